@@ -1,0 +1,1 @@
+"""Fellwalk: a 3D entity-component game engine."""

@@ -1,0 +1,1 @@
+"""Animation graphs, IK, faces and retargeting."""

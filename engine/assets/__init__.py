@@ -1,0 +1,1 @@
+"""Third-party formats read to plain arrays: glTF, BVH, heightmaps and images."""

@@ -1,0 +1,1 @@
+"""Cameras, and the one that follows a target."""

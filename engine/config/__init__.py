@@ -1,0 +1,1 @@
+"""YAML to typed, validated config that remembers where each value was written."""

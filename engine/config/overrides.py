@@ -1,0 +1,59 @@
+"""Changing single values of a document from outside it: `overrides=` in Python, `--set` on the command line."""
+
+from collections.abc import Mapping as AnyMapping
+from pathlib import Path
+from typing import Any
+
+from engine.config.nodes import Mapping, Node, Sequence, Source, Text, location_of
+from engine.config.reader import parse_yaml
+from engine.config.schema import merge
+from engine.core.errors import DataError, Location
+
+
+def parse_assignment(assignment: str) -> tuple[str, Any]:
+    """`key.path=value` from the command line, the value being YAML. Its paths are relative to the working folder."""
+    key, equals, text = assignment.partition("=")
+    if not equals:
+        raise DataError(f"`{assignment}` has no value", Location("--set"), "write it as render.antialias=none")
+    quoted = f"'{text}'" if text.startswith("#") else text  # no one passes a comment: this is a colour
+    return key.strip(), parse_yaml(quoted, f"--set {key}", Path.cwd())
+
+
+def apply_overrides(document: Mapping, overrides: AnyMapping[str, Any]) -> None:
+    """Replace the value at each dotted path; a step may be a list index. Missing mappings on the way are made."""
+    for path, value in overrides.items():
+        place = Node().at(Source(f"override {path}", document.source.folder, []), 0, 0)
+        _assign(document, path, _as_node(value, place), place)
+
+
+def _assign(holder: Mapping | Sequence, path: str, value: Any, place: Node) -> None:
+    key: Any
+    if isinstance(holder, Sequence):
+        step, _, rest = path.partition(".")
+        if not (step.isdecimal() and int(step) < len(holder)):
+            raise DataError(
+                f"`{step}` is not an index into the list of {len(holder)} at {location_of(holder)}", place.location
+            )
+        key, inner = int(step), holder[int(step)]
+    else:
+        # A name may hold dots of its own, as "lamp.001" does.
+        step = max((key for key in holder if f"{path}.".startswith(f"{key}.")), key=len, default=path.partition(".")[0])
+        key, rest, inner = Text(step).placed_like(place), path[len(step) + 1 :], holder.get(step)
+    if not rest:
+        holder[key] = value
+        return
+    if not isinstance(inner, Mapping | Sequence):
+        inner = holder[key] = merge(inner, Mapping().placed_like(place))
+    _assign(inner, rest, value, place)
+
+
+def _as_node(value: Any, place: Node) -> Any:
+    if isinstance(value, Node):
+        return value
+    if isinstance(value, AnyMapping):
+        return Mapping((_as_node(str(key), place), _as_node(item, place)) for key, item in value.items()).placed_like(
+            place
+        )
+    if isinstance(value, list | tuple):
+        return Sequence(_as_node(item, place) for item in value).placed_like(place)
+    return Text(value).placed_like(place) if isinstance(value, str) else value

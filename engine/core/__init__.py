@@ -1,0 +1,1 @@
+"""Maths, the kernel decorator and errors: what every other folder stands on."""

@@ -1,0 +1,66 @@
+"""Reading users' files: a size limit, the usual text encodings, and errors that name the cause."""
+
+import codecs
+import stat
+from pathlib import Path
+
+from engine.core.errors import DataError, Location, suggest
+
+MEGABYTE = 1 << 20
+
+# UTF-32 comes first: its little-endian mark begins with UTF-16's.
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+
+
+def missing_file(path: Path, location: Location | None = None) -> DataError:
+    """The error for a file that is not there, suggesting its nearest neighbour."""
+    try:
+        hint = suggest(path.name, sorted(entry.name for entry in path.parent.iterdir()))
+    except (OSError, ValueError):
+        hint = f"there is no folder {path.parent}"
+    return DataError(f"no such file: {path}" if location else "no such file", location or path, hint)
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """The whole of an ordinary file of at most `limit` bytes."""
+    try:
+        status = path.stat()
+        if status.st_size <= limit and stat.S_ISREG(status.st_mode):
+            return path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        raise missing_file(path) from None
+    except OSError as error:
+        raise DataError(f"cannot be read: {error.strerror}", path) from None
+    if not stat.S_ISREG(status.st_mode):
+        raise DataError("this is a folder or a device, not a file", path)
+    raise DataError(f"the file is {status.st_size / MEGABYTE:.1f} MB; the limit is {limit // MEGABYTE} MB", path)
+
+
+def decode_text(data: bytes, path: Path) -> str:
+    """UTF-8, -16 or -32, with or without a byte order mark; every line end becomes a line feed."""
+    encoding = _guess_encoding(data)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        lines = error.object[: error.start].decode(error.encoding, "replace").split("\n")
+        place = Location(path, len(lines), len(lines[-1]) + 1, lines[-1])
+        raise DataError(f"this is not valid {error.encoding.upper()} text", place, "save the file as UTF-8") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path, limit: int) -> str:
+    return decode_text(read_bytes(path, limit), path)
+
+
+def _guess_encoding(data: bytes) -> str:
+    for mark, encoding in _BYTE_ORDER_MARKS.items():
+        if data.startswith(mark):
+            return encoding
+    if len(data) >= 2 and (data[0] == 0) != (data[1] == 0):
+        return "utf-16-be" if data[0] == 0 else "utf-16-le"
+    return "utf-8-sig"

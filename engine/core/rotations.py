@@ -1,0 +1,115 @@
+"""Rotations and transforms on whole arrays, for load time and Python-side code.
+
+Quaternions are [..., 4] as (x, y, z, w), matrices act on column vectors, and leading axes broadcast.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.core.arrays import Floats
+
+_TINY = 1e-12
+
+
+def unit(vectors: ArrayLike) -> Floats:
+    """Length 1 along the last axis; a zero vector stays zero."""
+    vectors = np.asarray(vectors, float)
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), _TINY))
+
+
+def inverse(q: ArrayLike) -> Floats:
+    return np.asarray(np.multiply(q, (-1.0, -1.0, -1.0, 1.0)))
+
+
+def multiply(a: ArrayLike, b: ArrayLike) -> Floats:
+    """The rotation `b`, then `a`."""
+    a, b = np.asarray(a, float), np.asarray(b, float)
+    axis = a[..., 3:] * b[..., :3] + b[..., 3:] * a[..., :3] + np.cross(a[..., :3], b[..., :3])
+    return np.concatenate([axis, a[..., 3:] * b[..., 3:] - np.vecdot(a[..., :3], b[..., :3])[..., None]], axis=-1)
+
+
+def rotate(q: ArrayLike, v: ArrayLike) -> Floats:
+    q, v = np.asarray(q, float), np.asarray(v, float)
+    twice = 2 * np.cross(q[..., :3], v)
+    return np.asarray(v + q[..., 3:] * twice + np.cross(q[..., :3], twice))
+
+
+def about(axis: ArrayLike, radians: ArrayLike) -> Floats:
+    half = np.asarray(radians, float)[..., None] / 2
+    vector = unit(axis) * np.sin(half)
+    return np.concatenate([vector, np.broadcast_to(np.cos(half), (*vector.shape[:-1], 1))], axis=-1)
+
+
+def between(start: ArrayLike, end: ArrayLike) -> Floats:
+    """The shortest turn from one direction to another; none if either has no length."""
+    a, b = np.broadcast_arrays(unit(start), unit(end))
+    w = 1 + np.vecdot(a, b)[..., None]
+    sideways = np.cross(a, np.eye(3)[np.argmin(np.abs(a), axis=-1)])
+    return unit(np.concatenate([np.where(w < _TINY, sideways, np.cross(a, b)), w], axis=-1))
+
+
+def slerp(a: ArrayLike, b: ArrayLike, t: ArrayLike) -> Floats:
+    """At constant speed along the short arc."""
+    a, b, t = np.asarray(a, float), np.asarray(b, float), np.asarray(t, float)[..., None]
+    cosine = np.vecdot(a, b)[..., None]
+    turns = np.arccos(np.minimum(np.abs(cosine), 1)) / np.pi
+    # sinc(x) = sin(pi x) / (pi x) has no trouble at an angle of zero.
+    return unit((1 - t) * np.sinc((1 - t) * turns) * a + t * np.sinc(t * turns) * np.where(cosine < 0, -b, b))
+
+
+def from_euler(degrees: ArrayLike) -> Floats:
+    """From [pitch, yaw, roll]: roll (Z) applies first, then pitch (X), then yaw (Y)."""
+    pitch, yaw, roll = np.moveaxis(np.radians(np.asarray(degrees, float)), -1, 0)
+    return multiply(about((0, 1, 0), yaw), multiply(about((1, 0, 0), pitch), about((0, 0, 1), roll)))
+
+
+def to_euler(q: ArrayLike) -> Floats:
+    """[pitch, yaw, roll] in degrees. Facing straight up or down, the roll is 0."""
+    m = to_matrix(q)
+    level = np.hypot(m[..., 0, 2], m[..., 2, 2])
+    yaw = np.where(level > 1e-9, np.arctan2(m[..., 0, 2], m[..., 2, 2]), np.arctan2(-m[..., 2, 0], m[..., 0, 0]))
+    roll = np.where(level > 1e-9, np.arctan2(m[..., 1, 0], m[..., 1, 1]), 0.0)
+    return np.asarray(np.degrees(np.stack([np.arctan2(-m[..., 1, 2], level), yaw, roll], axis=-1)))
+
+
+def facing(direction: ArrayLike) -> Floats:
+    """The rotation, free of roll, that points +Z along `direction`."""
+    x, y, z = np.moveaxis(np.asarray(direction, float) + 0.0, -1, 0)  # adding 0 clears the sign of -0.0
+    return from_euler(np.degrees(np.stack([np.arctan2(-y, np.hypot(x, z)), np.arctan2(x, z), 0 * x], axis=-1)))
+
+
+def to_matrix(q: ArrayLike) -> Floats:
+    """[..., 3, 3]."""
+    return np.swapaxes(rotate(np.asarray(q, float)[..., None, :], np.eye(3)), -1, -2)
+
+
+def from_matrix(m: ArrayLike) -> Floats:
+    """From a pure rotation in the upper left 3 x 3."""
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = np.moveaxis(np.asarray(m, float)[..., :3, :3], (-2, -1), (0, 1))
+    # Each row is the quaternion times one of its own components; the longest has lost the fewest digits.
+    rows = [
+        [1 + xx - yy - zz, xy + yx, xz + zx, zy - yz],
+        [xy + yx, 1 - xx + yy - zz, yz + zy, xz - zx],
+        [xz + zx, yz + zy, 1 - xx - yy + zz, yx - xy],
+        [zy - yz, xz - zx, yx - xy, 1 + xx + yy + zz],
+    ]
+    candidates = np.moveaxis(np.array(rows), (0, 1), (-2, -1))
+    best = np.argmax(np.diagonal(candidates, axis1=-2, axis2=-1), axis=-1)
+    return unit(np.take_along_axis(candidates, best[..., None, None], axis=-2)[..., 0, :])
+
+
+def compose(translation: ArrayLike, rotation: ArrayLike, scale: ArrayLike) -> Floats:
+    """[..., 4, 4] that scales, then rotates, then translates."""
+    linear = to_matrix(rotation) * np.asarray(scale, float)[..., None, :]
+    matrix = np.zeros((*np.broadcast_shapes(linear.shape[:-2], np.shape(translation)[:-1]), 4, 4))
+    matrix[..., :3, :3], matrix[..., :3, 3], matrix[..., 3, 3] = linear, translation, 1
+    return matrix
+
+
+def decompose(matrix: ArrayLike) -> tuple[Floats, Floats, Floats]:
+    """Translation, rotation and scale of [..., 3 or 4, 4] without shear. A mirror shows as a negative x scale."""
+    matrix = np.asarray(matrix, float)
+    linear = matrix[..., :3, :3]
+    scale = np.linalg.norm(linear, axis=-2)
+    scale[..., 0] *= np.where(np.linalg.det(linear) < 0, -1, 1)
+    return matrix[..., :3, 3], from_matrix(linear / np.where(scale == 0, 1, scale)[..., None, :]), scale

@@ -1,0 +1,1 @@
+"""The world: entities, the fixed tick, events, transforms and input."""

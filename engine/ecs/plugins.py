@@ -1,0 +1,67 @@
+"""The door through which features, built in or a user's, add components, settings and systems."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, TypeAlias, TypeVar
+
+from engine.config.schema import Config
+from engine.ecs.phases import Phase
+from engine.ecs.world import Entity, System, World
+
+Schema = TypeVar("Schema", bound=Config)
+Plugin: TypeAlias = Callable[["Registry"], None]
+
+
+@dataclass(frozen=True)
+class BuildStep:
+    key: str
+    build: Callable[[Entity, Any], object]
+
+
+@dataclass(frozen=True)
+class Section:
+    schema: type[Config]
+    apply: Callable[[World, Any], None] | None
+
+
+class Registry:
+    """What a set of plugins declares. Loading, checking and documenting scenes all read it."""
+
+    def __init__(self, plugins: Iterable[Plugin] = ()) -> None:
+        self.components: dict[str, type[Config]] = {}
+        self.sections: dict[str, Section] = {}
+        self.build_steps: list[BuildStep] = []
+        self.systems: list[tuple[Phase, System]] = []
+        self.plugins: list[Plugin] = []
+        for plugin in plugins:
+            self.add(plugin)
+
+    def add(self, plugin: Plugin) -> None:
+        if plugin in self.plugins:
+            raise ValueError(f"the plugin of {plugin.__module__} was added twice")
+        self.plugins.append(plugin)
+        plugin(self)
+
+    def component(self, key: str, schema: type[Schema], build: Callable[[Entity, Schema], object]) -> None:
+        """Let entities have `key`. Whatever `build` returns, unless None, is added to the entity.
+
+        Steps run in the order of registration, each for every new entity, so a builder can rely on all earlier kinds
+        of component, on any entity. Every entity has a `Transform`.
+        """
+        if key in self.components:
+            raise ValueError(f"the component `{key}` was registered twice")
+        self.components[key] = schema
+        self.build_step(key, build)
+
+    def build_step(self, key: str, build: Callable[[Entity, Any], object]) -> None:
+        """A later step for a key that is registered already, for work that needs other components to exist."""
+        self.build_steps.append(BuildStep(key, build))
+
+    def setting(self, key: str, schema: type[Schema], apply: Callable[[World, Schema], None] | None = None) -> None:
+        """Let scenes have a top-level `key`, read by `world.setting(schema)`. `apply` runs before entities exist."""
+        if key in self.sections:
+            raise ValueError(f"the setting `{key}` was registered twice")
+        self.sections[key] = Section(schema, apply)
+
+    def system(self, phase: Phase, system: System) -> None:
+        self.systems.append((phase, system))

@@ -1,0 +1,91 @@
+"""The one place that touches esper, whose state is global to its module.
+
+Each call first makes its own context current, so any number of worlds can live in a process, on one thread.
+"""
+
+import itertools
+from collections.abc import Callable
+from typing import Any
+
+import esper
+
+_names = (f"fellwalk-{number}" for number in itertools.count())
+_abandoned: list[str] = []
+
+
+class _Processor(esper.Processor):
+    def __init__(self, run: Callable[[], None]) -> None:
+        self.run = run
+
+    def process(self) -> None:
+        self.run()
+
+
+class Store:
+    """One esper context: entities, their components, and the processors that run over them."""
+
+    def __init__(self) -> None:
+        _free_abandoned()
+        self._name: str | None = next(_names)
+
+    def create(self) -> int:
+        self._enter()
+        return esper.create_entity()
+
+    def delete(self, entity: int) -> None:
+        # At once: esper's own deferral leaves the entity in queries, and breaks if it is asked twice.
+        self._enter()
+        esper.delete_entity(entity, immediate=True)
+
+    def add(self, entity: int, component: object) -> None:
+        self._enter()
+        esper.add_component(entity, component)
+
+    def remove(self, entity: int, kind: type) -> Any:
+        self._enter()
+        return esper.try_remove_component(entity, kind)
+
+    def get(self, entity: int, kind: type) -> Any:
+        self._enter()
+        return esper.try_component(entity, kind)
+
+    def components(self, entity: int) -> tuple[Any, ...]:
+        self._enter()
+        return esper.components_for_entity(entity)
+
+    def query(self, kinds: tuple[type, ...]) -> list[tuple[int, tuple[Any, ...]]]:
+        self._enter()
+        return esper.get_components(*kinds)
+
+    def schedule(self, run: Callable[[], None], order: int) -> None:
+        self._enter()
+        esper.add_processor(_Processor(run), priority=-order)
+
+    def process(self) -> None:
+        self._enter()
+        esper.process()
+
+    def abandon(self) -> None:
+        """Give the context up without switching esper, which is all that a finaliser may safely do."""
+        if self._name:
+            _abandoned.append(self._name)
+            self._name = None
+
+    def close(self) -> None:
+        self.abandon()
+        _free_abandoned()
+
+    def _enter(self) -> None:
+        if esper.current_world != self._name:
+            if self._name is None:
+                raise RuntimeError("this world is closed")
+            esper.switch_world(self._name)
+
+
+def _free_abandoned() -> None:
+    while _abandoned:
+        name = _abandoned.pop()
+        if esper.current_world == name:
+            esper.switch_world("default")
+        if name in esper.list_worlds():
+            esper.delete_world(name)

@@ -1,0 +1,172 @@
+"""`World` and `Entity`."""
+
+import zlib
+from collections import Counter, deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, TypeAlias, TypeVar, overload
+
+import numpy as np
+
+from engine.config.schema import Config
+from engine.core.errors import DataError, Location, unknown
+from engine.ecs.events import Events
+from engine.ecs.input import Input
+from engine.ecs.phases import TICK_SECONDS, Phase
+from engine.ecs.store import Store
+
+A = TypeVar("A")
+B = TypeVar("B")
+C = TypeVar("C")
+Setting = TypeVar("Setting", bound=Config)
+System: TypeAlias = Callable[["World"], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    """A handle on one entity: `entity[Transform]`, `Transform in entity`.
+
+    Any object can be a component. If it has a `detach()` method, that is called when it leaves the entity.
+    """
+
+    world: "World" = field(repr=False)
+    id: int
+    name: str
+    owner: object = field(default=None, compare=False, repr=False)
+    """Whatever would close the world if it were collected; holding the handle keeps it open."""
+
+    def __getitem__(self, kind: type[A]) -> A:
+        component = self.get(kind)
+        if component is None:
+            raise KeyError(f"`{self.name}` has no {kind.__name__}" if self.alive else f"`{self.name}` was deleted")
+        return component
+
+    def __contains__(self, kind: type) -> bool:
+        return self.get(kind) is not None
+
+    @property
+    def alive(self) -> bool:
+        return self.id in self.world.entities
+
+    def get(self, kind: type[A]) -> A | None:
+        return self.world.store.get(self.id, kind)  # type: ignore[no-any-return]
+
+    def require(self, kind: type[A], key: str) -> A:
+        """For builders: a component that the scene must have given this entity, under `key`."""
+        component = self.get(kind)
+        if component is None:
+            raise DataError(f"`{self.name}` needs a `{key}` for this", hint=f"add `{key}:` to `{self.name}`")
+        return component
+
+    def add(self, component: A) -> A:
+        """Attach `component`, in place of any other of its type."""
+        self.remove(type(component))
+        self.world.store.add(self.id, component)
+        self.world.revisions[type(component)] += 1
+        return component
+
+    def remove(self, kind: type) -> None:
+        if (component := self.world.store.remove(self.id, kind)) is not None:
+            self.world.revisions[kind] += 1
+            if detach := getattr(component, "detach", None):
+                detach()
+
+
+class World:
+    """Entities, the systems that run over them, and what those share."""
+
+    def __init__(self, seed: int = 0) -> None:
+        self.seed = seed
+        self.tick = 0
+        """Ticks completed."""
+        self.store = Store()
+        self.events = Events()
+        self.input = Input()
+        self.entities: dict[int, Entity] = {}
+        self.names: dict[str, Entity] = {}
+        self.revisions: Counter[type] = Counter()
+        """For each component type, a number that changes when one is added or removed: a key for caches."""
+        self.resources: dict[type, Any] = {}
+        self.settings: dict[type, Config] = {}
+        self._commands: deque[Callable[[], object]] = deque()
+        self.store.schedule(self.input.latch, Phase.INPUT)
+        self.store.schedule(self.events.deliver, Phase.EVENTS)
+        self.store.schedule(self.run_commands, Phase.COMMANDS)
+
+    @property
+    def time(self) -> float:
+        return self.tick * TICK_SECONDS
+
+    def step(self) -> None:
+        self.store.process()
+        self.tick += 1
+
+    def add_system(self, phase: Phase, system: System) -> None:
+        self.store.schedule(partial(system, self), phase)
+
+    def create(self, name: str | None = None) -> Entity:
+        """A new entity with no components."""
+        if name in self.names:
+            raise DataError(f"there is already an entity named `{name}`")
+        number = self.store.create()
+        entity = Entity(self, number, f"#{number}" if name is None else name)
+        self.entities[number] = self.names[entity.name] = entity
+        return entity
+
+    def find(self, name: str, asked_at: Location | None = None) -> Entity:
+        if name not in self.names:
+            raise unknown("entity", name, self.names, asked_at)
+        return self.names[name]
+
+    def delete(self, entity: Entity) -> None:
+        """Delete `entity` and its children at the end of the tick. Asking twice does no harm."""
+        self.later(partial(self._delete_now, entity))
+
+    def later(self, command: Callable[[], object]) -> None:
+        """Run `command` at the end of the tick, when no system is walking the entities."""
+        self._commands.append(command)
+
+    def run_commands(self) -> None:
+        while self._commands:
+            self._commands.popleft()()
+
+    @overload
+    def query(self, a: type[A], /) -> list[tuple[Entity, A]]: ...
+    @overload
+    def query(self, a: type[A], b: type[B], /) -> list[tuple[Entity, A, B]]: ...
+    @overload
+    def query(self, a: type[A], b: type[B], c: type[C], /) -> list[tuple[Entity, A, B, C]]: ...
+    def query(self, *kinds: type) -> list[Any]:
+        """Each entity that has all of `kinds`, oldest first, followed by those components."""
+        return [(self.entities[number], *found) for number, found in sorted(self.store.query(kinds))]
+
+    def resource(self, kind: Callable[["World"], A]) -> A:
+        """The world's one instance of a class, made as `kind(world)` on first use.
+
+        If it has a `state()` method that returns a dict of arrays and plain values, that joins the state hash.
+        """
+        key: Any = kind
+        if key not in self.resources:
+            self.resources[key] = kind(self)
+        return self.resources[key]  # type: ignore[no-any-return]
+
+    def setting(self, kind: type[Setting]) -> Setting:
+        """A top-level section of the scene, at its defaults if the scene has none."""
+        if kind not in self.settings:
+            self.settings[kind] = kind.parse({})
+        return self.settings[kind]  # type: ignore[return-value]
+
+    def random(self, purpose: str) -> np.random.Generator:
+        """A new generator that depends on the world's seed and on `purpose` alone."""
+        return np.random.default_rng([self.seed % 2**64, zlib.crc32(purpose.encode())])
+
+    def close(self) -> None:
+        self.store.close()
+
+    def _delete_now(self, entity: Entity) -> None:
+        if entity.alive:
+            for component in reversed(self.store.components(entity.id)):
+                entity.remove(type(component))
+            self.store.delete(entity.id)
+            del self.entities[entity.id], self.names[entity.name]

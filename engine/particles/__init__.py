@@ -1,0 +1,1 @@
+"""Particle emitters, simulated as arrays."""

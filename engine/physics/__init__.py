@@ -1,0 +1,1 @@
+"""Queries against solid things, placing things on the ground, and the character."""

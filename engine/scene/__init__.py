@@ -1,0 +1,1 @@
+"""Scenes: YAML to entities, and the `Simulation` that steps them."""

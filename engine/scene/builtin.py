@@ -1,0 +1,26 @@
+"""The built-in plugins. Their order is the order in which components are built, and systems run within a phase."""
+
+from engine.animation.plugin import plugin as animation
+from engine.atmosphere.plugin import plugin as atmosphere
+from engine.camera.plugin import plugin as camera
+from engine.ecs.bindings import plugin as input_actions
+from engine.ecs.plugins import Plugin
+from engine.ecs.transform import plugin as transforms
+from engine.particles.plugin import plugin as particles
+from engine.physics.plugin import plugin as physics
+from engine.terrain.plugin import plugin as terrain
+from engine.visuals.plugin import plugin as visuals
+from engine.voxels.plugin import plugin as voxels
+
+PLUGINS: tuple[Plugin, ...] = (
+    input_actions,
+    transforms,
+    visuals,
+    terrain,
+    voxels,
+    physics,
+    animation,
+    camera,
+    particles,
+    atmosphere,
+)

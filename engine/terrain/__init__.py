@@ -1,0 +1,1 @@
+"""Heightmap terrain, and exact queries against it."""

@@ -1,0 +1,1 @@
+"""What things look like, as plain data: models, shapes, materials, lights and render settings."""

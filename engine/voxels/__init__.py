@@ -1,0 +1,1 @@
+"""Sparse voxel grids: filling, meshing and ray casts."""

@@ -1,0 +1,11 @@
+import os
+
+# Before Numba is imported: under test, a kernel that strays out of bounds raises instead of corrupting memory.
+os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
+
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")

@@ -1,0 +1,24 @@
+"""What tests in every folder share."""
+
+from pathlib import Path
+
+import pytest
+
+from engine.core.errors import DataError
+from engine.scene.simulation import Simulation
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT / "data"
+SHARED = ROOT.parent / "shared"
+CORPUS = SHARED / "corpus"
+EXAMPLES = SHARED / "examples"
+
+needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="the third-party corpus is not in ../shared/corpus")
+
+
+def refusal(scene, **options):
+    """The one problem that a bad scene is refused with."""
+    with pytest.raises(DataError) as caught:
+        Simulation.from_yaml(scene, **options)
+    assert len(caught.value.problems) == 1, str(caught.value)
+    return caught.value.problems[0]
