@@ -1,0 +1,1 @@
+"""Generators for everything in data/: `python -m tools.art [NAME...]`."""

@@ -1,0 +1,114 @@
+"""A triangle mesh with everything that its vertices carry, and ways to move and join meshes."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.core import rotations
+from engine.core.arrays import Floats, Ints
+
+MIRROR = np.array([-1.0, 1.0, 1.0])
+
+
+@dataclass(frozen=True)
+class Mesh:
+    positions: Floats
+    faces: Ints
+    """[count, 3], anticlockwise from outside."""
+    normals: Floats
+    colors: Floats
+    """Linear RGB."""
+    weights: Mapping[str, Floats] = field(default_factory=dict)
+    """Each joint's pull on every vertex."""
+    morphs: Mapping[str, Floats] = field(default_factory=dict)
+    """Each target's [count, 2, 3] offsets, of position and of normal."""
+
+    @classmethod
+    def of(cls, positions: ArrayLike, faces: ArrayLike, color: ArrayLike = (1, 1, 1)) -> Self:
+        """A smooth-shaded mesh, in one colour or one a vertex."""
+        points, corners = np.asarray(positions, float), np.asarray(faces, np.int64)
+        return cls(points, corners, smooth_normals(points, corners), np.zeros_like(points) + color)
+
+    def placed(self, at: ArrayLike = (0, 0, 0), turn: ArrayLike = (0, 0, 0, 1), scale: ArrayLike = 1.0) -> Self:
+        """Scaled, turned by a quaternion, then moved."""
+        size = np.asarray(scale, float)
+        return replace(
+            self,
+            positions=rotations.rotate(turn, self.positions * size) + at,
+            normals=rotations.rotate(turn, rotations.unit(self.normals / size)),
+            morphs={
+                name: rotations.rotate(turn, d * [size * np.ones(3), np.ones(3)]) for name, d in self.morphs.items()
+            },
+        )
+
+    def warped(self, warp: Callable[[Floats], Floats]) -> Self:
+        """With every point moved by a gentle map, too gentle for the normals to need changing."""
+        moved = warp(self.positions)
+        morphs = {
+            name: np.stack([warp(self.positions + d[:, 0]) - moved, d[:, 1]], axis=1) for name, d in self.morphs.items()
+        }
+        return replace(self, positions=moved, morphs=morphs)
+
+    def mirrored(self) -> Self:
+        """The right-hand twin of something on the left."""
+        return replace(
+            self,
+            positions=self.positions * MIRROR,
+            faces=self.faces[:, ::-1],
+            normals=self.normals * MIRROR,
+            weights={name.replace("left_", "right_"): pull for name, pull in self.weights.items()},
+            morphs={name.replace("Left", "Right"): d * MIRROR for name, d in self.morphs.items()},
+        )
+
+    def faceted(self) -> Self:
+        """Flat-shaded, for things that neither bend nor morph: each triangle has its own vertices."""
+        corners = self.faces.ravel()
+        return self.of(self.positions[corners], np.arange(len(corners)).reshape(-1, 3), self.colors[corners])
+
+    def painted(self, color: ArrayLike, amount: ArrayLike = 1.0) -> Self:
+        return replace(self, colors=self.colors + (color - self.colors) * np.asarray(amount, float)[..., None])
+
+    def shaded(self, light: ArrayLike) -> Self:
+        return replace(self, colors=self.colors * np.asarray(light, float)[..., None])
+
+    def bound(self, weights: str | Mapping[str, Floats]) -> Self:
+        """Skinned rigidly to one joint, or by the weights given."""
+        return replace(self, weights={weights: np.ones(len(self.positions))} if isinstance(weights, str) else weights)
+
+
+def join(meshes: Iterable[Mesh]) -> Mesh:
+    parts = list(meshes)
+    counts = [len(part.positions) for part in parts]
+
+    def gather(tables: list[Mapping[str, Floats]], *shape: int) -> dict[str, Floats]:
+        return {
+            name: np.concatenate([t.get(name, np.zeros((n, *shape))) for t, n in zip(tables, counts, strict=True)])
+            for name in dict.fromkeys(name for table in tables for name in table)
+        }
+
+    return Mesh(
+        np.concatenate([part.positions for part in parts]),
+        np.concatenate([part.faces + sum(counts[:i]) for i, part in enumerate(parts)]),
+        np.concatenate([part.normals for part in parts]),
+        np.concatenate([part.colors for part in parts]),
+        gather([part.weights for part in parts]),
+        gather([part.morphs for part in parts], 2, 3),
+    )
+
+
+def pair(left: Mesh) -> Mesh:
+    return join([left, left.mirrored()])
+
+
+def smooth_normals(positions: Floats, faces: Ints) -> Floats:
+    """Each vertex's faces, weighted by their angles there, so that the way quads are split does not show."""
+    corners = positions[faces]
+    ahead, behind = (rotations.unit(np.roll(corners, step, axis=1) - corners) for step in (-1, 1))
+    angles = np.arccos(np.clip(np.vecdot(ahead, behind), -1, 1))
+    normals = np.zeros_like(positions)
+    np.add.at(normals, faces, rotations.unit(np.cross(ahead, behind)) * angles[..., None])
+    normals[:, 1] += 1e-9  # a vertex of collapsed faces only points up
+    return rotations.unit(normals)
