@@ -1,0 +1,82 @@
+"""Pictures, decoded to RGBA only when something draws them."""
+
+import io
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from engine.assets.cache import cached_by_file
+from engine.core.arrays import Pixels
+from engine.core.errors import DataError, warn
+from engine.core.files import MEGABYTE, read_bytes
+
+if TYPE_CHECKING:
+    from PIL.ImageFile import ImageFile
+
+MAX_IMAGE_BYTES = 512 * MEGABYTE
+MAX_IMAGE_SIDE = 16385
+MAX_IMAGE_PIXELS = 8193 * 8193
+FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "DDS", "TGA")
+
+
+@dataclass(frozen=True, eq=False)
+class Image:
+    path: Path
+    """The picture's file, or the model that holds it."""
+    encoded: bytes = field(repr=False)
+
+    @cached_property
+    def pixels(self) -> Pixels:
+        """[height, width, 4], top row first. Damaged data gives a warning and one white pixel."""
+        try:
+            with opened(self.encoded, self.path) as picture:
+                if picture.mode.startswith("I;16"):
+                    grey = (np.asarray(picture) >> 8).astype(np.uint8)
+                    return np.dstack([grey, grey, grey, np.full_like(grey, 255)])
+                return np.asarray(picture.convert("RGBA"))
+        except DataError as error:
+            warn(error.problems[0].message, self.path, "a plain colour is drawn in its place")
+            return np.full((1, 1, 4), 255, np.uint8)
+
+    @cached_property
+    def size(self) -> tuple[int, int]:
+        """Width and height, from the header alone. Raises `DataError` if this is no picture that can be read."""
+        with opened(self.encoded, self.path) as picture:
+            return picture.size
+
+
+@cached_by_file
+def load_image(path: Path) -> Image:
+    """The picture in a file, with its header checked. The same file gives the same object until it changes."""
+    image = Image(path, read_bytes(path, MAX_IMAGE_BYTES))
+    _ = image.size
+    return image
+
+
+@contextmanager
+def opened(encoded: bytes, path: Path) -> Iterator["ImageFile"]:
+    """A picture of a bearable size, not yet decoded. Any failure in the block becomes a `DataError`."""
+    import PIL.Image
+
+    try:
+        with warnings.catch_warnings(action="ignore"), PIL.Image.open(io.BytesIO(encoded), formats=FORMATS) as picture:
+            check_size(*picture.size, path)
+            yield picture
+    except DataError:
+        raise
+    except PIL.UnidentifiedImageError:
+        raise DataError("this is not a picture in a format that can be read", path, "save it as PNG or JPEG") from None
+    except Exception as error:  # Pillow's decoders raise nearly every built-in type on damaged data
+        raise DataError(f"the picture is damaged or cut off: {error}", path) from None
+
+
+def check_size(width: int, height: int, path: Path) -> None:
+    if max(width, height) > MAX_IMAGE_SIDE or width * height > MAX_IMAGE_PIXELS:
+        limit = f"{MAX_IMAGE_SIDE:,} a side and {MAX_IMAGE_PIXELS:,} in all"
+        raise DataError(f"the picture has {width} x {height} pixels; the limit is {limit}", path)

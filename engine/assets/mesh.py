@@ -1,0 +1,92 @@
+"""Triangle meshes and skins as plain arrays. Vertex data is float32, and every index has been checked."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.assets.material import DEFAULT_MATERIAL, Material
+from engine.core import rotations
+from engine.core.arrays import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Primitive:
+    """Triangles that share a material."""
+
+    positions: Floats
+    """[vertices, 3]."""
+    normals: Floats
+    """[vertices, 3]; computed from the triangles where the file has none."""
+    indices: Ints
+    """[triangles, 3] uint32, anticlockwise from the front. Points and lines have no triangles."""
+    material: Material = DEFAULT_MATERIAL
+    flat: bool = False
+    """The file has no normals, which asks for flat shading."""
+    tangents: Floats | None = None
+    """[vertices, 4]; w is the handedness."""
+    uvs: tuple[Floats, ...] = ()
+    """[vertices, 2] for each set."""
+    colors: Floats | None = None
+    """[vertices, 4], linear."""
+    joints: Ints | None = None
+    """[vertices, influences] uint16, into `Skin.joints`: a multiple of four influences, the heaviest first."""
+    weights: Floats | None = None
+    """Parallel to `joints`; each row sums to 1."""
+    morph_positions: Floats | None = None
+    """[targets, vertices, 3], offsets from neutral. Every primitive of a part with targets has all of them."""
+    morph_normals: Floats | None = None
+    morph_tangents: Floats | None = None
+
+    @property
+    def morph_count(self) -> int:
+        return 0 if self.morph_positions is None else len(self.morph_positions)
+
+
+@dataclass(frozen=True, eq=False)
+class Skin:
+    joints: Ints
+    """Nodes of the skeleton."""
+    inverse_binds: Floats
+    """[joints, 4, 4], from the mesh's space to each joint's."""
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """A node that shows a mesh. Parts that show the same mesh share its primitives."""
+
+    node: int
+    primitives: tuple[Primitive, ...]
+    skin: Skin | None = None
+    """One of `Model.skins`. Then every primitive has joints, and the node's own transform does not count."""
+    first_morph: int = 0
+    """Where its targets begin in `Model.morph_names`."""
+
+    @property
+    def morph_count(self) -> int:
+        return self.primitives[0].morph_count if self.primitives else 0
+
+    @property
+    def morphs(self) -> slice:
+        return slice(self.first_morph, self.first_morph + self.morph_count)
+
+    def deform(self, primitive: Primitive, matrices: Floats, morphs: Floats) -> Floats:
+        """[vertices, 3], morphed and then skinned, given all nodes' [nodes, 4, 4] and all the model's weights."""
+        points = primitive.positions.astype(float)
+        if primitive.morph_positions is not None:
+            for target in np.flatnonzero(weights := morphs[self.morphs]):
+                points += weights[target] * primitive.morph_positions[target]
+        if self.skin is None or primitive.joints is None or primitive.weights is None:
+            return np.asarray(points @ matrices[self.node, :3, :3].T + matrices[self.node, :3, 3])
+        palette = (matrices[self.skin.joints] @ self.skin.inverse_binds)[:, :3]
+        blended = np.zeros((len(points), 3, 4))
+        for joints, shares in zip(primitive.joints.T, primitive.weights.T, strict=True):
+            blended += palette[joints] * shares[:, None, None]
+        return np.asarray(np.einsum("vij,vj->vi", blended[..., :3], points) + blended[..., 3])
+
+
+def smooth_normals(positions: Floats, indices: Ints) -> Floats:
+    """Each vertex's triangles, weighted by area. A vertex with none points up."""
+    a, b, c = positions.astype(float)[indices.T]
+    faces = np.repeat(np.cross(b - a, c - a), 3, axis=0)
+    sums = np.stack([np.bincount(indices.ravel(), axis, len(positions)) for axis in faces.T], axis=-1)
+    return np.where(sums.any(axis=-1, keepdims=True), rotations.unit(sums), (0, 1, 0)).astype(np.float32)
