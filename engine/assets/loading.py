@@ -2,11 +2,58 @@
 
 from pathlib import Path
 
-from engine.assets.cache import cached_by_file
+from engine.assets.bvh import read_bvh
+from engine.assets.cache import absolute, cached_by_file, stamp
+from engine.assets.gltf.container import GLB_MAGIC
+from engine.assets.gltf.reader import read_gltf
+from engine.assets.limits import MAX_MODEL_BYTES
 from engine.assets.model import Model
 from engine.core.errors import DataError
+from engine.core.files import read_bytes
+
+MODEL_SUFFIXES = (".gltf", ".glb", ".vrm", ".vrma", ".bvh")
+
+_CONVERT = "in Blender, import it and choose File > Export > glTF 2.0"
+
+
+def load_model(path: Path | str) -> Model:
+    """A glTF, GLB, VRM or BVH file. It gives the same object until it, or a file that it names, changes."""
+    path = absolute(path)
+    return _watch(path).latest()
+
+
+class _Watched:
+    """One version of a model's file, read again when a buffer or texture beside it changes."""
+
+    def __init__(self, path: Path) -> None:
+        self.model = _read(path)
+        self.versions = [stamp(source) for source in self.model.sources]
+
+    def latest(self) -> Model:
+        if self.versions != [stamp(source) for source in self.model.sources]:
+            fresh = _Watched(self.model.path)
+            self.model, self.versions = fresh.model, fresh.versions
+        return self.model
 
 
 @cached_by_file
-def load_model(path: Path) -> Model:
-    raise DataError("this kind of file cannot be read as a model", path)
+def _watch(path: Path) -> _Watched:
+    return _Watched(path)
+
+
+def _read(path: Path) -> Model:
+    data, suffix = read_bytes(path, MAX_MODEL_BYTES), path.suffix.lower()
+    if not data:
+        raise DataError("the file is empty", path)
+    if data.startswith(b"version https://git-lfs"):
+        raise DataError("this is a Git LFS pointer, not the model itself", path, "run `git lfs pull`")
+    if data.startswith(GLB_MAGIC):
+        return read_gltf(data, path)
+    if suffix == ".fbx" or data.startswith((b"Kaydara FBX", b"; FBX")):
+        hint = f"convert it to GLB: {_CONVERT}, or run `FBX2glTF --binary {path.name}`"
+        raise DataError("FBX files cannot be read", path, hint)
+    if suffix not in MODEL_SUFFIXES:
+        raise DataError(
+            f"a model is one of {', '.join(MODEL_SUFFIXES)}", path, f"to convert another format: {_CONVERT}"
+        )
+    return read_bvh(data, path) if suffix == ".bvh" else read_gltf(data, path)

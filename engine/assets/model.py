@@ -83,7 +83,7 @@ class Model:
         time: float = 0.0,
         morphs: Sequence[float] | Floats | Mapping[int, float] | Mapping[str, float] | None = None,
     ) -> "Pose":
-        """One moment of a clip. `morphs` sets target k of every mesh, as a list or a mapping, which also takes names."""
+        """One moment of a clip. `morphs` sets target k of every mesh: a list, or a mapping by index or name."""
         if not np.isfinite(time):
             raise DataError(f"a pose's time must be a finite number, not {time}")
         local = self.sample(clip if clip is None or isinstance(clip, Clip) else self.find_clip(clip), time)

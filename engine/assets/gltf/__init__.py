@@ -1,0 +1,1 @@
+"""The glTF 2.0 reader, for .gltf, .glb and VRM files."""

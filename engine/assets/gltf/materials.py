@@ -1,0 +1,120 @@
+"""glTF materials and their textures."""
+
+from typing import Any
+
+import numpy as np
+
+from engine.assets.gltf.container import Container
+from engine.assets.gltf.document import Item
+from engine.assets.images import Image
+from engine.assets.material import DEFAULT_MATERIAL, AlphaMode, Material, Sampler, Texture, Wrap
+from engine.core.errors import DataError, warn
+
+_WRAPS: dict[int, Wrap] = {10497: "repeat", 33071: "clamp", 33648: "mirror"}
+_ALPHA_MODES: dict[str, AlphaMode] = {"OPAQUE": "opaque", "MASK": "mask", "BLEND": "blend"}
+_NEAREST, _LINEAR = 9728, 9729
+_WHITE = (1.0, 1.0, 1.0, 1.0)
+
+
+class Materials:
+    """Reads each material and image once, when a mesh first needs it."""
+
+    def __init__(self, container: Container) -> None:
+        self.container, self.root = container, container.root
+        self._materials: dict[Item, Material] = {}
+        self._images: dict[Item, Image | None] = {}
+
+    def of(self, primitive: Item) -> Material:
+        if "material" not in primitive:
+            return DEFAULT_MATERIAL
+        item = primitive.follow("material", self.root.children("materials"))
+        if item not in self._materials:
+            self._materials[item] = self._material(item)
+        return self._materials[item]
+
+    def _material(self, item: Item) -> Material:
+        return Material(
+            name=item.text("name"),
+            emissive=item.numbers("emissiveFactor", (0, 0, 0)),
+            emissive_strength=item.extension("KHR_materials_emissive_strength").number("emissiveStrength", 1),
+            emissive_map=self._texture(item.child("emissiveTexture")),
+            normal_map=self._texture(item.child("normalTexture")),
+            normal_scale=item.child("normalTexture").number("scale", 1),
+            occlusion_map=self._texture(item.child("occlusionTexture")),
+            occlusion_strength=_fraction(item.child("occlusionTexture").number("strength", 1)),
+            alpha_mode=item.choice("alphaMode", _ALPHA_MODES, "OPAQUE"),
+            alpha_cutoff=item.number("alphaCutoff", 0.5),
+            two_sided=item.flag("doubleSided"),
+            unlit="KHR_materials_unlit" in item.child("extensions"),
+            **self._surface(item),
+        )
+
+    def _surface(self, item: Item) -> dict[str, Any]:
+        pbr, older = item.child("pbrMetallicRoughness"), item.extension("KHR_materials_pbrSpecularGlossiness")
+        if older.values and not pbr.values:
+            has_gloss_map = "specularGlossinessTexture" in older
+            return {
+                "base_color": older.numbers("diffuseFactor", _WHITE),
+                "base_color_map": self._texture(older.child("diffuseTexture")),
+                "metallic": 0.0,
+                "roughness": 0.7 if has_gloss_map else _fraction(1 - older.number("glossinessFactor", 1)),
+            }
+        return {
+            "base_color": pbr.numbers("baseColorFactor", _WHITE),
+            "base_color_map": self._texture(pbr.child("baseColorTexture")),
+            "metallic": _fraction(pbr.number("metallicFactor", 1)),
+            "roughness": _fraction(pbr.number("roughnessFactor", 1)),
+            "metallic_roughness_map": self._texture(pbr.child("metallicRoughnessTexture")),
+        }
+
+    def _texture(self, use: Item) -> Texture | None:
+        if "index" not in use:
+            return None
+        texture = use.follow("index", self.root.children("textures"))
+        extensions = texture.child("extensions")
+        holder = next((item for item in (texture, *map(extensions.child, extensions.values)) if "source" in item), None)
+        if holder is None:
+            return None
+        source = holder.follow("source", self.root.children("images"))
+        if source not in self._images:
+            self._images[source] = self._image(source)
+        if (image := self._images[source]) is None:
+            return None
+        transform = use.extension("KHR_texture_transform")
+        return Texture(
+            image,
+            _sampler(texture.follow("sampler", self.root.children("samplers"))) if "sampler" in texture else Sampler(),
+            uv_set=transform.integer("texCoord", use.integer("texCoord", 0)),
+            offset=transform.numbers("offset", (0, 0)),
+            rotation=transform.number("rotation", 0),
+            scale=transform.numbers("scale", (1, 1)),
+        )
+
+    def _image(self, source: Item) -> Image | None:
+        """A picture that is missing or unreadable only warns; a URI that is not allowed is an error."""
+        file = self.container.locate(source) if "uri" in source else None
+        view = None if "uri" in source else source.follow("bufferView", self.root.children("bufferViews"))
+        embedded = self.container.view(view) if view else b""
+        self.container.spend(len(embedded))
+        try:
+            image = Image(file or source.path, bytes(embedded) if view else self.container.fetch(source))
+            _ = image.size
+        except DataError as error:
+            problem = error.problems[0]
+            message = f"{source.address}: {problem.message.removeprefix(f'{source.address}: ')}"
+            warn(f"{message}; a plain colour is drawn instead", source.path, problem.hint)
+            return None
+        return image
+
+
+def _sampler(item: Item) -> Sampler:
+    return Sampler(
+        wrap_u=_WRAPS.get(item.integer("wrapS", 0), "repeat"),
+        wrap_v=_WRAPS.get(item.integer("wrapT", 0), "repeat"),
+        nearest=item.values.get("magFilter") == _NEAREST,
+        mipmaps=item.values.get("minFilter") not in (_NEAREST, _LINEAR),
+    )
+
+
+def _fraction(value: float) -> float:
+    return float(np.clip(value, 0, 1))

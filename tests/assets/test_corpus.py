@@ -1,0 +1,75 @@
+"""Every third-party file against reference values that were computed by other programs."""
+
+import json
+
+import numpy as np
+import pytest
+
+from engine.assets.heightmap import load_heightmap
+from engine.assets.loading import load_model
+from tests.support import CORPUS, needs_corpus
+
+pytestmark = needs_corpus
+
+REFERENCES = [json.loads(path.read_text("utf-8")) for path in sorted(CORPUS.glob("expected/*.json"))]
+
+
+def each(kind):
+    chosen = [reference for reference in REFERENCES if reference["kind"] == kind]
+    return pytest.mark.parametrize("expected", chosen, ids=[reference["file"] for reference in chosen])
+
+
+def assert_near(found, wanted, expected):
+    np.testing.assert_allclose(found, wanted, rtol=0, atol=1e-4 * expected["size"])
+
+
+def test_no_reference_is_left_out():
+    assert len(REFERENCES) >= 70
+    assert {reference["kind"] for reference in REFERENCES} == {"gltf", "bvh", "heightmap"}
+
+
+@each("gltf")
+def test_gltf(expected):
+    model = load_model(CORPUS / expected["file"])
+    assert [clip.name for clip in model.clips] == [clip["name"] or "" for clip in expected["animations"]]
+    assert [clip.duration for clip in model.clips] == pytest.approx([c["duration"] for c in expected["animations"]])
+    assert sum(len(part.primitives) for part in model.parts) == len(expected["primitives"])
+    poses = [(model.pose(), expected["rest"])]
+    poses += [(model.pose(sample["animation"], sample["time"]), sample) for sample in expected["samples"]]
+    if morphed := expected.get("morphed"):
+        poses.append((model.pose(morphs=morphed["weights"]), morphed))
+    for pose, wanted in poses:
+        assert_near([pose.position(node) for node in expected["nodes"]], wanted["nodes"], expected)
+        meshes = [pose.vertices(primitive["node"], primitive["primitive"]) for primitive in expected["primitives"]]
+        for vertices, primitive, points in zip(meshes, expected["primitives"], wanted["vertices"], strict=True):
+            assert len(vertices) == primitive["vertex_count"]
+            assert_near(vertices[primitive["vertices"]], points, expected)
+        assert_near([np.vstack(meshes).min(axis=0), np.vstack(meshes).max(axis=0)], wanted["bbox"], expected)
+
+
+@each("bvh")
+def test_bvh(expected):
+    model = load_model(CORPUS / expected["file"])
+    assert [model.find_node(name) for name in expected["joint_names"]] == [
+        model.find_node(index) for index in range(len(expected["joint_names"]))
+    ]
+    assert model.clips[0].duration == pytest.approx((expected["frames"] - 1) * expected["frame_time"])
+    poses = [(model.pose(0, sample["frame"] * expected["frame_time"]), sample) for sample in expected["samples"]]
+    for pose, wanted in [(model.pose(), expected["rest"]), *poses]:
+        points = wanted["joints"] + wanted["end_sites"]
+        assert_near([pose.position(index) for index in range(len(points))], points, expected)
+
+
+@each("heightmap")
+def test_heightmap(expected):
+    samples = load_heightmap(CORPUS / expected["file"]).samples
+    assert (samples.shape, samples.dtype.name) == ((expected["height"], expected["width"]), expected["dtype"])
+    assert len(np.unique(samples)) == expected["distinct"]
+    found = [
+        samples.min(),
+        samples.max(),
+        samples.mean(dtype=float),
+        *(samples[r, c] for r, c, _ in expected["samples"]),
+    ]
+    wanted = [expected["min"], expected["max"], expected["mean"], *(value for _, _, value in expected["samples"])]
+    np.testing.assert_allclose(found, wanted, rtol=0, atol=1e-4 * (expected["max"] - expected["min"]))
