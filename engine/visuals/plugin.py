@@ -1,7 +1,30 @@
 """What this folder adds to a scene."""
 
+from engine.core.errors import unknown
 from engine.ecs.plugins import Registry
+from engine.ecs.world import Entity
+from engine.visuals.environment import Environment
+from engine.visuals.light import Light, LightConfig
+from engine.visuals.material import Material, MaterialConfig
+from engine.visuals.model import ModelInstance, register_models
+from engine.visuals.quality import RenderSettings
+from engine.visuals.shape import Shape, ShapeConfig
+
+
+def build_material(entity: Entity, config: MaterialConfig) -> Material:
+    if config.only:
+        parts = entity.require(ModelInstance, "model").model.parts
+        known = sorted({primitive.material.name for part in parts for primitive in part.primitives})
+        for name in config.only:
+            if name not in known:
+                raise unknown("material", name, known, config.where("only"))
+    return Material(entity, config)
 
 
 def plugin(registry: Registry) -> None:
-    pass
+    registry.setting("render", RenderSettings)
+    registry.setting("environment", Environment)
+    register_models(registry)
+    registry.component("shape", ShapeConfig, lambda _, config: Shape(config))
+    registry.component("material", MaterialConfig, build_material)
+    registry.component("light", LightConfig, Light)

@@ -1,0 +1,34 @@
+"""The read-only description of one frame, which every pass draws from."""
+
+from dataclasses import dataclass
+
+from engine.core.arrays import Floats
+from engine.ecs.phases import TICK_SECONDS
+from engine.ecs.world import World
+from engine.render.view import View
+from engine.visuals.environment import Environment
+from engine.visuals.quality import Quality
+
+
+@dataclass(frozen=True)
+class Frame:
+    world: World
+    """To read, never to change."""
+    blend: float
+    """How far from the previous tick to the latest this frame is drawn."""
+    matrices: Floats
+    """[rows, 3, 4]: every entity's world matrix at that moment, by `Transform.row`."""
+    view: View
+    size: tuple[int, int]
+    """The width and height that the scene is drawn at, after the render scale."""
+    quality: Quality
+    environment: Environment
+
+    @property
+    def time(self) -> float:
+        return max(self.world.time - (1 - self.blend) * TICK_SECONDS, 0.0)
+
+    @property
+    def pixels_per_metre(self) -> float:
+        """At one metre from the camera."""
+        return self.size[1] / (2 * self.view.half_extents[1])

@@ -1,0 +1,70 @@
+"""PyOpenGL, set up for speed, and the fixed-function state that passes choose."""
+
+import logging
+from dataclasses import dataclass
+from typing import Literal, Self, TypeAlias
+
+import OpenGL
+
+# A check after every call would double its cost. `check_errors` asks once a frame instead.
+OpenGL.ERROR_CHECKING = False
+OpenGL.ERROR_LOGGING = False
+logging.getLogger("OpenGL.acceleratesupport").setLevel(logging.WARNING)
+
+from OpenGL import GL  # noqa: E402 - reads the flags above
+
+__all__ = ["GL", "Blend", "Driver", "check_errors", "set_state", "switch"]
+
+Blend: TypeAlias = Literal["none", "premultiplied", "add"]
+
+_MAX_ANISOTROPY = 0x84FF
+_SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
+
+
+@dataclass(frozen=True)
+class Driver:
+    """What the current context can do."""
+
+    name: str
+    version: str
+    software: bool
+    max_samples: int
+    max_texture_size: int
+    max_anisotropy: int
+    """1 where the sampler has no anisotropic filter worth using: a software rasteriser's is slower than shader taps."""
+
+    @classmethod
+    def current(cls) -> Self:
+        name, version = (GL.glGetString(key).decode() for key in (GL.GL_RENDERER, GL.GL_VERSION))
+        software = any(word in name.lower() for word in _SOFTWARE)
+        extensions = (GL.glGetStringi(GL.GL_EXTENSIONS, i) for i in range(_integer(GL.GL_NUM_EXTENSIONS)))
+        anisotropic = not software and any(found.endswith(b"texture_filter_anisotropic") for found in extensions)
+        samples = min(_integer(GL.GL_MAX_COLOR_TEXTURE_SAMPLES), _integer(GL.GL_MAX_DEPTH_TEXTURE_SAMPLES))
+        anisotropy = _integer(_MAX_ANISOTROPY) if anisotropic else 1
+        return cls(name, version, software, samples, _integer(GL.GL_MAX_TEXTURE_SIZE), anisotropy)
+
+
+def set_state(depth_test: bool = False, depth_write: bool = False, blend: Blend = "none", cull: bool = False) -> None:
+    """Every pass sets all of this before it draws, so none has to put anything back."""
+    switch(GL.GL_DEPTH_TEST, depth_test)
+    switch(GL.GL_CULL_FACE, cull)
+    switch(GL.GL_BLEND, blend != "none")
+    GL.glDepthFunc(GL.GL_LEQUAL)
+    GL.glDepthMask(depth_write)
+    GL.glFrontFace(GL.GL_CCW)
+    GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE if blend == "add" else GL.GL_ONE_MINUS_SRC_ALPHA)
+
+
+def switch(capability: int, on: bool) -> None:
+    (GL.glEnable if on else GL.glDisable)(capability)
+
+
+def check_errors(doing: str) -> None:
+    if error := GL.glGetError():
+        raise RuntimeError(f"OpenGL error 0x{error:04x} while {doing}")
+
+
+def _integer(key: int) -> int:
+    value = GL.GLint()
+    GL.glGetIntegerv(key, value)
+    return int(value.value)

@@ -1,0 +1,97 @@
+"""A file's material with a scene's changes laid over it: all that drawing needs to know about a surface."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+import numpy as np
+
+from engine.assets import material as asset
+from engine.assets.images import Image
+from engine.core.color import to_linear
+from engine.visuals.material import MaterialConfig
+from engine.visuals.textures import Filter, TextureConfig, picture
+
+Value = TypeVar("Value")
+
+PLAIN = MaterialConfig.model_construct()
+
+
+@dataclass(frozen=True)
+class Map:
+    image: Image
+    uv_set: int
+    uv_matrix: tuple[float, ...]
+    """Two rows of three, from (u, v, 1) to the image."""
+    sampler: asset.Sampler
+    filter: Filter | None
+    """None leaves it to the scene."""
+    lod_bias: float
+
+
+@dataclass(frozen=True)
+class Look:
+    """Colours are linear. Equal looks share their GPU state."""
+
+    color: tuple[float, ...]
+    metallic: float
+    roughness: float
+    emissive: tuple[float, ...]
+    maps: tuple[tuple[str, Map], ...]
+    """By role: base, metallic_roughness, normal, occlusion, emissive."""
+    normal_strength: float
+    occlusion_strength: float
+    alpha: asset.AlphaMode
+    alpha_cutoff: float
+    two_sided: bool
+    unlit: bool
+    casts_shadows: bool
+    tinted: bool
+    """Whether each instance's own colour and glow apply."""
+
+
+def look_of(base: asset.Material, style: MaterialConfig | None) -> Look:
+    tinted = style is None or not style.only or base.name in style.only
+    style = style if style and tinted else PLAIN
+    maps = {
+        "base": _map(base.base_color_map, style.texture, style),
+        "metallic_roughness": _map(base.metallic_roughness_map, style.metallic_roughness_map, style),
+        "normal": _map(base.normal_map, style.normal_map, style),
+        "occlusion": _map(base.occlusion_map, style.occlusion_map, style),
+        "emissive": _map(base.emissive_map, style.emissive_map, style),
+    }
+    emissive = np.ones(3) if style.emissive_map else np.multiply(base.emissive, base.emissive_strength)
+    alpha = style.alpha or base.alpha_mode
+    return Look(
+        color=tuple(base.base_color),
+        metallic=_given(style.metallic, 1.0 if style.metallic_roughness_map else base.metallic),
+        roughness=_given(style.roughness, 1.0 if style.metallic_roughness_map else base.roughness),
+        emissive=tuple((to_linear(style.emissive[:3]) if style.emissive else emissive).tolist()),
+        maps=tuple((role, found) for role, found in maps.items() if found),
+        normal_strength=_given(style.normal_strength, base.normal_scale),
+        occlusion_strength=base.occlusion_strength,
+        alpha=alpha,
+        alpha_cutoff=_given(style.alpha_cutoff, base.alpha_cutoff),
+        two_sided=_given(style.two_sided, base.two_sided),
+        unlit=_given(style.unlit, base.unlit),
+        casts_shadows=style.casts_shadows and alpha != "blend",
+        tinted=tinted,
+    )
+
+
+def _given(value: Value | None, otherwise: Value) -> Value:
+    return otherwise if value is None else value
+
+
+def _map(own: asset.Texture | None, named: TextureConfig | None, style: MaterialConfig) -> Map | None:
+    texture = asset.Texture(picture(named.file)) if named else own
+    if texture is None:
+        return None
+    placed = replace(texture, offset=style.offset, rotation=math.radians(style.rotation), scale=style.tiling)
+    matrix = placed.uv_matrix @ np.vstack([texture.uv_matrix, (0, 0, 1)])
+    chosen = (named and named.filter) or style.filter or None
+    sampler = texture.sampler
+    if wrap := (named and named.wrap) or style.wrap:
+        sampler = replace(sampler, wrap_u=wrap, wrap_v=wrap)
+    bias = _given(named.lod_bias if named else None, style.lod_bias)
+    return Map(texture.image, texture.uv_set, tuple(matrix.ravel().tolist()), sampler, chosen, bias)

@@ -1,0 +1,163 @@
+"""The `material` component: how a shape, mesh or terrain looks, or what changes in a model's own materials."""
+
+from typing import Annotated, Any, Literal, Self, TypeAlias
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from engine.assets.material import AlphaMode
+from engine.config.schema import Config
+from engine.config.values import (
+    Boolean,
+    Color,
+    Fraction,
+    Names,
+    NonNegative,
+    Number,
+    Positive,
+    Vector2,
+    is_number,
+    read_color,
+)
+from engine.core.arrays import record
+from engine.core.color import linear_rgba, to_srgb
+from engine.core.errors import DataError
+from engine.ecs.rows import Column, RowHandle, Rows
+from engine.ecs.world import Entity, World
+from engine.visuals.textures import FilterName, LodBias, PictureFile, TextureConfig, WrapName, any_case
+
+MAX_LAYERS = 8
+MAX_BRIGHTNESS = 10_000
+WHITE = (1.0, 1.0, 1.0, 1.0)
+
+
+def _ascending(ends: tuple[float, float]) -> tuple[float, float]:
+    if ends[0] > ends[1]:
+        raise ValueError("a range is [lowest, highest]")
+    return ends
+
+
+Range: TypeAlias = Annotated[Vector2, AfterValidator(_ascending)]
+Brightness: TypeAlias = Annotated[NonNegative, Field(le=MAX_BRIGHTNESS)]
+Channel: TypeAlias = Literal["red", "green", "blue", "alpha"]
+_OneOrTwo = BeforeValidator(lambda v: [v, v] if is_number(v) else v, json_schema_input_type=float | tuple[float, float])
+
+
+class LayerConfig(Config):
+    """One covering of a terrain. It lies over the layers before it, wherever all of its conditions hold."""
+
+    color: Color = WHITE
+    """Multiplies the texture."""
+    texture: PictureFile | None = None
+    """A path or `checker`, projected from above on level ground and from the side on cliffs."""
+    tile: Annotated[Positive, Field(ge=0.001)] = 4.0
+    """Metres that one repeat of the texture covers."""
+    height: Range | None = None
+    """The lowest and highest y in the world."""
+    slope: Range | None = None
+    """The least and greatest slope, in degrees."""
+    splat: Annotated[Channel, any_case(Channel)] | None = None
+    """The channel of the material's `splat` map that holds this layer's share."""
+    height_blend: Positive = 2.0
+    """Metres over which it fades at each end of `height`."""
+    slope_blend: Positive = 6.0
+    """Degrees over which it fades at each end of `slope`."""
+    ragged: NonNegative = 0.0
+    """How far noise moves the ends of `height` and `slope`, in widths of their blends."""
+
+
+class MaterialConfig(Config):
+    """On a model, what is left out stays as its file has it. On anything else, the start is matte white."""
+
+    has_own_files = True
+
+    color: Color = WHITE
+    """Multiplies the texture, the vertex colours and a model's own colours. An alpha under 1 blends."""
+    texture: TextureConfig | None = None
+    """The base colour map, in sRGB."""
+    metallic: Fraction | None = None
+    """1 for bare metal, 0 for anything else."""
+    roughness: Fraction | None = None
+    """From 0, a mirror, to 1, matte."""
+    metallic_roughness_map: TextureConfig | None = None
+    """Multiplies `roughness` by its green and `metallic` by its blue."""
+    normal_map: TextureConfig | None = None
+    """In tangent space, with green pointing up the picture, as in glTF."""
+    normal_strength: Annotated[NonNegative, Field(le=100)] | None = None
+    """Scales the tilt in the normal map."""
+    occlusion_map: TextureConfig | None = None
+    """Its red multiplies the ambient light."""
+    emissive: Color | None = None
+    """Light that the surface gives off. It lights nothing else."""
+    emissive_map: TextureConfig | None = None
+    """Multiplies `emissive`, which then defaults to white."""
+    glow: Brightness = 1.0
+    """Multiplies the emitted light. Above 1 it blooms."""
+    tiling: Annotated[Vector2, _OneOrTwo] = (1.0, 1.0)
+    """Repeats of the maps across the surface: one number, or one for each of u and v."""
+    offset: Vector2 = (0.0, 0.0)
+    """Shifts the maps, in repeats."""
+    rotation: Number = 0.0
+    """Turns the maps, in degrees."""
+    filter: FilterName | None = None
+    """How the maps are sampled, in place of `render.filter`."""
+    wrap: WrapName | None = None
+    """What lies past a map's edge: `repeat`, `clamp` or `mirror`."""
+    lod_bias: LodBias = 0.0
+    """Mip levels to add: above 0 blurs, and below 0 sharpens."""
+    alpha: Annotated[AlphaMode, any_case(AlphaMode)] | None = None
+    """`opaque` ignores alpha, `mask` cuts out what is under `alpha_cutoff`, and `blend` shows what is behind."""
+    alpha_cutoff: Fraction | None = None
+    """0.5 unless a model says otherwise."""
+    two_sided: Boolean | None = None
+    """Draws the backs of triangles too."""
+    unlit: Boolean | None = None
+    """Shows the colour as it is, whatever the light."""
+    casts_shadows: Boolean = True
+    """Blended surfaces never do."""
+    only: Names = ()
+    """On a model: the names of the materials to change. By default, all."""
+    layers: Annotated[tuple[LayerConfig, ...], Field(max_length=MAX_LAYERS)] = ()
+    """On a terrain, in place of `texture`: the first covers everything, and the others lie over it."""
+    splat: PictureFile | None = None
+    """A picture over the whole terrain, with its top row at -z, whose channels hold the shares of `layers`."""
+
+    @model_validator(mode="after")
+    def _layers_fit(self) -> Self:
+        if self.layers and self.texture:
+            raise DataError("give `texture` or `layers`, not both", self.where("texture"), "each layer has a `texture`")
+        for layer in self.layers:
+            if layer.splat and self.splat is None:
+                raise DataError("this layer reads a splat map", layer.where("splat"), "name one: `splat: map.png`")
+        return self
+
+
+class Materials(Rows):
+    """What can differ between entities that share a draw."""
+
+    def __init__(self, world: World) -> None:
+        super().__init__(record(alive=bool, visible=bool, tint="4f4", glow="f4"))
+
+
+class Material(RowHandle):
+    """`color`, `glow` and `visible` can change at any time. For the rest, add a new `Material` to the entity."""
+
+    glow = Column[float]()
+    visible = Column[bool]()
+
+    def __init__(self, entity: Entity, config: MaterialConfig) -> None:
+        rows = entity.world.resource(Materials)
+        super().__init__(rows, rows.add(visible=True, tint=linear_rgba(config.color), glow=config.glow))
+        self.config = config
+        alpha = config.alpha or ("blend" if config.color[3] < 1 else None)
+        self.style = config.model_copy(update={"color": WHITE, "glow": 1.0, "alpha": alpha})
+        """The config without what is kept for each entity: entities of equal style are drawn together."""
+
+    @property
+    def color(self) -> tuple[float, ...]:
+        """sRGB and alpha. It takes whatever a scene would."""
+        tint = self.record.tint
+        return (*to_srgb(tint[:3]).tolist(), float(tint[3]))
+
+    @color.setter
+    def color(self, value: Any) -> None:
+        self.record.tint = linear_rgba(read_color(value))

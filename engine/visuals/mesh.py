@@ -1,0 +1,77 @@
+"""Drawables that code fills in: a mesh in replaceable pieces, and many copies of one model."""
+
+import math
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.assets.mesh import Primitive
+from engine.assets.rig import Rig
+from engine.core.arrays import Floats
+from engine.ecs.rows import finite
+
+MAX_INSTANCES = 4_000_000
+
+
+class Mesh:
+    """Triangles in the entity's space. Each piece is uploaded and culled by itself, so changing one is cheap."""
+
+    def __init__(self, primitives: Iterable[Primitive] = ()) -> None:
+        self.pieces: dict[Hashable, Primitive] = dict(enumerate(primitives))
+        """To read. Change it with `set`, and never write to a primitive's arrays."""
+        self.revision = 0
+
+    def set(self, key: Hashable, primitive: Primitive | None) -> None:
+        """Add or replace the piece called `key`, or with None remove it."""
+        if primitive is None:
+            self.pieces.pop(key, None)
+        else:
+            self.pieces[key] = primitive
+        self.revision += 1
+
+
+@dataclass(frozen=True)
+class Level:
+    """What copies look like up to a distance."""
+
+    source: Rig | tuple[Primitive, ...]
+    """A rig is drawn in its rest pose."""
+    until: float = math.inf
+    """Metres from the camera. Copies shrink away as they near the last level's."""
+
+
+class Instances:
+    """Many copies of one model, placed in the world's space and drawn together."""
+
+    def __init__(
+        self,
+        levels: Rig | Iterable[Level],
+        matrices: ArrayLike,
+        tints: ArrayLike | None = None,
+        *,
+        sway: float = 0.0,
+        casts_shadows: bool = True,
+        is_decoration: bool = False,
+    ) -> None:
+        self.levels = (Level(levels),) if isinstance(levels, Rig) else tuple(levels)
+        """The nearest first."""
+        self.sway = sway
+        """How far the top leans in a wind of 10 m/s, as a share of the model's height."""
+        self.casts_shadows = casts_shadows
+        self.is_decoration = is_decoration
+        """Lets a low quality draw only the first so many, so their order should be random."""
+        self.revision = 0
+        self.place(matrices, tints)
+
+    def place(self, matrices: ArrayLike, tints: ArrayLike | None = None) -> None:
+        """Replace every copy: [count, 3 or 4, 4], with linear colours [count, 3] to multiply them by."""
+        placed = finite(np.asarray(matrices, np.float32), "matrices")
+        if placed.size and placed.shape[1:] not in ((3, 4), (4, 4)):
+            raise ValueError(f"matrices must be [count, 3 or 4, 4], not {list(placed.shape)}")
+        if len(placed) > MAX_INSTANCES:
+            raise ValueError(f"{len(placed):,} copies are past the limit of {MAX_INSTANCES:,}")
+        self.matrices: Floats = placed[:, :3].copy() if placed.size else np.zeros((0, 3, 4), np.float32)
+        self.tints: Floats = np.broadcast_to(np.asarray(1 if tints is None else tints, np.float32), (len(placed), 3))
+        self.revision += 1

@@ -1,0 +1,61 @@
+# The built-in presets. A scene changes them under `render.presets`, and its own `render` keys win over all of them.
+low:  # for software rasterisers
+  antialias: none
+  scale: 1
+  filter: trilinear
+  max_anisotropy: 2
+  shadow_size: 1024
+  shadow_cascades: 2
+  shadow_distance: 60
+  soft_shadows: false
+  highlights: false
+  point_lights: 2
+  bloom: 0
+  lod_error: 3
+  scatter_distance: 0.6
+  scatter_density: 0.5
+medium:  # for integrated GPUs
+  antialias: fxaa
+  scale: 1
+  filter: anisotropic4
+  max_anisotropy: 8
+  shadow_size: 1024
+  shadow_cascades: 3
+  shadow_distance: 100
+  soft_shadows: true
+  highlights: true
+  point_lights: 8
+  bloom: 0.15
+  lod_error: 1.5
+  scatter_distance: 0.8
+  scatter_density: 0.75
+high:
+  antialias: msaa4
+  scale: 1
+  filter: anisotropic8
+  max_anisotropy: 16
+  shadow_size: 2048
+  shadow_cascades: 3
+  shadow_distance: 150
+  soft_shadows: true
+  highlights: true
+  point_lights: 16
+  bloom: 0.15
+  lod_error: 0.75
+  scatter_distance: 1
+  scatter_density: 1
+ultra:
+  antialias: msaa8
+  scale: 1
+  filter: anisotropic16
+  max_anisotropy: 16
+  shadow_size: 4096
+  shadow_cascades: 4
+  shadow_distance: 300
+  soft_shadows: true
+  highlights: true
+  point_lights: 32
+  bloom: 0.15
+  lod_error: 0.4
+  scatter_distance: 1.5
+  scatter_density: 1
