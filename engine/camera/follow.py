@@ -1,0 +1,166 @@
+"""The `follow` component: a camera that orbits its target and keeps clear of what is solid."""
+
+import math
+from typing import Annotated, Any, ClassVar, Self, TypeAlias
+
+from pydantic import Field, model_validator
+
+from engine.camera.camera import Camera
+from engine.camera.follow_kernels import FOLLOW, follow_target
+from engine.config.schema import Config
+from engine.config.values import Boolean, Name, NonNegative, Number, Positive
+from engine.core.errors import DataError, located
+from engine.ecs.phases import TICK_SECONDS
+from engine.ecs.rows import NO_ROW, Column, RowHandle, Rows
+from engine.ecs.transform import Transform
+from engine.ecs.world import Entity, World
+from engine.physics.character import Character
+from engine.physics.queries import Solids
+
+SHOULDER_SHARE = 0.8
+DEFAULT_HEIGHT = 1.0
+
+Pitch: TypeAlias = Annotated[Number, Field(ge=-90, le=90)]
+Distance: TypeAlias = Annotated[Positive, Field(le=1e6)]
+
+
+class FollowConfig(Config):
+    """Keeps this entity's `camera` on a target. The `look` action orbits it, and `zoom` moves it in and out."""
+
+    shorthand: ClassVar[str] = "target"
+
+    target: Name
+    """The entity to follow."""
+    distance: Distance = 4.5
+    """Metres from the point that it looks at, at the start."""
+    min_distance: Distance | None = None
+    """The nearest that zooming goes; by default a third of `distance`."""
+    max_distance: Distance | None = None
+    """The furthest that zooming goes; by default three times `distance`."""
+    height: Number | None = None
+    """Metres over the target's position to look at; by default 80% of a character's height, or else 1."""
+    yaw: Number = 0.0
+    """Degrees round from behind the target, at the start."""
+    pitch: Pitch = 15.0
+    """Degrees that it looks down, at the start."""
+    min_pitch: Pitch | None = None
+    """How far it can look up, in negative degrees; by default -35, or `pitch` if that is lower."""
+    max_pitch: Pitch | None = None
+    """How far it can look down, in degrees; by default 75, or `pitch` if that is higher."""
+    smoothing: Annotated[NonNegative, Field(le=60)] = 0.1
+    """Seconds by which it trails a moving target."""
+    recenter: NonNegative = 0.0
+    """How fast it swings behind a moving target by itself, per second: about 1 is gentle, and 0 is never."""
+    sensitivity: NonNegative = 180.0
+    """Degrees a second at full `look` input."""
+    invert_x: Boolean = False
+    """Looking right turns the view left."""
+    invert_y: Boolean = False
+    """Looking up turns the view down."""
+    zoom_speed: NonNegative = 2.0
+    """Halvings of the distance a second at full `zoom` input."""
+
+    def limits(self) -> dict[str, float]:
+        return {
+            "min_distance": self.min_distance or self.distance / 3,
+            "max_distance": self.max_distance or self.distance * 3,
+            "min_pitch": min(-35.0, self.pitch) if self.min_pitch is None else self.min_pitch,
+            "max_pitch": max(75.0, self.pitch) if self.max_pitch is None else self.max_pitch,
+        }
+
+    @model_validator(mode="after")
+    def _starts_within_limits(self) -> Self:
+        limits = self.limits()
+        for key in ("distance", "pitch"):
+            low, start, high = limits[f"min_{key}"], getattr(self, key), limits[f"max_{key}"]
+            if low > high or (key in self.model_fields_set and not low <= start <= high):
+                raise ValueError(f"`{key}` ({start:g}) must be from `min_{key}` ({low:g}) to `max_{key}` ({high:g})")
+        return self
+
+
+class Follows(Rows):
+    """Every follow camera of a world."""
+
+    def __init__(self, world: World) -> None:
+        super().__init__(FOLLOW)
+        self.handles: dict[int, Follow] = {}
+
+    def remove(self, row: int) -> None:
+        super().remove(row)
+        del self.handles[row]
+
+    def state(self) -> dict[str, Any]:
+        return {"rows": self.data}
+
+
+class Follow(RowHandle):
+    """If its target is deleted, the camera goes on orbiting the place where that was."""
+
+    rows: Follows
+    yaw = Column[float]()
+    """Degrees: the heading that it looks along, as a character's yaw."""
+    pitch = Column[float]()
+    """Degrees that it looks down."""
+    distance = Column[float]()
+    """Metres that it keeps when nothing is in the way."""
+    height = Column[float]()
+
+    def __init__(self, entity: Entity, config: FollowConfig) -> None:
+        self.entity = entity
+        self.sensitivity, self.zoom_speed = config.sensitivity, config.zoom_speed
+        self.invert_x, self.invert_y = config.invert_x, config.invert_y
+        entity.require(Camera, "camera")
+        with located(config.where("target")):
+            self.target = target = entity.world.find(config.target)
+        height = SHOULDER_SHARE * target[Character].height if Character in target else DEFAULT_HEIGHT
+        follows = entity.world.resource(Follows)
+        row = follows.add(
+            transform=entity[Transform].row,
+            height=height if config.height is None else config.height,
+            yaw=target[Transform].rotation[1] + config.yaw,
+            pitch=config.pitch,
+            distance=config.distance,
+            smoothing=config.smoothing,
+            recenter=config.recenter,
+            **config.limits(),
+        )
+        super().__init__(follows, row)
+        follows.handles[row] = self
+        self.update(listening=False)
+
+    @property
+    def target(self) -> Entity | None:
+        return self._target.entity if self._target and self._target.row != NO_ROW else None
+
+    @target.setter
+    def target(self, target: Entity | None) -> None:
+        above = transform = target[Transform] if target else None
+        while above is not None:
+            if above.entity == self.entity:
+                raise DataError("a camera cannot follow itself, or something that hangs from it")
+            above = above.parent
+        self._target = transform
+
+    def snap(self) -> None:
+        """Cut to its place on the next tick, with no glide."""
+        self.record["placed"] = False
+
+    def update(self, listening: bool = True) -> None:
+        """Advance one tick. Only the active camera takes input."""
+        world, rig, camera = self.entity.world, self.record, self.entity.get(Camera)
+        if camera is None:
+            return
+        listening = listening and camera.active
+        right, up = world.input.vector("look") if listening else (0.0, 0.0)
+        halvings = world.input.axis("zoom") * self.zoom_speed * TICK_SECONDS if listening else 0.0
+        degrees = self.sensitivity * TICK_SECONDS
+        rig["turn"] = (right if self.invert_x else -right) * degrees, (up if self.invert_y else -up) * degrees
+        rig["zoom"] = 0.5 ** max(-32.0, min(halvings, 32.0))
+        rig["near"], rig["half_height"] = camera.near, camera.near * math.tan(math.radians(camera.fov) / 2)
+        rig["target"] = self._target.row if self._target else NO_ROW
+        follow_target(self.rows.data, self.row, camera.transform.rows.data, world.resource(Solids).view(), TICK_SECONDS)
+
+
+def follow_targets(world: World) -> None:
+    for follow in world.resource(Follows).handles.values():
+        follow.update()

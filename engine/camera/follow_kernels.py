@@ -1,0 +1,142 @@
+"""One tick of a follow camera.
+
+The camera hangs on a line from its anchor, a point on the target, to where it would like to be. `share` says how far
+out along that line it is: it drops at once to whatever is clear, and grows back slowly.
+"""
+
+import math
+
+from engine.core import quat, vec
+from engine.core.arrays import Record, Records, record
+from engine.core.kernel import inline, kernel
+from engine.core.quat import Quat
+from engine.core.vec import Vec
+from engine.ecs.transform_kernels import set_world_pose, world_pose
+from engine.physics.contact import floor_under
+from engine.physics.query_kernels import SolidView, cast_ray
+
+FOLLOW = record(
+    alive=bool,
+    transform="i8",
+    target="i8",  # a transform's row, or -1
+    # Settings, in metres, seconds and degrees.
+    height="f8",
+    min_distance="f8",
+    max_distance="f8",
+    min_pitch="f8",
+    max_pitch="f8",
+    smoothing="f8",
+    recenter="f8",
+    # The lens, and this tick's input.
+    near="f8",
+    half_height="f8",  # of the near plane
+    turn="2f8",  # degrees of yaw and pitch
+    zoom="f8",  # a factor on the distance
+    # Carried from tick to tick.
+    placed=bool,
+    yaw="f8",  # the heading that it looks along
+    pitch="f8",  # positive looks down
+    distance="f8",
+    eased_distance="f8",
+    share="f8",
+    anchor="3f8",
+    focus="3f8",  # the anchor, smoothed
+)
+
+WIDEST_ASPECT = 32 / 9
+SKIN = 0.08
+"""Metres kept clear around the near plane, which also covers the frames drawn between ticks."""
+TELEPORT = 2.5
+"""Metres that a target must move in one tick for the camera to cut, not glide."""
+RETURN_TIME = 0.35
+ZOOM_TIME = 0.1
+BISECTIONS = 12
+PROBES = 11
+
+
+@inline
+def _probe(rig: Record, rotation: Quat, index: int) -> Vec:
+    """From the eye: five points along the near plane's bottom edge, five along its top, and one behind the eye."""
+    if index == PROBES - 1:
+        return quat.rotate(rotation, (0.0, 0.0, SKIN))
+    across = (index % 5 - 2) * 0.5 * (rig.half_height * WIDEST_ASPECT + SKIN)
+    return quat.rotate(rotation, (across, (rig.half_height + SKIN) * (-1.0 if index < 5 else 1.0), -rig.near))
+
+
+@kernel
+def _is_clear(solids: SolidView, rig: Record, rotation: Quat, eye: Vec) -> bool:
+    anchor = vec.load(rig.anchor)
+    for index in range(PROBES):
+        line = vec.sub(vec.add(eye, _probe(rig, rotation, index)), anchor)
+        if cast_ray(solids, anchor, vec.unit(line, vec.Y), vec.length(line))[0] < math.inf:
+            return False
+    return True
+
+
+@inline
+def _clear_share(solids: SolidView, rig: Record, rotation: Quat, wanted: Vec, share: float) -> float:
+    """The furthest clear place up to `share`. The last tick's is tried first, so that a camera at rest stays still."""
+    low, high, trial = 0.0, share, share
+    for attempt in range(BISECTIONS + 2):
+        if _is_clear(solids, rig, rotation, vec.lerp(vec.load(rig.anchor), wanted, trial)):
+            low = trial
+        else:
+            high = trial
+        if low >= high:
+            break
+        trial = rig.share if attempt == 0 and rig.share < share else (low + high) * 0.5
+    return low
+
+
+@inline
+def _above_ground(solids: SolidView, rig: Record, rotation: Quat, eye: Vec) -> Vec:
+    """For where pulling in is not enough: in a crevice, or off the edge of the map."""
+    lift = 0.0
+    for index in range(PROBES):
+        point = vec.add(eye, _probe(rig, rotation, index))
+        lift = max(lift, floor_under(solids, point)[0] - point[1])
+    return eye[0], eye[1] + lift, eye[2]
+
+
+@inline
+def _track(solids: SolidView, rig: Record, transforms: Records, seconds: float) -> None:
+    position, rotation, _ = world_pose(transforms, rig.target)
+    anchor = (position[0], max(position[1] + rig.height, floor_under(solids, position)[0] + 3.0 * SKIN), position[2])
+    moved = vec.sub(anchor, vec.load(rig.anchor))
+    if vec.length(moved) > TELEPORT or not transforms[rig.target].has_previous:
+        rig.placed = False
+    if rig.placed and rig.recenter > 0.0 and rig.turn[0] == 0.0 and math.hypot(moved[0], moved[2]) > 1e-4:
+        # Weighted by the sine, so that walking at the camera does not spin it round.
+        swing = math.sin(quat.yaw_of(rotation) - math.radians(rig.yaw))
+        rig.yaw += math.degrees(swing) * vec.approach(seconds, 1.0 / rig.recenter)
+    vec.store(rig.focus, smoothed(vec.load(rig.focus), vec.load(rig.anchor), anchor, seconds, rig.smoothing))
+    vec.store(rig.anchor, anchor)
+
+
+@inline
+def smoothed(value: Vec, start: Vec, end: Vec, seconds: float, time_constant: float) -> Vec:
+    """Exponential smoothing after a goal that moves steadily from `start` to `end`: exact for any length of step."""
+    lag = vec.scale(vec.sub(end, start), time_constant / seconds)
+    left = vec.add(vec.sub(value, start), lag)
+    return vec.along(vec.sub(end, lag), left, 1.0 - vec.approach(seconds, time_constant))
+
+
+@kernel
+def follow_target(rigs: Records, row: int, transforms: Records, solids: SolidView, seconds: float) -> None:
+    rig = rigs[row]
+    if rig.target >= 0:
+        _track(solids, rig, transforms, seconds)
+    rig.yaw = (rig.yaw + rig.turn[0] + 180.0) % 360.0 - 180.0
+    rig.pitch = vec.clamp(rig.pitch + rig.turn[1], rig.min_pitch, rig.max_pitch)
+    rig.distance = vec.clamp(rig.distance * rig.zoom, rig.min_distance, rig.max_distance)
+    if not rig.placed:
+        vec.store(rig.focus, vec.load(rig.anchor))
+        rig.placed, rig.eased_distance, rig.share = True, rig.distance, 1.0
+        transforms[rig.transform].has_previous = False
+    rig.eased_distance += (rig.distance - rig.eased_distance) * vec.approach(seconds, ZOOM_TIME)
+    rotation = quat.mul(quat.about(vec.Y, math.radians(rig.yaw + 180.0)), quat.about(vec.X, -math.radians(rig.pitch)))
+    wanted = vec.along(vec.load(rig.focus), quat.rotate(rotation, vec.Z), rig.eased_distance)
+    eased_out = rig.share + (1.0 - rig.share) * vec.approach(seconds, RETURN_TIME)
+    rig.share = _clear_share(solids, rig, rotation, wanted, eased_out)
+    eye = _above_ground(solids, rig, rotation, vec.lerp(vec.load(rig.anchor), wanted, rig.share))
+    set_world_pose(transforms, rig.transform, eye, rotation)

@@ -1,0 +1,41 @@
+"""A character's row, for the kernels that move and animate it. Vectors are in world space."""
+
+from engine.core.arrays import record
+
+CHARACTER = record(
+    alive=bool,
+    transform="i8",
+    # Settings, in metres, seconds and radians.
+    radius="f8",
+    height="f8",
+    walk_speed="f8",
+    run_speed="f8",
+    acceleration_time="f8",
+    air_control="f8",
+    turn_speed="f8",
+    max_rise="f8",  # the tangent of the slope limit
+    gravity="f8",
+    jump_height="f8",
+    jump_buffer="f8",
+    coyote_time="f8",
+    # Steering, from a player or game code.
+    wish="3f8",  # level, and at most 1 long: times `run_speed` if `running`, else `walk_speed`
+    running=bool,
+    facing="3f8",  # level; zero to face along `wish`
+    jump_asked="f8",  # seconds for which a jump still waits for the ground
+    # Root motion, from the animator. Each tick's movement uses the step and turn, then clears them.
+    root_driven=bool,
+    root_step="3f8",
+    root_turn="f8",
+    # Carried from tick to tick.
+    motion="3f8",  # the velocity that it would have with nothing in its way
+    left_at="3f8",  # where movement last put it: if it is elsewhere, something else has moved it
+    coyote_left="f8",
+    # What the last tick did.
+    velocity="3f8",  # what was really travelled
+    grounded=bool,
+    sliding=bool,
+    jumped=bool,
+    landed=bool,
+    landing_speed="f8",
+)

@@ -1,0 +1,74 @@
+"""What a character can stand on, and what stops it. Movement sees the solids only through these functions."""
+
+import math
+
+from engine.core import vec
+from engine.core.arrays import Record
+from engine.core.kernel import inline, kernel
+from engine.core.vec import Vec
+from engine.physics.query_kernels import SolidView
+from engine.terrain.surface import ground_at
+
+SLOPE_TOLERANCE = 1e-4
+"""So that rounding never makes a slope of exactly the limit too steep."""
+_EDGE_PROBE = 1e-4
+
+
+@inline
+def floor_under(solids: SolidView, feet: Vec) -> tuple[float, Vec]:
+    """The height and normal of what the feet would rest on. Terrain is solid all the way down."""
+    height, normal, _ = ground_at(solids.ground, feet[0], feet[2])
+    return height, normal
+
+
+@kernel
+def mean_slope(solids: SolidView, feet: Vec, radius: float) -> Vec:
+    """The level vector of rise per metre across a footprint, in which smaller bumps average out."""
+    east, west = (
+        floor_under(solids, vec.along(feet, vec.X, radius)),
+        floor_under(solids, vec.along(feet, vec.X, -radius)),
+    )
+    south, north = (
+        floor_under(solids, vec.along(feet, vec.Z, radius)),
+        floor_under(solids, vec.along(feet, vec.Z, -radius)),
+    )
+    if not math.isfinite(east[0] + west[0] + south[0] + north[0]):
+        return vec.ZERO
+    return (east[0] - west[0]) / (2.0 * radius), 0.0, (south[0] - north[0]) / (2.0 * radius)
+
+
+@inline
+def is_slippery(solids: SolidView, body: Record, feet: Vec, normal: Vec) -> bool:
+    """Whether both the triangle under the feet and the whole footprint are past the slope limit."""
+    limit = body.max_rise + SLOPE_TOLERANCE
+    if math.hypot(normal[0], normal[2]) <= limit * normal[1]:
+        return False
+    return vec.length(mean_slope(solids, feet, body.radius)) > limit
+
+
+@inline
+def _past_edge(solids: SolidView, feet: Vec, to: Vec) -> Vec:
+    """The level direction off the map if going `to` there leads further from all terrain, or else zero."""
+    x, _, z = to
+    outside = ground_at(solids.ground, x, z)[2]
+    if not 0.0 < outside < math.inf or outside <= ground_at(solids.ground, feet[0], feet[2])[2] + 1e-9:
+        return vec.ZERO
+    probe = min(_EDGE_PROBE, outside)
+    along_x, along_z = ground_at(solids.ground, x + probe, z)[2], ground_at(solids.ground, x, z + probe)[2]
+    return vec.unit(((along_x - outside) / probe, 0.0, (along_z - outside) / probe), vec.ZERO)
+
+
+@kernel
+def obstacle(solids: SolidView, body: Record, feet: Vec, step: Vec) -> Vec:
+    """The level unit direction into whatever stops a short level `step`, or zero if nothing does."""
+    to = vec.add(feet, step)
+    edge = _past_edge(solids, feet, to)
+    if edge != vec.ZERO:
+        return edge
+    slope, limit = mean_slope(solids, to, body.radius), body.max_rise + SLOPE_TOLERANCE
+    if vec.length(slope) <= limit:
+        return vec.ZERO
+    uphill = vec.unit(slope, vec.ZERO)
+    # The top of a cliff is steep on average too, but there the ground ahead is no higher than the feet.
+    looms = floor_under(solids, vec.along(to, uphill, body.radius))[0] - feet[1] > body.radius * limit
+    return uphill if looms and vec.dot(step, uphill) > 1e-4 * vec.length(step) else vec.ZERO

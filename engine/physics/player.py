@@ -1,0 +1,85 @@
+"""The `player` component: input steers this character."""
+
+import math
+from dataclasses import dataclass
+
+from engine.config.schema import Config
+from engine.config.values import Boolean
+from engine.core import quat, vec
+from engine.core.arrays import Records
+from engine.core.kernel import kernel
+from engine.ecs.transform import Transform
+from engine.ecs.transform_kernels import world_pose
+from engine.ecs.world import Entity, World
+from engine.physics.character import Character
+
+
+class PlayerConfig(Config):
+    """The `move`, `run` and `jump` actions steer this entity's `character`, relative to the active camera."""
+
+    strafe: Boolean = False
+    """Face the way the camera looks, instead of the way it moves."""
+
+
+@dataclass
+class Player:
+    strafe: bool
+    start_heading: float
+    """Radians of yaw: forward while there is no camera."""
+    enabled: bool = True
+    """While false, input is ignored and game code has the character to itself."""
+    steering: bool = False
+    """Whether input steered it on the last tick."""
+
+
+class Viewpoint:
+    """A resource in which the active camera leaves its transform, for the folders below it."""
+
+    def __init__(self, world: World) -> None:
+        self.transform: Transform | None = None
+
+    def heading(self) -> float | None:
+        """Radians of yaw along which it looks, or None with no camera."""
+        return None if self.transform is None else _view_heading(self.transform.rows.data, self.transform.row)
+
+
+class _Players:
+    """esper forgets its queries at every spawn, so the few players are kept here."""
+
+    def __init__(self, world: World) -> None:
+        self._revisions = (0, 0)
+        self._found: list[tuple[Entity, Player, Character]] = []
+
+    def of(self, world: World) -> list[tuple[Entity, Player, Character]]:
+        revisions = world.revisions[Player], world.revisions[Character]
+        if revisions != self._revisions:
+            self._revisions, self._found = revisions, world.query(Player, Character)
+        return self._found
+
+
+@kernel
+def _view_heading(transforms: Records, row: int) -> float:
+    """From the camera's right, which stays level even when it looks straight down."""
+    right = quat.rotate(world_pose(transforms, row)[1], vec.X)
+    return math.atan2(right[2], -right[0])
+
+
+def build_player(entity: Entity, config: PlayerConfig) -> Player:
+    entity.require(Character, "character")
+    return Player(config.strafe, math.radians(entity[Transform].rotation[1]))
+
+
+def steer_players(world: World) -> None:
+    for _, player, character in world.resource(_Players).of(world):
+        right, ahead = world.input.vector("move") if player.enabled else (0.0, 0.0)
+        steering = bool(right or ahead) or (player.strafe and player.enabled)
+        # Idle input leaves the character alone, once it has stopped it, so that game code can steer it too.
+        if steering or player.steering:
+            heading = world.resource(Viewpoint).heading()
+            yaw = player.start_heading if heading is None else heading
+            x, z = math.sin(yaw), math.cos(yaw)
+            character.move((ahead * x - right * z, ahead * z + right * x), world.input.held("run"))
+            character.face((x, z) if player.strafe and steering else None)
+        player.steering = steering
+        if player.enabled and world.input.pressed("jump"):
+            character.jump()
