@@ -19,7 +19,7 @@ PATCH = record(
     entity="i8",
     rows="i8",
     columns="i8",
-    size="2f8",
+    extent="2f8",
     lowest="f8",
     highest="f8",
     first="i8",  # where its heights start in the samples
@@ -50,9 +50,9 @@ def follow_transforms(patches: Records, transforms: Records) -> int:
                 return row
             patch.sine, _, patch.cosine = quat.rotate(rotation, vec.Z)
             vec.store(patch.origin, position)
-            patch.density[0] = (patch.columns - 1) / (patch.size[0] * scale[0])
+            patch.density[0] = (patch.columns - 1) / (patch.extent[0] * scale[0])
             patch.density[1] = 1.0 / scale[1]
-            patch.density[2] = (patch.rows - 1) / (patch.size[1] * scale[2])
+            patch.density[2] = (patch.rows - 1) / (patch.extent[1] * scale[2])
     return -1
 
 

@@ -81,7 +81,7 @@ class Terrain(RowHandle):
             entity=entity.id,
             rows=grid.shape[0],
             columns=grid.shape[1],
-            size=size,
+            extent=size,
             lowest=parts[-1][0],
             highest=parts[-1][1],
             levels=len(starts),
@@ -91,7 +91,7 @@ class Terrain(RowHandle):
 
     @property
     def heights(self) -> Floats:
-        """Read-only float32 [rows, columns], in metres over the entity's position. Rows run along z, columns along x."""
+        """Read-only float32 [rows, columns], in metres over the entity. Rows count along z, columns along x."""
         rows, columns = self.record.rows, self.record.columns
         heights = self.rows.samples[self.row][: rows * columns].reshape(rows, columns)
         heights.flags.writeable = False
@@ -100,7 +100,7 @@ class Terrain(RowHandle):
     @property
     def size(self) -> tuple[float, float]:
         """Metres along x and z, centred on the entity."""
-        return float(self.record.size[0]), float(self.record.size[1])
+        return float(self.record.extent[0]), float(self.record.extent[1])
 
     def height_at(self, x: ArrayLike, z: ArrayLike) -> Any:
         return ground_height(self._alone(), x, z)
