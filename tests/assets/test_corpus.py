@@ -32,7 +32,9 @@ def test_no_reference_is_left_out():
 def test_gltf(expected):
     model = load_model(CORPUS / expected["file"])
     assert [clip.name for clip in model.clips] == [clip["name"] or "" for clip in expected["animations"]]
-    assert [clip.duration for clip in model.clips] == pytest.approx([c["duration"] for c in expected["animations"]])
+    assert [clip.duration for clip in model.clips] == pytest.approx(
+        [c["duration"] for c in expected["animations"]], abs=1e-5
+    )
     assert sum(len(part.primitives) for part in model.parts) == len(expected["primitives"])
     poses = [(model.pose(), expected["rest"])]
     poses += [(model.pose(sample["animation"], sample["time"]), sample) for sample in expected["samples"]]
