@@ -41,6 +41,14 @@ class Primitive:
     def morph_count(self) -> int:
         return 0 if self.morph_positions is None else len(self.morph_positions)
 
+    def thinned(self, stride: int) -> "Primitive":
+        """Every `stride`th vertex, with its skin weights and nothing else: enough to measure a shape by."""
+        joints = None if self.joints is None else self.joints[::stride]
+        weights = None if self.weights is None else self.weights[::stride]
+        return Primitive(
+            self.positions[::stride], self.normals[::stride], self.indices[:0], joints=joints, weights=weights
+        )
+
 
 @dataclass(frozen=True, eq=False)
 class Skin:

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from engine.assets.clip import Clip
 from engine.assets.mesh import Part, Skin
 from engine.assets.skeleton import LocalPoses, Skeleton
+from engine.core import rotations
 from engine.core.arrays import Floats
 from engine.core.errors import DataError, Location, suggest, unknown
 
@@ -76,6 +77,18 @@ class Model:
             else:
                 by_path[channel.path][:, channel.node] = channel.sample(moments)
         return poses
+
+    def trace(self, clip: Clip | None, times: ArrayLike, nodes: Sequence[int]) -> Floats:
+        """[t, len(nodes), 4, 4] in the file's space, sampling only what moves these nodes."""
+        needed = sorted({ancestor for node in nodes for ancestor in self.skeleton.lineage(node)})
+        slot = {node: i for i, node in enumerate(needed)}
+        moving = (c for c in (clip.channels if clip else ()) if c.node in slot and c.path != "weights")
+        poses = self.sample(Clip("", 0, tuple(moving)), times)
+        matrices = rotations.compose(poses.translations[:, needed], poses.rotations[:, needed], poses.scales[:, needed])
+        for i, parent in enumerate(self.skeleton.parents[needed].tolist()):
+            if parent >= 0:
+                matrices[:, i] = matrices[:, slot[parent]] @ matrices[:, i]
+        return matrices[:, [slot[node] for node in nodes]]
 
     def pose(
         self,

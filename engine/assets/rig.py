@@ -1,12 +1,15 @@
 """A model made ready for a scene: in metres, upright, facing +Z, with its humanoid roles known."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
-import numpy as np
 from pydantic import Field
 
+from engine.assets.cache import CACHED_FILES
+from engine.assets.humanoid.axes import AXES, Stance, across_from, nearest_axis, root_matrix
+from engine.assets.humanoid.bones import Bones
+from engine.assets.humanoid.figure import arms_of, guess_roles, legs_of
 from engine.assets.humanoid.roles import ESSENTIAL, ROLES
 from engine.assets.loading import load_model
 from engine.assets.model import Model
@@ -14,11 +17,11 @@ from engine.assets.skeleton import Skeleton
 from engine.config.schema import Config
 from engine.config.values import FilePath, Name, Positive
 from engine.core.arrays import Floats
-from engine.core.errors import DataError, Location, suggest
+from engine.core.errors import DataError, Location, Problems, located, suggest, unknown
 
 
 class RigConfig(Config):
-    """A glTF, GLB, VRM or BVH file. What is left out is guessed for a humanoid; `fellwalk inspect` shows the guesses."""
+    """A glTF, GLB, VRM or BVH file. A humanoid's other keys are guessed; `fellwalk inspect` shows the guesses."""
 
     shorthand = "file"
 
@@ -47,6 +50,23 @@ class Rig:
         return self.model.skeleton
 
     @property
+    def units(self) -> float:
+        """Metres in one of the file's units."""
+        return float(abs(self.root[1, :3]).max())
+
+    @property
+    def up(self) -> str:
+        return nearest_axis(self.root[1, :3], AXES)
+
+    @property
+    def facing(self) -> str:
+        return nearest_axis(self.root[2, :3], AXES)
+
+    @property
+    def bones(self) -> Bones:
+        return _bones_of(self.model)
+
+    @property
     def is_humanoid(self) -> bool:
         return all(role in self.roles for role in ESSENTIAL)
 
@@ -58,7 +78,7 @@ class Rig:
     def joint(self, name: str, location: Location | None = None) -> int:
         """The node with this name in the file, or with this role."""
         if name in self.skeleton.names:
-            return self.skeleton.names.index(name)
+            return _node_named(self.model, name)
         if name in self.roles:
             return self.roles[name]
         hint = suggest(name, [*self.skeleton.names, *self.roles])
@@ -67,9 +87,55 @@ class Rig:
         raise DataError(f"{self.model.path.name} has no joint `{name}`", location, hint)
 
 
-_rigs: dict[Model, Rig] = {}
-
-
 def load_rig(config: RigConfig) -> Rig:
-    model = load_model(config.file)
-    return _rigs.setdefault(model, Rig(model, {}, np.eye(4)))
+    """Equal configs give the same object, until the file changes."""
+    with located(config.where()):
+        model = load_model(config.file)
+        given = _given_roles(config, model) if config.roles else ()
+        return _build_rig(model, given, config.units, config.up, config.facing)
+
+
+def rig_of(model: Model) -> Rig:
+    """With everything guessed."""
+    return _build_rig(model, (), None, "auto", "auto")
+
+
+def _given_roles(config: RigConfig, model: Model) -> tuple[tuple[str, int], ...]:
+    problems, names = Problems(), model.skeleton.names
+    for role, name in config.roles.items():
+        with problems.collect(config.where("roles", role)):
+            if role not in ROLES:
+                raise unknown("humanoid role", role, ROLES)
+            if name not in names:
+                raise DataError(f"{model.path.name} has no joint `{name}`", hint=suggest(name, names))
+    problems.raise_if_any()
+    return tuple(sorted((role, _node_named(model, name)) for role, name in config.roles.items()))
+
+
+def _node_named(model: Model, name: str) -> int:
+    """A mesh often has the name of the bone that carries it; then the bone is meant."""
+    namesakes = [node for node, known in enumerate(model.skeleton.names) if known == name]
+    return min(namesakes, key=lambda node: node in model.part_at)
+
+
+@lru_cache(CACHED_FILES)
+def _bones_of(model: Model) -> Bones:
+    return Bones(model)
+
+
+@lru_cache(CACHED_FILES)
+def _build_rig(model: Model, given: tuple[tuple[str, int], ...], units: float | None, up: str, facing: str) -> Rig:
+    if up != "auto" and up[1:] == facing[1:]:
+        raise DataError(f"`up` and `facing` both lie along {up[1]}", hint="they must be different axes")
+    bones = _bones_of(model)
+    roles = guess_roles(bones, {**model.declared_roles, **dict(given)}, AXES.get(facing))
+    legs, arms = legs_of(roles), arms_of(roles)
+    stance = Stance(bones, legs, arms) if legs and arms else None
+    if up == "auto":
+        up = stance.up() if stance else "+y"
+        if up[1:] == facing[1:]:
+            up = "+z" if facing[1] == "y" else "+y"
+    if facing == "auto":
+        facing = stance.facing(up) if stance else across_from(up)[0]
+    ordered = {role: roles[role] for role in ROLES if role in roles}
+    return Rig(model, ordered, root_matrix(units or (stance.units() if stance else 1.0), up, facing))

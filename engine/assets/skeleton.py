@@ -79,6 +79,10 @@ class Skeleton:
         """Whether `node` is `ancestor` or lies below it."""
         return bool(ancestor <= node < self.subtree_ends[ancestor])
 
+    def common_ancestor(self, *nodes: int) -> int:
+        """The deepest node that contains them all, or -1."""
+        return max((above for above in self.lineage(min(nodes)) if self.contains(above, max(nodes))), default=-1)
+
     def lineage(self, node: int) -> list[int]:
         """The nodes from the root down to `node`."""
         chain = []

@@ -6,11 +6,11 @@ from engine.assets.gltf.document import Item, printable
 from engine.assets.humanoid.roles import ROLES
 from engine.assets.mesh import Part
 
-_RENAMED_PRESETS = {
-    **{"a": "aa", "i": "ih", "u": "ou", "e": "ee", "o": "oh", "joy": "happy", "sorrow": "sad", "fun": "relaxed"},
-    **{"blink_l": "blinkLeft", "blink_r": "blinkRight"},
-    **{f"look{way.lower()}": f"look{way}" for way in ("Up", "Down", "Left", "Right")},
-}
+_RENAMED_PRESETS = (
+    {"a": "aa", "i": "ih", "u": "ou", "e": "ee", "o": "oh", "joy": "happy", "sorrow": "sad", "fun": "relaxed"}
+    | {"blink_l": "blinkLeft", "blink_r": "blinkRight"}
+    | {f"look{way.lower()}": f"look{way}" for way in ("Up", "Down", "Left", "Right")}
+)
 
 
 def read_roles(root: Item, node_at: list[int]) -> dict[str, int]:
