@@ -2,16 +2,17 @@
 
 from typing import Annotated, TypeAlias
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from engine.config.schema import Config
-from engine.config.values import Color, NonNegative, Number
+from engine.config.values import Color, NonNegative, Number, read_number
 
 MAX_DENSITY = 1000.0
+MAX_SUN_SCATTER = 100.0
 
-Density: TypeAlias = Annotated[NonNegative, Field(le=MAX_DENSITY)]
+Density: TypeAlias = Annotated[float, Field(ge=0, le=MAX_DENSITY), BeforeValidator(read_number)]
 """Per metre: fog lets exp(-density x metres) of the light through."""
-SunScatter: TypeAlias = Annotated[NonNegative, Field(le=100)]
+SunScatter: TypeAlias = Annotated[float, Field(ge=0, le=MAX_SUN_SCATTER), BeforeValidator(read_number)]
 
 
 class FogConfig(Config):
@@ -27,7 +28,7 @@ class FogConfig(Config):
     """Height fog, per metre at `height`. It thins above and thickens below."""
     height: Number = 0.0
     """The y at which height fog has `height_density`."""
-    height_falloff: Annotated[Number, Field(ge=0.01)] = 10.0
+    height_falloff: Annotated[float, Field(ge=0.01), BeforeValidator(read_number)] = 10.0
     """Metres of climb over which height fog thins to 37%."""
     sun_scatter: SunScatter = 0.0
     """The share of the sun's colour that the fog adds when looking straight at the sun."""
