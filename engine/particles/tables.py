@@ -1,0 +1,61 @@
+"""From an emitter's YAML to its rows."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from engine.core.arrays import Record
+from engine.core.color import linear_rgba
+from engine.particles import records
+from engine.particles.config import EmitterConfig
+from engine.particles.varying import Varying
+
+_AS_WRITTEN = "emitting rate offset gravity drag wind turbulence turbulence_size bounce friction brightness"
+_ON_TERRAIN = {"pass": records.PASS, "bounce": records.BOUNCE, "die": records.DIE}
+_WHITE = (1.0, 1.0, 1.0, 1.0)
+
+
+def emitter_fields(config: EmitterConfig) -> dict[str, Any]:
+    """The fields of an `EMITTER` that its YAML decides."""
+    return {
+        **{key: getattr(config, key) for key in _AS_WRITTEN.split()},
+        **{key: getattr(config, key).ends() for key in ("life", "mass", "speed", "velocity")},
+        **_shape(config),
+        "is_local": config.space == "local",
+        "has_joint": config.joint is not None,
+        "burst_size": config.burst,
+        "burst_every": config.burst_every or 0.0,
+        "on_terrain": _ON_TERRAIN[config.on_terrain],
+    }
+
+
+def write_look(look: Record, config: EmitterConfig, image: int) -> None:
+    for key in ("stretch", "frames", "noise", "lit", "soft", "near_fade"):
+        look[key] = getattr(config, key)
+    look["image"], look["additive"] = image, config.blend == "additive"
+    look["frame_rate"], look["angle"] = config.frame_rate or 0.0, np.radians(config.angle.ends())
+    look["width"], look["spin"] = config.size.ends(), np.radians(config.spin.ends())
+    look["largest"] = max(config.size.ends()) * max(config.size.over_life, default=1.0)
+    _write_curve(look, "width", np.array(config.size.over_life or [1.0]))
+    _write_curve(look, "spin", np.array(config.spin.over_life or [1.0]))
+    write_color(look, config.color)
+
+
+def write_color(look: Record, color: Varying[Any]) -> None:
+    look["color"] = linear_rgba(color.ends(_WHITE)).T
+    _write_curve(look, "color", linear_rgba(color.over_life or [_WHITE]).T)
+
+
+def _write_curve(look: Record, name: str, keys: np.ndarray[Any, Any]) -> None:
+    look[f"{name}_keys"] = count = keys.shape[-1]
+    look[f"{name}_curve"][..., :count] = keys
+
+
+def _shape(config: EmitterConfig) -> dict[str, Any]:
+    if config.cone is not None:
+        cosine = math.cos(math.radians(config.cone.angle))
+        return {"form": records.CONE, "extent": config.cone.radius, "cone_cosine": cosine}
+    if config.sphere is not None:
+        return {"form": records.SPHERE, "extent": config.sphere, "cone_cosine": -1.0}
+    return {"form": records.BOX, "extent": config.box or 0.0, "cone_cosine": -1.0}
