@@ -1,0 +1,1 @@
+"""Drawing fog, water and particles."""

@@ -1,0 +1,34 @@
+// Lays fog and water over the opaque scene. The second output scales what is there, channel by channel.
+//
+// Under MSAA a pixel on a silhouette holds two depths. It is drawn twice, with the depth test choosing the samples:
+// those behind its middle get the fog of the farthest, and then, with NEAR_SAMPLES, the rest get that of the nearest.
+#include "glsl/screen.glsl"
+
+#ifdef FRAGMENT
+#include "fog.glsl"
+
+uniform sampler2D depth_range;
+layout(location = 0, index = 0) out vec4 light;
+layout(location = 0, index = 1) out vec4 through;
+
+void main() {
+    vec2 range = texelFetch(depth_range, ivec2(gl_FragCoord.xy), 0).xy;
+    float depth = range.x;
+#ifdef MULTISAMPLED
+    float middle = 0.5 * (range.x + range.y);
+    bool is_edge = range.y < range.x && (range.x == 1.0 || linear_depth(range.x) > 1.05 * linear_depth(range.y));
+    gl_FragDepth = is_edge ? min(middle, 0.9999999) : 0.0;
+#ifdef NEAR_SAMPLES
+    if (!is_edge) discard;
+    depth = range.y;
+#else
+    if (!is_edge) depth = middle;
+#endif
+#endif
+    vec3 ray = view_ray(gl_FragCoord.xy);
+    float stretch = length(ray);
+    Veil veil = veil_along(ray / stretch, depth < 1.0 ? linear_depth(depth) * stretch : ENDLESS);
+    light = vec4(veil.light, 0.0);
+    through = vec4(veil.through, 1.0);
+}
+#endif
