@@ -1,0 +1,1 @@
+"""Moving a clip from one skeleton to another, once, at load time."""
