@@ -1,5 +1,7 @@
 """`Config`, the base of every YAML schema, and the translation of pydantic's errors into located ones."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
@@ -18,6 +20,7 @@ FORMAT_VERSION = 1
 MAX_FILE_DEPTH = 16
 
 _open_files: ContextVar[tuple[Path, ...]] = ContextVar("open_files", default=())
+_read_files: ContextVar[dict[tuple[type, Path], Any] | None] = ContextVar("read_files", default=None)
 
 
 class Config(BaseModel):
@@ -39,11 +42,13 @@ class Config(BaseModel):
     @classmethod
     def parse(cls, value: Any, fallback: Location | None = None) -> Self:
         """Validate parsed YAML or plain Python values, or raise a `DataError` with every problem."""
-        with located(fallback):
+        with located(fallback), reading_files_once():
             try:
                 return cls.model_validate(value)
             except ValidationError as error:
                 raise _translate(error, value) from None
+            except RecursionError:
+                raise DataError("this is nested too deeply to read", location_of(value)) from None
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -92,11 +97,20 @@ class Config(BaseModel):
             raise DataError(f"these files refer to each other in a cycle: {chain}", location_of(name))
         if len(opened) >= MAX_FILE_DEPTH:
             raise DataError(f"files refer to files deeper than the limit of {MAX_FILE_DEPTH}", location_of(name))
-        token = _open_files.set((*opened, path))
-        try:
-            return cls.parse(merge(read_document(path), overrides), Location(path))
-        finally:
-            _open_files.reset(token)
+        outcomes = _read_files.get()
+        if overrides or outcomes is None:
+            outcomes = {}
+        if (cls, path) not in outcomes:
+            token = _open_files.set((*opened, path))
+            try:
+                outcomes[cls, path] = cls.parse(merge(read_document(path), overrides), Location(path))
+            except DataError as error:
+                outcomes[cls, path] = error
+            finally:
+                _open_files.reset(token)
+        if isinstance(outcome := outcomes[cls, path], DataError):
+            raise DataError.of(outcome.problems)
+        return outcome  # type: ignore[no-any-return]
 
     @classmethod
     def _expand(cls, value: Any) -> dict[str, Any]:
@@ -124,6 +138,16 @@ class Config(BaseModel):
                 else:
                     raise unknown_key(key, list(keys))
         return items
+
+
+@contextmanager
+def reading_files_once() -> Iterator[None]:
+    """Within the block, a file that is named many times is read once, and gives the same object each time."""
+    token = _read_files.set({} if (outer := _read_files.get()) is None else outer)
+    try:
+        yield
+    finally:
+        _read_files.reset(token)
 
 
 def unknown_key(key: object, known: list[str]) -> DataError:

@@ -35,6 +35,11 @@ def inline(function: Function) -> Function:
     return _compile(function, forceinline=True)
 
 
+def part(function: Function) -> Function:
+    """An inlined kernel that only other kernels may call. It has no Python entry, so it compiles far sooner."""
+    return _compile(function, forceinline=True, no_cpython_wrapper=True)
+
+
 @contextmanager
 def on_compile(report: Callable[[str], None]) -> Iterator[None]:
     """Within the block, tell `report` the name of each kernel that is not in the cache, as it starts to compile."""
@@ -89,11 +94,11 @@ def _module_cache(module: str) -> Path:
     return cache_folder() / checks / source_digest(module, root)
 
 
-def _compile(function: Function, forceinline: bool) -> Function:
+def _compile(function: Function, **style: bool) -> Function:
     options = {"error_model": "numpy", "fastmath": _FAST_MATH, "nogil": True, "no_cfunc_wrapper": True, "_nrt": False}
     # Numba reads the folder as it decorates; other users of Numba in this process keep theirs.
     theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_module_cache(function.__module__))
     try:
-        return cast(Function, numba.njit(cache=True, forceinline=forceinline, **options)(function))
+        return cast(Function, numba.njit(cache=True, **style, **options)(function))
     finally:
         numba.config.CACHE_DIR = theirs

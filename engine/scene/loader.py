@@ -3,7 +3,7 @@
 from typing import Any
 
 from engine.config.nodes import Mapping, location_of
-from engine.config.schema import Config, unknown_key
+from engine.config.schema import Config, reading_files_once, unknown_key
 from engine.config.values import expected
 from engine.core.errors import DataError, Problems
 from engine.ecs.plugins import Registry
@@ -26,6 +26,7 @@ def build_world(document: Mapping, registry: Registry, seed: int) -> World:
     return world
 
 
+@reading_files_once()
 def build_entities(world: World, written: Any, registry: Registry) -> list[Entity]:
     """Create an entity for each name in `written`, with the components under it."""
     if not isinstance(written, dict):
