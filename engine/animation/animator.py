@@ -1,0 +1,158 @@
+"""The `animator` component."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from pydantic import Field
+
+from engine.animation.crowd import Crowd, Crowds
+from engine.animation.evaluator.tables import NONE
+from engine.animation.graph.compiler import compile_graph
+from engine.animation.graph.parameters import Declared, Parameters
+from engine.animation.graph.schema import GraphConfig
+from engine.animation.graph.values import Kind, Parameter
+from engine.animation.why import explain
+from engine.config.schema import Config
+from engine.config.values import MAX_MAGNITUDE, Fraction, Name
+from engine.core.arrays import Floats
+from engine.core.errors import DataError, DataWarning, located, unknown
+from engine.ecs.rows import RowHandle
+from engine.ecs.transform import Transform
+from engine.ecs.world import Entity
+from engine.physics.character import Character
+from engine.visuals.model import ModelInstance
+
+
+class AnimatorConfig(Config):
+    """Poses the entity's model with an animation graph."""
+
+    shorthand = "graph"
+
+    graph: GraphConfig
+    """The graph, or the path of its file."""
+    phase: Fraction = 0.0
+    """Where its loops start, so that a crowd does not move as one."""
+    parameters: dict[Name, Parameter] = Field(default_factory=dict)
+    """First values for this entity, in place of the graph's defaults."""
+
+
+class Animator(RowHandle):
+    rows: Crowd
+
+    def __init__(self, entity: Entity, config: AnimatorConfig) -> None:
+        self.config = config
+        self.model, self.transform = entity.require(ModelInstance, "model"), entity[Transform]
+        size = float(np.abs(self.transform.record.scale[2]))
+        crowd = entity.world.resource(Crowds).crowd_for(config.graph, self.model.rows, size)
+        values = np.array(crowd.program.parameters.defaults)
+        for name, first in config.parameters.items():
+            with located(config.where("parameters", name)):
+                _assign(
+                    crowd.program.parameters, values, name, first.value if first.kind is Kind.VECTOR else first.value[0]
+                )
+        character = entity.get(Character)
+        links = self.transform.row, character.row if character else NONE, self.model.row
+        super().__init__(crowd, crowd.join(*links, config.phase, values))
+
+    def set(self, /, **parameters: Any) -> None:
+        """Give parameters new values, from the next tick on."""
+        for name, value in parameters.items():
+            _assign(self.rows.program.parameters, self._values, name, value)
+
+    def get(self, name: str) -> Any:
+        """A parameter's value: a float, a bool, or an array for a vector."""
+        declared = _declared(self.rows.program.parameters, name)
+        value = self._values[declared.slots]
+        return (
+            value.copy()
+            if declared.kind is Kind.VECTOR
+            else float(value[0])
+            if declared.kind is Kind.NUMBER
+            else bool(value[0])
+        )
+
+    def trigger(self, name: str) -> None:
+        """Make a trigger true for the next tick, and that tick only."""
+        declared = _declared(self.rows.program.parameters, name)
+        if declared.kind is not Kind.TRIGGER:
+            raise DataError(f"`{name}` is a {declared.kind}, not a trigger", hint=f"use set({name}=...)")
+        self._values[declared.slots] = 1
+
+    @property
+    def state(self) -> str | None:
+        """The first state machine's current state: during a fade, the one being entered."""
+        machines = self.rows.program.legend.machines
+        return self._state_of(machines[0]) if machines else None
+
+    @property
+    def states(self) -> list[str]:
+        """The current state of every machine that is running, in the order of writing."""
+        running = self.rows.states.nodes[self.row]["current"]
+        return [self._state_of(node) or "" for node in self.rows.program.legend.machines if running[node]]
+
+    @property
+    def weights(self) -> dict[str, float]:
+        """Each clip that shows, and its weight before masks. Each layer's clips add up to that layer's weight."""
+        weights: dict[str, float] = {}
+        for node, take in self.rows.program.legend.takes.items():
+            if weight := float(self.rows.states.nodes[self.row, node].weight):
+                weights[take.name] = weights.get(take.name, 0.0) + weight
+        return weights
+
+    def joint_position(self, joint: str) -> Floats:
+        """In the world, after IK. A joint is named as in its file, or by its humanoid role."""
+        return self.joint_matrix(joint)[:3, 3]
+
+    def joint_matrix(self, joint: str) -> Floats:
+        """4 x 4, from the joint's space to the world."""
+        posed = self.model.rows.matrices[self.model.row, self.model.rig.joint(joint)]
+        return np.asarray(self.transform.matrix @ np.vstack([posed, (0, 0, 0, 1)]))
+
+    def why(self) -> str:
+        """What plays, at which weights, and why each transition out of it did or did not fire on the latest tick."""
+        crowd = self.rows
+        legend = crowd.program.legend
+        if self.config.graph is not crowd.config:  # the same graph, but written elsewhere: name its own lines
+            with warnings.catch_warnings(action="ignore", category=DataWarning):
+                legend = compile_graph(self.config.graph, self.model.rig, crowd.size).legend
+        return explain(crowd, self.row, legend)
+
+    def detach(self) -> None:
+        if self.model.row != NONE:
+            self.model.rows.rest(self.model.row)
+        if self.record.character != NONE:
+            self.rows.characters.data[self.record.character].root_driven = False
+        super().detach()
+
+    @property
+    def _values(self) -> Floats:
+        if self.row == NONE:
+            raise RuntimeError("this Animator was removed from its entity")
+        return np.asarray(self.rows.states.values[self.row])
+
+    def _state_of(self, node: int) -> str | None:
+        program, states = self.rows.program, self.rows.states
+        if not states.nodes[self.row, node].running:
+            return None
+        return program.legend.state_names[int(states.machines[self.row, program.graph.nodes[node].machine].state)]
+
+
+def _declared(parameters: Parameters, name: str) -> Declared:
+    if name not in parameters.by_name:
+        raise unknown("parameter", name, parameters.by_name)
+    return parameters.by_name[name]
+
+
+def _assign(parameters: Parameters, values: Floats, name: str, value: Any) -> None:
+    """Numbers that are not finite are let through: a target may be lost for a tick, and every kernel copes."""
+    declared = _declared(parameters, name)
+    size = declared.slots.stop - declared.slots.start
+    numbers = np.asarray(value)
+    if numbers.dtype.kind not in "biuf" or numbers.shape != ((size,) if declared.kind is Kind.VECTOR else ()):
+        wanted = f"{size} numbers" if declared.kind is Kind.VECTOR else f"a {declared.kind}"
+        raise DataError(f"`{name}` takes {wanted}, not {value!r}")
+    is_numeric = declared.kind in (Kind.NUMBER, Kind.VECTOR)
+    values[declared.slots] = (
+        np.clip(numbers.astype(float), -MAX_MAGNITUDE, MAX_MAGNITUDE) if is_numeric else numbers != 0
+    )

@@ -1,0 +1,132 @@
+"""Finding the clip that a graph names, and making it playable on a rig. The costly steps are cached across worlds."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from engine.animation.clips.keys import difference, key_poses, pack
+from engine.animation.clips.schema import ClipConfig
+from engine.animation.clips.travel import extract_root_motion, in_place
+from engine.animation.gait.measure import Gait, measure_gait
+from engine.assets.clip import Clip
+from engine.assets.rig import Rig, load_rig
+from engine.core.arrays import Floats
+from engine.core.errors import DataError, located
+
+Travel: TypeAlias = Literal["keep", "in_place", "root_motion"]
+Moments: TypeAlias = dict[str, tuple[float, ...]]
+
+REST = Clip("rest", 0.0, ())
+SHORTEST_CLIP = 1e-3
+"""A single pose plays as a clip this long."""
+_CACHED_CLIPS = 256
+_END_SLACK = 0.01  # people round a clip's length when they type it
+
+
+@dataclass(frozen=True)
+class Reference:
+    """The pose that an additive clip is measured from. With no clip, that is its own first frame."""
+
+    clip: Clip | None = None
+    time: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class BakedClip:
+    times: Floats
+    keys: Floats
+    """[keys, channels, lanes]."""
+    path: Floats
+    """[keys, (x, z, yaw)] of root motion; zero without it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Take:
+    """A clip on a rig's own skeleton, with what the graph says about it."""
+
+    name: str
+    rig: Rig
+    clip: Clip
+    travel: Travel = "keep"
+    events: Moments = field(default_factory=dict)
+    written_markers: Moments | None = None
+
+    @property
+    def duration(self) -> float:
+        return max(self.clip.duration, SHORTEST_CLIP)
+
+    def gait(self, feet: tuple[int, ...] | None = None) -> Gait:
+        return _measure(self.rig, self.clip, feet)
+
+    @cached_property
+    def markers(self) -> list[tuple[float, str]]:
+        """Times and names, in order."""
+        if self.written_markers is not None:
+            marks = [(time, name) for name, times in self.written_markers.items() for time in times]
+        else:
+            names = ("left", "right") if self.rig.is_humanoid else ()
+            marks = [(time, names[foot] if names else f"foot{foot}") for foot, time in self.gait().footfalls]
+        return sorted({(time % self.duration, name) for time, name in marks})
+
+    def bake(self, stays_in_place: bool, reference: Reference | None) -> BakedClip:
+        travel = "in_place" if stays_in_place and self.travel == "keep" else self.travel
+        return _bake(self.rig, self.clip, travel, reference)
+
+
+def load_take(name: str, config: ClipConfig, rig: Rig) -> Take:
+    source = load_rig(config.file) if config.file else rig
+    is_only = config.clip is None and config.file and len(source.model.clips) == 1
+    clip = source.model.find_clip(0 if is_only else config.clip or name, config.where("clip"))
+    if config.range and config.range[1] > clip.duration + _END_SLACK:
+        raise DataError(f"`{clip.name}` is only {clip.duration:.3f} s long", config.where("range"))
+    with located(config.where()):
+        joints = tuple(config.joints.items()) if config.joints else None
+        clip = _adapt(source, clip, config.range, config.cycle == "auto", rig, joints)
+    for key, moments in (("events", config.events), ("markers", config.markers or {})):
+        for moment, times in moments.items():
+            if max(times) > clip.duration + _END_SLACK:
+                message = f"`{moment}` at {max(times):g} s is past the clip's end, at {clip.duration:.3f} s"
+                raise DataError(message, config.where(key, moment))
+    travel: Travel = "root_motion" if config.root_motion else "in_place" if config.cycle == "auto" else "keep"
+    return Take(name, rig, clip, travel, config.events, config.markers)
+
+
+@lru_cache(_CACHED_CLIPS)
+def _adapt(
+    source: Rig,
+    clip: Clip,
+    span: tuple[float, float] | None,
+    cycle: bool,
+    target: Rig,
+    joints: tuple[tuple[str, str], ...] | None,
+) -> Clip:
+    if span:
+        channels = tuple(replace(channel, times=channel.times - span[0]) for channel in clip.channels)
+        clip = Clip(clip.name, max(min(span[1], clip.duration) - span[0], 0.0), channels)
+    if cycle:
+        from engine.animation.gait.cycle import cut_cycle
+
+        clip = cut_cycle(source, clip)
+    if source is target:
+        return clip
+    from engine.animation.retarget.retarget import retarget
+
+    return retarget(source, clip, target, dict(joints) if joints else None)
+
+
+_measure = lru_cache(_CACHED_CLIPS)(measure_gait)
+
+
+@lru_cache(_CACHED_CLIPS)
+def _bake(rig: Rig, clip: Clip, travel: Travel, reference: Reference | None) -> BakedClip:
+    times, poses = key_poses(rig.model, clip)
+    path: Floats = np.zeros((len(times), 3))
+    if travel == "root_motion":
+        poses, path = extract_root_motion(rig, times, poses)
+    elif travel == "in_place":
+        poses = in_place(rig, times, poses)
+    if reference:
+        poses = difference(poses, rig.model.sample(reference.clip or clip, reference.time))
+    return BakedClip(times, pack(rig.model, poses), path)

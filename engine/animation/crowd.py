@@ -1,0 +1,154 @@
+"""Everyone who plays one graph on one rig: their state as arrays, and the kernel calls that move it on."""
+
+from typing import Any
+
+import numpy as np
+
+from engine.animation.evaluator import tables
+from engine.animation.evaluator.advance import advance
+from engine.animation.evaluator.body import FED_PARAMETERS, apply_root_motion, feed_parameters
+from engine.animation.evaluator.posing import Workbench, pose
+from engine.animation.evaluator.tables import NONE, Scratch, States
+from engine.animation.graph.compiler import compile_graph
+from engine.animation.graph.program import Program
+from engine.animation.graph.schema import GraphConfig
+from engine.animation.graph.values import Kind
+from engine.core.arrays import Floats
+from engine.ecs.phases import TICK_SECONDS
+from engine.ecs.rows import Rows, with_room_for
+from engine.ecs.transform import Transforms
+from engine.ecs.world import World
+from engine.physics.character import Characters
+from engine.visuals.poses import PoseBuffer
+
+_NOTICES_PER_MACHINE = 4  # on a first tick: its start, a transition's exit and entry, and a restart from above
+
+
+class Crowd(Rows):
+    def __init__(self, world: World, config: GraphConfig, poses: PoseBuffer, size: float) -> None:
+        super().__init__(tables.INSTANCE)
+        self.config, self.poses, self.size = config, poses, size
+        self.program: Program = compile_graph(config, poses.rig, size)
+        self.events, self.transforms, self.characters = (
+            world.events,
+            world.resource(Transforms),
+            world.resource(Characters),
+        )
+        graph, parameters, pose_shape = self.program.graph, self.program.parameters, self.program.poser.keys.shape[1:]
+        self.states = States(
+            values=np.zeros((0, len(parameters.defaults))),
+            nodes=np.zeros((0, len(graph.nodes)), tables.NODE_STATE),
+            machines=np.zeros((0, len(graph.machines)), tables.MACHINE_STATE),
+            clocks=np.zeros((0, len(graph.clocks))),
+            tracks=np.zeros((0, len(graph.tracks)), tables.TRACK_STATE),
+        )
+        self.memory: Floats = np.zeros((0, self.program.memory_slots, *pose_shape), np.float32)
+        self.seen: Floats = self.states.values.copy()
+        """The values as the latest tick saw them, triggers included."""
+        self.sampled = 0
+        """How many clips the latest tick sampled."""
+        self.scratch = Scratch(np.zeros(len(graph.instructions)), np.zeros(0, tables.NOTICE), np.zeros(2, np.int64))
+        stack = np.zeros((self.program.depth + 1, *pose_shape), np.float32)
+        self._bench = Workbench(stack, np.zeros(pose_shape, np.float32), np.zeros(len(graph.nodes)))
+        self._triggers = parameters.slots_of(Kind.TRIGGER)
+        self._fed = np.array([self._fed_slot(name) for name in FED_PARAMETERS], np.int64)
+        self._has_root_motion = bool(graph.nodes["has_root_motion"].any())
+        self._has_characters = False
+
+    def join(self, transform: int, character: int, pose_row: int, phase: float, values: Floats) -> int:
+        """A new row, already in its first pose."""
+        row = self.add(transform=transform, character=character, pose=pose_row, phase=phase)
+        if row >= len(self.memory):
+            self._grow(row)
+        for array in self.states:
+            array[row] = np.zeros((), array.dtype)
+        self.states.values[row] = self.seen[row] = values
+        self._has_characters |= character != NONE
+        self.poses.animated = True
+        advance(self.program.graph, self.data, self.states, self.scratch, row, row + 1, 0.0)
+        self._pose(row, row + 1)
+        self.poses.previous[pose_row] = self.poses.matrices[pose_row]
+        return row
+
+    def advance(self) -> None:
+        graph, values, characters, transforms = (
+            self.program.graph,
+            self.states.values,
+            self.characters.data,
+            self.transforms.data,
+        )
+        if self._has_characters:
+            feed_parameters(self.data, values, self._fed, characters, transforms)
+        notices = advance(graph, self.data, self.states, self.scratch, 0, len(self.data), TICK_SECONDS)
+        if self._has_root_motion:
+            apply_root_motion(graph, self.data, self.states, characters, transforms)
+        if notices:
+            self._announce(notices)
+        self.seen[:] = values
+        for slot in self._triggers:
+            values[:, slot] = 0
+
+    def pose(self) -> None:
+        self.sampled = self._pose(0, len(self.data))
+
+    def state(self) -> dict[str, Any]:
+        return {name: array[: len(self.data)][self.data["alive"]] for name, array in self.states._asdict().items()}
+
+    def _pose(self, first: int, end: int) -> int:
+        program, poses = self.program, self.poses
+        arrays = self.data, self.states, self.memory, self._bench, poses.matrices, poses.morphs
+        return pose(program.graph, program.poser, *arrays, first, end, TICK_SECONDS)
+
+    def _grow(self, row: int) -> None:
+        self.states = States(*(with_room_for(array, row) for array in self.states))
+        self.memory, self.seen = with_room_for(self.memory, row), with_room_for(self.seen, row)
+        most = len(self.program.graph.tracks) + _NOTICES_PER_MACHINE * len(self.program.graph.machines)
+        self.scratch = self.scratch._replace(notices=np.zeros(len(self.memory) * most, tables.NOTICE))
+
+    def _fed_slot(self, name: str) -> int:
+        declared = self.program.parameters.by_name.get(name)
+        return declared.slots.start if declared and declared.kind is not Kind.VECTOR else NONE
+
+    def _announce(self, count: int) -> None:
+        notices, program = self.scratch.notices[:count], self.program
+        owners = self.data["transform"][notices["row"]].tolist()
+        for owner, (_, kind, subject, times, weight) in zip(owners, notices.tolist(), strict=True):
+            entity = self.transforms.entities[owner]
+            if kind == tables.EVENT:
+                for _ in range(times):
+                    self.events.emit(program.event_names[subject], entity, weight=weight)
+            else:
+                name = "state_entered" if kind == tables.STATE_ENTERED else "state_exited"
+                self.events.emit(name, entity, state=program.legend.state_names[subject])
+
+
+class Crowds:
+    """A resource: every crowd of a world."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.all: list[Crowd] = []
+
+    def crowd_for(self, config: GraphConfig, poses: PoseBuffer, size: float) -> Crowd:
+        """Graphs that say the same share a crowd, wherever they were written."""
+        for crowd in self.all:
+            fits = crowd.poses is poses and (crowd.size == size or not crowd.program.depends_on_size)
+            if fits and (crowd.config is config or crowd.config == config):
+                return crowd
+        self.all.append(Crowd(self.world, config, poses, size))
+        return self.all[-1]
+
+    def state(self) -> dict[str, Any]:
+        return {"crowds": [crowd.state() for crowd in self.all]}
+
+
+def advance_graphs(world: World) -> None:
+    for crowd in world.resource(Crowds).all:
+        if crowd.live:
+            crowd.advance()
+
+
+def pose_graphs(world: World) -> None:
+    for crowd in world.resource(Crowds).all:
+        if crowd.live:
+            crowd.pose()

@@ -1,0 +1,87 @@
+"""The shares that blend spaces and layers give their children."""
+
+from engine.animation.evaluator.tables import ADD, Graph, Scratch, States
+from engine.animation.evaluator.tree import value_of
+from engine.core import vec
+from engine.core.arrays import Record
+from engine.core.kernel import part
+
+NEGLIGIBLE = 1e-6
+MAX_ADDED = 100.0
+
+
+@part
+def weigh_layers(graph: Graph, own: States, scratch: Scratch, index: int) -> None:
+    child = index + 1
+    while child < graph.nodes[index].end:
+        layer, state = graph.nodes[child], own.nodes[child]
+        amount = value_of(graph, own, scratch, layer.amount)
+        state.share = vec.clamp(amount, -MAX_ADDED, MAX_ADDED) if layer.join == ADD else vec.clamp(amount, 0.0, 1.0)
+        state.motion_share = state.share * layer.root_share
+        below = index + 1
+        while below < child:
+            own.nodes[below].motion_share *= 1.0 - state.motion_share
+            below = graph.nodes[below].end
+        child = layer.end
+
+
+@part
+def weigh_space(graph: Graph, own: States, scratch: Scratch, index: int, seconds: float) -> None:
+    node, state = graph.nodes[index], own.nodes[index]
+    x, y = value_of(graph, own, scratch, node.x), value_of(graph, own, scratch, node.y)
+    if node.damping > 0.0 and not state.fresh:
+        closed = vec.approach(seconds, node.damping)
+        x = state.position[0] + (x - state.position[0]) * closed
+        y = state.position[1] + (y - state.position[1]) * closed
+    state.position[0], state.position[1] = x, y
+    child = index + 1
+    while child < node.end:
+        own.nodes[child].share = 0.0
+        child = graph.nodes[child].end
+    if not _weigh_in_triangle(graph, own, node, x, y):
+        hull_x, hull_y = _weigh_on_hull(graph, own, node, x, y)
+        reach = hull_x * hull_x + hull_y * hull_y
+        if node.keeps_up and reach > NEGLIGIBLE:
+            state.rate *= max((x * hull_x + y * hull_y) / reach, 1.0)
+
+
+@part
+def _weigh_in_triangle(graph: Graph, own: States, node: Record, x: float, y: float) -> bool:
+    for corner in range(node.triangles[0], node.triangles[1], 3):
+        a, b, c = graph.indices[corner], graph.indices[corner + 1], graph.indices[corner + 2]
+        ax, ay = graph.nodes[a].at[0] - x, graph.nodes[a].at[1] - y
+        bx, by = graph.nodes[b].at[0] - x, graph.nodes[b].at[1] - y
+        cx, cy = graph.nodes[c].at[0] - x, graph.nodes[c].at[1] - y
+        u, v, w = bx * cy - by * cx, cx * ay - cy * ax, ax * by - ay * bx
+        area = u + v + w
+        u, v, w = u / area, v / area, w / area
+        if u > -NEGLIGIBLE and v > -NEGLIGIBLE and w > -NEGLIGIBLE:
+            u, v, w = _significant(u), _significant(v), _significant(w)
+            total = u + v + w
+            own.nodes[a].share, own.nodes[b].share, own.nodes[c].share = u / total, v / total, w / total
+            return True
+    return False
+
+
+@part
+def _weigh_on_hull(graph: Graph, own: States, node: Record, x: float, y: float) -> tuple[float, float]:
+    """Returns the nearest point of the hull."""
+    nearest, best_edge, best_along, best_x, best_y = 0.0, -1, 0.0, 0.0, 0.0
+    for edge in range(node.edges[0], node.edges[1], 2):
+        start, end = graph.nodes[graph.indices[edge]].at, graph.nodes[graph.indices[edge + 1]].at
+        dx, dy = end[0] - start[0], end[1] - start[1]
+        along = vec.clamp(((x - start[0]) * dx + (y - start[1]) * dy) / max(dx * dx + dy * dy, 1e-30), 0.0, 1.0)
+        near_x, near_y = start[0] + dx * along, start[1] + dy * along
+        gap = (x - near_x) ** 2 + (y - near_y) ** 2
+        if best_edge < 0 or gap < nearest:
+            nearest, best_edge, best_along, best_x, best_y = gap, edge, along, near_x, near_y
+    second = 1.0 - _significant(1.0 - best_along) if best_along > 0.5 else _significant(best_along)
+    own.nodes[graph.indices[best_edge + 1]].share = second
+    own.nodes[graph.indices[best_edge]].share = 1.0 - second
+    return best_x, best_y
+
+
+@part
+def _significant(share: float) -> float:
+    """Rounding must not make a clip worth sampling."""
+    return share if share > NEGLIGIBLE else 0.0

@@ -1,0 +1,135 @@
+"""State machines: taking transitions, and the shares of their states during a fade.
+
+A fade scales down whatever mix of states was showing as it began, so it can be interrupted at any time, and its cost
+is bounded by the number of states. When a state that still shows must start afresh, the mix is frozen into one pose.
+"""
+
+from engine.animation.evaluator.clocks import stride_phase
+from engine.animation.evaluator.tables import (
+    FINISHED,
+    FROZEN,
+    INERTIAL,
+    MACHINE,
+    NONE,
+    SMOOTH,
+    STATE_ENTERED,
+    STATE_EXITED,
+    TIME,
+    Graph,
+    Scratch,
+    States,
+)
+from engine.animation.evaluator.tree import curve_at, leading_clip, notify, value_of
+from engine.core.arrays import Record
+from engine.core.kernel import part
+
+ROUNDING = 1e-6
+"""Sums of ticks fall a hair short of the round numbers that people write, and files keep durations as float32."""
+
+
+@part
+def run_machine(graph: Graph, own: States, scratch: Scratch, index: int, seconds: float) -> None:
+    node, state = graph.nodes[index], own.nodes[index]
+    machine = own.machines[node.machine]
+    machine.judged = NONE
+    if state.fresh:
+        machine.state, machine.time, machine.entered_by = node.lead, 0.0, NONE
+        machine.held_share, machine.inertia, machine.capture, machine.jumped = 0.0, NONE, NONE, True
+        own.nodes[node.lead].entry_phase = state.entry_phase
+        notify(scratch, STATE_ENTERED, node.lead, 1, 1.0)
+    elif state.current:
+        chosen = _choose_transition(graph, own, scratch, node, machine)
+        if chosen != NONE:
+            _take_transition(graph, own, scratch, index, machine, chosen)
+    machine.time += seconds
+    machine.inertia_time += seconds
+    if machine.inertia != NONE and machine.inertia_time > graph.transitions[machine.inertia].fade - ROUNDING:
+        machine.inertia = NONE
+    _weigh_states(graph, own, index, machine)
+
+
+@part
+def stop(graph: Graph, own: States, index: int) -> None:
+    """Whatever runs a stopped node again starts it afresh."""
+    for below in range(index, graph.nodes[index].end):
+        state = own.nodes[below]
+        state.running, state.current, state.weight, state.motion = False, False, 0.0, 0.0
+        if below > index:
+            state.share = 0.0
+
+
+@part
+def _choose_transition(graph: Graph, own: States, scratch: Scratch, node: Record, machine: Record) -> int:
+    clip, is_final = leading_clip(graph, own, machine.state)
+    progress = own.nodes[clip].played + ROUNDING
+    machine.judged, machine.judged_progress = machine.state, progress
+    machine.judged_time = own.values[TIME] = round(machine.time * 1e9) / 1e9
+    machine.judged_finished = is_final and progress >= 1.0
+    own.values[FINISHED] = 1.0 if machine.judged_finished else 0.0
+    span = graph.machines[node.machine].transitions
+    for index in range(span[0], span[1]):
+        transition = graph.transitions[index]
+        if (
+            transition.source == machine.state
+            and progress >= transition.exit_time
+            and value_of(graph, own, scratch, transition.condition)
+        ):
+            return index
+    return NONE
+
+
+@part
+def _take_transition(graph: Graph, own: States, scratch: Scratch, index: int, machine: Record, chosen: int) -> None:
+    transition = graph.transitions[chosen]
+    target = own.nodes[transition.target]
+    phase = stride_phase(graph, own, leading_clip(graph, own, machine.state)[0]) if transition.sync else -1.0
+    _notify_exit(graph, own, scratch, machine.state)
+    notify(scratch, STATE_ENTERED, transition.target, 1, 1.0)
+
+    mode = transition.mode
+    carries_on = graph.nodes[transition.target].resumes and transition.target != machine.state
+    if mode == SMOOTH and target.share > 0.0 and not carries_on:
+        mode = FROZEN
+    is_cut = transition.fade <= 0.0 or (mode != SMOOTH and not machine.has_pose)
+    both_play = mode == SMOOTH and not is_cut
+
+    child = index + 1
+    while child < graph.nodes[index].end:
+        state = own.nodes[child]
+        state.share_before = state.share if both_play else 0.0
+        if state.share_before == 0.0:
+            stop(graph, own, child)
+        child = graph.nodes[child].end
+    machine.held_share_before = machine.held_share if both_play else 1.0 if mode == FROZEN and not is_cut else 0.0
+    if not both_play:
+        machine.capture, machine.jumped = NONE if is_cut else mode, machine.jumped or is_cut
+        machine.inertia, machine.inertia_time = chosen if machine.capture == INERTIAL else NONE, 0.0
+        target.share_before = 1.0 - machine.held_share_before
+    machine.state, machine.time, machine.entered_by = transition.target, 0.0, chosen
+    target.entry_phase = phase
+    for below in range(transition.target, graph.nodes[transition.target].end):
+        own.nodes[below].played = 0.0
+
+
+@part
+def _notify_exit(graph: Graph, own: States, scratch: Scratch, state: int) -> None:
+    """The innermost states are left first."""
+    for below in range(graph.nodes[state].end - 1, state - 1, -1):
+        if graph.nodes[below].kind == MACHINE and own.nodes[below].current:
+            notify(scratch, STATE_EXITED, own.machines[graph.nodes[below].machine].state, 1, 1.0)
+    notify(scratch, STATE_EXITED, state, 1, 1.0)
+
+
+@part
+def _weigh_states(graph: Graph, own: States, index: int, machine: Record) -> None:
+    faded = 1.0
+    if machine.entered_by != NONE:
+        transition = graph.transitions[machine.entered_by]
+        if machine.time < transition.fade - ROUNDING:
+            faded = curve_at(graph.numbers, transition.curve, machine.time / transition.fade)
+    machine.held_share = machine.held_share_before * (1.0 - faded)
+    child = index + 1
+    while child < graph.nodes[index].end:
+        state = own.nodes[child]
+        state.share = state.share_before * (1.0 - faded) + (faded if child == machine.state else 0.0)
+        child = graph.nodes[child].end

@@ -1,0 +1,201 @@
+"""A compiled graph as flat tables, and the state of each character that plays it.
+
+Nodes are numbered in depth-first order, so a node's subtree is `index:end`, its first child is `index + 1`, and each
+next sibling is at the `end` of the last. A span is a pair (start, stop) into another table.
+"""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from engine.core.arrays import Floats, Ints, Records, record
+
+NONE = -1
+SPAN = "2i8"
+
+# A pose is float32 [channels, lanes]: a lane for each joint, and these first channels.
+TRANSLATION, ROTATION, SCALE, MORPHS = 0, 3, 7, 10
+
+# An instance's values: what conditions know of their state, then the parameters.
+TIME, FINISHED, FIRST_PARAMETER = 0, 1, 2
+
+CLIP, SPACE, LAYERS, MACHINE = range(4)
+"""Node kinds. Lerps are small blend spaces, and `add` is two layers."""
+
+MIX, OVERRIDE, ADD = range(3)
+"""How a node's pose joins those of its earlier siblings."""
+
+SMOOTH, FROZEN, INERTIAL = range(3)
+
+LAST_POSE, POSE_BEFORE, SOURCE, SOURCE_VELOCITY, MEMORY_SLOTS = range(5)
+"""What a machine remembers. `SOURCE` is the pose that a frozen fade holds, or an inertial one's offset."""
+
+
+class Op(IntEnum):
+    CONSTANT = 0
+    LOAD = 1
+    ADD = 2
+    SUBTRACT = 3
+    MULTIPLY = 4
+    DIVIDE = 5
+    MODULO = 6
+    POWER = 7
+    ABS = 8
+    MIN = 9  # also `and`, as booleans are 0 and 1
+    MAX = 10  # also `or`
+    LESS = 11
+    AT_MOST = 12
+    EQUAL = 13
+    ONLY_IF = 14
+
+
+INSTRUCTION = record(op="i8", a="i8", b="i8", constant="f8")
+
+NODE = record(
+    kind="i8",
+    parent="i8",
+    end="i8",
+    x=SPAN,  # instructions: a clip's speed, or the position in a space
+    y=SPAN,
+    # As a child:
+    join="i8",
+    amount=SPAN,  # instructions: a layer's weight
+    mask="i8",
+    root_share="f8",  # the part of a layer's weight that falls on root motion
+    at="2f8",  # in a space
+    is_synced=bool,  # shares a clock with its siblings
+    resumes=bool,  # a state that may carry on when it is re-entered while fading out
+    is_final=bool,  # a state with no transition of its own out of it
+    # As a clip:
+    keys=SPAN,
+    duration="f8",
+    loops=bool,
+    has_root_motion=bool,
+    clock="i8",
+    marks=SPAN,  # clip times at which its clock passes a whole number: one cycle, and the first of the next
+    pace="f8",  # its speed over the ground, where its blend was laid out by that; else 1
+    # As a space:
+    triangles=SPAN,
+    edges=SPAN,  # of the hull
+    damping="f8",
+    keeps_up=bool,  # plays faster when asked for a speed beyond the hull
+    # As layers or a machine:
+    lead="i8",  # the base layer, or the start state
+    machine="i8",
+)
+NODE_STATE = record(
+    running=bool,
+    fresh=bool,  # started on this tick
+    current=bool,  # in no state that is fading out
+    share="f8",  # within its parent
+    share_before="f8",  # as the fade began
+    motion_share="f8",  # of a layer: what the layers over it leave of its root motion
+    weight="f8",  # in the final pose
+    heard="f8",  # the same, were every fade over
+    pull="f8",  # on its clock
+    motion="f8",  # on root motion
+    rate="f8",
+    entry_phase="f8",  # where its loops start, if not negative
+    position="2f8",  # a space's, after damping
+    time="f8",  # a clip's, counting on through its loops
+    previous_time="f8",
+    played="f8",  # clip lengths since it started
+)
+
+MACHINE_TABLE = record(transitions=SPAN, memory="i8")
+TRANSITION = record(
+    source="i8",
+    target="i8",
+    condition=SPAN,
+    exit_time="f8",
+    fade="f8",
+    curve=SPAN,
+    mode="i8",
+    sync=bool,
+)
+MACHINE_STATE = record(
+    state="i8",
+    time="f8",  # in that state
+    entered_by="i8",  # a transition
+    held_share="f8",  # of the frozen pose
+    held_share_before="f8",
+    inertia="i8",  # the transition whose offset is decaying
+    inertia_time="f8",
+    capture="i8",  # FROZEN or INERTIAL until posing has captured the source of a new fade
+    has_pose=bool,  # its memory holds the pose that was shown last
+    jumped=bool,  # its next pose does not follow from that one
+    judged="i8",  # the state whose transitions were tried on the latest tick, and what they saw
+    judged_time="f8",
+    judged_progress="f8",
+    judged_finished=bool,
+)
+
+CLOCK = record(members=SPAN, stride="i8")
+"""Clips that play in step. The clock counts the intervals between their markers, `stride` of them to a full cycle."""
+
+CUE = record(node="i8", times=SPAN, family="i8", offset="i8")
+"""One clip's events of one name. Within a family, plus `offset`, the n-th event of each clip is the same event."""
+TRACK = record(cues=SPAN)
+"""The events of one name in one blend."""
+TRACK_STATE = record(leader="i8", count="i8")
+
+EVENT, STATE_ENTERED, STATE_EXITED = range(3)
+NOTICE = record(row="i8", kind="i8", subject="i8", count="i8", weight="f8")
+"""Something to tell the world: `subject` is a cue or a state's node."""
+
+INSTANCE = record(
+    alive=bool,
+    started=bool,
+    transform="i8",
+    character="i8",
+    pose="i8",
+    phase="f8",
+)
+
+
+class Graph(NamedTuple):
+    """What advancing reads."""
+
+    nodes: Records
+    instructions: Records
+    machines: Records
+    transitions: Records
+    clocks: Records
+    cues: Records
+    tracks: Records
+    indices: Ints
+    """The node numbers that spans of triangles, edges and clock members refer to."""
+    numbers: Floats
+    """What spans of marks, event times and curves refer to. A curve's span has its times, then its weights."""
+    key_times: Floats
+    root_path: Floats
+
+
+class Poser(NamedTuple):
+    """What posing reads, beside the graph."""
+
+    order: Ints
+    """The nodes, children before their parents."""
+    keys: Floats
+    masks: Floats
+    parents: Ints
+    """Of the joints."""
+    root: Floats
+    """[3, 4], from the model's space to its entity's."""
+
+
+class States(NamedTuple):
+    """Each array has a row for each instance. Kernels pass around the same tuple for one row."""
+
+    values: Floats
+    nodes: Records
+    machines: Records
+    clocks: Floats
+    tracks: Records
+
+
+class Scratch(NamedTuple):
+    results: Floats
+    """One for each instruction."""
+    notices: Records
+    cursor: Ints
+    """The row being advanced, and the count of notices so far."""

@@ -1,0 +1,71 @@
+"""Small questions about one instance's tree of nodes."""
+
+from engine.animation.evaluator.expressions import evaluate
+from engine.animation.evaluator.tables import CLIP, LAYERS, MACHINE, Graph, Scratch, States
+from engine.core.arrays import Floats, Ints
+from engine.core.kernel import part
+
+
+@part
+def states_of(states: States, row: int) -> States:
+    return States(states.values[row], states.nodes[row], states.machines[row], states.clocks[row], states.tracks[row])
+
+
+@part
+def value_of(graph: Graph, own: States, scratch: Scratch, expression: Ints) -> float:
+    return evaluate(graph.instructions, expression[0], expression[1], own.values, scratch.results)
+
+
+@part
+def leading_clip(graph: Graph, own: States, index: int) -> tuple[int, bool]:
+    """The clip that sets the pace below a node, and whether each machine on the way has nowhere further to go."""
+    is_final = True
+    while graph.nodes[index].kind != CLIP:
+        node = graph.nodes[index]
+        if node.kind == MACHINE:
+            index = own.machines[node.machine].state
+            is_final = is_final and graph.nodes[index].is_final
+        elif node.kind == LAYERS:
+            index = node.lead
+        else:
+            child = index = index + 1
+            while child < node.end:
+                if own.nodes[child].share > own.nodes[index].share:
+                    index = child
+                child = graph.nodes[child].end
+    return index, is_final
+
+
+@part
+def notify(scratch: Scratch, kind: int, subject: int, count: int, weight: float) -> None:
+    notice = scratch.notices[scratch.cursor[1]]
+    notice.row, notice.kind, notice.subject, notice.count, notice.weight = (
+        scratch.cursor[0],
+        kind,
+        subject,
+        count,
+        weight,
+    )
+    scratch.cursor[1] += 1
+
+
+@part
+def find_interval(times: Floats, start: int, stop: int, time: float) -> tuple[int, float]:
+    """The last of `times[start:stop - 1]` at or before `time`, and the share of the way from it to the next."""
+    last = stop - 2
+    span = times[last + 1] - times[start]
+    guess = (time - times[start]) / span if span > 0.0 else 0.0
+    index = start + int(min(max(guess, 0.0), 1.0) * (last - start + 0.999))  # right at once for even keys
+    while index > start and times[index] > time:
+        index -= 1
+    while index < last and times[index + 1] <= time:
+        index += 1
+    gap = times[index + 1] - times[index]
+    return index, min(max((time - times[index]) / gap, 0.0), 1.0) if gap > 0.0 else 1.0
+
+
+@part
+def curve_at(numbers: Floats, curve: Ints, progress: float) -> float:
+    count = (curve[1] - curve[0]) // 2
+    index, share = find_interval(numbers, curve[0], curve[0] + count, progress)
+    return float(numbers[index + count] * (1.0 - share) + numbers[index + count + 1] * share)

@@ -1,0 +1,1 @@
+"""Animation graphs: their YAML, and the compiler that turns it into the evaluator's tables."""

@@ -1,0 +1,119 @@
+"""Rows gathered while a graph compiles, and their packing into the evaluator's arrays."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from engine.animation.clips.keys import pose_shape
+from engine.animation.clips.library import BakedClip
+from engine.animation.evaluator import tables
+from engine.animation.evaluator.tables import NONE, Graph, Poser
+from engine.animation.graph.expressions import Expressions, Span
+from engine.animation.graph.timing import Clock, Cue
+from engine.assets.rig import Rig
+from engine.core.arrays import Floats, Records
+
+Row: TypeAlias = dict[str, Any]
+
+
+@dataclass
+class Layout:
+    rig: Rig
+    nodes: list[Row] = field(default_factory=list)
+    machines: list[Row] = field(default_factory=list)
+    transitions: list[Row] = field(default_factory=list)
+    clocks: list[Row] = field(default_factory=list)
+    cues: list[Row] = field(default_factory=list)
+    tracks: list[Row] = field(default_factory=list)
+    indices: list[int] = field(default_factory=list)
+    numbers: list[float] = field(default_factory=list)
+    masks: list[Floats] = field(default_factory=list)
+    clips: dict[BakedClip, Span] = field(default_factory=dict)
+    event_names: list[str] = field(default_factory=list)
+    """Parallel to `cues`."""
+    memory_slots: int = 0
+
+    def __post_init__(self) -> None:
+        self.masks.append(np.ones(pose_shape(self.rig.model), np.float32))
+
+    def add_indices(self, indices: Iterable[int]) -> Span:
+        return extend(self.indices, indices)
+
+    def add_numbers(self, numbers: Iterable[float]) -> Span:
+        return extend(self.numbers, numbers)
+
+    def add_keys(self, clip: BakedClip) -> Span:
+        start = next(reversed(self.clips.values()), (0, 0))[1]
+        return self.clips.setdefault(clip, (start, start + len(clip.times)))
+
+    def add_clock(self, clock: Clock) -> None:
+        for player in clock.players:
+            self.nodes[player.node] |= {"clock": len(self.clocks), "marks": self.add_numbers(player.marks)}
+            if len(clock.players) == 1:
+                self.nodes[player.node]["pace"] = 1.0
+        self.clocks.append({"members": self.add_indices(p.node for p in clock.players), "stride": clock.stride})
+
+    def add_track(self, cues: list[Cue]) -> None:
+        rows = [
+            {
+                "node": c.player.node,
+                "times": self.add_numbers(c.player.event_times(c.name)),
+                "family": c.family,
+                "offset": c.offset,
+            }
+            for c in cues
+        ]
+        self.tracks.append({"cues": extend(self.cues, rows)})
+        self.event_names += [cue.name for cue in cues]
+
+    def reserve_memory(self) -> int:
+        self.memory_slots += tables.MEMORY_SLOTS
+        return self.memory_slots - tables.MEMORY_SLOTS
+
+    def graph(self, expressions: Expressions) -> Graph:
+        return Graph(
+            nodes=records(tables.NODE, self.nodes),
+            instructions=np.array(expressions.instructions, tables.INSTRUCTION),
+            machines=records(tables.MACHINE_TABLE, self.machines),
+            transitions=records(tables.TRANSITION, self.transitions),
+            clocks=records(tables.CLOCK, self.clocks),
+            cues=records(tables.CUE, self.cues),
+            tracks=records(tables.TRACK, self.tracks),
+            indices=np.array(self.indices, np.int64),
+            numbers=np.array(self.numbers, np.float64),
+            key_times=np.concatenate([clip.times for clip in self.clips], dtype=np.float64),
+            root_path=np.concatenate([clip.path for clip in self.clips], dtype=np.float64),
+        )
+
+    def poser(self) -> Poser:
+        children_first = sorted(range(len(self.nodes)), key=lambda index: (self.nodes[index]["end"], -index))
+        return Poser(
+            order=np.array(children_first, np.int64),
+            keys=np.concatenate([clip.keys for clip in self.clips]),
+            masks=np.array(self.masks, np.float32),
+            parents=np.array(self.rig.skeleton.parents, np.int64),
+            root=np.array(self.rig.root[:3], np.float32),
+        )
+
+    def depth(self) -> int:
+        depths = {NONE: 0}
+        for index, node in enumerate(self.nodes):
+            depths[index] = depths[node["parent"]] + 1
+        return max(depths.values())
+
+
+def extend(table: list[Any], rows: Iterable[Any]) -> Span:
+    start = len(table)
+    table.extend(rows)
+    return start, len(table)
+
+
+def records(dtype: np.dtype[Any], rows: list[Row]) -> Records:
+    """Fields that a row leaves out are zero."""
+    table = np.zeros(len(rows), dtype)
+    for index, row in enumerate(rows):
+        for name, value in row.items():
+            table[name][index] = value
+    return table

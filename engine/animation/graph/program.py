@@ -1,0 +1,38 @@
+"""A compiled graph: the evaluator's tables, and the names that explain them."""
+
+from dataclasses import dataclass, field
+
+from engine.animation.clips.library import Take
+from engine.animation.evaluator.tables import Graph, Poser
+from engine.animation.graph.parameters import Parameters
+from engine.animation.graph.schema import Transition
+
+
+@dataclass
+class Legend:
+    """For people and for Python code; no kernel reads it."""
+
+    labels: list[str] = field(default_factory=list)
+    """What each node is."""
+    state_names: dict[int, str] = field(default_factory=dict)
+    """By node."""
+    takes: dict[int, Take] = field(default_factory=dict)
+    """By node."""
+    transitions: list[Transition] = field(default_factory=list)
+    """Parallel to the table, in which one that is written with several sources stands once for each."""
+    machines: list[int] = field(default_factory=list)
+    """Their nodes, in the order of writing."""
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    graph: Graph
+    poser: Poser
+    parameters: Parameters
+    legend: Legend
+    event_names: list[str]
+    """By cue."""
+    depth: int
+    memory_slots: int
+    depends_on_size: bool
+    """Whether it was laid out by measured speeds, which scale with the entity."""

@@ -1,0 +1,34 @@
+"""What clip names mean within one graph file."""
+
+from engine.animation.clips.library import REST, Reference, Take, load_take
+from engine.animation.graph.schema import GraphConfig, ReferencePose
+from engine.assets.rig import Rig
+from engine.core.errors import DataError, Location, Problems, unknown
+
+
+class ClipScope:
+    """A name is looked up in this graph's `clips`, then in those of the graphs that use it, then in the model."""
+
+    def __init__(self, config: GraphConfig, rig: Rig, outer: "ClipScope | None", problems: Problems) -> None:
+        self.rig = rig
+        self.takes: dict[str, Take] = dict(outer.takes) if outer else {}
+        self.rest = Take("rest", rig, REST)
+        for name, clip in config.clips.items():
+            self.takes[name] = self.rest  # stands in if it fails, so that one fault gives one message
+            with problems.collect(config.where("clips", name)):
+                self.takes[name] = load_take(name, clip, rig)
+
+    def find(self, name: str, location: Location | None) -> Take:
+        if name not in self.takes:
+            own = [clip.name for clip in self.rig.model.clips]
+            if name not in own and not name.isdecimal():
+                if name == "rest":
+                    return self.rest
+                if name.lower().endswith((".yaml", ".yml")):
+                    raise DataError(f"unknown clip `{name}`", location, f"a graph is used as `{{graph: {name}}}`")
+                raise unknown("clip", name, [*self.takes, *own], location)
+            self.takes[name] = Take(name, self.rig, self.rig.model.find_clip(name, location))
+        return self.takes[name]
+
+    def reference(self, pose: ReferencePose | None) -> Reference:
+        return Reference(self.find(pose.clip, pose.where("clip")).clip, pose.time) if pose else Reference()

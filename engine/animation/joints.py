@@ -1,0 +1,42 @@
+"""Reading and turning posed joints, in kernels. A joint is a float32 [3, 4] matrix in its entity's space."""
+
+import numpy as np
+
+from engine.core import quat, vec
+from engine.core.arrays import Floats
+from engine.core.kernel import kernel, part
+from engine.core.quat import Quat
+from engine.core.vec import Vec
+
+
+@part
+def origin_of(joint: Floats) -> Vec:
+    return np.float64(joint[0, 3]), np.float64(joint[1, 3]), np.float64(joint[2, 3])
+
+
+@kernel
+def rotation_of(joint: Floats) -> Quat:
+    """Whatever its scale."""
+    y = vec.unit((np.float64(joint[0, 1]), np.float64(joint[1, 1]), np.float64(joint[2, 1])), vec.Y)
+    x = vec.unit(vec.cross(y, (np.float64(joint[0, 2]), np.float64(joint[1, 2]), np.float64(joint[2, 2]))), vec.X)
+    z = vec.cross(x, y)
+    if x[0] + y[1] + z[2] > 0.0:
+        return quat.unit((y[2] - z[1], z[0] - x[2], x[1] - y[0], 1.0 + x[0] + y[1] + z[2]))
+    if x[0] >= max(y[1], z[2]):
+        return quat.unit((1.0 + x[0] - y[1] - z[2], x[1] + y[0], z[0] + x[2], y[2] - z[1]))
+    if y[1] >= z[2]:
+        return quat.unit((x[1] + y[0], 1.0 - x[0] + y[1] - z[2], y[2] + z[1], z[0] - x[2]))
+    return quat.unit((z[0] + x[2], y[2] + z[1], 1.0 - x[0] - y[1] + z[2], x[1] - y[0]))
+
+
+@kernel
+def move_joints(joints: Floats, first: int, end: int, turn: Quat, pivot: Vec, shift: Vec) -> None:
+    """Turn `joints[first:end]` about `pivot`, and then shift them. A subtree is one such range."""
+    x, y, z = quat.rotate(turn, vec.X), quat.rotate(turn, vec.Y), quat.rotate(turn, vec.Z)
+    offset = vec.add(vec.sub(pivot, quat.rotate(turn, pivot)), shift)
+    for index in range(first, end):
+        joint = joints[index]
+        for c in range(4):
+            a, b, d = joint[0, c], joint[1, c], joint[2, c]
+            for axis in range(3):
+                joint[axis, c] = x[axis] * a + y[axis] * b + z[axis] * d + (offset[axis] if c == 3 else 0.0)
