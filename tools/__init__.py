@@ -1,0 +1,1 @@
+"""The command line, benchmarks and art generators."""

@@ -1,0 +1,1 @@
+"""`fellwalk bench`: each workload beside its peer, in one run."""

@@ -1,0 +1,52 @@
+"""The list of workloads, and their table."""
+
+import importlib
+import os
+import platform
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from rich.table import Table
+
+from tools.bench.measure import Inputs, Result, UnavailableError, UnequalWorkError
+
+WORKLOADS = ("foxes",)
+"""Modules of this package."""
+
+
+@dataclass
+class Report:
+    results: list[Result] = field(default_factory=list)
+    skipped: dict[str, str] = field(default_factory=dict)
+    failed: dict[str, str] = field(default_factory=dict)
+
+    def as_json(self) -> dict[str, Any]:
+        rows = [asdict(result) | {"ratio": result.ratio, "met": result.met} for result in self.results]
+        return {"machine": machine(), "results": rows, "skipped": self.skipped, "failed": self.failed}
+
+    def as_table(self) -> Table:
+        table = Table("Workload", "Fellwalk", "Peer", "Ratio", "Target", caption=machine())
+        for row in self.results:
+            peer, ratio = (f"{row.peer}: {row.theirs:.3g} {row.unit}", f"{row.ratio:.3g}x") if row.ratio else ("", "")
+            target = f"{row.goal} {row.target or 0:g}{'x' if row.ratio else ' ' + row.unit}"
+            verdict = {None: "", True: f"{target}: met", False: f"{target}: MISSED"}[row.met]
+            table.add_row(row.workload, f"{row.ours:.3g} {row.unit}", peer, ratio, verdict)
+        return table
+
+
+def run_suite(names: Iterable[str], inputs: Inputs) -> Report:
+    report = Report()
+    for name in names:
+        try:
+            for result in importlib.import_module(f"tools.bench.{name}").run(inputs):
+                report.results.append(result)
+        except UnavailableError as reason:
+            report.skipped[name] = str(reason)
+        except UnequalWorkError as reason:
+            report.failed[name] = str(reason)
+    return report
+
+
+def machine() -> str:
+    return f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"

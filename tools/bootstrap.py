@@ -1,0 +1,66 @@
+"""Lets a checkout run on bare Python, by making `.venv` and starting again inside it. Uses the standard library only."""
+
+from __future__ import annotations  # so that an old Python gets as far as the version check
+
+import importlib
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Sequence
+from importlib import metadata
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+OLDEST, NEWEST = (3, 11), (3, 13)
+
+_REQUIREMENT = re.compile(r"([\w.-]+)(?:>=([\d.]+))?")
+
+
+def run_where_installed(arguments: Sequence[str], extras: Sequence[str]) -> None:
+    """Returns if this Python has all that is needed. Otherwise runs `arguments` with one that does, and exits."""
+    if not OLDEST <= sys.version_info[:2] <= NEWEST:
+        sys.exit(f"Fellwalk needs Python 3.11 to 3.13; this is {sys.version.split()[0]}.")
+    needed = requirements(extras)
+    missing = [requirement for requirement in needed if not is_installed(requirement)]
+    if not missing:
+        return
+    python = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    if Path(sys.prefix).resolve() == VENV.resolve():
+        print(f"Installing {', '.join(missing)} into {VENV} ...", file=sys.stderr, flush=True)
+        _run([python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *needed], "Check the network.")
+        importlib.invalidate_caches()
+        return
+    if not (python.exists() and any(VENV.glob("*/pip*"))):
+        print(f"Making a virtual environment in {VENV} ...", file=sys.stderr, flush=True)
+        _run([sys.executable, "-m", "venv", "--clear", VENV], "On Debian and Ubuntu, install python3-venv.")
+    if os.name == "nt":  # there, exec would hand the terminal back while the program still runs
+        sys.exit(subprocess.call([python, *arguments]))
+    os.execv(python, [str(python), *arguments])
+
+
+def requirements(extras: Sequence[str]) -> list[str]:
+    import tomllib  # after the version check
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    optional = project["optional-dependencies"]
+    return [*project["dependencies"], *(requirement for extra in extras for requirement in optional[extra])]
+
+
+def is_installed(requirement: str) -> bool:
+    parts = _REQUIREMENT.match(requirement)
+    assert parts is not None
+    try:
+        return _numbers(metadata.version(parts[1])) >= _numbers(parts[2] or "")
+    except metadata.PackageNotFoundError:
+        return False
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", version)]
+
+
+def _run(command: Sequence[str | Path], advice: str) -> None:
+    if subprocess.call(command, stdout=sys.stderr):
+        sys.exit(f"Set-up failed. {advice} Then run the same command again.")

@@ -1,0 +1,14 @@
+"""`python -m tools.test [PYTEST OPTIONS]`: runs the tests, setting up what they need on first use."""
+
+import os
+import sys
+
+from tools.bootstrap import ROOT, run_where_installed
+
+if __name__ == "__main__":
+    os.chdir(ROOT)
+    run_where_installed(["-m", "tools.test", *sys.argv[1:]], extras=["dev", "compressed"])
+
+    import pytest
+
+    sys.exit(pytest.main(sys.argv[1:]))
