@@ -1,0 +1,92 @@
+"""The command line's grammar. It imports nothing slow, so that `--help` and usage errors are instant."""
+
+import argparse
+import difflib
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+MAX_PICTURE_SIDE = 8192
+QUALITIES = ("auto", "low", "medium", "high", "ultra")
+
+
+def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
+    """`command` names the module of `tools.cli.commands` to run."""
+    parser = argparse.ArgumentParser(
+        prog="fellwalk", description="A 3D game engine. With no command, plays the sample game."
+    )
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=summary)
+
+    play = _with_scene(command("play", "play a scene in a window"))
+    play.add_argument("--quality", choices=QUALITIES, type=str.lower, help="in place of the scene's own")
+
+    run = _with_scene(command("run", "simulate a scene, with no graphics"))
+    run.add_argument("--ticks", type=_count, metavar="N", help="ticks of 1/60 s (default: 600)")
+    run.add_argument("--json", action="store_true", help="print ticks, state_hash and the count of each event as JSON")
+
+    shot = _with_scene(command("shot", "draw a scene to a picture, with no window"))
+    shot.add_argument("--out", type=Path, required=True, metavar="FILE", help="a .png, or a .gif of all the ticks")
+    shot.add_argument("--ticks", type=_count, metavar="N", help="ticks to simulate first")
+    shot.add_argument("--size", type=_size, metavar="WxH")
+
+    why = _with_scene(command("why", "explain what an entity's animation graph is doing"), required=True)
+    why.add_argument("entity", metavar="ENTITY")
+    why.add_argument("--tick", type=_count, default=1, metavar="N", help="the tick to explain (default: 1)")
+
+    bench = command("bench", "measure the engine beside its peers")
+    bench.add_argument("workloads", nargs="*", metavar="WORKLOAD", help="default: all")
+    bench.add_argument("--shared", type=Path, metavar="DIR", help="holds corpus/ and peers/ (default: ../shared)")
+    bench.add_argument("--json", action="store_true")
+
+    command("doctor", "report on OpenGL and audio")
+    return parser.parse_args(_with_command(list(words), list(commands.choices), parser))
+
+
+def _with_command(words: list[str], commands: list[str], parser: argparse.ArgumentParser) -> list[str]:
+    """`play` may be left out."""
+    first = words[0] if words else "--"
+    if first in (*commands, "-h", "--help"):
+        return words
+    if first.isalpha() and not Path(first).exists():
+        nearest = difflib.get_close_matches(first, commands, n=1)
+        parser.error(f"unknown command `{first}`; " + (f"did you mean `{nearest[0]}`?" if nearest else "try --help"))
+    return ["play", *words]
+
+
+def _with_scene(parser: argparse.ArgumentParser, required: bool = False) -> argparse.ArgumentParser:
+    default = "" if required else " (default: the sample game)"
+    parser.add_argument(
+        "scene", type=Path, nargs=None if required else "?", metavar="SCENE", help=f"a scene file{default}"
+    )
+    parser.add_argument(
+        "--set",
+        type=_assignment,
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="change one value of the scene, as in entities.hero.character.run_speed=6",
+    )
+    parser.add_argument("--seed", type=_count, metavar="N", help="for all randomness (default: 0)")
+    return parser
+
+
+def _count(text: str) -> int:
+    if not (text.isdecimal() and len(text) < 19):
+        raise argparse.ArgumentTypeError(f"`{text}` is not a whole number from 0 up")
+    return int(text)
+
+
+def _size(text: str) -> tuple[int, int]:
+    sides = re.fullmatch(r"(\d{1,9})[xX](\d{1,9})", text)
+    if not sides or not all(0 < int(side) <= MAX_PICTURE_SIDE for side in sides.groups()):
+        raise argparse.ArgumentTypeError(f"write it as 1280x720, each side from 1 to {MAX_PICTURE_SIDE}")
+    return int(sides[1]), int(sides[2])
+
+
+def _assignment(text: str) -> str:
+    if "=" not in text.lstrip("="):
+        raise argparse.ArgumentTypeError(f"`{text}` is not KEY=VALUE, as in render.antialias=none")
+    return text

@@ -1,0 +1,33 @@
+"""`fellwalk bench`."""
+
+import json
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from rich.console import Console
+
+from engine.core.errors import suggest
+from game.paths import DATA
+from tools.bench.measure import Inputs
+from tools.bench.suite import WORKLOADS, run_suite
+from tools.cli.scenes import compile_progress
+
+
+def run(arguments: Namespace) -> int:
+    for name in arguments.workloads:
+        if name not in WORKLOADS:
+            print(f"unknown workload `{name}`; {suggest(name, WORKLOADS)}", file=sys.stderr)
+            return 2
+    beside_checkout = DATA.parent.parent / "shared"
+    shared = arguments.shared or (beside_checkout if beside_checkout.is_dir() else Path("../shared"))
+    with compile_progress():
+        report = run_suite(arguments.workloads or WORKLOADS, Inputs(shared))
+    if arguments.json:
+        print(json.dumps(report.as_json(), indent=2))
+    else:
+        Console(width=None if sys.stdout.isatty() else 160).print(report.as_table())
+        for verdict, reasons in (("skipped", report.skipped), ("FAILED", report.failed)):
+            for name, reason in reasons.items():
+                print(f"{name} {verdict}: {reason}")
+    return 1 if report.failed else 0
