@@ -36,7 +36,7 @@ def leg_length(rig: Rig, feet: Sequence[int]) -> float:
     """From hip to ankle, in metres: the yardstick for every threshold."""
     if legs := legs_of(rig.roles):
         return rig.units * float(np.mean([limbs.length_of(rig.bones, rig.skeleton.rest_matrices, leg) for leg in legs]))
-    lengths = []
+    lengths = [] if feet else [0.0]
     for foot in feet:
         fork = max((rig.skeleton.common_ancestor(foot, other) for other in feet if other != foot), default=-1)
         leg = [node for node in rig.skeleton.lineage(foot) if node > fork]

@@ -23,8 +23,10 @@ TOUCHING, LOW, AIRBORNE = 0.02, 0.06, 0.2
 """Heights of a sole: above its own lowest, twice, and above the rest pose's."""
 STILL = 0.12
 """Legs a second. Slower than this is standing."""
-KEEPS_UP = 0.4
-"""The least share of the ground's speed that a planted foot has in an in-place clip."""
+KEEPS_UP, OUTRUNS = 0.4, 1.5
+"""The shares of the ground's speed between which a low foot is planted, in an in-place clip."""
+SWAY = 0.04
+"""Sideways drift under this share of the speed is only sway."""
 SHORTEST_STEP = 0.08
 SHORTEST_PHASE = 0.05
 """Seconds."""
@@ -58,7 +60,7 @@ def measure_gait(rig: Rig, clip: Clip, feet: Sequence[int] | None = None) -> Gai
     travel = _travel(rig, clip, feet) / leg
     ground, contacts = find_contacts(soles, times[1], grounded, float(np.linalg.norm(travel)))
     footfalls = _footfalls(soles - ground * times[:, None], contacts, times)
-    velocity = travel - ground
+    velocity = travel - ground if footfalls else travel
     if np.linalg.norm(velocity) < STILL or (not footfalls and contacts.all(axis=1).any()):
         velocity = np.zeros(3)
     return Gait(_ground_plane(velocity * leg), feet, contacts, footfalls)
@@ -75,27 +77,27 @@ def find_contacts(soles: Floats, step: float, grounded: Bools, travel: float) ->
     low, touching = (heights < LOW) & grounded, (heights < TOUCHING) & grounded
     shortest = min(round(SHORTEST_PHASE / step), soles.shape[2] // 16)
     speeds, ground = np.linalg.norm(velocities, axis=-1), _commonest(velocities[touching] * (1, 0, 1))
-    stops = np.count_nonzero(touching & (speeds < STILL)) > 0.25 * np.count_nonzero(touching)
+    stops = np.count_nonzero(low & (speeds < min(2 * STILL, np.linalg.norm(ground) / 4))) > 0.2 * np.count_nonzero(low)
     if stops or np.linalg.norm(ground) < max(STILL, 0.3 * travel):
         roams = travel > 2 * STILL or np.ptp(soles.mean(axis=(0, 1)), axis=0).max() > 2
         pace = float(speeds.mean()) if roams else 0.0
         # On stairs and rough ground, a foot that stops is planted at any height.
         planted = (low & (speeds < 0.2 * pace + 2 * STILL)) | (speeds < 0.25 * pace)
         return np.zeros(3), np.array([tidy(foot, shortest) for foot in planted.any(axis=1)])
-    for _ in range(2):
-        planted = low & _keeps_up(velocities, ground)
-        bearing = planted & (soles[..., 1] == np.where(planted, soles[..., 1], np.inf).min(axis=1, keepdims=True))
-        if bearing.any():  # the mean, so that a stance of uneven speed ends where it began
-            ground = velocities[bearing].mean(axis=0) * (1, 0, 1)
+    planted = low & _keeps_up(velocities, ground, np.inf)
+    bearing = planted & (soles[..., 1] == np.where(planted, soles[..., 1], np.inf).min(axis=1, keepdims=True))
+    ground = np.median(velocities[bearing], axis=0) * (1, 0, 1) if bearing.any() else ground
+    ground[np.abs(ground) < SWAY * np.linalg.norm(ground)] = 0
+    planted = low & _keeps_up(velocities, ground, np.where(touching, np.inf, OUTRUNS))
     return ground, np.array([tidy(foot, shortest) for foot in planted.any(axis=1)])
 
 
-def _keeps_up(velocities: Floats, ground: Floats) -> Bools:
+def _keeps_up(velocities: Floats, ground: Floats, most: Floats | float) -> Bools:
     """Feet animated by hand drift well ahead of the ground and behind it, but never against it."""
     pace = np.linalg.norm(ground)
     along = velocities @ rotations.unit(ground)
     astray = np.linalg.norm(velocities - along[..., None] * rotations.unit(ground), axis=-1)
-    return np.asarray((along > KEEPS_UP * pace) & (astray < 0.8 * np.maximum(along, pace)))
+    return np.asarray((along > KEEPS_UP * pace) & (along < most * pace) & (astray < 0.8 * np.maximum(along, pace)))
 
 
 def _near_ground(rig: Rig, soles: Floats, feet: Sequence[int], leg: float) -> Bools:
