@@ -52,7 +52,7 @@ class WaterConfig(Config):
 
     size: Annotated[tuple[Length, Length], BeforeValidator(read_vector(2))] = (100.0, 100.0)
     """Metres along x and z."""
-    depth: Length = 100.0
+    depth: Length = 30.0
     """Metres that the water reaches below its surface, where no ground comes first."""
     color: Color = (0.09, 0.3, 0.36, 1.0)
     """What deep water looks like in full light."""

@@ -1,44 +1,100 @@
 """Fog and water over the opaque scene."""
 
+import math
+from functools import cached_property
+from typing import TypeAlias
+
+import numpy as np
+
+from engine.core.arrays import Floats
 from engine.render.effects.depth_range import DepthRange
 from engine.render.effects.media import Media
+from engine.render.effects.variants import Defines, fog_defines, grid_defines, without_volumes, without_water
 from engine.render.frame import Frame
 from engine.render.gl import GL, set_state
 from engine.render.gpu import Gpu
-from engine.render.objects import Buffer
+from engine.render.objects import Buffer, Surface
 from engine.render.passes import Pass
 from engine.render.targets import Targets
 
+GRID = (32, 36, 24)
+"""Columns, rows and slices, as in grid.glsl."""
+
+Rectangle: TypeAlias = tuple[int, int, int, int]
+"""Left, bottom, right and top, in pixels."""
+
 
 class FogPass(Pass):
-    """Also fills the `Media` block for every later pass that includes `effects/fog.glsl`."""
+    """Also fills the `Media` block for every later pass that includes `effects/fog.glsl`.
+
+    The whole shader runs only in the rectangle that volumes and water may change, and a shorter one around it.
+    """
 
     name = "fog"
 
+    media: Media
+    defines: Defines
+
     def __init__(self, gpu: Gpu, depth: DepthRange) -> None:
         super().__init__(gpu)
-        self.region: tuple[int, int, int, int] | None = None
+        self.regions: list[tuple[Defines, Rectangle]] = []
         self._depth = depth
         self._block = Buffer(self)
 
     def prepare(self, frame: Frame) -> bool:
-        media = Media(frame, frame.environment.fog)
-        self._block.write(media.block)
+        self.media, self.defines = Media(frame), fog_defines(frame)
+        self._block.write(self.media.block)
         self._block.bind_block("Media")
-        self.region = media.region
-        return self.region is not None
+        bounds = self.media.water_bounds
+        if "FOG_GRID" not in self.defines:
+            bounds = np.concatenate([bounds, self.media.volume_bounds])
+        inner = _pixels(bounds, frame)
+        regions = [(self.defines, inner)]
+        if any(self.defines.get(part) for part in ("FOG_AIR", "FOG_AERIAL", "FOG_GRID")):
+            plain = without_volumes(without_water(self.defines))
+            regions += [(plain, part) for part in _around(inner, frame.size)]
+        self.regions = [(defines, box) for defines, box in regions if box[0] < box[2] and box[1] < box[3]]
+        return bool(self.regions)
 
     def draw(self, frame: Frame, targets: Targets) -> None:
+        if "FOG_GRID" in self.defines:
+            self._fill_grid(frame)
         self._depth.capture(targets)
         multisampled = targets.samples > 1
         set_state(depth_test=multisampled, blend="add")
         GL.glBlendFunc(GL.GL_ONE, GL.GL_SRC1_COLOR)
         GL.glEnable(GL.GL_SCISSOR_TEST)
-        GL.glScissor(*self.region or (0, 0, 0, 0))
-        for near_samples in (False, True) if multisampled else (False,):
-            GL.glDepthFunc(GL.GL_GEQUAL if near_samples else GL.GL_LESS)
-            self.gpu.program("effects/fog_pass.glsl", MULTISAMPLED=multisampled, NEAR_SAMPLES=near_samples).use()
-            self.gpu.draw_screen()
+        for near in (False, True) if multisampled else (False,):
+            GL.glDepthFunc(GL.GL_GEQUAL if near else GL.GL_LESS)
+            for defines, (left, bottom, right, top) in self.regions:
+                GL.glScissor(left, bottom, right - left, top - bottom)
+                self.gpu.program("effects/fog_pass.glsl", MULTISAMPLED=multisampled, NEAR_SAMPLES=near, **defines).use()
+                self.gpu.draw_screen()
         GL.glDisable(GL.GL_SCISSOR_TEST)
         # Some drivers refuse to draw while the blend function names an output that the shader lacks.
         set_state()
+
+    @cached_property
+    def _grid(self) -> Surface:
+        return Surface(self, (GRID[0] * GRID[2], GRID[1]), "rgba16f")
+
+    def _fill_grid(self, frame: Frame) -> None:
+        self._grid.framebuffer.bind()
+        set_state()
+        self.gpu.program("effects/grid_pass.glsl", **grid_defines(frame)).use()
+        self.gpu.draw_screen()
+        self._grid.texture.bind("fog_grid")
+
+
+def _pixels(bounds: Floats, frame: Frame) -> Rectangle:
+    """The rectangle around all of `bounds`, which are on the plane one metre ahead."""
+    if not len(bounds):
+        return 0, 0, 0, 0
+    ends = np.array([bounds[:, :2].min(axis=0), bounds[:, 2:].max(axis=0)]) / frame.view.half_extents
+    low, high = (np.clip(ends, -1, 1) + 1) / 2 * frame.size
+    return math.floor(low[0]), math.floor(low[1]), math.ceil(high[0]), math.ceil(high[1])
+
+
+def _around(inner: Rectangle, size: tuple[int, int]) -> list[Rectangle]:
+    (left, bottom, right, top), (width, height) = inner, size
+    return [(0, 0, width, bottom), (0, top, width, height), (0, bottom, left, top), (right, bottom, width, top)]

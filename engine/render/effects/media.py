@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.atmosphere.fog_volume import NOISE_PERIOD, FogVolumes
 from engine.atmosphere.water import SWELL_SHARES, Waters, footprint, wave_frequencies, wave_vectors
-from engine.core.arrays import Floats, Ints, Record, Records
+from engine.core.arrays import Bools, Floats, Ints, Record, Records
 from engine.core.color import linear_rgba, to_linear
 from engine.ecs.phases import TICK_SECONDS
 from engine.render.frame import Frame
@@ -47,17 +47,22 @@ _MARGIN = 0.01
 
 
 class Media:
-    """One frame's block, and the part of the screen that it changes."""
+    """One frame's block, and the parts of the screen that its volumes and its water may change."""
 
-    def __init__(self, frame: Frame, fog: FogConfig) -> None:
+    def __init__(self, frame: Frame) -> None:
         self.block = np.zeros(1, MEDIA)
         block = self.block[0]
-        _write_air(block, fog, frame.view)
-        bounds = np.concatenate([_write_volumes(block, frame), _write_waters(block, frame)])
-        if fog.density or fog.height_density or fog.aerial:
-            bounds = np.array([[-np.inf, -np.inf, np.inf, np.inf]])
-        self.region = _pixels(bounds, frame) if len(bounds) else None
-        """x, y, width and height; None if the air is clear."""
+        _write_air(block, frame.environment.fog, frame.view)
+        self.volume_bounds = _write_volumes(block, frame)
+        self.water_bounds = _write_waters(block, frame)
+
+    def may_be_wet(self, points: Floats, radii: Floats, eye: Floats) -> Bools:
+        """Whether any part of each ball may be seen through water."""
+        wet = np.zeros(len(points), bool)
+        for water in self.block[0]["waters"][: len(self.water_bounds)]:
+            crest = eye[1] - water["place"][1] + water["heights"].sum()
+            wet |= np.minimum(points[:, 1] - radii, eye[1]) <= crest
+        return wet
 
 
 def screen_bounds(boxes: Floats, view: View, most: int) -> tuple[Ints, Floats]:
@@ -151,10 +156,3 @@ def _rows(frame: Frame, kind: type[FogVolumes | Waters]) -> Records:
 def _seconds_early(frame: Frame) -> float:
     """How long before the latest tick the frame is."""
     return (1 - frame.blend) * TICK_SECONDS
-
-
-def _pixels(bounds: Floats, frame: Frame) -> tuple[int, int, int, int]:
-    ends = np.array([bounds[:, :2].min(axis=0), bounds[:, 2:].max(axis=0)]) / frame.view.half_extents
-    low, high = (np.clip(ends, -1, 1) + 1) / 2 * frame.size
-    x, y = np.floor(low).astype(int).tolist()
-    return x, y, math.ceil(high[0]) - x, math.ceil(high[1]) - y

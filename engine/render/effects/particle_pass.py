@@ -1,18 +1,19 @@
-"""Every particle in view, in one sorted, instanced draw."""
+"""Every particle in view, sorted and instanced."""
 
 import numpy as np
 
 from engine.assets.images import Image
-from engine.core.arrays import Pixels
+from engine.core.arrays import Pixels, Records
 from engine.core.color import to_linear, to_srgb
 from engine.particles.billboards import SPRITE
 from engine.particles.pool import Particles
 from engine.render.effects.depth_range import DepthRange
 from engine.render.effects.fog_pass import FogPass
+from engine.render.effects.variants import without_water
 from engine.render.frame import Frame
 from engine.render.gl import GL, set_state
 from engine.render.gpu import Gpu
-from engine.render.objects import Buffer, Texture, VertexArray
+from engine.render.objects import Buffer, Owner, Texture, VertexArray
 from engine.render.passes import Pass
 from engine.render.targets import Targets
 
@@ -25,38 +26,69 @@ _ATTRIBUTES = np.dtype(
 assert _ATTRIBUTES.itemsize == SPRITE.itemsize
 
 
+class _Batch(Owner):
+    """A run of sprites that share a shader."""
+
+    def __init__(self, owner: Owner) -> None:
+        super().__init__(owner)
+        self.count = 0
+        self._sprites = Buffer(self)
+        self._vertices = VertexArray(self)
+        self._vertices.attach(self._sprites, _ATTRIBUTES, range(6), instanced=True)
+
+    def write(self, sprites: Records) -> None:
+        self.count = len(sprites)
+        if self.count:
+            self._sprites.write(sprites)
+
+    def draw(self) -> None:
+        self._vertices.bind()
+        GL.glDrawArraysInstanced(GL.GL_TRIANGLE_STRIP, 0, 4, self.count)
+
+
 class ParticlePass(Pass):
+    """Water is costly to shade, so the run from the first sprite that may be wet to the last is drawn on its own."""
+
     name = "particles"
 
     def __init__(self, gpu: Gpu, depth: DepthRange, fog: FogPass) -> None:
         super().__init__(gpu)
-        self.count = 0
         self._depth, self._fog = depth, fog
-        self._sprites = Buffer(self)
-        self._vertices = VertexArray(self)
-        self._vertices.attach(self._sprites, _ATTRIBUTES, range(6), instanced=True)
+        self._batches = self._behind, self._wet, self._before = _Batch(self), _Batch(self), _Batch(self)
         self._images: list[Image] = []
         self._texture: Texture | None = None
 
     def prepare(self, frame: Frame) -> bool:
-        particles, self.count = frame.world.resource(Particles), 0
-        if len(particles.living):
-            seen = particles.sprites(frame.view.planes, frame.blend)
-            self._sprites.write(seen)
-            self._load(particles.images)
-            self.count = len(seen)
-        return self.count > 0
+        particles = frame.world.resource(Particles)
+        if not len(particles.living):
+            return False
+        sprites = particles.sprites(frame.view.planes, frame.blend)
+        for batch, run in zip(self._batches, np.split(sprites, self._wet_run(sprites, frame)), strict=True):
+            batch.write(run)
+        self._load(particles.images)
+        return len(sprites) > 0
 
     def draw(self, frame: Frame, targets: Targets) -> None:
-        if self._fog.region is None:  # otherwise the fog pass has just done it
+        if not self._fog.regions:  # otherwise the fog pass has just done it
             self._depth.capture(targets)
         set_state(depth_test=True, blend="premultiplied")
         if self._texture:
             self._texture.bind("particle_images")
-        self.gpu.program("effects/particles.glsl", TEXTURED=self._texture is not None).use()
-        self._vertices.bind()
-        GL.glDrawArraysInstanced(GL.GL_TRIANGLE_STRIP, 0, 4, self.count)
-        self.gpu.count_draw()
+        looks = frame.world.resource(Particles).looks
+        style = {"TEXTURED": bool(self._images), "RAGGED": bool(looks["noise"].any()), "LIT": bool(looks["lit"].any())}
+        for batch in self._batches:
+            if batch.count:
+                fog = self._fog.defines if batch is self._wet else without_water(self._fog.defines)
+                self.gpu.program("effects/particles.glsl", **style, **fog).use()
+                batch.draw()
+                self.gpu.count_draw()
+
+    def _wet_run(self, sprites: Records, frame: Frame) -> list[int]:
+        if not len(self._fog.media.water_bounds):
+            return [0, 0]
+        radii = 0.71 * sprites["width"] + np.abs(sprites["streak"]).sum(axis=1)
+        wet = np.flatnonzero(self._fog.media.may_be_wet(sprites["position"], radii, frame.view.eye))
+        return [wet[0], wet[-1] + 1] if len(wet) else [0, 0]
 
     def _load(self, images: list[Image]) -> None:
         """All the pictures are layers of one array, so that sorting across emitters never splits the draw."""

@@ -7,7 +7,8 @@
 #define VARYING in
 #endif
 VARYING vec2 corner;  // -1 to 1 over the sprite, before it is turned
-VARYING vec3 point;
+VARYING vec3 from_eye;
+flat VARYING float ahead;
 flat VARYING vec4 tint;
 flat VARYING vec4 style;  // 1 / soft or 0, additive, noise, pattern
 flat VARYING vec4 book;  // columns, rows, frame, image
@@ -25,7 +26,7 @@ layout(location = 5) in vec2 grain;
 void main() {
     corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
     vec3 offset = center.xyz - eye;
-    float ahead = dot(offset, camera_forward);
+    ahead = dot(offset, camera_forward);
     // The streak as it appears: what moves straight away from the eye shows none.
     vec3 across = streak.xyz - offset * (dot(streak.xyz, camera_forward) / max(ahead, near));
     vec2 trail = vec2(dot(across, camera_right), dot(across, camera_up));
@@ -36,10 +37,10 @@ void main() {
     // A sprite under two pixels wide would twinkle, so it is drawn that wide and fainter.
     vec2 size = vec2(center.w, center.w + extra);
     vec2 drawn = max(size, 4.0 * max(ahead, near) * half_extents.y / viewport.y);
-    point = center.xyz + 0.5 * (right * corner.x * drawn.x + up * corner.y * drawn.y);
+    from_eye = offset + 0.5 * (right * corner.x * drawn.x + up * corner.y * drawn.y);
     float close = blending.y > 0.0 ? smoothstep(0.0, blending.y, ahead - near) : 1.0;
     tint = vec4(color.rgb, color.a * close * size.x * size.y / (drawn.x * drawn.y));
-    gl_Position = tint.a > 0.0 ? view_projection * vec4(point, 1.0) : vec4(2.0, 2.0, 2.0, 1.0);
+    gl_Position = tint.a > 0.0 ? view_projection * vec4(eye + from_eye, 1.0) : vec4(2.0, 2.0, 2.0, 1.0);
 
     style = vec4(blending.x > 0.0 ? 1.0 / blending.x : 0.0, blending.z, grain);
     book = flip_book;
@@ -80,24 +81,29 @@ void main() {
     vec2 dx = 0.5 * dFdx(corner) / book.xy, dy = 0.5 * dFdy(corner) / book.xy;
     if (book.w >= 0.0) sprite = picture(dx, dy);
 #endif
+#ifdef RAGGED
     if (style.z > 0.0) {
         // Noise eats in from the thin parts, which leaves a ragged outline around a mottled body.
         float bite = style.z * (0.4 + 0.4 * patches(vec3(corner * 0.8, 0.0) + style.w));
         sprite.a = clamp((sprite.a - bite) / (1.0 - 0.3 * style.z), 0.0, 1.0);
     }
+#endif
     float alpha = sprite.a * tint.a;
     if (style.x > 0.0) {
         // The farthest sample: those nearer than the sprite are hidden by the depth test, so silhouettes get no halo.
         float behind = texelFetch(depth_range, ivec2(gl_FragCoord.xy), 0).r;
-        float gap = linear_depth(behind) - dot(point - eye, camera_forward);
+        float gap = linear_depth(behind) - ahead;
         if (behind < 1.0) alpha *= clamp(gap * style.x, 0.0, 1.0);
     }
     if (alpha < 1e-4) discard;
 
+    vec3 color = sprite.rgb * tint.rgb;
+#ifdef LIT
     // Light wraps around a ball of smoke.
     float sunlit = 0.5 + 0.4 * dot(vec3(corner, 1.0 - min(radius * radius, 1.0)), sun_side);
-    vec3 color = sprite.rgb * (tint.rgb + sun_share * max(sunlit, 0.0));
-    Veil veil = veil_before(point);
+    color += sprite.rgb * sun_share * max(sunlit, 0.0);
+#endif
+    Veil veil = veil_before(from_eye);
     // What is behind already holds the fog's own light, so a sprite that hides none of it must add none.
     float covers = 1.0 - style.y;
     fragment = vec4(veil.through * color + veil.light * covers, covers) * alpha;

@@ -1,6 +1,21 @@
 // What fog and water do to a ray, and the settings of the air. media.py fills the block in.
 #include "glsl/frame.glsl"
 
+// variants.py leaves out the parts that a world does not use. A shader that was given no choice has them all.
+#ifndef FOG_VARIANT
+#define FOG_AIR
+#define FOG_HEIGHT
+#define FOG_GLOW
+#define FOG_AERIAL
+#define FOG_VOLUMES 128  // these two are the most that there may be
+#define FOG_WATERS 4
+#define FOG_BOXES
+#define FOG_BALLS
+#define FOG_SOFT
+#define FOG_NOISE
+#define FOG_FOAM
+#endif
+
 const int MAX_VOLUMES = 128;
 const int MAX_WATERS = 4;
 const float ENDLESS = 1e6;
@@ -73,25 +88,37 @@ vec3 reciprocal(vec3 direction) {
 
 // Henyey-Greenstein forward scattering with g = 0.6, scaled to 1 straight at the sun.
 vec3 sun_glow(vec3 direction) {
+#ifdef FOG_GLOW
     float x = 0.4 * inversesqrt(1.36 - 1.2 * dot(direction, to_sun));
     return sun_light * (x * x * x);
+#else
+    return vec3(0.0);
+#endif
 }
 
-// The optical depth of global fog between two distances along a ray. Uniform fog stops at `air_end`.
-float air_depth(float rise, float from, float to, float air_end) {
-    float depth = air_density * max(min(to, air_end) - from, 0.0);
-    if (height_density > 0.0) {
-        // The integral of exp(-height), taken from the lower end so that nothing overflows.
-        float climb = rise * height_rate;
-        float lowest = height_of_eye + climb * (climb > 0.0 ? from : to);
-        float x = abs(climb) * (to - from);
-        float mean = x > 0.01 ? (1.0 - exp(-x)) / x : 1.0 - 0.5 * x;
-        depth += height_density * exp(min(-lowest, 40.0)) * mean * (to - from);
-    }
+// Where a ray ahead of the camera meets the plane one metre ahead.
+vec2 on_screen(vec3 ray) {
+    return vec2(dot(ray, camera_right), dot(ray, camera_up)) / dot(ray, camera_forward);
+}
+
+// How far uniform fog goes along a ray that ends at `reach`: the sky has only `sky_depth` of it overhead.
+float air_end(float rise, float reach) {
+    return reach < ENDLESS ? reach : sky_depth / max(rise, 1e-5);
+}
+
+// The optical depth of global fog between two distances along a ray. Uniform fog stops at `end`.
+float air_depth(float rise, float from, float to, float end) {
+    float depth = 0.0;
+#ifdef FOG_AIR
+    depth += air_density * max(min(to, end) - from, 0.0);
+#endif
+#ifdef FOG_HEIGHT
+    // The integral of exp(-height), taken from the lower end so that nothing overflows.
+    float climb = rise * height_rate;
+    float lowest = height_of_eye + climb * (climb > 0.0 ? from : to);
+    float x = abs(climb) * (to - from);
+    float mean = x > 0.01 ? (1.0 - exp(-x)) / x : 1.0 - 0.5 * x;
+    depth += height_density * exp(min(-lowest, 40.0)) * mean * (to - from);
+#endif
     return depth;
-}
-
-// How far uniform fog reaches along a ray to the sky.
-float sky_distance(float rise) {
-    return sky_depth / max(rise, 1e-5);
 }

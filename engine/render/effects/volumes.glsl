@@ -42,59 +42,88 @@ float soft_box(vec3 origin, vec3 direction, vec3 inverse_direction, vec2 ends, f
     return (edges + core.y - core.x) / (ends.y - ends.x);
 }
 
-// The part of the ray between `from` and `to` that is in a volume. Its density is 0 if there is none.
-Span volume_span(int index, vec3 ray, float from, float to, vec3 glow) {
-    vec4 x = volumes[index].axes[0], y = volumes[index].axes[1], z = volumes[index].axes[2];
-    vec4 form = volumes[index].form;
-    vec3 origin = vec3(x.w, y.w, z.w);
-    vec3 direction = vec3(dot(x.xyz, ray), dot(y.xyz, ray), dot(z.xyz, ray));
-    vec2 ends;
-    float share = 1.0;
-    if (form.x > 0.5) {
-        float metres = inversesqrt(dot(direction, direction));
-        float middle = -dot(origin, direction) * metres * metres;
-        vec3 closest = origin + direction * middle;
-        float miss = dot(closest, closest), reach = sqrt(max(1.0 - miss, 0.0)) * metres;
-        ends = vec2(max(middle - reach, from), min(middle + reach, to));
-        if (form.y > 0.0) share = soft_ball(miss, (ends - middle) / metres, form.y);
-    } else {
-        vec3 inverse_direction = reciprocal(direction);
-        ends = box_span(origin, inverse_direction, vec3(1.0));
-        ends = vec2(max(ends.x, from), min(ends.y, to));
-        if (form.y > 0.0 && ends.x < ends.y) share = soft_box(origin, direction, inverse_direction, ends, form.y);
-    }
-    Span span = Span(ends.x, ends.y, 0.0, vec3(0.0));
-    if (ends.x < ends.y) {
-        if (form.z > 0.0) {
-            vec4 grain = volumes[index].grain;
-            vec2 at = mix(ends.xx, ends.yy, vec2(0.25, 0.75)) * grain.w;
-            share *= 1.0 + form.z * 0.5 * (patches(grain.xyz + ray * at.x) + patches(grain.xyz + ray * at.y));
-        }
-        vec4 color = volumes[index].color;
-        span.density = color.w * share;
-        span.color = color.rgb + glow * form.w;
-    }
-    return span;
+// These two give where the ray enters and leaves, between the `limits`, and the mean share of full density there.
+vec3 through_ball(vec3 origin, vec3 direction, vec2 limits, float soft) {
+    float metres = inversesqrt(dot(direction, direction));
+    float middle = -dot(origin, direction) * metres * metres;
+    vec3 closest = origin + direction * middle;
+    float miss = dot(closest, closest), reach = sqrt(max(1.0 - miss, 0.0)) * metres;
+    vec2 ends = vec2(max(middle - reach, limits.x), min(middle + reach, limits.y));
+#ifdef FOG_SOFT
+    if (soft > 0.0) return vec3(ends, soft_ball(miss, (ends - middle) / metres, soft));
+#endif
+    return vec3(ends, 1.0);
 }
 
-bool may_meet(int index, vec2 on_screen) {
-    vec4 bounds = volumes[index].bounds;
-    return all(greaterThanEqual(vec4(on_screen, bounds.zw), vec4(bounds.xy, on_screen)));
+vec3 through_box(vec3 origin, vec3 direction, vec2 limits, float soft) {
+    vec3 inverse_direction = reciprocal(direction);
+    vec2 ends = box_span(origin, inverse_direction, vec3(1.0));
+    ends = vec2(max(ends.x, limits.x), min(ends.y, limits.y));
+#ifdef FOG_SOFT
+    if (soft > 0.0 && ends.x < ends.y) return vec3(ends, soft_box(origin, direction, inverse_direction, ends, soft));
+#endif
+    return vec3(ends, 1.0);
+}
+
+// The part of the ray between the `limits` that is in a volume. Its density is 0 if there is none.
+Span volume_span(int index, vec3 ray, vec2 limits, vec3 glow) {
+    vec4 x = volumes[index].axes[0], y = volumes[index].axes[1], z = volumes[index].axes[2];
+    vec4 form = volumes[index].form, color = volumes[index].color;
+    vec3 origin = vec3(x.w, y.w, z.w);
+    vec3 direction = vec3(dot(x.xyz, ray), dot(y.xyz, ray), dot(z.xyz, ray));
+#if defined(FOG_BALLS) && defined(FOG_BOXES)
+    vec3 path = form.x > 0.5 ? through_ball(origin, direction, limits, form.y)
+                             : through_box(origin, direction, limits, form.y);
+#elif defined(FOG_BALLS)
+    vec3 path = through_ball(origin, direction, limits, form.y);
+#else
+    vec3 path = through_box(origin, direction, limits, form.y);
+#endif
+    if (!(path.x < path.y && color.w > 0.0)) return Span(limits.y, limits.y, 0.0, vec3(0.0));
+#ifdef FOG_NOISE
+    vec4 grain = volumes[index].grain;
+    vec2 at = mix(path.xx, path.yy, vec2(0.25, 0.75)) * grain.w;
+    path.z *= 1.0 + form.z * 0.5 * (patches(grain.xyz + ray * at.x) + patches(grain.xyz + ray * at.y));
+#endif
+    return Span(path.x, path.y, color.w * path.z, color.rgb + glow * form.w);
+}
+
+// The first volume from `index` on whose bounds hold a point of the screen, or `volume_count`.
+int next_volume(int index, vec2 at) {
+    for (; index < volume_count; index++) {
+        vec4 bounds = volumes[index].bounds;
+        if (all(greaterThanEqual(vec4(at, bounds.zw), vec4(bounds.xy, at)))) break;
+    }
+    return index;
+}
+
+// A piece of the ray, from the sums over what fills it of optical depth times (colour, 1).
+Veil mixed(vec4 sum) {
+    float through = exp(-sum.w);
+    return Veil(sum.rgb * ((1.0 - through) / max(sum.w, 1e-12)), vec3(through));
 }
 
 // `ray` is a unit vector ahead of the camera.
-Veil fog_between(vec3 ray, float from, float to, float air_end) {
+Veil fog_between(vec3 ray, float from, float to) {
     vec3 glow = sun_glow(ray);
-    vec3 air = air_color + glow * air_sun_scatter;
-    vec2 on_screen = vec2(dot(ray, camera_right), dot(ray, camera_up)) / dot(ray, camera_forward);
-
+    vec4 air = vec4(air_color + glow * air_sun_scatter, 1.0);
+    float end = air_end(ray.y, to);
+#if FOG_VOLUMES == 0
+    return absorbing(air.rgb, vec3(air_depth(ray.y, from, to, end)));
+#elif FOG_VOLUMES == 1
+    Span span = volume_span(0, ray, vec2(from, to), glow);
+    vec4 inside = vec4(span.color, 1.0) * span.density * (span.to - span.from);
+    Veil veil = absorbing(air.rgb, vec3(air_depth(ray.y, from, span.from, end)));
+    veil = over(veil, mixed(inside + air * air_depth(ray.y, span.from, span.to, end)));
+    return over(veil, absorbing(air.rgb, vec3(air_depth(ray.y, span.to, to, end))));
+#else
     // Four spans fit in registers, which serves nearly every ray.
     vec4 starts = vec4(to), stops = vec4(to), densities = vec4(0.0);
     mat4x3 colors = mat4x3(0.0);
     int met = 0;
-    for (int index = 0; index < volume_count; index++) {
-        if (!may_meet(index, on_screen)) continue;
-        Span span = volume_span(index, ray, from, to, glow);
+    vec2 at = on_screen(ray);
+    for (int index = next_volume(0, at); index < volume_count;) {
+        Span span = volume_span(index, ray, vec2(from, to), glow);
         if (span.density > 0.0) {
             starts = vec4(span.from, starts.xyz);
             stops = vec4(span.to, stops.xyz);
@@ -102,30 +131,34 @@ Veil fog_between(vec3 ray, float from, float to, float air_end) {
             colors = mat4x3(span.color, colors[0], colors[1], colors[2]);
             met++;
         }
+        index = next_volume(index + 1, at);
+        if (index >= volume_count) break;
     }
 
-    vec3 light = vec3(0.0);
-    float through = 1.0, here = from;
-    for (int piece = 0; piece <= 2 * met && here < to && through > 1e-4; piece++) {
+    Veil veil = CLEAR;
+    float here = from;
+    for (int piece = 0; piece <= 2 * met; piece++) {
         vec4 ahead = mix(mix(vec4(to), stops, greaterThan(stops, vec4(here))), starts, greaterThan(starts, vec4(here)));
         vec4 inside = densities * vec4(lessThanEqual(starts, vec4(here))) * vec4(greaterThan(stops, vec4(here)));
         float next = min(min(ahead.x, ahead.y), min(ahead.z, ahead.w));
         vec4 sum = vec4(colors * inside, dot(inside, vec4(1.0)));
+#if FOG_VOLUMES > 4
         // The registers hold the last four that were met. Any earlier ones are worked out again for each piece.
-        for (int index = 0, left = met - 4; left > 0 && index < volume_count; index++) {
-            if (!may_meet(index, on_screen)) continue;
-            Span span = volume_span(index, ray, from, to, glow);
+        for (int index = -1, left = met - 4; left > 0;) {
+            index = next_volume(index + 1, at);
+            if (index >= volume_count) break;
+            Span span = volume_span(index, ray, vec2(from, to), glow);
             if (span.density > 0.0) {
                 left--;
                 if (span.to > here) next = min(next, span.from > here ? span.from : span.to);
                 if (span.to > here && span.from <= here) sum += vec4(span.color, 1.0) * span.density;
             }
         }
-        sum = sum * (next - here) + vec4(air, 1.0) * air_depth(ray.y, here, next, air_end);
-        float passed = exp(-sum.w);
-        light += sum.rgb * (through * (1.0 - passed) / max(sum.w, 1e-12));
-        through *= passed;
+#endif
+        veil = over(veil, mixed(sum * (next - here) + air * air_depth(ray.y, here, next, end)));
         here = next;
+        if (here >= to || veil.through.g < 1e-4) break;
     }
-    return Veil(light, vec3(through));
+    return veil;
+#endif
 }

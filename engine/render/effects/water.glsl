@@ -13,8 +13,7 @@ struct Wet {
 };
 
 vec4 wave_turns(int index, int group, vec2 offset) {
-    Water water = waters[index];
-    return water.phases[group] + water.across[group] * offset.x + water.along[group] * offset.y;
+    return waters[index].phases[group] + waters[index].across[group] * offset.x + waters[index].along[group] * offset.y;
 }
 
 // Waves too fine for the pixel to hold are left out, or distant water would sparkle.
@@ -45,7 +44,7 @@ vec3 mirrored_sky(vec3 direction) {
     float off_sun = 1.0 - dot(direction, to_sun);
     float glitter = 1.0 / (1.0 + 900.0 * off_sun);
     vec3 sky = mix(sky_horizon, sky_zenith, sqrt(rise)) + sun_light * (30.0 * glitter * glitter);
-    float through = exp(-air_depth(rise, 0.0, ENDLESS, sky_distance(rise)));
+    float through = exp(-air_depth(rise, 0.0, ENDLESS, air_end(rise, ENDLESS)));
     return mix(air_color + sun_glow(direction) * air_sun_scatter, sky, through);
 }
 
@@ -55,12 +54,14 @@ Veil surface_from_above(int index, vec3 ray, vec3 normal, vec2 offset, float dep
     float shore = max(look.y, 1e-4);
     float reflected = schlick(max(-dot(ray, normal), 0.0)) * smoothstep(0.0, shore, depth);
     Veil surface = Veil(mirrored_sky(reflect(ray, normal)) * reflected, vec3(1.0 - reflected));
+#ifdef FOG_FOAM
     if (look.z > 0.0 && depth < 2.0 * shore) {
         float froth = patches(vec3((eye.xz + offset) * 0.9, 0.1 * mod(time, 100.0)));
         float band = depth / shore + 0.3 * froth;
         float foam = look.z * smoothstep(0.0, 0.15 * shore, depth) * (1.0 - smoothstep(0.25, 0.9, band));
         surface = over(Veil(0.85 * daylight * foam, vec3(1.0 - foam)), surface);
     }
+#endif
     return surface;
 }
 

@@ -1,0 +1,23 @@
+// Fog worked out at the nodes of a coarse grid through the view, and blended between them. Its slices lie side by side
+// in one image, each at one distance from the eye; the last holds the fog before the sky. fog_pass.py sets the size.
+#include "veil.glsl"
+
+const vec3 GRID = vec3(32.0, 36.0, 24.0);
+const float GRID_SCALE = 120.0;  // metres: slices crowd toward the eye, and 70% of them are nearer than this
+
+float slice_distance(float slice) {
+    float share = slice / (GRID.z - 2.0);
+    return slice > GRID.z - 1.5 ? ENDLESS : GRID_SCALE * share * share / max(1.0 - share * share, 1e-3);
+}
+
+uniform sampler2D fog_grid;
+
+// Along the ray of the fragment being drawn.
+Veil fog_from_grid(float reach) {
+    float slice = reach < ENDLESS ? (GRID.z - 2.0) * sqrt(reach / (reach + GRID_SCALE)) : GRID.z - 1.0;
+    float before = min(floor(slice), GRID.z - 2.0);
+    vec2 node = (0.5 + gl_FragCoord.xy / viewport * (GRID.xy - 1.0)) / GRID.xy;
+    vec2 at = vec2((node.x + before) / GRID.z, node.y);
+    vec4 fog = mix(textureLod(fog_grid, at, 0.0), textureLod(fog_grid, at + vec2(1.0 / GRID.z, 0.0), 0.0), slice - before);
+    return Veil(fog.rgb, vec3(1.0 - fog.a));
+}
