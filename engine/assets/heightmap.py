@@ -23,6 +23,7 @@ LARGEST_HEIGHT = 1e9
 """Float samples past this are the markers that elevation data uses for a gap."""
 
 _RAW_TYPES = {".r8": ("u1",), ".r16": ("<u2",), ".r32": ("<f4",), ".raw": ("<u2", "u1")}
+HEIGHTMAP_SUFFIXES = (".png", ".tif", ".tiff", ".jpg", ".jpeg", ".bmp", *_RAW_TYPES)
 _USUAL_GAP_MARKERS = (-9999, -32767, -32768, -99999, -999999)
 _TIFF_SAMPLE_BITS, _TIFF_SAMPLE_FORMAT, _TIFF_NO_DATA = 258, 339, 42113
 _TIFF_SIGNED = 2

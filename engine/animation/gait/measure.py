@@ -86,7 +86,9 @@ def find_contacts(soles: Floats, step: float, grounded: Bools, travel: float) ->
         return np.zeros(3), np.array([tidy(foot, shortest) for foot in planted.any(axis=1)])
     planted = low & _keeps_up(velocities, ground, np.inf)
     bearing = planted & (soles[..., 1] == np.where(planted, soles[..., 1], np.inf).min(axis=1, keepdims=True))
-    ground = np.median(velocities[bearing], axis=0) * (1, 0, 1) if bearing.any() else ground
+    if bearing.any():  # each foot has the same say, since animators rarely give both quite the same speed
+        by_foot = [np.median(foot[on], axis=0) for foot, on in zip(velocities, bearing, strict=True) if on.any()]
+        ground = np.mean(by_foot, axis=0) * (1, 0, 1)
     ground[np.abs(ground) < SWAY * np.linalg.norm(ground)] = 0
     planted = low & _keeps_up(velocities, ground, np.where(touching, np.inf, OUTRUNS))
     return ground, np.array([tidy(foot, shortest) for foot in planted.any(axis=1)])

@@ -3,6 +3,7 @@
 Copied rotations alone let feet float, sink and slide, because no two rigs have the same feet, shins and hips.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from engine.animation.gait.feet import find_feet, find_sole, leg_length, trace_soles
 from engine.animation.gait.measure import measure_gait, sample_times
 from engine.animation.gait.runs import runs_of
-from engine.animation.retarget.posing import Posing
+from engine.animation.retarget.posing import Posing, turns_of
 from engine.assets.clip import Clip
 from engine.assets.humanoid.figure import legs_of
 from engine.assets.humanoid.limbs import Limb
@@ -23,6 +24,8 @@ SOFTNESS = 0.02
 MOST_DROP = 0.05
 """In legs: how far the hips may sink so that a foot can reach its place."""
 
+_DOWNWARD = np.array([(0, -np.cos(pitch), np.sin(pitch)) for pitch in np.radians((-45, -15, 0, 15, 45, 80))])
+
 
 @dataclass(frozen=True, eq=False)
 class Footprints:
@@ -32,6 +35,8 @@ class Footprints:
     """[feet, heel and toe, times, 3], with y = 0 for a foot that is flat on the ground."""
     planted: Bools
     """[feet, times]."""
+    sunk: Floats
+    """[feet, times], 0 or less: how far the source's own mesh goes under the ground, which the target's may too."""
     loops: bool
 
 
@@ -40,10 +45,16 @@ def trace_footprints(source: Rig, clip: Clip, times: Floats, t_pose: Floats, sca
     matrices, gait = source.root @ source.model.trace(clip, times, feet), measure_gait(source, clip)
     soles = np.array([_sole(source, foot, matrices[:, i], t_pose[foot]) for i, foot in enumerate(feet)])
     planted = np.array([np.interp(times, sample_times(clip.duration), foot) > 0.5 for foot in gait.contacts])
-    soles[..., 1] -= _floor(source, soles, planted, feet)[:, None, None]
+    floor = _floor(source, soles, planted, feet)[:, None]
+    soles[..., 1] -= floor[..., None]
+
+    def matrix(node: int) -> Floats:
+        return np.asarray(source.root @ source.model.trace(clip, times, [node])[:, 0])
+
+    sunk = np.minimum(np.array([_lowest_flesh(source, foot, matrix) for foot in feet]) - floor, 0)
     stance = (soles - soles.mean(axis=(0, 1)))[:, :, [0, -1]]
     loops = np.abs(stance[:, :, 0] - stance[:, :, 1]).max() < 0.02 * leg_length(source, feet)
-    return Footprints(soles * scale, planted, bool(loops))
+    return Footprints(soles * scale, planted, sunk * scale, bool(loops))
 
 
 def plant_feet(posing: Posing, prints: Footprints, t_pose: Floats, body: list[int]) -> None:
@@ -56,7 +67,8 @@ def plant_feet(posing: Posing, prints: Footprints, t_pose: Floats, body: list[in
     fixes = np.array(
         [_unslide(*foot, prints.loops, leg) for foot in zip(prints.soles, soles, prints.planted, strict=True)]
     )
-    fixes[..., 1] = heights - soles[..., 1].min(axis=1)
+    clear = prints.sunk - [_lowest_flesh(rig, foot, posing.matrix) for foot in feet]
+    fixes[..., 1] = np.maximum(heights - soles[..., 1].min(axis=1), clear)
     goals = [posing.position(foot) + fix for foot, fix in zip(feet, fixes, strict=True)]
     lift = (fixes[..., 1] * _lowest(heights, 4 * SOFTNESS * leg)).sum(axis=0)
     jointed = [(limb, goal) for limb, goal in zip(legs, goals, strict=True) if None not in (limb.lower, limb.end)]
@@ -74,10 +86,22 @@ def plant_feet(posing: Posing, prints: Footprints, t_pose: Floats, body: list[in
 def _sole(rig: Rig, foot: int, matrices: Floats, flat: Floats) -> Floats:
     """[heel and toe, times, 3]. With no mesh, the heel is put level with the toe as the foot stands in the T pose."""
     points = np.einsum("tij,pj->pti", matrices[:, :3], find_sole(rig, foot))
-    up = rotations.rotate(rotations.multiply(rotations.decompose(matrices)[1], rotations.inverse(flat)), (0, 1, 0))
+    up = rotations.rotate(rotations.multiply(turns_of(matrices), rotations.inverse(flat)), (0, 1, 0))
     if rig.model.parts:
         return np.asarray(points)
     return np.array([points[0] + np.vecdot(points[1] - points[0], up)[:, None] * up, points[1]])
+
+
+def _lowest_flesh(rig: Rig, foot: int, matrix: Callable[[int], Floats]) -> Floats:
+    """[times]: the height of a foot's mesh, whose toe cap reaches past the sole's points. Infinite with no mesh."""
+    lowest = np.full(len(matrix(foot)), np.inf)
+    for node in range(foot, rig.skeleton.subtree_ends[foot]):
+        if node in rig.bones.flesh:
+            flesh = rig.bones.flesh[node]
+            corners = flesh[np.argmax(flesh @ rig.root[:3, :3].T @ _DOWNWARD.T, axis=0)]
+            local = np.array([rig.bones.to_local(node, corner) for corner in corners])
+            lowest = np.minimum(lowest, (matrix(node)[:, 1] @ local.T).min(axis=1))
+    return lowest
 
 
 def _sole_depth(rig: Rig, feet: tuple[int, ...]) -> float:

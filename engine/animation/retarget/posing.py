@@ -10,6 +10,10 @@ from engine.core import rotations
 from engine.core.arrays import Floats
 
 
+def turns_of(matrices: Floats) -> Floats:
+    return rotations.decompose(matrices)[1]
+
+
 class Posing:
     """Starts at rest. Every array has time as its first axis."""
 
@@ -32,7 +36,7 @@ class Posing:
         return self.matrix(node)[:, :3, 3]
 
     def turn(self, node: int) -> Floats:
-        return rotations.decompose(self.matrix(node))[1]
+        return turns_of(self.matrix(node))
 
     def set_turn(self, node: int, turn: Floats) -> None:
         """Exact under mirrored parents too: the node is turned from where it is, as seen from its parent."""

@@ -8,8 +8,8 @@ import numpy as np
 from engine.animation.gait.feet import find_feet, leg_length
 from engine.animation.retarget.footing import plant_feet, trace_footprints
 from engine.animation.retarget.links import Link, humanoid_links, namesakes, same_skeleton, stated_links
-from engine.animation.retarget.posing import Posing
-from engine.animation.retarget.tpose import find_t_pose, turns_of
+from engine.animation.retarget.posing import Posing, turns_of
+from engine.animation.retarget.tpose import find_t_pose
 from engine.assets.clip import Channel, Clip
 from engine.assets.humanoid.roles import ARM, LEG, SIDES
 from engine.assets.rig import Rig

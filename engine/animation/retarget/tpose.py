@@ -7,7 +7,9 @@ would make one character shrug or stare at the sky to match another's joint plac
 
 import numpy as np
 
+from engine.animation.retarget.calibration import calibrated
 from engine.animation.retarget.fingers import find_fingers
+from engine.animation.retarget.posing import turns_of
 from engine.assets.humanoid import limbs
 from engine.assets.humanoid.figure import arms_of, legs_of
 from engine.assets.humanoid.limbs import Limb, Pair
@@ -24,10 +26,6 @@ STANDS_UPRIGHT = np.cos(np.radians(25))
 MOST_FRAMES = 400
 
 
-def turns_of(matrices: Floats) -> Floats:
-    return rotations.decompose(matrices)[1]
-
-
 def find_t_pose(rig: Rig) -> Floats:
     """[nodes, 4]: each node's rotation in the entity's space."""
     legs, arms = legs_of(rig.roles), arms_of(rig.roles)
@@ -40,9 +38,7 @@ def find_t_pose(rig: Rig) -> Floats:
         _level_foot(rig, standing, fixes, leg)
         _flatten_hand(rig, standing, fixes, arm, outward, find_fingers(rig, side))
     turns = rotations.multiply(fixes, turns_of(standing))
-    if rig.model.is_capture:
-        _calibrate_feet(rig, turns, legs)
-    return turns
+    return calibrated(rig, turns) if rig.model.is_capture else turns
 
 
 def _neutral_stance(rig: Rig, legs: Pair, arms: Pair) -> Floats:
@@ -150,21 +146,6 @@ def _flatten_hand(
             if rig.bones.children[node]:
                 straighten = rotations.between(rotations.rotate(fixes[node], _bone(rig, pose, node)), outward)
                 _carry(rig, fixes, node, rotations.multiply(straighten, fixes[node]))
-
-
-def _calibrate_feet(rig: Rig, turns: Floats, legs: Pair) -> None:
-    """Marker placement tips a captured foot by ten degrees or more. It is flat when its ankle is low and still."""
-    clip = rig.model.clips[0]
-    times = np.linspace(0, clip.duration, MOST_FRAMES)
-    for foot in (leg.end for leg in legs if leg.end is not None and clip.duration > 0):
-        track = rig.root @ rig.model.trace(clip, times, [foot])[:, 0]
-        speeds = np.linalg.norm(np.gradient(track[:, :3, 3], axis=0), axis=1)
-        flat = (speeds <= np.quantile(speeds, 0.25)) & (track[:, 1, 3] <= np.median(track[:, 1, 3]))
-        ups = rotations.rotate(rotations.inverse(turns_of(track[flat])), UP)
-        tipped = rotations.unit(rotations.rotate(turns[foot], np.median(ups, axis=0))) if flat.any() else UP
-        if tipped @ UP > np.cos(np.radians(35)):
-            below = slice(foot, rig.skeleton.subtree_ends[foot])
-            turns[below] = rotations.multiply(rotations.between(tipped, UP), turns[below])
 
 
 def _bone(rig: Rig, pose: Floats, node: int) -> Floats:
