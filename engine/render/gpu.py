@@ -16,6 +16,7 @@ class Gpu(Owner):
         self.driver = Driver.current()
         self.draw_calls: Counter[str] = Counter()
         """By pass, in the latest frame."""
+        self.triangles: Counter[str] = Counter()
         self.current_pass = ""
         self._programs: dict[object, Program] = {}
         self._no_vertices = VertexArray(self)
@@ -27,8 +28,9 @@ class Gpu(Owner):
             self._programs[key] = Program(self, ROOT / path, dict(sorted(defines.items())))
         return self._programs[key]
 
-    def count_draw(self) -> None:
+    def count_draw(self, triangles: int = 0) -> None:
         self.draw_calls[self.current_pass] += 1
+        self.triangles[self.current_pass] += triangles
 
     def draw_screen(self) -> None:
         """Cover the viewport, with a program that includes `glsl/screen.glsl`."""

@@ -13,7 +13,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from engine.core.arrays import Records
+from engine.core.arrays import Pixels, Records
 from engine.render.gl import GL
 
 live_objects: Counter[str] = Counter()
@@ -194,6 +194,13 @@ class Texture(_Bindable):
         self.edit()
         self._fill(0, np.ascontiguousarray(pixels))
 
+    def generate_mips(self) -> None:
+        """Plain averages, made by the driver."""
+        self.edit()
+        GL.glTexParameteri(self.target, GL.GL_TEXTURE_MAX_LEVEL, max(self.size).bit_length() - 1)
+        GL.glTexParameteri(self.target, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_NEAREST)
+        GL.glGenerateMipmap(self.target)
+
     def _fill(self, level: int, pixels: Records | None) -> None:
         stored, channels, kind = _FORMATS[self.format]
         size = [max(extent >> level, 1) for extent in self.size]
@@ -226,7 +233,33 @@ class DataTexture(_Bindable):
         GL.glTexBuffer(self.target, GL.GL_RGBA32F, self._buffer.id)
 
 
-class Framebuffer(GlObject):
+class Canvas:
+    """Somewhere to draw. By itself, with an id of 0, it is the window."""
+
+    def __init__(self, size: tuple[int, ...]) -> None:
+        self.id, self.size = 0, size
+
+    def bind(self) -> None:
+        """Draw here, over the whole of it."""
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.id)
+        GL.glViewport(0, 0, *self.size)
+
+    def copy_to(self, other: "Canvas", buffers: int = GL.GL_COLOR_BUFFER_BIT) -> None:
+        """Stretched smoothly, if the sizes differ."""
+        GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self.id)
+        GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, other.id)
+        stretch = GL.GL_NEAREST if self.size == other.size else GL.GL_LINEAR
+        GL.glBlitFramebuffer(0, 0, *self.size, 0, 0, *other.size, buffers, stretch)
+
+    def read(self) -> Pixels:
+        """[height, width, 3], the top row first."""
+        pixels = np.empty((self.size[1], self.size[0], 4), np.uint8)
+        GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self.id)
+        GL.glReadPixels(0, 0, *self.size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pixels)
+        return pixels[::-1, :, :3].copy()
+
+
+class Framebuffer(GlObject, Canvas):
     plural = "Framebuffers"
 
     def __init__(self, owner: Owner, color: Texture | None = None, depth: Texture | None = None) -> None:
@@ -241,16 +274,6 @@ class Framebuffer(GlObject):
             GL.glReadBuffer(GL.GL_NONE)
         if (status := GL.glCheckFramebufferStatus(GL.GL_FRAMEBUFFER)) != GL.GL_FRAMEBUFFER_COMPLETE:
             raise RuntimeError(f"the driver refused a framebuffer of {self.size}: status 0x{status:04x}")
-
-    def bind(self) -> None:
-        """Draw here, over the whole of it."""
-        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.id)
-        GL.glViewport(0, 0, *self.size)
-
-    def copy_to(self, other: "Framebuffer", buffers: int) -> None:
-        GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self.id)
-        GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, other.id)
-        GL.glBlitFramebuffer(0, 0, *self.size, 0, 0, *other.size, buffers, GL.GL_NEAREST)
 
 
 class Surface(Owner):

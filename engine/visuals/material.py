@@ -22,7 +22,9 @@ from engine.core.arrays import record
 from engine.core.color import linear_rgba, to_srgb
 from engine.core.errors import DataError
 from engine.ecs.rows import Column, RowHandle, Rows
+from engine.ecs.transform import Transform
 from engine.ecs.world import Entity, World
+from engine.visuals.numbering import Numbering
 from engine.visuals.textures import FilterName, LodBias, PictureFile, TextureConfig, WrapName, any_case
 
 MAX_LAYERS = 8
@@ -135,7 +137,8 @@ class Materials(Rows):
     """What can differ between entities that share a draw."""
 
     def __init__(self, world: World) -> None:
-        super().__init__(record(alive=bool, visible=bool, tint="4f4", glow="f4"))
+        super().__init__(record(alive=bool, visible=bool, transform="i8", style="i8", tint="4f4", glow="f4"))
+        self.styles: Numbering[MaterialConfig] = Numbering()
 
 
 class Material(RowHandle):
@@ -145,12 +148,14 @@ class Material(RowHandle):
     visible = Column[bool]()
 
     def __init__(self, entity: Entity, config: MaterialConfig) -> None:
-        rows = entity.world.resource(Materials)
-        super().__init__(rows, rows.add(visible=True, tint=linear_rgba(config.color), glow=config.glow))
         self.config = config
         alpha = config.alpha or ("blend" if config.color[3] < 1 else None)
         self.style = config.model_copy(update={"color": WHITE, "glow": 1.0, "alpha": alpha})
         """The config without what is kept for each entity: entities of equal style are drawn together."""
+        rows = entity.world.resource(Materials)
+        row = rows.add(transform=entity[Transform].row, style=rows.styles.number(self.style), visible=True)
+        super().__init__(rows, row)
+        self.color, self.glow = config.color, config.glow
 
     @property
     def color(self) -> tuple[float, ...]:

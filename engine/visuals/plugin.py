@@ -25,6 +25,6 @@ def plugin(registry: Registry) -> None:
     registry.setting("render", RenderSettings)
     registry.setting("environment", Environment)
     register_models(registry)
-    registry.component("shape", ShapeConfig, lambda _, config: Shape(config))
+    registry.component("shape", ShapeConfig, Shape)
     registry.component("material", MaterialConfig, build_material)
     registry.component("light", LightConfig, Light)

@@ -10,7 +10,11 @@ from pydantic import AfterValidator, model_validator
 from engine.assets.mesh import Primitive
 from engine.config.schema import Config
 from engine.config.values import Positive, Scale, Vector2
-from engine.core.arrays import Floats, Ints
+from engine.core.arrays import Floats, Ints, record
+from engine.ecs.rows import RowHandle, Rows
+from engine.ecs.transform import Transform
+from engine.ecs.world import Entity, World
+from engine.visuals.numbering import Numbering
 
 SEGMENTS = 48
 
@@ -59,15 +63,25 @@ class ShapeConfig(Config):
         return self
 
 
-class Shape:
-    """A shared unit mesh and the factors that stretch it, so that all boxes of one material make one draw."""
+class Shapes(Rows):
+    """Each is a shared unit mesh and the factors that stretch it, so that all boxes of one material make one draw."""
 
-    def __init__(self, config: ShapeConfig) -> None:
+    def __init__(self, world: World) -> None:
+        super().__init__(record(alive=bool, transform="i8", mesh="i8", stretch="3f4"))
+        self.meshes: Numbering[Primitive] = Numbering()
+
+
+class Shape(RowHandle):
+    def __init__(self, entity: Entity, config: ShapeConfig) -> None:
+        rows = entity.world.resource(Shapes)
+        mesh, stretch = unit_mesh(config)
+        super().__init__(
+            rows, rows.add(transform=entity[Transform].row, mesh=rows.meshes.number(mesh), stretch=stretch)
+        )
         self.config = config
-        self.primitive, self.stretch = _unit_mesh(config)
 
 
-def _unit_mesh(config: ShapeConfig) -> tuple[Primitive, tuple[float, float, float]]:
+def unit_mesh(config: ShapeConfig) -> tuple[Primitive, tuple[float, float, float]]:
     if config.box:
         return _box(), config.box
     if config.plane:

@@ -10,7 +10,7 @@ layout(std140, row_major) uniform Frame {
     vec3 camera_up;
     float far;
     vec3 camera_forward;
-    float sample_lod_bias;  // sharpens textures by as much as supersampling will smooth them
+    float frame_padding;
     vec2 viewport;  // pixels
     vec2 half_extents;  // of what is seen one metre ahead
     vec2 jitter;  // where in its pixel this sample lies, in pixels from the centre
@@ -22,7 +22,7 @@ layout(std140, row_major) uniform Frame {
     vec3 sky_zenith;
     float stars;
     vec3 sky_horizon;
-    float sky_unused;
+    float sky_padding;
     vec3 sky_ground;
     float ambient_strength;
     vec4 ambient_terms[3];  // red, green and blue as linear functions of the normal

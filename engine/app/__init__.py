@@ -1,0 +1,1 @@
+"""The windowed loop, and pictures drawn with no window."""

@@ -1,0 +1,1 @@
+"""The machine: windows, GL contexts and input devices, through pygame."""

@@ -1,0 +1,11 @@
+// From the world to clip space: the camera's, or a shadow cascade's when only depth is drawn.
+#include "glsl/frame.glsl"
+
+#ifdef DEPTH_ONLY
+layout(std140, row_major) uniform Caster {
+    mat4 caster_matrix;
+};
+#define PROJECTION caster_matrix
+#else
+#define PROJECTION view_projection
+#endif

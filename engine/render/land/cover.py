@@ -1,0 +1,71 @@
+"""What covers a terrain: its normal map and its layers."""
+
+import numpy as np
+
+from engine.assets.material import Sampler
+from engine.core.arrays import Floats, Pixels
+from engine.core.color import to_linear
+from engine.render.noise import tiling_noise
+from engine.render.objects import Buffer, Owner, Texture
+from engine.render.surface.mipmaps import Content
+from engine.render.surface.textures import Sampling, Textures
+from engine.visuals.material import LayerConfig, MaterialConfig
+from engine.visuals.quality import Quality
+from engine.visuals.textures import picture
+
+_CHANNELS = ("red", "green", "blue", "alpha")
+_EVERYWHERE = (-1e9, 1e9)
+_STRIP_ROWS = 256
+
+
+def normal_map(heights: Floats, size: tuple[float, float]) -> Pixels:
+    """A texel for each sample: its smooth normal, and noise. Made in strips, to keep a large map's peak memory low."""
+    rows, columns = heights.shape
+    noise = tiling_noise(_STRIP_ROWS, longest=40, falloff=1.7)[:, np.arange(columns) % _STRIP_ROWS]
+    pixels = np.empty((rows, columns, 4), np.uint8)
+    for first in range(0, rows, _STRIP_ROWS):
+        above, strip = min(first, 1), pixels[first : first + _STRIP_ROWS]
+        around = heights[first - above : first + _STRIP_ROWS + 1]
+        dz, dx = (
+            d[above : above + len(strip)] for d in np.gradient(around, size[1] / (rows - 1), size[0] / (columns - 1))
+        )
+        up = 127 / np.sqrt(dx * dx + dz * dz + 1)
+        for channel, values in enumerate((-dx * up, up, -dz * up, np.clip(noise[: len(strip)] * 50, -127, 127))):
+            strip[..., channel] = values + 128.5
+    return pixels
+
+
+class Layers(Owner):
+    """The `Layers` block of layers.glsl, and its textures."""
+
+    def __init__(self, owner: Owner, textures: Textures, style: MaterialConfig, quality: Quality) -> None:
+        super().__init__(owner)
+        self.defines: dict[str, float] = {"LAYERS": len(style.layers)}
+        self._textures: dict[str, tuple[Texture, Sampling]] = {}
+        sampling = textures.sampling(style.filter, Sampler(), style.lod_bias, quality)
+        images = tuple(picture(layer.texture) if layer.texture else None for layer in style.layers)
+        if any(images):
+            self._textures["layer_maps"] = textures.stack(images), sampling
+            self.defines["LAYER_MAPS"] = 2 if sampling.in_shader else 1
+        if style.splat:
+            smooth = textures.sampling("mipmap", Sampler("clamp", "clamp"), 0, quality)
+            self._textures["splat_map"] = textures.texture(picture(style.splat), Content("data")), smooth
+            self.defines["SPLAT"] = True
+        rows = [sampling.options, *(row for layer in style.layers for row in _layer_rows(layer))]
+        self._block = Buffer(self, np.array(rows, np.float32))
+
+    def bind(self) -> None:
+        self._block.bind_block("Layers")
+        for name, (texture, sampling) in self._textures.items():
+            texture.bind(name, sampling.sampler)
+
+
+def _layer_rows(layer: LayerConfig) -> list[tuple[float, ...]]:
+    least, most = layer.slope or _EVERYWHERE
+    slope = least if least > 0 else _EVERYWHERE[0], most if most < 90 else _EVERYWHERE[1]  # nothing to fade into there
+    return [
+        (*to_linear(layer.color[:3]), 1 / layer.tile),
+        (*(layer.height or _EVERYWHERE), 1 / max(layer.height_blend, 1e-4), layer.ragged),
+        (*slope, 1 / max(layer.slope_blend, 1e-4), layer.splat is not None),
+        tuple(layer.splat == channel for channel in _CHANNELS),
+    ]

@@ -1,0 +1,127 @@
+"""One terrain on the GPU."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from engine.assets.material import DEFAULT_MATERIAL
+from engine.core.arrays import Floats
+from engine.core.errors import DataError
+from engine.ecs.transform import Transform
+from engine.ecs.world import Entity
+from engine.render.frame import Frame
+from engine.render.gl import GL
+from engine.render.gpu import Gpu
+from engine.render.land.cover import Layers, normal_map
+from engine.render.land.quadtree import PATCH, Quadtree
+from engine.render.meshes.library import Library
+from engine.render.objects import Buffer, Owner, Texture, VertexArray
+from engine.render.surface.materials import GpuMaterial
+from engine.terrain.grid import grid_indices
+from engine.terrain.terrain import Terrain
+from engine.visuals.look import look_of
+from engine.visuals.material import Material, MaterialConfig
+
+RESELECT_METRES = 0.5
+"""Patches are chosen for the camera's position rounded to this, so most frames reuse the choice."""
+
+_CORNER, _INSTANCE = np.dtype([("corner", "2f4")]), np.dtype([("patch", "4f4")])
+
+
+class Land(Owner):
+    def __init__(self, owner: Owner, gpu: Gpu, entity: Entity) -> None:
+        super().__init__(owner)
+        terrain = entity[Terrain]
+        self.gpu, self.entity, self._row = gpu, entity, entity[Transform].row
+        self.quadtree = Quadtree(terrain.heights)
+        rows, columns = terrain.heights.shape
+        if max(rows, columns) > gpu.driver.max_texture_size:
+            raise DataError(
+                f"`{entity.name}` has more than this driver's limit of {gpu.driver.max_texture_size} samples a side"
+            )
+        width, depth = terrain.size
+        self._from_grid = np.diag([width / (columns - 1), 1, depth / (rows - 1), 1])
+        self._from_grid[:3, 3] = -width / 2, 0, -depth / 2
+        self._heights = Texture(self, (columns, rows), "r32f", [terrain.heights], smooth=False)
+        self._normals = Texture(self, (columns, rows), "rgba8", [normal_map(terrain.heights, terrain.size)])
+        self._normals.generate_mips()
+        self._block, self._instances, self._array = Buffer(self), Buffer(self), VertexArray(self)
+        corners = np.stack(np.meshgrid(*[np.arange(PATCH + 1, dtype=np.float32)] * 2), axis=-1)
+        self._array.attach(Buffer(self, corners), _CORNER, [0])
+        self._array.attach(self._instances, _INSTANCE, [1], instanced=True)
+        self._array.attach_indices(Buffer(self, grid_indices(PATCH + 1, PATCH + 1)))
+        self._cover = Owner(self)
+        self._chosen_for: object = None
+
+    def dress(self, library: Library) -> None:
+        """Take on the entity's material."""
+        self._cover.release_owned()
+        self.component = self.entity.get(Material)
+        style = self.component.style if self.component else _meadow()
+        look = replace(look_of(DEFAULT_MATERIAL, style), alpha="opaque")
+        self.material = GpuMaterial(self._cover, library.textures, look, library.quality)
+        self._layers = Layers(self._cover, library.textures, style, library.quality) if style.layers else None
+
+    def matrix(self, matrices: Floats) -> Floats:
+        """[3, 4], from (column, height, row) to the world."""
+        return matrices[self._row] @ self._from_grid
+
+    def sphere(self, matrices: Floats) -> Floats:
+        root, (rows, columns), matrix = self.quadtree.levels[-1], self.quadtree.cells, self.matrix(matrices)
+        low, high = np.array([0, root.low.item(), 0]), np.array([columns, root.high.item(), rows])
+        return np.append(matrix @ np.append((low + high) / 2, 1), np.linalg.norm(matrix[:, :3] @ (high - low)) / 2)
+
+    def update(self, frame: Frame, walkers: Floats) -> None:
+        """Choose this frame's patches, with full detail under each of the points `walkers`."""
+        matrix = self.matrix(frame.matrices)
+        inverse, origin = np.linalg.inv(matrix[:, :3]), matrix[:, 3]
+        eye = np.round(frame.view.eye / RESELECT_METRES) * RESELECT_METRES
+        focus = self.quadtree.leaves_at((walkers - origin) @ inverse.T)
+        metres_per_error = frame.pixels_per_metre / max(frame.quality.lod_error, 1e-9)
+        if (key := (eye.tobytes(), focus.tobytes(), matrix.tobytes(), metres_per_error)) != self._chosen_for:
+            self._chosen_for = key
+            spacing = np.linalg.norm(matrix[:, :3], axis=0)
+            patches = self.quadtree.select(inverse @ (eye - origin), spacing, metres_per_error, focus)
+            centres = patches.centres @ matrix[:, :3].T + origin
+            order = np.argsort(((centres - eye) ** 2).sum(axis=1))
+            self._patches, self._centres = patches.instances[order], centres[order]
+            self._halves = patches.halves[order] @ np.abs(matrix[:, :3]).T
+        block = np.zeros((8, 4), np.float32)
+        block[:3], block[3:6, :3] = matrix, (self._from_grid[:3, :3] @ inverse).T
+        block[6] = self.component.record.tint if self.component else 1
+        block[7, :3] = *self.quadtree.cells[::-1], self.component.glow if self.component else 1
+        self._block.write(block)
+
+    def draw_depth(self, planes: Floats) -> None:
+        if self.material.look.casts_shadows:
+            self._draw(planes, {"DEPTH_ONLY": True})
+
+    def draw_color(self, planes: Floats, lighting: Mapping[str, float]) -> None:
+        self._normals.bind("land_normals")
+        if self._layers:
+            self._layers.bind()
+        self._draw(planes, {**self.material.defines, **lighting, **(self._layers.defines if self._layers else {})})
+
+    def _draw(self, planes: Floats, defines: Mapping[str, float]) -> None:
+        depths = planes[:, :3] @ self._centres.T + np.abs(planes[:, :3]) @ self._halves.T + planes[:, 3:]
+        patches = self._patches[depths.min(axis=0) >= 0]
+        if not len(patches) or (self.component and not self.component.visible):
+            return
+        self._instances.write(patches)
+        self._block.bind_block("Land")
+        self._heights.bind("height_map")
+        self.material.bind()
+        self.gpu.program("land/terrain.glsl", PATCH=PATCH, **defines).use()
+        self._array.bind()
+        GL.glDrawElementsInstanced(GL.GL_TRIANGLES, 6 * PATCH**2, GL.GL_UNSIGNED_INT, None, len(patches))
+        self.gpu.count_draw(2 * PATCH**2 * len(patches))
+
+
+@cache
+def _meadow() -> MaterialConfig:
+    """For a terrain with no material."""
+    return MaterialConfig.parse(
+        {"layers": [{"color": "#7d9a5b"}, {"color": "#8b857a", "slope": [32, 90], "ragged": 0.6}]}
+    )

@@ -1,0 +1,61 @@
+"""Where the sun's shadow maps lie.
+
+Each covers a cube around a slice of the view. Its size does not depend on where the camera looks, and it moves by whole
+texels, so the edges of shadows hold still as the camera moves.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.core import rotations
+from engine.core.arrays import Floats
+from engine.render.view import View, frustum_planes
+
+SPLIT_RATIO = 4.0
+"""How many times farther each cascade reaches than the one before."""
+MARGIN = 1.05
+
+
+@dataclass(frozen=True)
+class Cascade:
+    sun_space: Floats
+    """4 x 4: a rotation of the world, whose +Z is the way that the light travels."""
+    centre: Floats
+    """In the sun's space."""
+    radius: float
+
+    @property
+    def matrix(self) -> Floats:
+        """From the world to clip space."""
+        matrix = self.sun_space.copy()
+        matrix[:3, 3] = -self.centre
+        matrix[:3] /= self.radius
+        return matrix
+
+    @property
+    def planes(self) -> Floats:
+        """Open toward the sun: whatever stands between it and the cube casts a shadow into the cube."""
+        return np.delete(frustum_planes(self.matrix), 2, axis=0)
+
+
+def sun_space(to_sun: Floats) -> Floats:
+    """Left-handed, as clip space is, so that triangles keep their winding."""
+    matrix = np.eye(4)
+    matrix[:3, :3] = rotations.to_matrix(rotations.facing(to_sun)).T * [[1], [1], [-1]]
+    return matrix
+
+
+def fit_cascades(view: View, space: Floats, count: int, distance: float, texels: int) -> list[Cascade]:
+    ends = [0.0, *(distance / SPLIT_RATIO**step for step in reversed(range(count)))]
+    spread = float(np.hypot(*view.half_extents))
+    cascades = []
+    for near, far in zip(ends, ends[1:], strict=False):
+        ahead = min(
+            (near + far) / 2 * (1 + spread**2), far
+        )  # as far from the slice's near corners as from its far ones
+        radius = float(np.hypot(far - ahead, far * spread)) * MARGIN
+        texel = 2 * radius / texels
+        centre = space[:3, :3] @ (view.eye + view.forward * ahead)
+        cascades.append(Cascade(space, np.round(centre / texel) * texel, radius))
+    return cascades

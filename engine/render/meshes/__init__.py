@@ -1,0 +1,1 @@
+"""Shapes, meshes and models: merged, simplified, culled and drawn as instances."""

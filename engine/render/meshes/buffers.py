@@ -1,0 +1,104 @@
+"""Geometry and poses on the GPU."""
+
+import ctypes
+
+import numpy as np
+from OpenGL.raw.GL.VERSION.GL_2_0 import glVertexAttribPointer
+from OpenGL.raw.GL.VERSION.GL_3_1 import glDrawElementsInstanced
+
+from engine.render.gl import GL
+from engine.render.meshes.geometry import VERTEX, Geometry, Palette
+from engine.render.meshes.kernels import pose_palettes
+from engine.render.objects import Buffer, DataTexture, Owner, VertexArray
+from engine.visuals.poses import PoseBuffer
+
+RECORD_ROWS = 5
+"""An instance is five vec4: three rows of its matrix, its tint, and (pose row, glow, sway, distance to vanish at)."""
+RECORD_BYTES = RECORD_ROWS * 16
+
+_INSTANCE_LOCATIONS = range(4, 4 + RECORD_ROWS)
+_FIRST_SKIN_LOCATION = 9
+
+
+class GpuMesh(Owner):
+    def __init__(self, owner: Owner, geometry: Geometry) -> None:
+        super().__init__(owner)
+        self.index_count = geometry.indices.size
+        self.defines: dict[str, float] = {"FLAT": geometry.flat}
+        self.uniforms: dict[str, int] = {}
+        self._array = VertexArray(self)
+        self._array.attach(Buffer(self, geometry.vertices), VERTEX, range(4))
+        self._array.attach_indices(Buffer(self, geometry.indices))
+        for location in _INSTANCE_LOCATIONS:
+            GL.glEnableVertexAttribArray(location)
+            GL.glVertexAttribDivisor(location, 1)
+        self._attach_skin(geometry)
+        self._morphs = None
+        if geometry.morphs is not None:
+            self._morphs = DataTexture(self, np.pad(geometry.morphs, [(0, 0)] * 3 + [(0, 1)]).astype(np.float32))
+            targets, vertices = geometry.morphs.shape[:2]
+            self.uniforms = {"first_morph": geometry.first_morph, "morph_count": targets, "vertex_count": vertices}
+            self.defines["MORPHS"] = True
+
+    def draw(self, instances: Buffer, first: int, count: int) -> None:
+        """OpenGL 3.3 cannot start a draw at an instance, so the attributes are pointed at it."""
+        if self._morphs:
+            self._morphs.bind("morph_offsets")
+        self._array.bind()
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, instances.id)
+        for row, location in enumerate(_INSTANCE_LOCATIONS):
+            start = ctypes.c_void_p(first * RECORD_BYTES + row * 16)
+            glVertexAttribPointer(location, 4, GL.GL_FLOAT, False, RECORD_BYTES, start)
+        glDrawElementsInstanced(GL.GL_TRIANGLES, self.index_count, GL.GL_UNSIGNED_INT, None, count)
+
+    def _attach_skin(self, geometry: Geometry) -> None:
+        if geometry.slots is None or geometry.weights is None:
+            return
+        count, influences = geometry.slots.shape
+        sets = -(-influences // 4)
+        table = np.zeros((count, 2, 4 * sets), np.float32)
+        table[:, 0, :influences], table[:, 1, :influences] = geometry.slots, geometry.weights
+        layout = np.dtype([(f"{kind}{i}", "4f4") for i in range(sets) for kind in ("slots", "weights")])
+        interleaved = table.reshape(count, 2, sets, 4).swapaxes(1, 2)
+        self._array.attach(
+            Buffer(self, interleaved), layout, range(_FIRST_SKIN_LOCATION, _FIRST_SKIN_LOCATION + 2 * sets)
+        )
+        self.defines["INFLUENCES"] = influences
+
+
+class GpuPoses(Owner):
+    """The joint matrices and morph weights of every instance of one rig."""
+
+    def __init__(self, owner: Owner, buffer: PoseBuffer, palette: Palette) -> None:
+        super().__init__(owner)
+        self.buffer, self.palette = buffer, palette
+        self.bounds = np.zeros((0, 4), np.float32)
+        """A sphere around each instance as it is posed, in its entity's space."""
+        self.uniforms = {"slot_count": len(palette.nodes), "morph_stride": 1}
+        self._matrices = np.zeros((0, len(palette.nodes), 3, 4), np.float32)
+        self._joints, self._weights = DataTexture(self), DataTexture(self)
+
+    def update(self, blend: float) -> None:
+        buffer, palette, count = self.buffer, self.palette, len(self.buffer.data)
+        if len(self._matrices) != count:
+            self._matrices = np.zeros((count, *self._matrices.shape[1:]), np.float32)
+            self.bounds = np.zeros((count, 4), np.float32)
+        slots = palette.nodes, palette.inverse_binds, palette.spheres
+        pose_palettes(buffer.previous, buffer.matrices, float(blend), *slots, self._matrices, self.bounds)
+        self._joints.write(self._matrices)
+        if buffer.morphs.size:
+            self._write_morphs(count)
+
+    def bind(self) -> None:
+        self._joints.bind("joint_matrices")
+        self._weights.bind("morph_weights")
+
+    def _write_morphs(self, count: int) -> None:
+        """Each instance lists the targets that it uses first, so the shader stops at the first weight of 0."""
+        weights = self.buffer.morphs[:count]
+        used = max(int(np.count_nonzero(weights, axis=1).max(initial=0)), 1)
+        targets = np.argsort(weights == 0, axis=1, kind="stable")[:, :used]
+        listed = np.zeros((count, used, 4), np.float32)
+        listed[..., 0], listed[..., 1] = targets, np.take_along_axis(weights, targets, axis=1)
+        self._weights.write(listed)
+        self.uniforms["morph_stride"] = used

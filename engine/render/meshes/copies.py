@@ -1,0 +1,59 @@
+"""An `Instances` component as a table."""
+
+import math
+
+import numpy as np
+
+from engine.core.arrays import Floats, Ints
+from engine.core.color import linear_rgba
+from engine.render.meshes.library import Library, prepare_static
+from engine.render.meshes.table import InstanceTable
+from engine.visuals.material import Material
+from engine.visuals.mesh import Instances
+
+STRONGEST_GUST = 1.9
+"""Times the steady wind: see `scattered_position` in deform.glsl."""
+NEVER = 1e30
+
+
+def table_of_copies(instances: Instances, material: Material | None, library: Library, wind: float) -> InstanceTable:
+    quality = library.quality
+    models = [prepare_static(level.source) for level in instances.levels]
+    reaches = [level.until * quality.scatter_distance for level in instances.levels]
+    style = material.style if material else None
+    chain = [
+        level
+        for model, reach in zip(models, reaches, strict=True)
+        for level in library.chain(model, style, until=reach)
+    ]
+    count = math.ceil(len(instances.matrices) * (quality.scatter_density if instances.is_decoration else 1))
+    order = _z_order(instances.matrices[:count, :, 3])
+    table = InstanceTable([tuple(chain)], np.zeros(count, np.int64))
+    table.farthest, table.casts_shadows = reaches[-1], instances.casts_shadows
+
+    sphere = models[0].sphere.copy()
+    sphere[3] = max(np.linalg.norm(model.sphere[:3] - sphere[:3]) + model.sphere[3] for model in models)
+    height = max((float(geometry.rest[:, 1].max()) for geometry in models[0].geometries), default=0.0)
+    sway = instances.sway if height > 0 else 0.0
+    sphere[3] += sway * height * wind / 10 * STRONGEST_GUST
+    table.local_spheres[:] = sphere
+    table.records[:, :3], table.records[:, 3] = (
+        instances.matrices[order],
+        linear_rgba(material.color) if material else 1,
+    )
+    table.records[:, 3, :3] *= instances.tints[order]
+    table.records[:, 4] = 0, material.glow if material else 1, sway / max(height, 1e-6), min(reaches[-1], NEVER)
+    table.shown[:] = material.visible if material else True
+    table.place()
+    table.bound_clusters()
+    return table
+
+
+def _z_order(points: Floats) -> Ints:
+    """An order in which points that follow each other lie close together on the ground."""
+    if not len(points):
+        return np.zeros(0, np.int64)
+    ground = points[:, ::2] - points[:, ::2].min(axis=0)
+    cells = (ground * (1023 / max(float(ground.max()), 1e-6))).astype(np.int64)
+    spread = sum(((np.arange(1024) >> bit) & 1) << (2 * bit) for bit in range(10))
+    return np.argsort(np.take(spread, cells) @ (1, 2), kind="stable")

@@ -1,0 +1,104 @@
+"""Batches to draw calls."""
+
+from collections.abc import Iterable, Mapping
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.core.arrays import Floats
+from engine.render.frame import Frame
+from engine.render.gl import GL, switch
+from engine.render.gpu import Gpu
+from engine.render.meshes.library import Piece
+from engine.render.meshes.table import Batch, InstanceTable
+from engine.render.objects import Buffer, Owner
+from engine.render.shaders import Program
+
+
+class Draw(NamedTuple):
+    piece: Piece
+    mirrored: bool
+    first: int
+    instances: int
+
+
+class DrawList(Owner):
+    """The draws of one pass, and the buffer of the instances that they show."""
+
+    def __init__(self, owner: Owner, gpu: Gpu) -> None:
+        super().__init__(owner)
+        self.gpu = gpu
+        self.draws: list[Draw] = []
+        self._instances = Buffer(self)
+
+    def collect_casters(self, tables: Iterable[InstanceTable], frame: Frame, planes: Floats) -> None:
+        self._collect([batch for table in tables if table.casts_shadows for batch in table.batches(frame, planes)])
+        self.draws = [draw for draw in self.draws if draw.piece.material.look.casts_shadows]
+
+    def collect_opaque(self, batches: list[Batch]) -> None:
+        """The nearest first, so that what is hidden fails the depth test before it is shaded."""
+        self._collect(sorted(batches, key=lambda batch: batch.distances[0]))
+        self.draws = [draw for draw in self.draws if draw.piece.material.look.alpha != "blend"]
+
+    def collect_blended(self, batches: list[Batch]) -> None:
+        """The farthest first. Neighbours in that order that look the same still share a draw."""
+        found = [(piece, batch) for batch in batches for piece in batch.pieces if piece.material.look.alpha == "blend"]
+        self.draws = []
+        if not found:
+            return
+        order = np.argsort(-np.concatenate([batch.distances for _, batch in found]), kind="stable")
+        owners = np.repeat(np.arange(len(found)), [len(batch.records) for _, batch in found])[order]
+        self._instances.write(np.concatenate([batch.records for _, batch in found])[order])
+        first = 0
+        for owner, run in groupby(owners.tolist()):
+            (piece, batch), count = found[owner], len(list(run))
+            self.draws.append(Draw(piece, batch.mirrored, first, count))
+            first += count
+
+    def draw_depth(self) -> None:
+        for draw in self.draws:
+            self._issue(draw, self._program(draw.piece, None))
+        GL.glFrontFace(GL.GL_CCW)
+
+    def draw_color(self, lighting: Mapping[str, float], multisampled: bool) -> None:
+        defines = tuple(lighting.items())
+        for draw in self.draws:
+            if multisampled and draw.piece.material.look.alpha == "mask":
+                switch(GL.GL_SAMPLE_ALPHA_TO_COVERAGE, True)
+                self._issue(draw, self._program(draw.piece, (*defines, ("ALPHA_TO_COVERAGE", True))))
+                switch(GL.GL_SAMPLE_ALPHA_TO_COVERAGE, False)
+            else:
+                self._issue(draw, self._program(draw.piece, defines))
+        GL.glFrontFace(GL.GL_CCW)
+
+    def _collect(self, batches: list[Batch]) -> None:
+        self.draws, first = [], 0
+        for batch in batches:
+            self.draws += [Draw(piece, batch.mirrored, first, len(batch.records)) for piece in batch.pieces]
+            first += len(batch.records)
+        if batches:
+            self._instances.write(np.concatenate([batch.records for batch in batches]))
+
+    def _program(self, piece: Piece, lighting: tuple[tuple[str, float], ...] | None) -> Program:
+        """With no lighting, the one that draws only depth."""
+        if lighting not in piece.programs:
+            defines = piece.mesh.defines | {"SCATTERED": piece.scattered}
+            if lighting is None:
+                defines |= piece.material.depth_defines | {"FLAT": False}
+            else:
+                defines |= piece.material.defines | dict(lighting)
+            piece.programs[lighting] = self.gpu.program("meshes/mesh.glsl", **defines)
+        return piece.programs[lighting]
+
+    def _issue(self, draw: Draw, program: Program) -> None:
+        piece = draw.piece
+        if piece.poses:
+            piece.poses.bind()
+            program.use(**piece.poses.uniforms, **piece.mesh.uniforms)
+        else:
+            program.use()
+        piece.material.bind()
+        GL.glFrontFace(GL.GL_CW if draw.mirrored else GL.GL_CCW)
+        piece.mesh.draw(self._instances, draw.first, draw.instances)
+        self.gpu.count_draw(piece.mesh.index_count // 3 * draw.instances)

@@ -1,0 +1,173 @@
+"""Primitives and rigs as the vertex arrays that are drawn: one for each material, where they can be merged."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.assets.material import Material
+from engine.assets.mesh import Part, Primitive
+from engine.assets.rig import Rig
+from engine.core import rotations
+from engine.core.arrays import Floats, Ints, Records
+
+VERTEX = np.dtype([("position", "3f4"), ("normal", "3f4"), ("uvs", "4f4"), ("color", "4f4")])
+MAX_INFLUENCES = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Geometry:
+    vertices: Records
+    indices: Ints
+    """[triangles, 3] uint32."""
+    material: Material
+    flat: bool
+    rest: Floats
+    """[vertices, 3]: where they stand in the entity's space, at rest."""
+    slots: Ints | None = None
+    """[vertices, influences], into the rig's `Palette`; None for what never moves."""
+    weights: Floats | None = None
+    morphs: Floats | None = None
+    """[targets, vertices, 2, 3]: offsets of position and normal."""
+    first_morph: int = 0
+
+
+@dataclass(frozen=True)
+class Palette:
+    """The matrices that a rig's vertices follow: each skin's joints, and each node that carries a rigid mesh."""
+
+    nodes: Ints
+    inverse_binds: Floats
+    """[slots, 3, 4]."""
+    spheres: Floats
+    """[slots, 4]: around the vertices that follow a slot, with all morphs at full weight. A radius of -1 has none."""
+
+
+def static_geometry(primitives: Iterable[Primitive]) -> list[Geometry]:
+    return _merged(_plain(primitive) for primitive in primitives)
+
+
+def rest_geometry(rig: Rig) -> list[Geometry]:
+    """A rig with its rest pose and default morphs baked in."""
+    return _merged(_baked(rig, part, primitive) for part, primitive in _primitives(rig))
+
+
+def posable_geometry(rig: Rig) -> tuple[list[Geometry], Palette]:
+    """Rigid parts become vertices with one influence, so that they share a draw with the skin."""
+    nodes: list[int] = []
+    binds, first_slots, pieces = [], {}, []
+    for part, primitive in _primitives(rig):
+        if (carrier := part.skin or part.node) not in first_slots:
+            first_slots[carrier] = len(nodes)
+            nodes += part.skin.joints.tolist() if part.skin else [part.node]
+            binds.append(part.skin.inverse_binds if part.skin else np.eye(4)[None])
+        pieces.append(_posable(rig, part, primitive, first_slots[carrier]))
+    inverse_binds = np.concatenate([np.zeros((0, 4, 4)), *binds])[:, :3].astype(np.float32)
+    return _merged(pieces), Palette(np.array(nodes, np.int64), inverse_binds, _slot_spheres(pieces, len(nodes)))
+
+
+def bounding_sphere(geometries: list[Geometry]) -> Floats:
+    """Centre and radius, at rest."""
+    points = np.concatenate([geometry.rest for geometry in geometries] or [np.zeros((1, 3))])
+    centre = (points.min(axis=0) + points.max(axis=0)) / 2
+    return np.array([*centre, np.sqrt(((points - centre) ** 2).sum(axis=1).max())], np.float32)
+
+
+def _primitives(rig: Rig) -> Iterator[tuple[Part, Primitive]]:
+    return ((part, primitive) for part in rig.model.parts for primitive in part.primitives if len(primitive.indices))
+
+
+def _plain(primitive: Primitive) -> Geometry:
+    vertices = np.zeros(len(primitive.positions), VERTEX)
+    vertices["position"], vertices["normal"] = primitive.positions, primitive.normals
+    vertices["color"] = 1 if primitive.colors is None else primitive.colors
+    for i, uvs in enumerate(primitive.uvs[:2]):
+        vertices["uvs"][:, 2 * i : 2 * i + 2] = uvs
+    indices = np.asarray(primitive.indices, np.uint32).reshape(-1, 3)
+    if indices.size and indices.max() >= len(vertices):
+        raise ValueError(f"a triangle names vertex {indices.max()}, but the mesh has only {len(vertices)}")
+    return Geometry(vertices, indices, primitive.material, primitive.flat, vertices["position"])
+
+
+def _wound(rig: Rig, part: Part, primitive: Primitive) -> Geometry:
+    """With its triangles turned over if its node is mirrored, so that their fronts stay anticlockwise."""
+    geometry = _plain(primitive)
+    mirrored = np.linalg.det(rig.rest_matrices[part.node, :3, :3]) < 0
+    rest = part.deform(primitive, rig.rest_matrices, rig.model.morph_defaults).astype(np.float32)
+    return replace(geometry, rest=rest, indices=geometry.indices[:, ::-1] if mirrored else geometry.indices)
+
+
+def _baked(rig: Rig, part: Part, primitive: Primitive) -> Geometry:
+    geometry, normals = _wound(rig, part, primitive), primitive.normals
+    if primitive.morph_normals is not None:
+        normals = normals + np.tensordot(rig.model.morph_defaults[part.morphs], primitive.morph_normals, 1)
+    if part.skin and primitive.joints is not None and primitive.weights is not None:
+        turns = _normal_matrices(rig.rest_matrices[part.skin.joints] @ part.skin.inverse_binds)
+        normals = np.einsum("vk,vkij,vj->vi", primitive.weights, turns[primitive.joints], normals, optimize=True)
+    else:
+        normals = normals @ _normal_matrices(rig.rest_matrices[part.node]).T
+    geometry.vertices["position"], geometry.vertices["normal"] = geometry.rest, rotations.unit(normals)
+    return geometry
+
+
+def _normal_matrices(matrices: Floats) -> Floats:
+    return np.asarray(np.swapaxes(np.linalg.pinv(matrices[..., :3, :3]), -1, -2), np.float32)
+
+
+def _posable(rig: Rig, part: Part, primitive: Primitive, first_slot: int) -> Geometry:
+    count = len(primitive.positions)
+    joints, weights = np.zeros((count, 1), np.int64), np.ones((count, 1), np.float32)
+    if part.skin and primitive.joints is not None and primitive.weights is not None:
+        used = min(int(np.flatnonzero(primitive.weights.any(axis=0)).max(initial=0)) + 1, MAX_INFLUENCES)
+        joints, weights = primitive.joints[:, :used].astype(np.int64), primitive.weights[:, :used]
+        weights = weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-9)
+    morphs = None
+    if (offsets := primitive.morph_positions) is not None and offsets.any():
+        turns = np.zeros_like(offsets) if primitive.morph_normals is None else primitive.morph_normals
+        morphs = np.stack([offsets, turns], axis=2)
+    geometry = _wound(rig, part, primitive)
+    return replace(geometry, slots=joints + first_slot, weights=weights, morphs=morphs, first_morph=part.first_morph)
+
+
+def _slot_spheres(pieces: list[Geometry], count: int) -> Floats:
+    """A skinned vertex is a weighted mean of points in its slots' spheres, so whatever holds those holds it."""
+    low, high = np.full((count, 3), np.inf, np.float32), np.full((count, 3), -np.inf, np.float32)
+    for piece in pieces:
+        assert piece.slots is not None and piece.weights is not None
+        reach = 0 if piece.morphs is None else np.abs(piece.morphs[:, :, 0]).sum(axis=0)
+        vertex, influence = np.nonzero(piece.weights)
+        np.minimum.at(low, piece.slots[vertex, influence], (piece.vertices["position"] - reach)[vertex])
+        np.maximum.at(high, piece.slots[vertex, influence], (piece.vertices["position"] + reach)[vertex])
+    spheres, used = np.full((count, 4), -1, np.float32), np.isfinite(low[:, 0])
+    spheres[used, :3], spheres[used, 3] = (low[used] + high[used]) / 2, np.linalg.norm((high - low)[used], axis=1) / 2
+    return spheres
+
+
+def _merged(pieces: Iterable[Geometry]) -> list[Geometry]:
+    groups: dict[object, list[Geometry]] = defaultdict(list)
+    for piece in pieces:
+        if len(piece.indices):
+            groups[piece if piece.morphs is not None else (piece.material, piece.flat)].append(piece)
+    return [_joined(group) for group in groups.values()]
+
+
+def _joined(pieces: list[Geometry]) -> Geometry:
+    if len(pieces) == 1:
+        return pieces[0]
+    starts = np.cumsum([0, *(len(piece.vertices) for piece in pieces[:-1])], dtype=np.uint32)
+    return replace(
+        pieces[0],
+        vertices=np.concatenate([piece.vertices for piece in pieces]),
+        indices=np.concatenate([piece.indices + start for piece, start in zip(pieces, starts, strict=True)]),
+        rest=np.concatenate([piece.rest for piece in pieces]),
+        slots=_stacked([piece.slots for piece in pieces if piece.slots is not None]),
+        weights=_stacked([piece.weights for piece in pieces if piece.weights is not None]),
+    )
+
+
+def _stacked(tables: list[Records]) -> Records | None:
+    if not tables:
+        return None
+    width = max(table.shape[1] for table in tables)
+    return np.concatenate([np.pad(table, ((0, 0), (0, width - table.shape[1]))) for table in tables])

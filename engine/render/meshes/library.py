@@ -1,0 +1,144 @@
+"""Turns what entities show into chains of levels to draw, and owns what those need on the GPU."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeAlias
+from weakref import WeakKeyDictionary
+
+from engine.assets.mesh import Primitive
+from engine.assets.rig import Rig
+from engine.core.arrays import Floats
+from engine.render.meshes.buffers import GpuMesh, GpuPoses
+from engine.render.meshes.geometry import (
+    Geometry,
+    Palette,
+    bounding_sphere,
+    posable_geometry,
+    rest_geometry,
+    static_geometry,
+)
+from engine.render.meshes.simplify import Detail, levels_of_detail
+from engine.render.objects import Owner
+from engine.render.shaders import Program
+from engine.render.surface.materials import GpuMaterial
+from engine.render.surface.textures import Textures
+from engine.visuals.look import Look, look_of
+from engine.visuals.material import MaterialConfig
+from engine.visuals.poses import PoseBuffer
+from engine.visuals.quality import Quality
+
+Source: TypeAlias = Rig | Primitive | tuple[Primitive, ...]
+
+
+@dataclass(eq=False)
+class Prepared:
+    """A model's vertex arrays. They outlive worlds, since merging and simplifying take a while."""
+
+    geometries: list[Geometry]
+    palette: Palette | None = None
+
+    @cached_property
+    def sphere(self) -> Floats:
+        return bounding_sphere(self.geometries)
+
+    @cached_property
+    def details(self) -> list[Detail]:
+        return levels_of_detail(self.geometries, float(self.sphere[3]))
+
+
+_static: WeakKeyDictionary[Rig | Primitive, Prepared] = WeakKeyDictionary()
+_posable: WeakKeyDictionary[Rig, Prepared] = WeakKeyDictionary()
+
+
+def prepare_static(source: Source) -> Prepared:
+    if isinstance(source, tuple):
+        return prepare_static(source[0]) if len(source) == 1 else Prepared(static_geometry(source))
+    if source not in _static:
+        _static[source] = Prepared(rest_geometry(source) if isinstance(source, Rig) else static_geometry([source]))
+    return _static[source]
+
+
+def prepare_posable(rig: Rig) -> Prepared:
+    if rig not in _posable:
+        _posable[rig] = Prepared(*posable_geometry(rig))
+    return _posable[rig]
+
+
+@dataclass(eq=False)
+class Piece:
+    """What one draw call shows many copies of."""
+
+    mesh: GpuMesh
+    material: GpuMaterial
+    poses: GpuPoses | None
+    scattered: bool
+    programs: dict[object, Program] = field(default_factory=dict)
+    """By the pass and its lighting."""
+
+
+@dataclass(frozen=True)
+class DrawLevel:
+    until: float
+    """Metres from the camera."""
+    next_error: float
+    """The next level takes over once this many of the model's metres are too few pixels to see."""
+    pieces: tuple[Piece, ...]
+
+
+Chain: TypeAlias = tuple[DrawLevel, ...]
+
+
+class Library(Owner):
+    def __init__(self, owner: Owner, textures: Textures, quality: Quality) -> None:
+        super().__init__(owner)
+        self.textures, self.quality = textures, quality
+        self._meshes: dict[Geometry, GpuMesh] = {}
+        self._materials: dict[Look, GpuMaterial] = {}
+        self._poses: dict[PoseBuffer, GpuPoses] = {}
+
+    def chain(
+        self,
+        model: Prepared,
+        style: MaterialConfig | None,
+        *,
+        simplify: bool = True,
+        poses: GpuPoses | None = None,
+        until: float | None = None,
+    ) -> Chain:
+        """Levels for `model`. `until` is for what is scattered."""
+        details = model.details if simplify and self.quality.lod_error else [Detail(0.0, model.geometries)]
+        errors = [*(detail.error for detail in details[1:]), math.inf]
+        materials = {g.material: self._material(look_of(g.material, style)) for g in model.geometries}
+
+        def pieces(detail: Detail) -> tuple[Piece, ...]:
+            return tuple(
+                Piece(self._mesh(g), materials[g.material], poses, until is not None) for g in detail.geometries
+            )
+
+        reach = math.inf if until is None else until
+        return tuple(DrawLevel(reach, error, pieces(detail)) for detail, error in zip(details, errors, strict=True))
+
+    def poses(self, buffer: PoseBuffer, palette: Palette) -> GpuPoses:
+        if buffer not in self._poses:
+            self._poses[buffer] = GpuPoses(self, buffer, palette)
+        return self._poses[buffer]
+
+    def keep_only(self, pieces: Iterable[Piece]) -> None:
+        """Release the meshes and materials that none of `pieces` uses."""
+        used = {part for piece in pieces for part in (piece.mesh, piece.material)}
+        for geometry in [geometry for geometry, mesh in self._meshes.items() if mesh not in used]:
+            self._meshes.pop(geometry).release()
+        for look in [look for look, material in self._materials.items() if material not in used]:
+            self._materials.pop(look).release()
+
+    def _mesh(self, geometry: Geometry) -> GpuMesh:
+        if geometry not in self._meshes:
+            self._meshes[geometry] = GpuMesh(self, geometry)
+        return self._meshes[geometry]
+
+    def _material(self, look: Look) -> GpuMaterial:
+        if look not in self._materials:
+            self._materials[look] = GpuMaterial(self, self.textures, look, self.quality)
+        return self._materials[look]

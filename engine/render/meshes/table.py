@@ -1,0 +1,72 @@
+"""Instances as flat arrays, culled and sorted into batches by one kernel call."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.core.arrays import Floats, Ints
+from engine.render.frame import Frame
+from engine.render.meshes import kernels
+from engine.render.meshes.buffers import RECORD_ROWS
+from engine.render.meshes.kernels import CLUSTER, DISTANCE_BITS, INDEX_BITS
+from engine.render.meshes.library import Chain, Piece
+
+
+@dataclass(slots=True)
+class Batch:
+    """Instances at the same level of the same model, the nearest first."""
+
+    pieces: tuple[Piece, ...]
+    mirrored: bool
+    records: Floats
+    distances: Ints
+    """In steps that only serve to sort."""
+
+
+class InstanceTable:
+    def __init__(self, chains: Sequence[Chain], chain_of: Ints) -> None:
+        """Instance i is drawn with `chains[chain_of[i]]`. Fill in `records` and `local_spheres`, then `place`."""
+        count = len(chain_of)
+        self.records = np.zeros((count, RECORD_ROWS, 4), np.float32)
+        self.local_spheres = np.zeros((count, 4), np.float32)
+        self.spheres = np.zeros((count, 4), np.float32)
+        self.shown = np.ones(count, bool)
+        self.farthest = math.inf
+        self.casts_shadows = True
+        self._levels = [level for chain in chains for level in chain]
+        self.pieces = [piece for level in self._levels for piece in level.pieces]
+        rows = [(level.until, level.next_error, level is chain[-1]) for chain in chains for level in chain]
+        self._level_rows = np.array(rows, float).reshape(-1, 3)
+        self._first_levels = np.cumsum([0, *map(len, chains)], dtype=np.int64)[chain_of]
+        self._scales = np.zeros(count, np.float32)
+        self._clusters = np.zeros((0, 4), np.float32)
+        self._keys = np.zeros(count, np.int64)
+
+    def place(self) -> None:
+        kernels.place_spheres(self.records, self.local_spheres, self.spheres, self._scales)
+
+    def bound_clusters(self) -> None:
+        """For instances that will not move, and whose neighbours in the table are neighbours in the world."""
+        whole = self.spheres[: len(self.spheres) // CLUSTER * CLUSTER].reshape(-1, CLUSTER, 4)
+        centres = (whole[..., :3].min(axis=1) + whole[..., :3].max(axis=1)) / 2
+        radii = (np.linalg.norm(whole[..., :3] - centres[:, None], axis=-1) + whole[..., 3]).max(axis=1)
+        self._clusters = np.column_stack([centres, radii]).astype(np.float32)
+
+    def batches(self, frame: Frame, planes: Floats) -> list[Batch]:
+        """What lies inside `planes`, at the level of detail that the frame's camera calls for."""
+        metres_per_error = frame.pixels_per_metre / max(frame.quality.lod_error, 1e-9)
+        instances = self._clusters, self.spheres, self._scales, self.shown, self._first_levels, self._level_rows
+        eye = np.ascontiguousarray(frame.view.eye)
+        count = kernels.cull(*instances, planes, eye, float(self.farthest), metres_per_error, self._keys)
+        if not count:
+            return []
+        keys = np.sort(self._keys[:count])
+        records = self.records.take(keys & ((1 << INDEX_BITS) - 1), axis=0)
+        numbers, distances = keys >> (INDEX_BITS + DISTANCE_BITS), (keys >> INDEX_BITS) & ((1 << DISTANCE_BITS) - 1)
+        starts = [0, *(np.flatnonzero(numbers[1:] != numbers[:-1]) + 1).tolist()]
+        return [
+            Batch(self._levels[number // 2].pieces, bool(number % 2), records[start:end], distances[start:end])
+            for number, start, end in zip(numbers[starts].tolist(), starts, [*starts[1:], count], strict=True)
+        ]

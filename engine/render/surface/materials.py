@@ -1,0 +1,67 @@
+"""A look as a uniform block, textures and the shader features that it needs."""
+
+import numpy as np
+
+from engine.render.gl import GL, switch
+from engine.render.objects import Buffer, Owner, Sampler, Texture
+from engine.render.surface.mipmaps import Content
+from engine.render.surface.textures import Textures
+from engine.visuals.look import Look
+from engine.visuals.quality import Quality
+
+ROLES = ("base", "metallic_roughness", "normal", "occlusion", "emissive")
+"""In the order of `maps` in material.glsl."""
+MATTE_ROUGHNESS = 0.6
+
+
+class GpuMaterial(Owner):
+    def __init__(self, owner: Owner, textures: Textures, look: Look, quality: Quality) -> None:
+        super().__init__(owner)
+        self.look = look
+        self.defines = _features(look, quality)
+        self._textures: list[tuple[str, Texture, Sampler]] = []
+        block = np.zeros((3 + 3 * len(ROLES), 4), np.float32)
+        block[0] = look.color
+        block[1] = *look.emissive, look.tinted
+        block[2] = look.metallic, look.roughness, look.normal_strength, look.occlusion_strength
+        for role, source in look.maps:
+            sampling = textures.sampling(source.filter, source.sampler, source.lod_bias, quality)
+            self._textures.append(
+                (f"{role}_map", textures.texture(source.image, _content(look, role)), sampling.sampler)
+            )
+            self.defines[f"{role.upper()}_MAP"] = 2 if sampling.in_shader else 1
+            row, matrix = 3 + 3 * ROLES.index(role), source.uv_matrix
+            block[row : row + 3] = (*matrix[:3], min(source.uv_set, 1)), (*matrix[3:], 0), sampling.options
+        block[4, 3] = look.alpha_cutoff
+        self._block = Buffer(self, block)
+
+    @property
+    def depth_defines(self) -> dict[str, float]:
+        """Of those features, the ones that a shadow needs."""
+        cut_out = self.look.alpha == "mask"
+        return {"DEPTH_ONLY": True, "MASK": cut_out, "BASE_MAP": cut_out and "BASE_MAP" in self.defines}
+
+    def bind(self) -> None:
+        self._block.bind_block("Material")
+        switch(GL.GL_CULL_FACE, not self.look.two_sided)
+        for name, texture, sampler in self._textures:
+            texture.bind(name, sampler)
+
+
+def _features(look: Look, quality: Quality) -> dict[str, float]:
+    rough = look.metallic == 0 and look.roughness >= MATTE_ROUGHNESS and "metallic_roughness" not in dict(look.maps)
+    return {
+        "UNLIT": look.unlit,
+        "MATTE": rough and not quality.highlights,
+        "MASK": look.alpha == "mask",
+        "BLEND": look.alpha == "blend",
+        "TWO_SIDED": look.two_sided,
+        f"DEBUG_{quality.debug.upper()}": quality.debug != "none",
+    }
+
+
+def _content(look: Look, role: str) -> Content:
+    if role == "base" and look.alpha != "opaque":
+        cutoff = look.alpha_cutoff / max(look.color[3], 1e-3)
+        return Content("color", see_through=True, cutoff=cutoff if look.alpha == "mask" else None)
+    return Content("color" if role in ("base", "emissive") else "normal" if role == "normal" else "data")

@@ -1,0 +1,63 @@
+"""The passes that draw the stage: opaque surfaces first, and blended ones after the fog."""
+
+from engine.core.color import to_linear
+from engine.render.frame import Frame
+from engine.render.gl import GL, set_state
+from engine.render.gpu import Gpu
+from engine.render.light.points import light_block, light_slots
+from engine.render.light.shadows import Shadows
+from engine.render.meshes.draws import DrawList
+from engine.render.meshes.table import Batch
+from engine.render.objects import Buffer
+from engine.render.passes import Pass
+from engine.render.stage import Stage
+from engine.render.targets import Targets
+
+
+class OpaquePass(Pass):
+    """Also sets up the lights, and culls for both passes."""
+
+    name = "opaque"
+    writes = ("color", "depth")
+
+    def __init__(self, gpu: Gpu, stage: Stage) -> None:
+        super().__init__(gpu)
+        self.stage = stage
+        self.lighting: dict[str, float] = {}
+        """The defines of lighting.glsl."""
+        self.batches: list[Batch] = []
+        self._shadows, self._lights, self._draws = Shadows(gpu), Buffer(self), DrawList(self, gpu)
+
+    def prepare(self, frame: Frame) -> bool:
+        self.lighting = self._shadows.draw(frame, self.stage)
+        if slots := light_slots(frame):
+            self._lights.write(light_block(frame, slots))
+            self._lights.bind_block("Lights")
+            self.lighting["POINT_LIGHTS"] = slots
+        self.batches = [batch for table in self.stage.tables for batch in table.batches(frame, frame.view.planes)]
+        self._draws.collect_opaque(self.batches)
+        return True
+
+    def draw(self, frame: Frame, targets: Targets) -> None:
+        set_state(depth_test=True, depth_write=True)
+        GL.glClearColor(*to_linear(frame.environment.background or (0, 0, 0))[:3].tolist(), 1.0)
+        GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
+        self._draws.draw_color(self.lighting, targets.samples > 1)
+        for land in self.stage.lands:  # last, since it is the dearest to shade and much of it is hidden
+            land.draw_color(frame.view.planes, self.lighting)
+
+
+class BlendedPass(Pass):
+    name = "blended"
+
+    def __init__(self, gpu: Gpu, opaque: OpaquePass) -> None:
+        super().__init__(gpu)
+        self._opaque, self._draws = opaque, DrawList(self, gpu)
+
+    def prepare(self, frame: Frame) -> bool:
+        self._draws.collect_blended(self._opaque.batches)
+        return bool(self._draws.draws)
+
+    def draw(self, frame: Frame, targets: Targets) -> None:
+        set_state(depth_test=True, blend="premultiplied")
+        self._draws.draw_color(self._opaque.lighting, multisampled=False)
