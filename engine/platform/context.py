@@ -27,6 +27,9 @@ class GraphicsError(RuntimeError):
 
 def start_video() -> str:
     """Start SDL's video, offscreen if there is no display, and return the driver's name."""
+    named = any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"))
+    if not pygame.display.get_init() and sys.platform == "linux" and not named:
+        _start_offscreen()  # left to search, SDL has the Wayland library print an error
     if not pygame.display.get_init():
         try:
             pygame.display.init()

@@ -5,6 +5,7 @@ texels, so the edges of shadows hold still as the camera moves.
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -50,7 +51,7 @@ def fit_cascades(view: View, space: Floats, count: int, distance: float, texels:
     ends = [0.0, *(distance / SPLIT_RATIO**step for step in reversed(range(count)))]
     spread = float(np.hypot(*view.half_extents))
     cascades = []
-    for near, far in zip(ends, ends[1:], strict=False):
+    for near, far in pairwise(ends):
         ahead = min(
             (near + far) / 2 * (1 + spread**2), far
         )  # as far from the slice's near corners as from its far ones

@@ -1,0 +1,104 @@
+"""The windowed loop: events, then the ticks that are due, then a frame drawn between the last two."""
+
+import logging
+import math
+import time
+from collections.abc import Callable
+
+from engine.app.clock import TickClock
+from engine.app.governor import Governor
+from engine.camera.follow import Follow
+from engine.core.kernel import on_compile
+from engine.ecs.bindings import InputSettings
+from engine.platform.devices import Devices
+from engine.platform.sdl import pygame
+from engine.platform.text import text_coverage
+from engine.platform.window import Window
+from engine.render.objects import Canvas
+from engine.render.post.progress import draw_progress
+from engine.render.renderer import Renderer
+from engine.scene.simulation import Simulation
+from engine.visuals.quality import RenderSettings
+
+SHORTEST_FRAME = 1 / 240
+"""Seconds, for where there is no vertical sync to wait for."""
+HIDDEN_FRAME = 1 / 20
+WARM_UP_TICKS = 2
+TYPICAL_KERNELS = 120
+"""How many a first start compiles is not known beforehand, so the bar nears its end without reaching it."""
+
+log = logging.getLogger("fellwalk")
+
+
+class Closed(BaseException):
+    """The window was closed while loading. It has to pass through the compiler's own error handling."""
+
+
+class Loop:
+    sim: Simulation
+
+    def __init__(self, window: Window) -> None:
+        self.window, self.renderer, self.devices, self.clock = window, Renderer(), Devices(), TickClock()
+        driver = self.renderer.gpu.driver
+        self.governor = Governor(driver.name, driver.software, window.refresh_rate)
+        self.step: Callable[[int], object] = lambda ticks: self.sim.step(ticks)
+        """Runs the ticks that are due, after the devices have set their input."""
+        self._compiled = 0
+
+    def start(self, load_simulation: Callable[[], Simulation]) -> None:
+        """Load a scene and run its first ticks and frame, which is when kernels compile, behind a progress screen."""
+        self._show_progress("Loading")
+        with on_compile(self._on_compile):
+            self.sim = load_simulation()
+            self._bindings = self.sim.world.setting(InputSettings).bindings()
+            self.step(WARM_UP_TICKS)
+            self._draw()  # never shown: the progress screen may have been drawn in the middle of it
+
+    def run(self) -> None:
+        """Until the window is closed."""
+        previous = time.perf_counter()
+        while not self.window.closing:
+            began = time.perf_counter()
+            self.frame(began - previous)
+            previous, took = began, time.perf_counter() - began
+            if self.window.can_draw:
+                self.governor.record(took)
+            time.sleep(max((SHORTEST_FRAME if self.window.can_draw else HIDDEN_FRAME) - took, 0))
+
+    def frame(self, seconds: float) -> None:
+        """One turn of the loop, `seconds` after the last. A minimised game stands still."""
+        for event in self.window.events():
+            self.devices.handle(event)
+            if _is_escape(event) and not any("escape" in binding.positive for binding in self._bindings.values()):
+                self.window.closing = True
+        if self.window.closing or not self.window.can_draw:
+            return
+        self.window.capture_mouse(bool(self.sim.world.query(Follow)))
+        if ticks := self.clock.advance(seconds):
+            self.devices.drive(self.sim.input, self._bindings, ticks)
+            self.step(ticks)
+        self._draw()
+        self.window.show()
+
+    def _draw(self) -> None:
+        if self.window.can_draw:
+            quality = self.governor.quality(self.sim.world.setting(RenderSettings))
+            self.renderer.draw(self.sim.world, quality, Canvas(self.window.drawable_size), self.clock.blend)
+
+    def _on_compile(self, _: str) -> None:
+        if not self._compiled:
+            log.warning("compiling the engine for this machine; later starts are quick")
+        self._compiled += 1
+        self._show_progress("Compiling the engine for this machine. This happens only once.")
+
+    def _show_progress(self, caption: str) -> None:
+        if any(map(_is_escape, self.window.events())) or self.window.closing:
+            raise Closed
+        if self.window.can_draw and (self._compiled < 2 or self._compiled % 4 == 0):
+            canvas, done = Canvas(self.window.drawable_size), 1 - math.exp(-2 * self._compiled / TYPICAL_KERNELS)
+            draw_progress(self.renderer.gpu, canvas, text_coverage(caption, max(canvas.size[1] // 26, 12)), done)
+            self.window.show()
+
+
+def _is_escape(event: pygame.Event) -> bool:
+    return bool(event.type == pygame.KEYDOWN and pygame.K_ESCAPE == event.key)

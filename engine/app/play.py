@@ -1,0 +1,57 @@
+"""Playing a scene: in a window or, where there is no display, into a picture."""
+
+import contextlib
+from collections.abc import Callable
+from os import PathLike
+
+from engine.app.pictures import write_shot
+from engine.ecs.phases import TICKS_PER_SECOND
+from engine.platform.context import has_display
+from engine.platform.window import Window
+from engine.scene.simulation import Simulation
+from engine.visuals.quality import RenderSettings
+
+__all__ = ["has_display", "play", "set_quality", "walk_to_picture"]
+
+WINDOW_SIZE = (1280, 720)
+WALK_SECONDS = 3
+
+
+def play(
+    load_simulation: Callable[[], Simulation],
+    quality: str | None = None,
+    title: str = "Fellwalk",
+    size: tuple[int, int] = WINDOW_SIZE,
+) -> Simulation | None:
+    """Open a window and play until it is closed. Ask `has_display` first: with none, nobody could close it.
+
+    Returns the simulation as it ended, or None if the window was closed while it loaded. Raises `GraphicsError`.
+    """
+    with contextlib.closing(Window(title, size)) as window:
+        from engine.app.loop import Closed, Loop  # PyOpenGL cannot be imported on a machine with no GL
+
+        loop = Loop(window)
+        try:
+            loop.start(lambda: set_quality(load_simulation(), quality))
+            loop.run()
+        except Closed:
+            return None
+        finally:
+            window.make_current()
+            loop.renderer.release()
+        return loop.sim
+
+
+def set_quality(sim: Simulation, quality: str | None) -> Simulation:
+    """Change the scene's preset, unless `quality` is None. It takes effect at the next frame."""
+    if quality is not None:
+        chosen = RenderSettings.parse({"quality": quality}).quality
+        sim.world.settings[RenderSettings] = sim.world.setting(RenderSettings).model_copy(update={"quality": chosen})
+    return sim
+
+
+def walk_to_picture(sim: Simulation, path: str | PathLike[str], size: tuple[int, int] = WINDOW_SIZE) -> None:
+    """What stands in for playing where there is no display: walk ahead for a few seconds, and save the view."""
+    sim.input.hold(move=(0.2, 1))
+    write_shot(sim, path, WALK_SECONDS * TICKS_PER_SECOND, size)
+    sim.input.release()

@@ -1,0 +1,73 @@
+"""The game's window."""
+
+import contextlib
+
+from engine.platform.context import Context
+from engine.platform.sdl import pygame, sdl
+
+from pygame._sdl2 import controller  # isort: skip - after pygame has been told not to greet
+
+
+class Window(Context):
+    def __init__(self, title: str, size: tuple[int, int]) -> None:
+        super().__init__(title, size, resizable=True, allow_high_dpi=True)
+        self.closing = False
+        self.minimised = False
+        self.fullscreen = False
+        self._mouse_captured = False
+        self._pads: dict[int, controller.Controller] = {}
+        if sdl().SDL_GL_SetSwapInterval(-1):  # adaptive, where a late frame tears instead of waiting
+            sdl().SDL_GL_SetSwapInterval(1)
+        pygame.key.stop_text_input()  # or an input method would swallow the letter keys
+        with contextlib.suppress(pygame.error):
+            controller.init()
+
+    @property
+    def can_draw(self) -> bool:
+        return not self.minimised and min(self.drawable_size) > 0
+
+    @property
+    def refresh_rate(self) -> int:
+        """Of the slowest screen, or 60 where none says."""
+        with contextlib.suppress(pygame.error):
+            return min((rate for rate in pygame.display.get_desktop_refresh_rates() if rate > 0), default=60)
+        return 60
+
+    def to_pixels(self, point: tuple[float, float]) -> tuple[float, float]:
+        """A mouse position as a place in the drawn picture, from its top left corner."""
+        (width, height), (pixels_across, pixels_down) = self.window.size, self.drawable_size
+        return point[0] * pixels_across / max(width, 1), point[1] * pixels_down / max(height, 1)
+
+    def events(self) -> list[pygame.Event]:
+        """All since the last call. Closing, minimising, F11 and new gamepads have been dealt with."""
+        events = pygame.event.get()
+        for event in events:
+            match event.type:
+                case pygame.QUIT | pygame.WINDOWCLOSE:
+                    self.closing = True
+                case pygame.WINDOWMINIMIZED | pygame.WINDOWRESTORED | pygame.WINDOWMAXIMIZED:
+                    self.minimised = event.type == pygame.WINDOWMINIMIZED
+                case pygame.KEYDOWN if event.scancode == pygame.KSCAN_F11:
+                    self.set_fullscreen(not self.fullscreen)
+                case pygame.CONTROLLERDEVICEADDED:
+                    with contextlib.suppress(pygame.error):  # unplugged again already
+                        self._pads[event.device_index] = controller.Controller(event.device_index)
+        return events
+
+    def set_fullscreen(self, on: bool) -> None:
+        with contextlib.suppress(pygame.error):  # the desktop may refuse
+            self.window.set_fullscreen(desktop=True) if on else self.window.set_windowed()
+            self.fullscreen = on
+
+    def capture_mouse(self, on: bool) -> None:
+        """Hide the pointer and let it move without end."""
+        if on != self._mouse_captured:
+            self._mouse_captured = on
+            sdl().SDL_SetRelativeMouseMode(on)
+
+    def show(self) -> None:
+        self.window.flip()
+
+    def close(self) -> None:
+        self.capture_mouse(False)
+        super().close()
