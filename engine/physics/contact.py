@@ -40,7 +40,7 @@ def mean_slope(solids: SolidView, feet: Vec, radius: float) -> Vec:
 @inline
 def is_slippery(solids: SolidView, body: Record, feet: Vec, normal: Vec) -> bool:
     """Whether both the triangle under the feet and the whole footprint are past the slope limit."""
-    limit = body.max_rise + SLOPE_TOLERANCE
+    limit: float = body.max_rise + SLOPE_TOLERANCE
     if math.hypot(normal[0], normal[2]) <= limit * normal[1]:
         return False
     return vec.length(mean_slope(solids, feet, body.radius)) > limit

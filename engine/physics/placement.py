@@ -10,6 +10,7 @@ from engine.ecs.transform import Transform, TransformConfig
 from engine.ecs.world import Entity, World
 from engine.physics.queries import Solids
 from engine.terrain.terrain import Terrain, Terrains
+from engine.voxels.voxels import Voxels
 
 
 class _Unplaced:
@@ -76,3 +77,4 @@ def register_placement(registry: Registry) -> None:
     registry.build_step("transform", _enlist)
     registry.build_step("transform", _place_with_parents)
     registry.build_step("terrain", _check_upright)  # again, since `look_at` may have tilted one
+    registry.build_step("voxels", lambda entity, _: entity[Voxels].follow_entity())

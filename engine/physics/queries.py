@@ -9,6 +9,7 @@ from engine.ecs.world import World
 from engine.physics.query_kernels import SolidView, cast_rays
 from engine.terrain.rays import Hits, prepare_rays
 from engine.terrain.terrain import Terrains, ground_height
+from engine.voxels.store import Volumes
 
 __all__ = ["Hits", "Solids"]
 
@@ -18,10 +19,11 @@ class Solids:
 
     def __init__(self, world: World) -> None:
         self.terrains = world.resource(Terrains)
+        self.volumes = world.resource(Volumes)
 
     def view(self) -> SolidView:
         """The argument of the kernels in `query_kernels`. Ask afresh for each kernel call."""
-        return SolidView(self.terrains.view())
+        return SolidView(self.terrains.view(), self.volumes.view())
 
     def raycast(
         self, origins: ArrayLike, directions: ArrayLike, max_distance: ArrayLike = math.inf, out: Hits | None = None
