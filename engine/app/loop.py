@@ -101,4 +101,4 @@ class Loop:
 
 
 def _is_escape(event: pygame.Event) -> bool:
-    return bool(event.type == pygame.KEYDOWN and pygame.K_ESCAPE == event.key)
+    return bool(event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE)

@@ -8,6 +8,7 @@ from engine.ecs.plugins import Plugin
 from engine.ecs.transform import plugin as transforms
 from engine.particles.plugin import plugin as particles
 from engine.physics.plugin import plugin as physics
+from engine.scatter.plugin import plugin as scatter
 from engine.terrain.plugin import plugin as terrain
 from engine.visuals.plugin import plugin as visuals
 from engine.voxels.plugin import plugin as voxels
@@ -19,6 +20,7 @@ PLUGINS: tuple[Plugin, ...] = (
     terrain,
     voxels,
     physics,
+    scatter,
     animation,
     camera,
     particles,

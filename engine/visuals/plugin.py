@@ -11,14 +11,12 @@ from engine.visuals.quality import RenderSettings
 from engine.visuals.shape import Shape, ShapeConfig
 
 
-def build_material(entity: Entity, config: MaterialConfig) -> Material:
-    if config.only:
-        parts = entity.require(ModelInstance, "model").model.parts
-        known = sorted({primitive.material.name for part in parts for primitive in part.primitives})
+def check_only(entity: Entity, config: MaterialConfig) -> None:
+    if config.only and (instance := entity.get(ModelInstance)):
+        known = sorted({primitive.material.name for part in instance.model.parts for primitive in part.primitives})
         for name in config.only:
             if name not in known:
                 raise unknown("material", name, known, config.where("only"))
-    return Material(entity, config)
 
 
 def plugin(registry: Registry) -> None:
@@ -26,5 +24,6 @@ def plugin(registry: Registry) -> None:
     registry.setting("environment", Environment)
     register_models(registry)
     registry.component("shape", ShapeConfig, Shape)
-    registry.component("material", MaterialConfig, build_material)
+    registry.component("material", MaterialConfig, Material)
+    registry.build_step("material", check_only)
     registry.component("light", LightConfig, Light)

@@ -29,7 +29,10 @@ def table_of_copies(instances: Instances, material: Material | None, library: Li
     count = math.ceil(len(instances.matrices) * (quality.scatter_density if instances.is_decoration else 1))
     order = _z_order(instances.matrices[:count, :, 3])
     table = InstanceTable([tuple(chain)], np.zeros(count, np.int64))
-    table.farthest, table.casts_shadows = reaches[-1], instances.casts_shadows
+    table.farthest, table.casts_shadows = (
+        reaches[-1],
+        instances.casts_shadows and (style is None or style.casts_shadows),
+    )
 
     sphere = models[0].sphere.copy()
     sphere[3] = max(np.linalg.norm(model.sphere[:3] - sphere[:3]) + model.sphere[3] for model in models)

@@ -1,0 +1,1 @@
+"""Seeded forests, grass and rocks: where each copy stands."""
