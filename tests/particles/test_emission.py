@@ -6,6 +6,7 @@ from engine.ecs.phases import Phase
 from engine.ecs.transform import Transform
 from engine.particles import pool
 from engine.particles.pool import Particles
+from engine.visuals.model import ModelInstance
 from tests.particles.emitters import load
 
 
@@ -161,3 +162,20 @@ def test_a_tick_makes_the_same_calls_for_many_emitters_as_for_one(monkeypatch):
     sim.step()
     assert len(calls) == 3
     assert len(sim.world.resource(Particles).living) == 51
+
+
+def test_an_emitter_rides_a_joint_of_its_parents_model(tmp_path):
+    (tmp_path / "arm.bvh").write_text(
+        "HIERARCHY\nROOT base\n{\nOFFSET 0 0 0\nCHANNELS 3 Zrotation Xrotation Yrotation\n"
+        "JOINT tip\n{\nOFFSET 1 0 0\nCHANNELS 3 Zrotation Xrotation Yrotation\nEnd Site\n{\nOFFSET 1 0 0\n}\n}\n}\n"
+        "MOTION\nFrames: 2\nFrame Time: 0.5\n0 0 0 0 0 0\n90 0 0 0 0 0\n"
+    )
+    arm = "arm: {transform: {position: [5, 0, 0], scale: 2}, model: {file: arm.bvh, units: 1}, "
+    arm += "animator: {graph: {root: {clip: arm, loop: false}}}}"
+    sim, emitter = load("{joint: tip, burst: 1, life: 9, space: local}", "{parent: arm}", arm, folder=tmp_path)
+    assert emitter.positions[0] == pytest.approx([7, 0, 0], abs=1e-4)
+    sim.step(40)
+    assert emitter.positions[0] == pytest.approx([5, 2, 0], abs=1e-3)
+    sim["arm"].remove(ModelInstance)
+    sim.step(2)
+    assert emitter.positions[0] == pytest.approx([5, 2, 0], abs=1e-3)

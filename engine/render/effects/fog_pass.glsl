@@ -2,9 +2,13 @@
 //
 // Under MSAA a pixel on a silhouette holds two depths. It is drawn twice, with the depth test choosing the samples:
 // those behind its middle get the fog of the farthest, and then, with NEAR_SAMPLES, the rest get that of the nearest.
-#include "glsl/screen.glsl"
+#ifdef VERTEX
+uniform vec4 region;  // left, bottom, right and top, from -1 to 1
 
-#ifdef FRAGMENT
+void main() {
+    gl_Position = vec4(mix(region.xy, region.zw, bvec2(gl_VertexID & 1, gl_VertexID >> 1)), 1.0, 1.0);
+}
+#else
 #include "fog.glsl"
 
 uniform sampler2D depth_range;

@@ -2,6 +2,7 @@
 #include "glsl/screen.glsl"
 
 #ifdef FRAGMENT
+#define FOG_COARSE
 #include "grid.glsl"
 #include "volumes.glsl"
 

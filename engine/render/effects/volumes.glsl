@@ -97,25 +97,38 @@ int next_volume(int index, vec2 at) {
     return index;
 }
 
-// A piece of the ray, from the sums over what fills it of optical depth times (colour, 1).
-Veil mixed(vec4 sum) {
-    float through = exp(-sum.w);
-    return Veil(sum.rgb * ((1.0 - through) / max(sum.w, 1e-12)), vec3(through));
+// Height fog thins along a piece, which changes the mix of colours, so a piece is then taken in several steps.
+#if defined(FOG_HEIGHT) && !defined(FOG_COARSE)
+const int STEPS = 4;
+#else
+const int STEPS = 1;
+#endif
+
+// A piece of a ray. `filling` is the sum, over the volumes that it is in, of density times (colour, 1).
+Veil piece_between(float rise, float from, float to, float end, vec3 air, vec4 filling) {
+    Veil veil = CLEAR;
+    float stride = (to - from) / float(STEPS);
+    for (int index = 0; index < STEPS; index++) {
+        float start = from + stride * float(index);
+        vec4 sum = filling * stride + vec4(air, 1.0) * air_depth(rise, start, start + stride, end);
+        float through = exp(-sum.w);
+        veil = over(veil, Veil(sum.rgb * ((1.0 - through) / max(sum.w, 1e-12)), vec3(through)));
+    }
+    return veil;
 }
 
 // `ray` is a unit vector ahead of the camera.
 Veil fog_between(vec3 ray, float from, float to) {
     vec3 glow = sun_glow(ray);
-    vec4 air = vec4(air_color + glow * air_sun_scatter, 1.0);
+    vec3 air = air_color + glow * air_sun_scatter;
     float end = air_end(ray.y, to);
 #if FOG_VOLUMES == 0
-    return absorbing(air.rgb, vec3(air_depth(ray.y, from, to, end)));
+    return absorbing(air, vec3(air_depth(ray.y, from, to, end)));
 #elif FOG_VOLUMES == 1
     Span span = volume_span(0, ray, vec2(from, to), glow);
-    vec4 inside = vec4(span.color, 1.0) * span.density * (span.to - span.from);
-    Veil veil = absorbing(air.rgb, vec3(air_depth(ray.y, from, span.from, end)));
-    veil = over(veil, mixed(inside + air * air_depth(ray.y, span.from, span.to, end)));
-    return over(veil, absorbing(air.rgb, vec3(air_depth(ray.y, span.to, to, end))));
+    Veil veil = absorbing(air, vec3(air_depth(ray.y, from, span.from, end)));
+    veil = over(veil, piece_between(ray.y, span.from, span.to, end, air, vec4(span.color, 1.0) * span.density));
+    return over(veil, absorbing(air, vec3(air_depth(ray.y, span.to, to, end))));
 #else
     // Four spans fit in registers, which serves nearly every ray.
     vec4 starts = vec4(to), stops = vec4(to), densities = vec4(0.0);
@@ -155,7 +168,7 @@ Veil fog_between(vec3 ray, float from, float to) {
             }
         }
 #endif
-        veil = over(veil, mixed(sum * (next - here) + air * air_depth(ray.y, here, next, end)));
+        veil = over(veil, piece_between(ray.y, here, next, end, air, sum));
         here = next;
         if (here >= to || veil.through.g < 1e-4) break;
     }
