@@ -68,6 +68,13 @@ class Mesh:
         corners = self.faces.ravel()
         return self.of(self.positions[corners], np.arange(len(corners)).reshape(-1, 3), self.colors[corners])
 
+    def patterned(self, face_colors: Floats) -> Self:
+        """One colour a triangle, with crisp borders: vertices split there and keep their normals. Do it first."""
+        corners = np.column_stack([self.faces.ravel(), face_colors.repeat(3, axis=0)])
+        distinct, faces = np.unique(corners, axis=0, return_inverse=True)
+        source = distinct[:, 0].astype(int)
+        return type(self)(self.positions[source], faces.reshape(-1, 3), self.normals[source], distinct[:, 1:])
+
     def painted(self, color: ArrayLike, amount: ArrayLike = 1.0) -> Self:
         return replace(self, colors=self.colors + (color - self.colors) * np.asarray(amount, float)[..., None])
 
@@ -112,3 +119,16 @@ def smooth_normals(positions: Floats, faces: Ints) -> Floats:
     np.add.at(normals, faces, rotations.unit(np.cross(ahead, behind)) * angles[..., None])
     normals[:, 1] += 1e-9  # a vertex of collapsed faces only points up
     return rotations.unit(normals)
+
+
+def occluded(mesh: Mesh, reach: float, tint: ArrayLike = (0.3, 0.27, 0.36)) -> Mesh:
+    """With creases darkened toward `tint`. Each triangle within `reach` hides the sky as a disc of its area would."""
+    corners = mesh.positions[mesh.faces]
+    facing = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    centres, areas, facing = corners.mean(axis=1), np.linalg.norm(facing, axis=1) / 2, rotations.unit(facing)
+    points, normals = mesh.positions, mesh.normals
+    squared = np.vecdot(points, points)[:, None] + np.vecdot(centres, centres) - 2 * points @ centres.T + 1e-9
+    rises = np.maximum(normals @ centres.T - np.vecdot(normals, points)[:, None], 0)
+    shows = np.maximum(points @ facing.T - np.vecdot(facing, centres), 0)
+    hidden = rises * shows / squared * areas / (np.pi * squared + areas) * np.maximum(1 - squared / reach**2, 0)
+    return mesh.painted(mesh.colors * tint, 1 - np.exp(-2 * hidden.sum(axis=1)))

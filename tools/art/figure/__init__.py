@@ -1,0 +1,1 @@
+"""People: a body, a face and clips from one `Build`."""

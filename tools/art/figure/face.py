@@ -1,0 +1,159 @@
+"""The head as a function of its expression. A morph target is the face with one control at 1, less the rest face."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.core import rotations
+from engine.core.arrays import Floats, Ints
+from tools.art import palette
+from tools.art.figure import eyes, hair, mouth, skull
+from tools.art.figure.build import Build
+from tools.art.mesh import MIRROR, Mesh, join, pair
+from tools.art.shapes import ball, bump, loft, ramp, turns, vectors
+
+_PAIRED = (
+    *("eyeBlink", "eyeWide", "eyeSquint", "browDown", "browOuterUp", "cheekSquint", "noseSneer"),
+    *("mouthSmile", "mouthFrown", "mouthStretch", "mouthDimple", "mouthPress", "mouthUpperUp", "mouthLowerDown"),
+)
+MORPHS = (
+    *(name + side for name in _PAIRED for side in ("Left", "Right")),
+    *("browInnerUp", "jawOpen", "mouthFunnel", "mouthPucker", "mouthClose", "cheekPuff"),
+    *("mouthLeft", "mouthRight", "mouthShrugLower"),
+)
+
+_PULLS = {
+    # Muscles that drag a patch of the left half of the face: its middle, its spread, and how far the middle moves.
+    "mouthSmile": ((16, -31), (12, 13), (6.0, 6.0, 0.002)),
+    "mouthFrown": ((15, -33), (9, 13), (0.5, -7.5, 0)),
+    "mouthStretch": ((16, -34), (12, 13), (6.0, -2.5, 0)),
+    "mouthDimple": ((16, -32), (10, 11), (3.5, 0.8, -0.003)),
+    "cheekSquint": ((32, -24), (16, 9), (0.5, 2.0, 0.003)),
+    "noseSneer": ((5, -21), (8, 8), (0, 3.2, 0.001)),
+    "cheekPuff": ((38, -31), (19, 15), (0, 0, 0.017)),
+}
+_FRECKLES = (27, -19), (32, -21.5), (35.5, -18)
+
+
+def face(build: Build) -> Mesh:
+    rest = _head(build, {})
+    if build.crowd:
+        return rest
+    targets = {name: _head(build, {name: 1.0}) for name in MORPHS}
+    morphs = {
+        name: np.stack([target.positions - rest.positions, target.normals - rest.normals], axis=1)
+        for name, target in targets.items()
+    }
+    return replace(rest, morphs={name: _trimmed(offsets) for name, offsets in morphs.items()})
+
+
+def _trimmed(offsets: Floats) -> Floats:
+    """Without movements too small to see, which keeps the targets sparse."""
+    return np.asarray(offsets * (np.abs(offsets[:, :1]).max(axis=2, keepdims=True) > 5e-5))
+
+
+def _head(build: Build, controls: Mapping[str, float]) -> Mesh:
+    shape, colors = defaultdict(float, controls), build.colors
+    lips = mouth.lips(build, shape)
+    spots, faces = _skin(build)
+    skin = [Mesh.of(_jawed(spots, shape), faces, colors.skin), _patch(lips, mouth.lip_colors(build))]
+    details = []
+    for side in "Left", "Right":
+        half = defaultdict(float, {name.removesuffix(side): value for name, value in controls.items()})
+        lids, brow = (
+            _patch(eyes.lids(build, half), eyes.lid_colors(build)),
+            loft(eyes.brow(build, half), colors.hair / 2),
+        )
+        skin.append(lids if side == "Left" else lids.mirrored())
+        details.append(brow if side == "Left" else brow.mirrored())
+    if not build.crowd:
+        details += [_patch(mouth.teeth(), palette.IVORY), _patch(mouth.tongue(shape), palette.TONGUE)]
+        details += [pair(_freckle(spot, colors.skin * (0.68, 0.5, 0.4))) for spot in _FRECKLES]
+    on_skull = _wrapped(join(skin + details), shape)
+    ear = ball((0.013, 0.03, 0.022), colors.skin * (1, 0.86, 0.82), build.sides(8))
+    ears = pair(ear.placed(skull.point((90, -12, 0.006)), rotations.from_euler((-12, -32, -14))))
+    beard = [hair.beard(build, lambda at: _dragged(_jawed(at, shape), shape))] if build.beard else []
+    head = join([_flushed(on_skull, build), _nose(build, shape), ears, *beard]).bound("head")
+    return join([head, eyes.eyeball(build, "left"), eyes.eyeball(build, "right")])
+
+
+def _skin(build: Build) -> tuple[Floats, Ints]:
+    """Spots all over the head, and their triangles, with holes whose rims are those of the lids and lips."""
+    from scipy.spatial import ConvexHull
+
+    rest: Mapping[str, float] = defaultdict(float)
+    eye = eyes.lids(build, rest)[-1]
+    rims = [eye, eye * MIRROR, mouth.lips(build, rest)[-1]]
+    spots = _scattered(26 if build.crowd else 11.5)
+    for middle, reach in (eyes.MIDDLE, eyes.REACH), (mouth.MIDDLE, mouth.REACH):
+        folded = np.column_stack([np.abs(spots[:, 0]), spots[:, 1]])
+        spots = spots[np.linalg.norm((folded - middle[:2]) / (reach + 3.5), axis=1) > 1]
+    owner = np.repeat(np.arange(4), [len(part) for part in (spots, *rims)])
+    spots = np.concatenate([spots, *rims])
+
+    rays = skull.direction(spots)
+    faces = ConvexHull(rays).simplices  # on a sphere, the hull is the Delaunay triangulation
+    faces = np.where(np.linalg.det(rays[faces])[:, None] < 0, faces[:, ::-1], faces)
+    in_hole = (owner[faces] == owner[faces[:, :1]]).all(axis=1) & (owner[faces[:, 0]] > 0)
+    return spots, faces[~in_hole]
+
+
+def _scattered(step: float) -> Floats:
+    """Rows of spots about `step` degrees apart on the face, and further apart where hair grows."""
+    rows = [np.array([[0.0, -90, 0], [0, 90, 0]])]
+    for up in [*np.arange(-76, 32, step), 46, 66]:
+        count = max(round(100 * np.cos(np.radians(up)) / step), 2)
+        t = np.linspace(-1, 1, 2 * count, endpoint=False)
+        rows.append(vectors(180 * t * (0.6 + 0.4 * t**4), up, 0))
+    return np.concatenate(rows)
+
+
+def _patch(rings: Floats, colors: ArrayLike) -> Mesh:
+    """A piece of the map from rings that spread outward."""
+    return loft(rings[:, ::-1], colors, closed=False)
+
+
+def _freckle(spot: tuple[float, float], color: Floats) -> Mesh:
+    corners = vectors(spot[0] + 0.65 * np.cos(turns(5)), spot[1] + 0.65 * np.sin(turns(5)), 0.0005)
+    return Mesh.of(corners, [(0, 1, 2), (0, 2, 3), (0, 3, 4)], color)
+
+
+def _jawed(spots: Floats, shape: Mapping[str, float]) -> Floats:
+    return mouth.open_jaw(spots, mouth.jaw_share(spots) * shape["jawOpen"])
+
+
+def _dragged(spots: Floats, shape: Mapping[str, float]) -> Floats:
+    """Spots after the broad pulls of the cheeks and mouth."""
+    moved = spots.copy()
+    for name, (middle, spread, pull) in _PULLS.items():
+        for side, flip in ("Left", np.ones(3)), ("Right", MIRROR):
+            near = bump((spots * flip)[..., :2], middle, spread).prod(axis=-1)
+            moved += np.multiply.outer(near * (shape[name + side] + shape[name]), flip * pull)
+    near = bump(spots[..., :2], mouth.MIDDLE[:2], (28, 12)).prod(axis=-1)
+    shift = 7 * (shape["mouthLeft"] - shape["mouthRight"])
+    shrug = bump(spots[..., :2], (0, -37), (10, 11)).prod(axis=-1) * shape["mouthShrugLower"]
+    return moved + vectors(near * shift, 3 * shrug, 0.004 * shrug)
+
+
+def _wrapped(flat: Mesh, shape: Mapping[str, float]) -> Mesh:
+    """From the map onto the head. The skull's own normals light every feature evenly, as if painted on."""
+    spots = _dragged(flat.positions, shape)
+    return Mesh(skull.point(spots), flat.faces, skull.normal(spots), flat.colors)
+
+
+def _flushed(head: Mesh, build: Build) -> Mesh:
+    """With colour in the cheeks, and shade under the hair and chin."""
+    x, y, z = (head.positions - skull.CENTRE).T
+    cheeks = bump(np.abs(x), 0.078, 0.03) * bump(y, -0.052, 0.024) * (z > 0)
+    shade = 0.45 * ramp(y, -0.105, -0.145) + 0.4 * ramp(y, 0.035, 0.1) * (build.hair != "bald")
+    head = head.painted(head.colors * palette.BLUSH * 1.15, 0.62 * cheeks)
+    return head.painted(head.colors * (0.62, 0.45, 0.42), shade)
+
+
+def _nose(build: Build, shape: Mapping[str, float]) -> Mesh:
+    size = np.multiply((0.0155, 0.0125, 0.016), 1.45 if build.beard else 1)
+    nose = ball(size, build.colors.skin * (1, 0.8, 0.72), build.sides(10))
+    return nose.placed(skull.point(_dragged(np.array([0, -18.0, -0.001]), shape)))

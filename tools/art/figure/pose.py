@@ -1,0 +1,145 @@
+"""Turns authored curves into a clip: angles for the trunk and arms, and paths for the hips and feet, met by IK."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.core import rotations
+from engine.core.arrays import Floats
+from tools.art.figure import rig
+from tools.art.gltf import Clip, Skeleton
+from tools.art.shapes import vectors
+
+_STRAIGHTEST = 0.996
+"""The share of its length to which a leg extends; nearer to 1, the knee snaps."""
+
+
+@dataclass(frozen=True)
+class Foot:
+    """In model space, for each frame. Angles are degrees; a positive pitch lifts the heel."""
+
+    ankle: Floats
+    pitch: Floats
+    yaw: float
+    toes: Floats
+    """How far the toes bend up."""
+
+
+class Motion:
+    """A clip being authored. Every value is a number, or an array with one for each of `times`."""
+
+    def __init__(self, skeleton: Skeleton, seconds: float, rate: int = 30) -> None:
+        self.skeleton = skeleton
+        self.times = np.linspace(0, seconds, round(seconds * rate) + 1)
+        self.phase = self.times / seconds
+        self.travel = np.zeros((len(self.times), 3))
+        """Of the root."""
+        self.hips = np.zeros((len(self.times), 3))
+        """From their place at rest."""
+        self.feet = {
+            side: self.standing(side, vectors(sign * 0.105, 0, 0), sign * 8) for side, sign in rig.SIDES.items()
+        }
+        self._angles: dict[str, Floats] = defaultdict(lambda: np.zeros((len(self.times), 3)))
+
+    def wave(self, cycles: int = 1, peak: float = 0.0) -> Floats:
+        """A cosine that fits the clip `cycles` times and is highest at the phase `peak`."""
+        return np.cos(2 * np.pi * cycles * (self.phase - peak))
+
+    def keys(self, *pairs: tuple[float, float]) -> Floats:
+        """A curve through (phase, value) pairs that starts and ends at rest and never overshoots."""
+        from scipy.interpolate import PchipInterpolator
+
+        padded = [(pairs[0][0] - 1, pairs[0][1]), *pairs, (pairs[-1][0] + 1, pairs[-1][1])]
+        return np.asarray(PchipInterpolator(*zip(*padded, strict=True))(self.phase))
+
+    def turn(self, joint: str, pitch: ArrayLike = 0, yaw: ArrayLike = 0, roll: ArrayLike = 0) -> None:
+        """Adds degrees: pitch tips an upright joint forward, yaw turns it left, roll tips it right."""
+        self._angles[joint] += vectors(pitch, yaw, roll)
+
+    def arm(
+        self, side: str, swing: ArrayLike = 0, out: ArrayLike = 0, elbow: ArrayLike = 0, twist: ArrayLike = 0
+    ) -> None:
+        """Adds degrees to an arm that hangs straight down. A positive twist carries the bent forearm outward."""
+        sign = rig.SIDES[side]
+        self.turn(f"{side}_upper_arm", np.negative(swing), np.multiply(twist, sign), np.multiply(out, sign))
+        self.turn(f"{side}_lower_arm", np.negative(elbow))
+
+    def hand(self, side: str, grip: ArrayLike = 0, tilt: ArrayLike = 0, twist: ArrayLike = 0) -> None:
+        """`grip` runs from 0, flat, to 1, a fist; `tilt` is toward the thumb; a positive `twist` turns the palm up."""
+        sign = rig.SIDES[side]
+        self.turn(f"{side}_hand", np.negative(tilt), np.multiply(twist, sign))
+        self.turn(f"{side}_fingers", roll=np.multiply(grip, -80 * sign))
+        self.turn(f"{side}_fingertips", roll=np.multiply(grip, -90 * sign))
+
+    def standing(self, side: str, spot: Floats, yaw: float, pitch: ArrayLike = 0) -> Foot:
+        """A foot whose sole, laid flat, has its ankle over `spot`. It rocks on the heel or the ball, which stays put."""
+        pitch = np.zeros(len(spot) if np.ndim(spot) > 1 else len(self.times)) + pitch
+        ankle = self.skeleton.positions[f"{side}_foot"] * (0, 1, 0)
+        ball = ankle + self.skeleton.offset(f"{side}_toes")
+        pivot = np.where(pitch[:, None] > 0, ball, (0, 0, rig.HEEL_Z))
+        rocked = pivot + rotations.rotate(rotations.from_euler(vectors(pitch, 0, 0)), ankle - pivot)
+        return Foot(
+            rotations.rotate(rotations.from_euler((0, yaw, 0)), rocked) + spot, pitch, yaw, np.maximum(pitch, 0)
+        )
+
+    def headroom(self) -> Floats:
+        """How far the hips could rise in each frame before a foot is out of reach; negative if one already is."""
+        room = []
+        for side, foot in self.feet.items():
+            x, y, z = (self._hip_socket(side) - foot.ankle).T
+            reach = _STRAIGHTEST * sum(np.linalg.norm(bone) for bone in self._leg_bones(side))
+            room.append(np.sqrt(np.maximum(reach**2 - x**2 - z**2, 0)) - y)
+        return np.asarray(np.min(room, axis=0))
+
+    def bake(self, name: str) -> Clip:
+        self.hips[:, 1] += np.minimum(self.headroom(), 0)
+        local = {joint: self._rotation(joint) for joint in self.skeleton.parents}
+        for side in rig.SIDES:
+            local |= self._solve_leg(side)
+        return Clip(name, self.times, local, {"root": self.travel, "hips": self.skeleton.offset("hips") + self.hips})
+
+    def _rotation(self, joint: str) -> Floats:
+        side, _, part = joint.partition("_")
+        if part not in ("upper_arm", "lower_arm", "hand", "fingers", "fingertips"):
+            return rotations.from_euler(self._angles[joint])
+        pitch, yaw, roll = np.radians(self._angles[joint]).T
+        swung = rotations.multiply(rotations.about((1, 0, 0), pitch), rotations.about((0, 0, 1), roll))
+        spread = rig.ARM_SPREAD * (1, 1, rig.SIDES[side], 1)
+        turn = rotations.multiply(rotations.multiply(swung, rotations.about((0, 1, 0), yaw)), rotations.inverse(spread))
+        return turn if part == "upper_arm" else rotations.multiply(spread, turn)
+
+    def _hip_socket(self, side: str) -> Floats:
+        offset = rotations.rotate(self._rotation("hips"), self.skeleton.offset(f"{side}_upper_leg"))
+        return self.skeleton.positions["hips"] + self.hips + offset
+
+    def _leg_bones(self, side: str) -> tuple[Floats, Floats]:
+        return self.skeleton.offset(f"{side}_lower_leg"), self.skeleton.offset(f"{side}_foot")
+
+    def _solve_leg(self, side: str) -> dict[str, Floats]:
+        """Two-bone IK, with the knee over the toes."""
+        foot, (thigh, shin) = self.feet[side], self._leg_bones(side)
+        span = foot.ankle - self._hip_socket(side)
+        distance, axis = np.linalg.norm(span, axis=1, keepdims=True), rotations.unit(span)
+        forward = rotations.unit(np.cross(axis, rotations.rotate(rotations.from_euler((0, foot.yaw, 0)), (1, 0, 0))))
+        along = (thigh @ thigh - shin @ shin + distance**2) / (2 * distance)
+        knee = axis * along + forward * np.sqrt(np.maximum(thigh @ thigh - along**2, 0))
+        hinge = np.cross(forward, axis)
+        upper, lower = _aimed(thigh, knee, hinge), _aimed(shin, span - knee, hinge)
+        sole = rotations.from_euler(vectors(foot.pitch, foot.yaw, 0))
+        return {
+            f"{side}_upper_leg": rotations.multiply(rotations.inverse(self._rotation("hips")), upper),
+            f"{side}_lower_leg": rotations.multiply(rotations.inverse(upper), lower),
+            f"{side}_foot": rotations.multiply(rotations.inverse(lower), sole),
+            f"{side}_toes": rotations.from_euler(vectors(-foot.toes, 0, 0)),
+        }
+
+
+def _aimed(rest: Floats, bone: Floats, hinge: Floats) -> Floats:
+    """The rotation that takes a bone from `rest` to `bone`, and its hinge from +X to `hinge`."""
+
+    def frame(along: Floats, across: Floats) -> Floats:
+        return np.stack([across, rotations.unit(along), np.cross(across, rotations.unit(along))], axis=-1)
+
+    return rotations.from_matrix(frame(bone, hinge) @ frame(rest, np.array([1.0, 0, 0])).T)
