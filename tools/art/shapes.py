@@ -94,6 +94,14 @@ def ball(radii: ArrayLike, color: ArrayLike, sides: int = 8) -> Mesh:
     return lathe(vectors(np.sin(latitude), np.cos(latitude)), color, sides).placed(scale=radii)
 
 
+def globe(rays: Floats) -> Ints:
+    """Triangles over unit vectors: on a sphere, the convex hull is the Delaunay triangulation."""
+    from scipy.spatial import ConvexHull
+
+    faces = ConvexHull(rays).simplices
+    return np.where(np.linalg.det(rays[faces])[:, None] < 0, faces[:, ::-1], faces)
+
+
 def spline(points: ArrayLike, count: int) -> Floats:
     """`count` points on a smooth curve through the given ones."""
     from scipy.interpolate import CubicSpline

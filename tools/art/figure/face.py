@@ -13,7 +13,7 @@ from tools.art import palette
 from tools.art.figure import eyes, hair, mouth, skull
 from tools.art.figure.build import Build
 from tools.art.mesh import MIRROR, Mesh, join, pair
-from tools.art.shapes import ball, bump, loft, ramp, turns, vectors
+from tools.art.shapes import ball, bump, globe, loft, ramp, turns, vectors
 
 _PAIRED = (
     *("eyeBlink", "eyeWide", "eyeSquint", "browDown", "browOuterUp", "cheekSquint", "noseSneer"),
@@ -82,8 +82,6 @@ def _head(build: Build, controls: Mapping[str, float]) -> Mesh:
 
 def _skin(build: Build) -> tuple[Floats, Ints]:
     """Spots all over the head, and their triangles, with holes whose rims are those of the lids and lips."""
-    from scipy.spatial import ConvexHull
-
     rest: Mapping[str, float] = defaultdict(float)
     eye = eyes.lids(build, rest)[-1]
     rims = [eye, eye * MIRROR, mouth.lips(build, rest)[-1]]
@@ -94,9 +92,7 @@ def _skin(build: Build) -> tuple[Floats, Ints]:
     owner = np.repeat(np.arange(4), [len(part) for part in (spots, *rims)])
     spots = np.concatenate([spots, *rims])
 
-    rays = skull.direction(spots)
-    faces = ConvexHull(rays).simplices  # on a sphere, the hull is the Delaunay triangulation
-    faces = np.where(np.linalg.det(rays[faces])[:, None] < 0, faces[:, ::-1], faces)
+    faces = globe(skull.direction(spots))
     in_hole = (owner[faces] == owner[faces[:, :1]]).all(axis=1) & (owner[faces[:, 0]] > 0)
     return spots, faces[~in_hole]
 

@@ -1,4 +1,4 @@
-"""Walking and running. A cycle starts as the left foot lands, and a planted foot moves at exactly the ground's speed."""
+"""Walking and running. A cycle starts as the left foot lands; a planted foot moves at exactly the ground speed."""
 
 from dataclasses import dataclass, replace
 
@@ -133,7 +133,7 @@ def _step(motion: Motion, gait: Gait, side: str) -> Foot:
 
 
 def _carry_trunk(motion: Motion, gait: Gait) -> None:
-    """The hips ride over the planted foot and turn with the legs; the chest turns against them; the head stays level."""
+    """The hips ride over the planted foot and turn with the legs. The chest turns back; the head stays level."""
     over_left, left_ahead = motion.wave(1, gait.stance / 2), _left_ahead(motion, gait)
     sway = rotations.rotate(rotations.from_euler((0, gait.facing, 0)), (gait.sway, 0, 0))
     motion.hips += np.outer(over_left, sway) + vectors(0, gait.bounce * motion.wave(2, gait.highest) - gait.crouch, 0)

@@ -74,7 +74,7 @@ class Motion:
         self.turn(f"{side}_fingertips", roll=np.multiply(grip, -90 * sign))
 
     def standing(self, side: str, spot: Floats, yaw: float, pitch: ArrayLike = 0) -> Foot:
-        """A foot whose sole, laid flat, has its ankle over `spot`. It rocks on the heel or the ball, which stays put."""
+        """A foot that, laid flat, has its ankle over `spot`. It rocks on its heel or ball, which stays put."""
         pitch = np.zeros(len(spot) if np.ndim(spot) > 1 else len(self.times)) + pitch
         ankle = self.skeleton.positions[f"{side}_foot"] * (0, 1, 0)
         ball = ankle + self.skeleton.offset(f"{side}_toes")

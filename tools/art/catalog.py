@@ -1,0 +1,49 @@
+"""Every file that the generators write, by its path under data/."""
+
+import io
+from collections.abc import Callable
+
+import numpy as np
+from PIL import Image
+
+from engine.core.arrays import Floats
+from engine.core.color import to_srgb
+from tools.art import gltf, scenery, terrain, textures
+from tools.art.figure.build import Build
+from tools.art.figure.person import person
+from tools.art.lantern import lantern
+from tools.art.mesh import Mesh
+
+FILES: dict[str, Callable[[], bytes]] = {
+    "models/hero.glb": lambda: person(Build()),
+    "models/pine.glb": lambda: _model("pine", scenery.pine()),
+    "models/pine_far.glb": lambda: _model("pine", scenery.pine(far=True)),
+    "models/birch.glb": lambda: _model("birch", scenery.birch()),
+    "models/birch_far.glb": lambda: _model("birch", scenery.birch(far=True)),
+    "models/rock.glb": lambda: _model("rock", scenery.rock()),
+    "models/rock_far.glb": lambda: _model("rock", scenery.rock(far=True)),
+    "models/grass_tuft.glb": lambda: _model("grass_tuft", scenery.grass_tuft()),
+    "models/lantern.glb": lambda: gltf.encode(lantern()),
+    "terrain/fell.png": lambda: _heightmap(terrain.fell()),
+    "textures/grass.png": lambda: _texture(textures.grass()),
+    "textures/rock.png": lambda: _texture(textures.rock()),
+    "textures/path.png": lambda: _texture(textures.path()),
+}
+
+
+def _model(name: str, mesh: Mesh) -> bytes:
+    return gltf.encode([gltf.Part(name, mesh)])
+
+
+def _heightmap(heights: Floats) -> bytes:
+    return _png(Image.fromarray(np.round(heights * 65535).astype(np.uint16)))
+
+
+def _texture(linear: Floats) -> bytes:
+    return _png(Image.fromarray(np.round(to_srgb(linear.clip(0, 1)) * 255).astype(np.uint8)))
+
+
+def _png(image: Image.Image) -> bytes:
+    file = io.BytesIO()
+    image.save(file, "PNG")
+    return file.getvalue()

@@ -1,0 +1,62 @@
+"""Ground textures that tile, in linear light. They keep broad contrast low, so that repeats do not show."""
+
+import numpy as np
+
+from engine.core.arrays import Floats
+from tools.art import palette
+from tools.art.noise import cells, clouds, fractal
+from tools.art.shapes import mix, ramp
+
+SIZE = 512
+
+
+def grass(seed: int = 1) -> Floats:
+    """Soft patches of moss and dry grass under dabs of blades."""
+    rng = np.random.default_rng(seed)
+    color = mix(palette.MOSS, palette.GRASS, 0.3 + 0.7 * ramp(fractal(rng, SIZE, 80, 3, gain=0.8), -2.2, 1.4))
+    color = mix(color, palette.STRAW, 0.16 * ramp(fractal(rng, SIZE, 60, 3, gain=0.8), 0.2, 2.2))
+    for tint, amount in (palette.MOSS * 0.75, 0.45), (palette.GRASS * 1.3, 0.5), (palette.STRAW, 0.2):
+        color = mix(color, tint, amount * _blades(rng, tufts=520))
+    return color
+
+
+def rock(seed: int = 2) -> Floats:
+    """Tilted plates of slate, split by cracks and spotted with lichen."""
+    rng = np.random.default_rng(seed)
+    tone = 0.05 * fractal(rng, SIZE, 40, 4, gain=0.75) + 0.5
+    cracks = np.zeros((SIZE, SIZE))
+    for across, rows, strength in (4, 7, 1.0), (9, 19, 0.5):
+        cell, border, offset = cells(rng, SIZE, across, rows, wobble=0.03)
+        tilt = rng.normal((-0.3, 0), 0.16, (across * rows, 2))
+        tone += strength * (rng.normal(0, 0.11, across * rows)[cell] + np.vecdot(offset, tilt[cell]))
+        cracks += strength * ramp(border, 0.022, -0.005) * ramp(clouds(rng, SIZE, 90), -0.8, 0.9)
+    color = mix(mix(palette.SLATE, palette.STONE, tone.clip(0, 1)), palette.SLATE * 0.45, 0.65 * cracks.clip(0, 1))
+    return mix(color, palette.LICHEN, 0.4 * ramp(fractal(rng, SIZE, 50, 4, gain=0.8), 1.5, 1.9))
+
+
+def path(seed: int = 3) -> Floats:
+    """Worn cobbles bedded in earth and moss."""
+    rng = np.random.default_rng(seed)
+    cell, border, offset = cells(rng, SIZE, 8, 8, wobble=0.022)
+    grain = 1 + 0.045 * fractal(rng, SIZE, 24, 4, gain=0.8)
+    stones = mix(palette.STONE, palette.SAND, rng.uniform(0.2, 1, 64)) * rng.uniform(0.72, 1.05, (64, 1))
+    domed = 0.72 + 0.28 * ramp(border, 0.01, 0.13) + np.vecdot(offset, rng.normal(0, 0.1, (64, 2))[cell])
+    bed = mix(palette.EARTH * 0.8, palette.MOSS, ramp(fractal(rng, SIZE, 90, 3), 0, 1.2))
+    color = mix(bed, stones[cell] * domed[..., None], ramp(border - rng.uniform(0, 0.03, 64)[cell], 0.005, 0.025))
+    return np.asarray(color * grain[..., None])
+
+
+def _blades(rng: np.random.Generator, tufts: int) -> Floats:
+    """Coverage by small fans of pointed blades, drawn at twice the size and wrapped round the edges."""
+    from PIL import Image, ImageDraw
+
+    span = 2 * SIZE
+    canvas = Image.new("L", (2 * span, 2 * span))
+    pen = ImageDraw.Draw(canvas)
+    for root, heading in zip(rng.uniform(0.5, 1.5, (tufts, 2)) * span, rng.uniform(0, 7, tufts), strict=True):
+        for angle in heading + np.array([-0.55, 0, 0.5]):
+            along = np.array([np.cos(angle), np.sin(angle)]) * rng.uniform(20, 42)
+            across = along[::-1] * (0.09, -0.09)
+            corners = root + np.array([0.1 * along, 0.45 * along + across, along, 0.45 * along - across])
+            pen.polygon(corners.ravel().tolist(), fill=255)
+    return np.asarray(np.asarray(canvas.reduce(2)).reshape(2, SIZE, 2, SIZE).max(axis=(0, 2)) / 255)
