@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from engine.core.arrays import Floats, Records
-from engine.core.kernel import kernel
+from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 from engine.terrain.casting import cast_at_ground
 from engine.terrain.rays import read_ray, write_hit
@@ -19,7 +19,7 @@ class SolidView(NamedTuple):
     voxels: VoxelView
 
 
-@kernel
+@inline
 def cast_ray(solids: SolidView, origin: Vec, direction: Vec, reach: float) -> tuple[float, Vec, int]:
     """Distance, normal and entity of the first solid along a unit `direction`; a miss has inf and -1."""
     nearest = cast_at_ground(solids.ground, origin, direction, reach)

@@ -63,7 +63,7 @@ def _cross_cell(
     return middle + (leave - middle) * second / (second - third) if third <= 0.0 else math.inf
 
 
-@kernel
+@inline
 def _walk_cells(patch: Record, samples: Floats, start: Vec, rate: Vec, side: float, t: float, end: float) -> float:
     column, row = cell_of(start[0] + rate[0] * t, patch.columns), cell_of(start[2] + rate[2] * t, patch.rows)
     next_column, next_row = time_to_leave(start[0], rate[0], column, 1), time_to_leave(start[2], rate[2], row, 1)
@@ -86,7 +86,7 @@ def _walk_cells(patch: Record, samples: Floats, start: Vec, rate: Vec, side: flo
     return math.inf
 
 
-@inline
+@kernel
 def _walk_blocks(patch: Record, samples: Floats, start: Vec, rate: Vec, side: float, end: float) -> float:
     nudge = 1e-7 / max(abs(rate[0]), abs(rate[2]))  # enough to be inside the next block, whatever the rounding
     t, level = 0.0, min(2, patch.levels - 1)
@@ -129,7 +129,7 @@ def _cast_patch(patch: Record, samples: Floats, origin: Vec, direction: Vec, rea
     return enter + _walk_blocks(patch, samples, start, rate, side, leave - enter)
 
 
-@kernel
+@inline
 def cast_at_ground(ground: Ground, origin: Vec, direction: Vec, reach: float) -> tuple[float, Vec, int]:
     """Distance, upward normal and entity of the first terrain within `reach`, from either side. `direction` is unit."""
     nearest, normal, entity = math.inf, vec.Y, NO_ENTITY
