@@ -160,7 +160,7 @@ def load_vox(path: Path) -> Vox:
 
 
 def _chunks(file: _Cursor) -> Iterator[tuple[bytes, _Cursor]]:
-    if file.take(4) != b"MAIN":
+    if bytes(file.take(4)) != b"MAIN":
         raise ValueError("it has no MAIN chunk")
     own_bytes, child_bytes = file.integers(2)
     file.take(own_bytes)

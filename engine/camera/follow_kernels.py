@@ -8,7 +8,7 @@ import math
 
 from engine.core import quat, vec
 from engine.core.arrays import Record, Records, record
-from engine.core.kernel import inline, kernel
+from engine.core.kernel import inline, kernel, part
 from engine.core.quat import Quat
 from engine.core.vec import Vec
 from engine.ecs.transform_kernels import set_world_pose, world_pose
@@ -54,7 +54,7 @@ BISECTIONS = 12
 PROBES = 11
 
 
-@inline
+@part
 def _probe(rig: Record, rotation: Quat, index: int) -> Vec:
     """From the eye: five points along the near plane's bottom edge, five along its top, and one behind the eye."""
     if index == PROBES - 1:
@@ -73,7 +73,7 @@ def _is_clear(solids: SolidView, rig: Record, rotation: Quat, eye: Vec) -> bool:
     return True
 
 
-@inline
+@part
 def _clear_share(solids: SolidView, rig: Record, rotation: Quat, wanted: Vec, share: float) -> float:
     """The furthest clear place up to `share`. The last tick's is tried first, so that a camera at rest stays still."""
     low, high, trial = 0.0, share, share
@@ -88,7 +88,7 @@ def _clear_share(solids: SolidView, rig: Record, rotation: Quat, wanted: Vec, sh
     return low
 
 
-@inline
+@part
 def _above_ground(solids: SolidView, rig: Record, rotation: Quat, eye: Vec) -> Vec:
     """For where pulling in is not enough: in a crevice, or off the edge of the map."""
     lift = 0.0
@@ -98,7 +98,7 @@ def _above_ground(solids: SolidView, rig: Record, rotation: Quat, eye: Vec) -> V
     return eye[0], eye[1] + lift, eye[2]
 
 
-@inline
+@part
 def _track(solids: SolidView, rig: Record, transforms: Records, seconds: float) -> None:
     position, rotation, _ = world_pose(transforms, rig.target)
     anchor = (position[0], max(position[1] + rig.height, floor_under(solids, position)[0] + 3.0 * SKIN), position[2])

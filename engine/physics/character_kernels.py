@@ -4,7 +4,7 @@ import math
 
 from engine.core import quat, vec
 from engine.core.arrays import Record, Records
-from engine.core.kernel import inline, kernel
+from engine.core.kernel import kernel, part
 from engine.core.quat import Quat
 from engine.core.vec import Vec
 from engine.ecs.transform_kernels import set_world_pose, world_pose
@@ -24,12 +24,12 @@ MAX_SUBSTEPS = 64
 SLIDE_ATTEMPTS = 3
 
 
-@inline
+@part
 def _level(v: Vec) -> Vec:
     return v[0], 0.0, v[2]
 
 
-@inline
+@part
 def _notice_being_moved(solids: SolidView, body: Record, transform: Record, feet: Vec) -> Vec:
     """Takes in what was done to the character, or to the ground under it, since its last tick."""
     moved, floor = vec.sub(feet, vec.load(body.left_at)), floor_under(solids, feet)[0]
@@ -42,7 +42,7 @@ def _notice_being_moved(solids: SolidView, body: Record, transform: Record, feet
     return feet[0], floor if body.grounded else max(feet[1], floor), feet[2]
 
 
-@inline
+@part
 def _steer(body: Record, seconds: float) -> None:
     if body.root_driven and not body.sliding:
         body.motion[0], body.motion[2] = body.root_step[0] / seconds, body.root_step[2] / seconds
@@ -57,7 +57,7 @@ def _steer(body: Record, seconds: float) -> None:
         body.motion[0], _, body.motion[2] = wanted if gap <= change else vec.lerp(current, wanted, change / gap)
 
 
-@inline
+@part
 def _jump(body: Record, seconds: float) -> None:
     can_jump = body.grounded or body.coyote_left > 1e-9
     body.jumped = body.jump_asked > 0.0 and can_jump and body.jump_height > 0.0
@@ -68,7 +68,7 @@ def _jump(body: Record, seconds: float) -> None:
         body.grounded, body.sliding, body.jump_asked, body.coyote_left = False, False, 0.0, 0.0
 
 
-@inline
+@part
 def _slide_along_obstacles(solids: SolidView, body: Record, feet: Vec, step: Vec) -> Vec:
     """What is left of a level `step`."""
     wanted = step
@@ -86,7 +86,7 @@ def _slide_along_obstacles(solids: SolidView, body: Record, feet: Vec, step: Vec
     return vec.ZERO
 
 
-@inline
+@part
 def _along_slope(solids: SolidView, body: Record, feet: Vec, step: Vec) -> Vec:
     """A level `step` shortened so that its length is measured along the ground."""
     normal = floor_under(solids, feet)[1]
@@ -94,7 +94,7 @@ def _along_slope(solids: SolidView, body: Record, feet: Vec, step: Vec) -> Vec:
     return vec.scale(step, vec.length(step) / math.hypot(vec.length(step), rise)) if rise > 0.0 else step
 
 
-@inline
+@part
 def _stay_on_ground(solids: SolidView, body: Record, feet: Vec, stride: float) -> Vec:
     floor, normal = floor_under(solids, feet)
     if feet[1] - floor > SNAP + stride * body.max_rise or is_slippery(solids, body, feet, normal):
@@ -103,7 +103,7 @@ def _stay_on_ground(solids: SolidView, body: Record, feet: Vec, stride: float) -
     return feet[0], floor, feet[2]
 
 
-@inline
+@part
 def _fall(solids: SolidView, body: Record, feet: Vec, seconds: float) -> Vec:
     before = body.motion[1]
     body.motion[1] = max(before - body.gravity * seconds, -TERMINAL_SPEED)
@@ -121,7 +121,7 @@ def _fall(solids: SolidView, body: Record, feet: Vec, seconds: float) -> Vec:
     return feet[0], floor, feet[2]
 
 
-@inline
+@part
 def _travel(solids: SolidView, body: Record, feet: Vec, seconds: float) -> Vec:
     """In steps of at most half the radius, so that nothing thin is stepped over."""
     distance = vec.length(_level(vec.load(body.motion))) * seconds
@@ -139,7 +139,7 @@ def _travel(solids: SolidView, body: Record, feet: Vec, seconds: float) -> Vec:
     return feet
 
 
-@inline
+@part
 def _turn(body: Record, rotation: Quat, seconds: float) -> Quat:
     turn = body.root_turn if body.root_driven else 0.0
     x, _, z = vec.load(body.facing) if vec.load(body.facing) != vec.ZERO else vec.load(body.wish)

@@ -4,7 +4,7 @@ import math
 
 from engine.core import vec
 from engine.core.arrays import Record
-from engine.core.kernel import inline, kernel
+from engine.core.kernel import kernel, part
 from engine.core.vec import Vec
 from engine.physics.query_kernels import SolidView
 from engine.terrain.surface import ground_at
@@ -14,7 +14,7 @@ SLOPE_TOLERANCE = 1e-4
 _EDGE_PROBE = 1e-4
 
 
-@inline
+@part
 def floor_under(solids: SolidView, feet: Vec) -> tuple[float, Vec]:
     """The height and normal of what the feet would rest on. Terrain is solid all the way down."""
     height, normal, _ = ground_at(solids.ground, feet[0], feet[2])
@@ -37,7 +37,7 @@ def mean_slope(solids: SolidView, feet: Vec, radius: float) -> Vec:
     return (east[0] - west[0]) / (2.0 * radius), 0.0, (south[0] - north[0]) / (2.0 * radius)
 
 
-@inline
+@part
 def is_slippery(solids: SolidView, body: Record, feet: Vec, normal: Vec) -> bool:
     """Whether both the triangle under the feet and the whole footprint are past the slope limit."""
     limit: float = body.max_rise + SLOPE_TOLERANCE
@@ -46,7 +46,7 @@ def is_slippery(solids: SolidView, body: Record, feet: Vec, normal: Vec) -> bool
     return vec.length(mean_slope(solids, feet, body.radius)) > limit
 
 
-@inline
+@part
 def _past_edge(solids: SolidView, feet: Vec, to: Vec) -> Vec:
     """The level direction off the map if going `to` there leads further from all terrain, or else zero."""
     x, _, z = to
@@ -58,7 +58,7 @@ def _past_edge(solids: SolidView, feet: Vec, to: Vec) -> Vec:
     return vec.unit(((along_x - outside) / probe, 0.0, (along_z - outside) / probe), vec.ZERO)
 
 
-@kernel
+@part
 def obstacle(solids: SolidView, body: Record, feet: Vec, step: Vec) -> Vec:
     """The level unit direction into whatever stops a short level `step`, or zero if nothing does."""
     to = vec.add(feet, step)

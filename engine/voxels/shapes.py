@@ -36,20 +36,20 @@ def solid_of(step: VoxelStepConfig) -> Solid:
 
 
 def _box(width: float, height: float, depth: float, x: Floats, y: Floats, z: Floats) -> Floats:
-    return np.maximum(np.maximum(abs(x) - width, abs(y) - height), abs(z) - depth)
+    return np.asarray(np.maximum(np.maximum(abs(x) - width, abs(y) - height), abs(z) - depth))
 
 
 def _capsule(radius: float, half_height: float, x: Floats, y: Floats, z: Floats) -> Floats:
-    return np.sqrt(x**2 + z**2 + np.maximum(abs(y) - (half_height - radius), 0) ** 2) - radius
+    return np.asarray(np.sqrt(x**2 + z**2 + np.maximum(abs(y) - (half_height - radius), 0) ** 2) - radius)
 
 
 def _cylinder(radius: float, half_height: float, x: Floats, y: Floats, z: Floats) -> Floats:
-    return np.maximum(np.hypot(x, z) - radius, abs(y) - half_height)
+    return np.asarray(np.maximum(np.hypot(x, z) - radius, abs(y) - half_height))
 
 
 def _cone(radius: float, half_height: float, x: Floats, y: Floats, z: Floats) -> Floats:
     flank = (np.hypot(x, z) * 2 * half_height + (y - half_height) * radius) / np.hypot(2 * half_height, radius)
-    return np.maximum(flank, abs(y) - half_height)
+    return np.asarray(np.maximum(flank, abs(y) - half_height))
 
 
 def _under_heights(heights: Floats, width: float, depth: float, x: Floats, y: Floats, z: Floats) -> Floats:

@@ -112,8 +112,8 @@ class Grid:
         slot = self.slots[corner] = volumes.allocate() if is_new else self.slots[corner]
         low, high = blend_block(volumes.chunks[slot], block, offset, mode)
         if low[0] <= high[0]:
-            around = [(c + first - 1, c + last + 2) for c, first, last in zip(corner, low, high, strict=True)]
-            self.stale.update(blocks_over(*zip(*around, strict=True), size=CHUNK))
+            first = [corner[axis] + low[axis] - 1 for axis in range(3)]
+            self.stale.update(blocks_over(first, [corner[axis] + high[axis] + 2 for axis in range(3)], CHUNK))
             self._checksums.pop(corner, None)
         elif not is_new:
             return

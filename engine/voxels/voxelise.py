@@ -68,7 +68,7 @@ def _vote(corners: Floats, axis: int, owners: Ints) -> Ints:
     u, v, depth = (owners.strides[each] // owners.itemsize for each in order)
     pierce(np.ascontiguousarray(corners[..., order]), (u, v, depth), owners.reshape(-1), windings.reshape(-1))
     np.cumsum(windings, axis, out=windings)
-    return np.where(windings != 0, np.int8(1), np.int8(-1)) * (windings.take([-1], axis) == 0)
+    return np.asarray(np.where(windings != 0, np.int8(1), np.int8(-1)) * (windings.take([-1], axis) == 0))
 
 
 def _colors_at(triangles: Triangles, numbers: Ints, points: Floats) -> Pixels:
