@@ -7,15 +7,15 @@ import pytest
 from engine.ecs.transform import Transform
 from engine.physics.queries import Solids
 from engine.visuals.mesh import Instances
-from engine.visuals.shape import Shape, ShapeConfig
+from engine.visuals.shape import Shape
 from engine.voxels.voxels import Voxels
 from tests.support import CORPUS, needs_corpus, refusal
 from tests.terrain.grounds import scene, simulate
 from tests.voxels.volumes import solid_cells, volume
 
 
-def triangles(**shape):
-    primitive = Shape(ShapeConfig.parse(shape)).primitive
+def triangles(shape):
+    primitive = simulate(None, it=f"shape: {{{shape}}}")["it"][Shape].primitive
     return primitive.positions[primitive.indices]
 
 
@@ -37,7 +37,8 @@ def gltf(tmp_path, corners):
     return f"'{path}'"
 
 
-BALL = triangles(sphere=1)
+BALL = triangles("sphere: 1")
+CUBE = triangles("box: 1")
 
 
 @pytest.mark.parametrize(
@@ -53,7 +54,7 @@ def test_a_voxelised_sphere_has_the_right_volume_and_colour(tmp_path, corners):
 
 @pytest.mark.parametrize(("solid", "count"), [(True, 8**3), (False, 8**3 - 6**3)])
 def test_a_cube_on_the_borders_of_cells_is_exact(tmp_path, solid, count):
-    _, voxels = volume(f"{{model: {gltf(tmp_path, triangles(box=1))}, scale: 8, solid: {solid}}}")
+    _, voxels = volume(f"{{model: {gltf(tmp_path, CUBE)}, scale: 8, solid: {solid}}}")
     assert voxels.count() == count
     assert (solid_cells(voxels).min(), solid_cells(voxels).max()) == (-4, 3)
 
