@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from pydantic import BeforeValidator, Field
 
 from engine.atmosphere.columns import Bounded, ColorColumn
-from engine.atmosphere.fog_volume import MAX_SIZE, MIN_SIZE, Length
+from engine.atmosphere.fog_volume import MAX_SIZE, MIN_SIZE, NOISE_PERIOD, Length
 from engine.config.schema import Config
 from engine.config.values import Color, Fraction, NonNegative, Number, read_number, read_vector
 from engine.core.arrays import Bools, Floats, Record, record
@@ -22,6 +22,7 @@ from engine.visuals.fog import MAX_DENSITY, Density
 MAX_WATERS = 256
 MAX_WAVE_HEIGHT = 10.0
 GRAVITY = 9.81
+STIR_RATE = 0.5
 
 # Eight trains of sine waves, at lengths and headings that share no pattern. The first four shape the surface;
 # the others are ripples, which only tilt the light.
@@ -44,6 +45,7 @@ WATER = record(
     shore="f8",
     foam="f8",
     phases="8f8",  # of each train, in turns
+    stirred="f8",  # how far the pattern of foam and focused light has moved through its noise
 )
 
 
@@ -67,7 +69,7 @@ class WaterConfig(Config):
     wave_speed: NonNegative = 0.6
     """1 is the speed of real waves in deep water; 0 holds them still."""
     ripples: Fraction = 0.3
-    """How much fine ripples break up reflections."""
+    """How much fine ripples break up reflections, and focus sunlight on the bed."""
     shore: NonNegative = 0.3
     """Metres of depth over which the surface fades in from the waterline; 0 for a hard line."""
     foam: Fraction = 0.0
@@ -160,3 +162,4 @@ def move_waves(world: World) -> None:
     if waters.live:
         data = waters.data
         data["phases"] = (data["phases"] + wave_frequencies(data["wave_length"], data["wave_speed"]) * TICK_SECONDS) % 1
+        data["stirred"] = (data["stirred"] + STIR_RATE * data["wave_speed"] * TICK_SECONDS) % NOISE_PERIOD

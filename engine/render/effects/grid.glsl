@@ -1,5 +1,5 @@
 // Fog worked out at the nodes of a coarse grid through the view, and blended between them. Its slices lie side by side
-// in one image, each at one distance from the eye; the last holds the fog before the sky. fog_pass.py sets the size.
+// in one image, each at one distance from the eye; the last holds the fog before the sky. fog_pass.py makes the image.
 #include "veil.glsl"
 
 const vec3 GRID = vec3(32.0, 36.0, 24.0);
@@ -18,6 +18,7 @@ Veil fog_from_grid(float reach) {
     float before = min(floor(slice), GRID.z - 2.0);
     vec2 node = (0.5 + gl_FragCoord.xy / viewport * (GRID.xy - 1.0)) / GRID.xy;
     vec2 at = vec2((node.x + before) / GRID.z, node.y);
-    vec4 fog = mix(textureLod(fog_grid, at, 0.0), textureLod(fog_grid, at + vec2(1.0 / GRID.z, 0.0), 0.0), slice - before);
+    vec4 nearer = textureLod(fog_grid, at, 0.0), farther = textureLod(fog_grid, at + vec2(1.0 / GRID.z, 0.0), 0.0);
+    vec4 fog = mix(nearer, farther, slice - before);
     return Veil(fog.rgb, vec3(1.0 - fog.a));
 }

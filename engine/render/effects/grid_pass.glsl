@@ -12,7 +12,8 @@ void main() {
     vec2 node = floor(gl_FragCoord.xy);
     float slice = floor(gl_FragCoord.x / GRID.x);
     vec2 at = ((node - vec2(slice * GRID.x, 0.0)) / (GRID.xy - 1.0) * 2.0 - 1.0) * half_extents;
-    Veil veil = fog_between(normalize(camera_forward + camera_right * at.x + camera_up * at.y), 0.0, slice_distance(slice));
+    vec3 ray = normalize(camera_forward + camera_right * at.x + camera_up * at.y);
+    Veil veil = fog_between(ray, 0.0, slice_distance(slice));
     fog = vec4(veil.light, 1.0 - veil.through.g);
 }
 #endif

@@ -5,8 +5,9 @@ import math
 
 import numpy as np
 
+from engine.atmosphere.air import Air
 from engine.atmosphere.fog_volume import NOISE_PERIOD, FogVolumes
-from engine.atmosphere.water import SWELL_SHARES, Waters, footprint, wave_frequencies, wave_vectors
+from engine.atmosphere.water import STIR_RATE, SWELL_SHARES, Waters, footprint, wave_frequencies, wave_vectors
 from engine.core.arrays import Bools, Floats, Ints, Record, Records
 from engine.core.color import linear_rgba, to_linear
 from engine.ecs.phases import TICK_SECONDS
@@ -52,7 +53,7 @@ class Media:
     def __init__(self, frame: Frame) -> None:
         self.block = np.zeros(1, MEDIA)
         block = self.block[0]
-        _write_air(block, frame.environment.fog, frame.view)
+        _write_air(block, frame.world.resource(Air).fog, frame.view)
         self.volume_bounds = _write_volumes(block, frame)
         self.water_bounds = _write_waters(block, frame)
 
@@ -133,7 +134,8 @@ def _write_waters(block: Record, frame: Frame) -> Floats:
         turns, heights = (across * eye[0] + along * eye[2] - phases) % 1, SWELL_SHARES * water.wave_height / 2
         slot["place"], slot["frame"] = (*eye, np.sin(math.tau * turns[:4]) @ heights), (*turn, *half)
         slot["color"], slot["absorption"][:3] = (*to_linear(water.color[:3]), water.depth), water.absorption
-        slot["look"][:3], slot["heights"] = (water.ripples, water.shore, water.foam), heights
+        stirred = water.stirred - STIR_RATE * water.wave_speed * _seconds_early(frame)
+        slot["look"], slot["heights"] = (water.ripples, water.shore, water.foam, stirred), heights
         slot["across"], slot["along"], slot["phases"] = across, along, turns
     block["water_count"] = len(seen)
     return bounds

@@ -69,7 +69,8 @@ vec4 flip_book_frame(float frame, vec2 dx, vec2 dy) {
 vec4 picture(vec2 dx, vec2 dy) {
     float frame = floor(book.z), blend = book.z - frame;
     vec4 texel = flip_book_frame(frame, dx, dy);
-    if (blend > 0.0) texel = mix(texel, flip_book_frame(frame + 1.5 > book.x * book.y ? 0.0 : frame + 1.0, dx, dy), blend);
+    float next = frame + 1.5 > book.x * book.y ? 0.0 : frame + 1.0;
+    if (blend > 0.0) texel = mix(texel, flip_book_frame(next, dx, dy), blend);
     return vec4(texel.rgb / max(texel.a, 1e-4), texel.a);
 }
 #endif

@@ -4,6 +4,7 @@ A software rasteriser runs both sides of every branch, so a part that is not use
 follows what the world holds and not what is in view, so that turning the camera compiles nothing.
 """
 
+from engine.atmosphere.air import Air
 from engine.atmosphere.fog_volume import FogVolumes
 from engine.atmosphere.water import Waters
 from engine.render.frame import Frame
@@ -15,7 +16,7 @@ Defines = dict[str, int]
 
 def fog_defines(frame: Frame) -> Defines:
     """For `Gpu.program`, with a shader that includes `effects/fog.glsl`. Without them it is right, but slower."""
-    fog = frame.environment.fog
+    fog = frame.world.resource(Air).fog
     air = _air(frame) | {"FOG_AERIAL": fog.aerial > 0} | _waters(frame)
     return air | ({"FOG_GRID": True, "FOG_VOLUMES": 0} if uses_grid(frame) else _volumes(frame))
 
@@ -41,7 +42,7 @@ def uses_grid(frame: Frame) -> bool:
 
 
 def _air(frame: Frame) -> Defines:
-    fog, volumes = frame.environment.fog, frame.world.resource(FogVolumes).data
+    fog, volumes = frame.world.resource(Air).fog, frame.world.resource(FogVolumes).data
     return {
         "FOG_VARIANT": True,
         "FOG_AIR": fog.density + fog.height_density > 0,

@@ -33,7 +33,7 @@ struct Water {
     vec4 frame;  // sine and cosine of the yaw, half the size
     vec4 color;  // w is the depth
     vec4 absorption;
-    vec4 look;  // ripples, shore, foam
+    vec4 look;  // ripples, shore, foam, and how far the pattern on the bed has moved
     vec4 heights;  // of the four swells
     vec4 across[2];  // turns to a metre of x, for the swells and then the ripples
     vec4 along[2];  // the same for z

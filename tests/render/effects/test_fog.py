@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from engine.atmosphere.air import Air
 from engine.atmosphere.fog_volume import FogVolume
 from engine.ecs.transform import Transform
 from engine.scene.simulation import Simulation
@@ -124,6 +125,16 @@ def test_a_transparent_surface_is_fogged_at_its_own_depth():
     sim = scene({"wall": wall(20), "glass": glass, "mist": volume([0, 0, -10], box=[9, 9, 12], density=0.2)})
     alpha = 128 / 255
     assert centre(sim) == pytest.approx(alpha * (1 - np.exp(-0.2)) + (1 - alpha) * (1 - np.exp(-2.4)), abs=0.006)
+
+
+def test_game_code_thins_global_fog_and_drawing_changes_no_state():
+    sim = scene({"wall": wall(20), "mist": volume([0, 0, 50], sphere=1)}, fog=WHITE_AIR)
+    before = sim.state_hash()
+    assert centre(sim) == pytest.approx(1 - np.exp(-0.6), abs=0.006)
+    assert sim.state_hash() == before
+    sim.world.resource(Air).set(density=0.01)
+    assert centre(sim) == pytest.approx(1 - np.exp(-0.2), abs=0.006)
+    assert sim.state_hash() != before
 
 
 def test_aerial_perspective_takes_blue_first():

@@ -100,3 +100,7 @@ def test_a_particle_smaller_than_a_pixel_keeps_its_light_as_it_moves():
         light.append(picture(sim).sum())
         sim.step()
     assert min(light) > 0.7 * max(light) > 0
+
+
+def test_light_piled_past_the_range_of_the_image_is_white():
+    assert centre(scene({"puff": puff(5, burst=200, brightness=1000, blend="additive")})).min() == 1
