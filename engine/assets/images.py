@@ -72,6 +72,8 @@ def opened(encoded: bytes, path: Path) -> Iterator["ImageFile"]:
         raise
     except PIL.UnidentifiedImageError:
         raise DataError("this is not a picture in a format that can be read", path, "save it as PNG or JPEG") from None
+    except PIL.Image.DecompressionBombError:
+        raise DataError(f"the picture is far too large; the limit is {MAX_IMAGE_PIXELS:,} pixels", path) from None
     except Exception as error:  # Pillow's decoders raise nearly every built-in type on damaged data
         raise DataError(f"the picture is damaged or cut off: {error}", path) from None
 

@@ -80,11 +80,15 @@ class Model:
 
     def trace(self, clip: Clip | None, times: ArrayLike, nodes: Sequence[int]) -> Floats:
         """[t, len(nodes), 4, 4] in the file's space, sampling only what moves these nodes."""
-        needed = sorted({ancestor for node in nodes for ancestor in self.skeleton.lineage(node)})
+        moments, rest = np.atleast_1d(np.asarray(times, float)), self.skeleton
+        needed = sorted({ancestor for node in nodes for ancestor in rest.lineage(node)})
         slot = {node: i for i, node in enumerate(needed)}
-        moving = (c for c in (clip.channels if clip else ()) if c.node in slot and c.path != "weights")
-        poses = self.sample(Clip("", 0, tuple(moving)), times)
-        matrices = rotations.compose(poses.translations[:, needed], poses.rotations[:, needed], poses.scales[:, needed])
+        at_rest = {"translation": rest.translations, "rotation": rest.rotations, "scale": rest.scales}
+        tracks = {path: np.repeat(values[None, needed], len(moments), axis=0) for path, values in at_rest.items()}
+        for channel in clip.channels if clip else ():
+            if channel.node in slot and channel.path in tracks:
+                tracks[channel.path][:, slot[channel.node]] = channel.sample(moments)
+        matrices = rotations.compose(*tracks.values())
         for i, parent in enumerate(self.skeleton.parents[needed].tolist()):
             if parent >= 0:
                 matrices[:, i] = matrices[:, slot[parent]] @ matrices[:, i]

@@ -54,7 +54,7 @@ class _Take:
         self.features -= self.features.mean(axis=0)
 
     def row(self, time: float) -> int:
-        return round(time / self.times[1])
+        return round(time / float(self.times[1]))
 
 
 def cut_cycle(rig: Rig, clip: Clip) -> Clip:
@@ -136,7 +136,7 @@ def _best_loop(take: _Take) -> _Span:
     farthest = np.maximum.accumulate(np.triu(gaps), axis=1)
     allowed = (lengths >= min(LOOP_SECONDS[0], take.times[-1] / 2)) & (lengths <= max(LOOP_SECONDS[1], take.times[2]))
     drift = np.abs(take.headings - take.headings[:, None])
-    costs = (gaps + 0.02 * gaps.max() + 1e-9) / (farthest + 1e-9) + 0.05 * drift + 0.002 * lengths
+    costs = (gaps + 0.02 * gaps.max() + 1e-9) / (farthest + 1e-9) + 0.05 * drift + 0.03 * lengths
     first, last = np.unravel_index(np.argmin(np.where(allowed, costs, np.inf)), costs.shape)
     return _Span(float(take.times[first]), float(take.times[last]))
 

@@ -44,14 +44,17 @@ def leg_length(rig: Rig, feet: Sequence[int]) -> float:
     return rig.units * float(np.mean(lengths))
 
 
-def find_sole(rig: Rig, foot: int) -> Floats:
-    """[2, 4] in the foot's own space: the sole under its ankle and its ball or, with no mesh, those joints."""
+def find_sole(rig: Rig, foot: int, up: Floats | None = None) -> Floats:
+    """[2, 4] in the foot's own space: the sole under its ankle and its ball or, with no mesh, those joints.
+
+    `up` is the sole's normal at rest, in the entity's space, for a foot that does not rest flat.
+    """
     bones = rig.bones
     heel, toe = bones.points[foot].copy(), bones.tip(foot).copy()
     if any(leg.end is None for leg in legs_of(rig.roles) or ()):
         heel = toe.copy()
     if len(flesh := bones.flesh_below(foot)):
-        up = rig.root[1, :3] / rig.units
+        up = (np.array([0, 1, 0]) if up is None else up) @ rig.root[:3, :3] / rig.units
         floor = min(float((flesh @ up).min()), float(heel @ up))
         heel, toe = (point - (point @ up - floor) * up for point in (heel, toe))
     return np.array([bones.to_local(foot, heel), bones.to_local(foot, toe)])

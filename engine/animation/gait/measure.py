@@ -27,7 +27,7 @@ KEEPS_UP, OUTRUNS = 0.4, 1.5
 """The shares of the ground's speed between which a low foot is planted, in an in-place clip."""
 SWAY = 0.04
 """Sideways drift under this share of the speed is only sway."""
-SHORTEST_STEP = 0.08
+SHORTEST_STEP, SHORTEST_JOURNEY = 0.08, 0.3
 SHORTEST_PHASE = 0.05
 """Seconds."""
 
@@ -56,12 +56,13 @@ def measure_gait(rig: Rig, clip: Clip, feet: Sequence[int] | None = None) -> Gai
     soles = trace_soles(rig, clip, times, feet) / leg
     grounded = _near_ground(rig, soles, feet, leg)
     if clip.duration < 1e-6:
-        return Gait((0.0, 0.0), feet, grounded.any(axis=1), [])
+        return Gait((0.0, 0.0), feet, np.asarray(grounded.any(axis=1)), [])
     travel = _travel(rig, clip, feet) / leg
     ground, contacts = find_contacts(soles, times[1], grounded, float(np.linalg.norm(travel)))
     footfalls = _footfalls(soles - ground * times[:, None], contacts, times)
     velocity = travel - ground if footfalls else travel
-    if np.linalg.norm(velocity) < STILL or (not footfalls and contacts.all(axis=1).any()):
+    only_shifts = not ground.any() and np.linalg.norm(travel) * clip.duration < SHORTEST_JOURNEY
+    if only_shifts or np.linalg.norm(velocity) < STILL or (not footfalls and contacts.all(axis=1).any()):
         velocity = np.zeros(3)
     return Gait(_ground_plane(velocity * leg), feet, contacts, footfalls)
 
@@ -83,15 +84,15 @@ def find_contacts(soles: Floats, step: float, grounded: Bools, travel: float) ->
         pace = float(speeds.mean()) if roams else 0.0
         # On stairs and rough ground, a foot that stops is planted at any height.
         planted = (low & (speeds < 0.2 * pace + 2 * STILL)) | (speeds < 0.25 * pace)
-        return np.zeros(3), np.array([tidy(foot, shortest) for foot in planted.any(axis=1)])
+        return np.zeros(3), np.array([tidy(foot.any(axis=0), shortest) for foot in planted])
     planted = low & _keeps_up(velocities, ground, np.inf)
     bearing = planted & (soles[..., 1] == np.where(planted, soles[..., 1], np.inf).min(axis=1, keepdims=True))
     if bearing.any():  # each foot has the same say, since animators rarely give both quite the same speed
         by_foot = [np.median(foot[on], axis=0) for foot, on in zip(velocities, bearing, strict=True) if on.any()]
-        ground = np.mean(by_foot, axis=0) * (1, 0, 1)
+        ground = np.array(by_foot).mean(axis=0) * (1, 0, 1)
     ground[np.abs(ground) < SWAY * np.linalg.norm(ground)] = 0
     planted = low & _keeps_up(velocities, ground, np.where(touching, np.inf, OUTRUNS))
-    return ground, np.array([tidy(foot, shortest) for foot in planted.any(axis=1)])
+    return ground, np.array([tidy(foot.any(axis=0), shortest) for foot in planted])
 
 
 def _keeps_up(velocities: Floats, ground: Floats, most: Floats | float) -> Bools:

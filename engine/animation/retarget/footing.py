@@ -85,10 +85,12 @@ def plant_feet(posing: Posing, prints: Footprints, t_pose: Floats, body: list[in
 
 def _sole(rig: Rig, foot: int, matrices: Floats, flat: Floats) -> Floats:
     """[heel and toe, times, 3]. With no mesh, the heel is put level with the toe as the foot stands in the T pose."""
-    points = np.einsum("tij,pj->pti", matrices[:, :3], find_sole(rig, foot))
-    up = rotations.rotate(rotations.multiply(turns_of(matrices), rotations.inverse(flat)), (0, 1, 0))
+    normal = rotations.rotate(rotations.inverse(flat), (0, 1, 0))
+    sole = find_sole(rig, foot, rotations.rotate(turns_of(rig.rest_matrices[foot]), normal))
+    points = np.einsum("tij,pj->pti", matrices[:, :3], sole)
     if rig.model.parts:
         return np.asarray(points)
+    up = rotations.rotate(turns_of(matrices), normal)
     return np.array([points[0] + np.vecdot(points[1] - points[0], up)[:, None] * up, points[1]])
 
 

@@ -27,8 +27,7 @@ class Accessors:
         """[count, width] finite float32."""
         accessor = owner.follow(key, self.accessors)
         stored = self._read(accessor, widths, unpacked)
-        with np.errstate(all="ignore"):
-            values = np.array(stored, np.float32, order="C")
+        values = np.array(stored, np.float32, order="C")
         if stored.dtype.kind != "f" and accessor.flag("normalized"):
             values = np.maximum(values / np.iinfo(stored.dtype).max, -1)
         if not limits.in_range(values):

@@ -116,4 +116,4 @@ def _is_number(value: Any) -> bool:
 
 
 def _is_whole(value: Any) -> bool:
-    return _is_number(value) and value >= 0 and value == int(value)
+    return (type(value) is int or (type(value) is float and value.is_integer())) and 0 <= value <= MAX_MAGNITUDE

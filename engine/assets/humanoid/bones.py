@@ -1,5 +1,6 @@
 """A model's nodes seen as bones: which ones count, what flesh they carry, and which mirror each other."""
 
+import math
 from functools import cached_property
 from itertools import combinations
 
@@ -62,8 +63,10 @@ class Bones:
     @cached_property
     def pairs(self) -> list[tuple[list[int], list[int]]]:
         """Chains of three or more joints that leave the same joint and mirror each other, the longest first."""
+        if self.model.parts and not (self.model.skins or self.model.clips):
+            return []  # scenery is full of symmetry, and has no limbs
         found = []
-        for below in self.children:
+        for below in (below for below in self.children if len(below) > 1):
             chains = [self.chain(child) for child in sorted(below, key=lambda n: -self.reach[n])[:MAX_SIBLINGS]]
             long_enough = [chain for chain in chains if sum(not self.meanings[n].is_secondary for n in chain) >= 3]
             found += [(a, b) for a, b in combinations(long_enough, 2) if self._are_mirrored(a, b)]
@@ -87,7 +90,9 @@ class Bones:
         """A tip that only shows where its parent ends."""
         if self.children[node]:
             return False
-        return not len(self.flesh_below(node)) if self.flesh else self.model.is_capture or not self.meanings[node].part
+        if int(self.skeleton.parents[node]) in self.flesh:
+            return not len(self.flesh_below(node))
+        return self.meanings[node].is_secondary
 
     def tip(self, node: int) -> Floats:
         """Where a bone ends at rest: at the next joint or, with none, across its flesh."""
@@ -105,7 +110,8 @@ class Bones:
         return np.append(np.linalg.pinv(rest[:3, :3]) @ (point - rest[:3, 3]), 1)
 
     def _are_mirrored(self, a: list[int], b: list[int]) -> bool:
+        if not math.isclose(self.reach[a[0]], self.reach[b[0]], rel_tol=2 * MIRROR_TOLERANCE):
+            return False
         shared, parent = min(len(a), len(b)), int(self.skeleton.parents[a[0]])
         first, second = self.lengths([parent, *a[:shared]]), self.lengths([parent, *b[:shared]])
-        mismatch = max(np.abs(first - second).sum(), abs(self.reach[a[0]] - self.reach[b[0]]) / 2)
-        return bool(mismatch < MIRROR_TOLERANCE * first[1:].sum())
+        return bool(np.abs(first - second).sum() < MIRROR_TOLERANCE * first[1:].sum())

@@ -17,7 +17,7 @@ LONGEST_NECK = 3
 
 
 def guess_roles(bones: Bones, given: Mapping[str, int], facing: Floats | None = None) -> dict[str, int]:
-    """The `given` roles and, if this is a humanoid, the others. `facing` tells left from right when nothing else does."""
+    """The `given` roles and, if this is a humanoid, the others. A stated `facing` tells left from right."""
     stated_legs, stated_arms = legs_of(given), arms_of(given)
     legs = stated_legs or limbs.named_limbs(bones, is_leg=True)
     arms = stated_arms or limbs.named_limbs(bones, is_leg=False)

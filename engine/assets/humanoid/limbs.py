@@ -81,8 +81,9 @@ def _is_upright(bones: Bones, pose: Floats, legs: Pair, arms: Pair) -> bool:
     if any(bones.skeleton.contains(a.upper, b.upper) for a, b in permutations((*legs, *arms), 2)):
         return False
     hips, feet = root_of(pose, legs), (far_end(bones, pose, legs[0]) + far_end(bones, pose, legs[1])) / 2
-    stands_on_legs = np.linalg.norm(hips - feet) > 0.5 * length_of(bones, pose, legs[0])
-    return bool(stands_on_legs and rotations.unit(root_of(pose, arms) - hips) @ rotations.unit(hips - feet) > UPRIGHT)
+    trunk, leg = root_of(pose, arms) - hips, length_of(bones, pose, legs[0])
+    has_height = np.linalg.norm(hips - feet) > 0.5 * leg and np.linalg.norm(trunk) > 0.15 * leg
+    return bool(has_height and rotations.unit(trunk) @ rotations.unit(hips - feet) > UPRIGHT)
 
 
 def _likeness(bones: Bones, pose: Floats, legs: Pair, arms: Pair) -> float:

@@ -1,0 +1,135 @@
+"""Damaged files end in success or `DataError`, and what loads can be used. FELLWALK_LONG_TESTS=1 tries many more."""
+
+import copy
+import os
+import random
+import re
+from contextlib import suppress
+
+import numpy as np
+import pytest
+
+from engine.animation.gait.cycle import cut_cycle
+from engine.animation.gait.report import describe
+from engine.animation.retarget.retarget import retarget
+from engine.assets.heightmap import load_heightmap
+from engine.assets.loading import load_model
+from engine.assets.rig import rig_of
+from engine.core.errors import DataError
+from tests.assets.documents import encoded, puppet
+from tests.assets.figures import Figure
+from tests.assets.test_gltf import draco_triangle, meshopt_triangle
+from tests.assets.test_heightmap import SAMPLES, png
+
+pytestmark = pytest.mark.filterwarnings("ignore::engine.core.errors.DataWarning", "error::RuntimeWarning")
+
+EFFORT = 30 if os.environ.get("FELLWALK_LONG_TESTS") == "1" else 1
+ODD_VALUES = [
+    None,
+    True,
+    -1,
+    0,
+    1,
+    2,
+    3,
+    0.5,
+    255,
+    2**32,
+    1e11,
+    1e300,
+    float("nan"),
+    "",
+    "x",
+    "\ud800",
+    [],
+    [0],
+    [[]],
+    {},
+]
+ODD_WORDS = ["", "0", "-1", "1e11", "1e-30", "nan", "{", "}", "JOINT", "End Site", "OFFSET 0 0 0", "Xscale", "\n"]
+
+
+def damaged_bytes(data, chance):
+    data = bytearray(data)
+    for _ in range(chance.choice((1, 1, 3, 10))):
+        data[chance.randrange(len(data))] = chance.choice((0, 1, 127, 128, 255, *b"0159 .", chance.randrange(256)))
+    return bytes(data[: chance.randrange(len(data))] if chance.random() < 0.1 else data)
+
+
+def slots(value):
+    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
+        yield value, key
+        yield from slots(value[key])
+
+
+def damaged_document(document, chance):
+    document = copy.deepcopy(document)
+    for holder, key in chance.sample(list(slots(document)), chance.choice((1, 1, 2))):
+        holder[key] = copy.deepcopy(chance.choice(ODD_VALUES))
+    if chance.random() < 0.3:
+        document.binary = damaged_bytes(document.binary, chance)
+    return document.glb()
+
+
+def damaged_words(text, chance):
+    words = re.split(r"(\s+)", text)
+    for _ in range(chance.choice((1, 1, 3))):
+        words[2 * chance.randrange(min(len(words) // 2, chance.choice((400, 10_000))))] = chance.choice(ODD_WORDS)
+    return "".join(words).encode()
+
+
+def survive(folder, suffix, count, damage, use):
+    loaded = 0
+    for seed in range(count * EFFORT):
+        path = folder / f"{seed}{suffix}"
+        path.write_bytes(damage(random.Random(seed)))
+        with suppress(DataError):
+            use(path)
+            loaded += 1
+        path.unlink()
+    assert 0 < loaded < count * EFFORT
+
+
+def use_model(path):
+    describe(path)
+    model = load_model(path)
+    for clip in (None, *model.clips):
+        assert np.isfinite(model.pose(clip, 0.3).all_vertices()).all()
+    for primitive in (primitive for part in model.parts for primitive in part.primitives):
+        assert primitive.indices.max(initial=0) < max(len(primitive.positions), 1)
+        if texture := primitive.material.base_color_map:
+            assert texture.image.pixels.shape[2] == 4
+
+
+@pytest.mark.parametrize("build", [puppet, draco_triangle, meshopt_triangle])
+def test_gltf(tmp_path, build):
+    document = build()
+    survive(tmp_path, ".glb", 200, lambda chance: damaged_document(document, chance), use_model)
+    survive(tmp_path, ".glb", 100, lambda chance: damaged_bytes(document.glb(), chance), use_model)
+
+
+def test_humanoids_through_retargeting(tmp_path):
+    target, document = Figure("unreal").rig(tmp_path), Figure("numbers").document(walking=True)
+    take = Figure("plain").capture(tmp_path, seconds=0.5).model.path.read_text()
+
+    def use(path):
+        rig = rig_of(load_model(path))
+        baked = [(target, retarget(rig, cut_cycle(rig, clip), target)) for clip in rig.model.clips]
+        for owner, clip in baked:
+            assert np.isfinite(owner.model.pose(clip, 0.1).matrices).all()
+
+    survive(tmp_path, ".glb", 60, lambda chance: damaged_document(document, chance), use)
+    survive(tmp_path, ".bvh", 40, lambda chance: damaged_words(take, chance), use)
+    survive(tmp_path, ".bvh", 40, lambda chance: damaged_bytes(take.encode(), chance), use_model)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "data"),
+    [(".png", png(SAMPLES, 2)), (".tif", encoded(SAMPLES.astype(np.float32), "TIFF")), (".r32", bytes(100))],
+    ids=["png", "tiff", "raw"],
+)
+def test_heightmaps(tmp_path, suffix, data):
+    def use(path):
+        assert np.isfinite(load_heightmap(path).heights).all()
+
+    survive(tmp_path, suffix, 200, lambda chance: damaged_bytes(data, chance), use)
