@@ -7,15 +7,15 @@ import pytest
 from engine.ecs.transform import Transform
 from engine.physics.queries import Solids
 from engine.visuals.mesh import Instances
-from engine.visuals.shape import Shape
+from engine.visuals.shape import ShapeConfig, unit_mesh
 from engine.voxels.voxels import Voxels
 from tests.support import CORPUS, needs_corpus, refusal
 from tests.terrain.grounds import scene, simulate
 from tests.voxels.volumes import solid_cells, volume
 
 
-def triangles(shape):
-    primitive = simulate(None, it=f"shape: {{{shape}}}")["it"][Shape].primitive
+def triangles(**shape):
+    primitive, _ = unit_mesh(ShapeConfig.parse(shape))
     return primitive.positions[primitive.indices]
 
 
@@ -37,8 +37,8 @@ def gltf(tmp_path, corners):
     return f"'{path}'"
 
 
-BALL = triangles("sphere: 1")
-CUBE = triangles("box: 1")
+BALL = triangles(sphere=1)
+CUBE = triangles(box=1)
 
 
 @pytest.mark.parametrize(
