@@ -1,6 +1,7 @@
 """Fellwalk: a 3D entity-component game engine. The names here are its public API."""
 
 from engine.animation.animator import Animator
+from engine.animation.face.face import Face
 from engine.assets.loading import load_model
 from engine.camera.camera import Camera
 from engine.config.schema import Config
@@ -24,6 +25,7 @@ __all__ = [
     "DataWarning",
     "Entity",
     "Event",
+    "Face",
     "Phase",
     "Registry",
     "Simulation",

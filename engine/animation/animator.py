@@ -12,6 +12,8 @@ from engine.animation.graph.compiler import compile_graph
 from engine.animation.graph.parameters import Declared, Parameters
 from engine.animation.graph.schema import GraphConfig
 from engine.animation.graph.values import Kind, Parameter
+from engine.animation.ik.runner import check_targets
+from engine.animation.ik.step import IkResult
 from engine.animation.why import explain
 from engine.config.schema import Config
 from engine.config.values import MAX_MAGNITUDE, Fraction, Name
@@ -45,6 +47,7 @@ class Animator(RowHandle):
         self.model, self.transform = entity.require(ModelInstance, "model"), entity[Transform]
         size = float(np.abs(self.transform.record.scale[2]))
         crowd = entity.world.resource(Crowds).crowd_for(config.graph, self.model.rows, size)
+        check_targets(entity.world, crowd)
         values = np.array(crowd.program.parameters.defaults)
         for name, first in config.parameters.items():
             with located(config.where("parameters", name)):
@@ -100,6 +103,12 @@ class Animator(RowHandle):
                 weights[take.name] = weights.get(take.name, 0.0) + weight
         return weights
 
+    @property
+    def ik(self) -> list[IkResult]:
+        """How each of the graph's solvers did on the latest tick."""
+        steps = zip(self.rows.program.ik, self.rows.ik_memory, strict=True)
+        return [step.result(memory["status"][self.row]) for step, memory in steps]
+
     def joint_position(self, joint: str) -> Floats:
         """In the world, after IK. A joint is named as in its file, or by its humanoid role."""
         return self.joint_matrix(joint)[:3, 3]
@@ -116,7 +125,7 @@ class Animator(RowHandle):
         if self.config.graph is not crowd.config:  # the same graph, but written elsewhere: name its own lines
             with warnings.catch_warnings(action="ignore", category=DataWarning):
                 legend = compile_graph(self.config.graph, self.model.rig, crowd.size).legend
-        return explain(crowd, self.row, legend)
+        return "\n".join([explain(crowd, self.row, legend), *map(str, self.ik)])
 
     def detach(self) -> None:
         if self.model.row != NONE:
@@ -127,9 +136,7 @@ class Animator(RowHandle):
 
     @property
     def _values(self) -> Floats:
-        if self.row == NONE:
-            raise RuntimeError("this Animator was removed from its entity")
-        return np.asarray(self.rows.states.values[self.row])
+        return np.asarray(self.rows.states.values[self.checked_row])
 
     def _state_of(self, node: int) -> str | None:
         program, states = self.rows.program, self.rows.states

@@ -43,6 +43,7 @@ class Crowd(Rows):
             tracks=np.zeros((0, len(graph.tracks)), tables.TRACK_STATE),
         )
         self.memory: Floats = np.zeros((0, self.program.memory_slots, *pose_shape), np.float32)
+        self.ik_memory = [step.memory() for step in self.program.ik]
         self.seen: Floats = self.states.values.copy()
         """The values as the latest tick saw them, triggers included."""
         self.sampled = 0
@@ -60,7 +61,7 @@ class Crowd(Rows):
         row = self.add(transform=transform, character=character, pose=pose_row, phase=phase)
         if row >= len(self.memory):
             self._grow(row)
-        for array in self.states:
+        for array in (*self.states, *(array for memory in self.ik_memory for array in memory.values())):
             array[row] = np.zeros((), array.dtype)
         self.states.values[row] = self.seen[row] = values
         self._has_characters |= character != NONE
@@ -102,6 +103,9 @@ class Crowd(Rows):
     def _grow(self, row: int) -> None:
         self.states = States(*(with_room_for(array, row) for array in self.states))
         self.memory, self.seen = with_room_for(self.memory, row), with_room_for(self.seen, row)
+        self.ik_memory = [
+            {name: with_room_for(array, row) for name, array in memory.items()} for memory in self.ik_memory
+        ]
         most = len(self.program.graph.tracks) + _NOTICES_PER_MACHINE * len(self.program.graph.machines)
         self.scratch = self.scratch._replace(notices=np.zeros(len(self.memory) * most, tables.NOTICE))
 

@@ -14,6 +14,17 @@ def origin_of(joint: Floats) -> Vec:
     return np.float64(joint[0, 3]), np.float64(joint[1, 3]), np.float64(joint[2, 3])
 
 
+@part
+def point_on(joint: Floats, point: Floats) -> Vec:
+    """A point of the joint's own space, in the entity's."""
+    x, y, z = vec.load(point)
+    return (
+        joint[0, 0] * x + joint[0, 1] * y + joint[0, 2] * z + joint[0, 3],
+        joint[1, 0] * x + joint[1, 1] * y + joint[1, 2] * z + joint[1, 3],
+        joint[2, 0] * x + joint[2, 1] * y + joint[2, 2] * z + joint[2, 3],
+    )
+
+
 @kernel
 def rotation_of(joint: Floats) -> Quat:
     """Whatever its scale."""

@@ -2,6 +2,9 @@
 
 from engine.animation.animator import Animator, AnimatorConfig
 from engine.animation.crowd import advance_graphs, pose_graphs
+from engine.animation.face.face import Face, clear_faces, pose_faces
+from engine.animation.face.schema import FaceConfig
+from engine.animation.ik.runner import solve_ik
 from engine.animation.sockets import Socket, SocketConfig, place_sockets
 from engine.ecs.phases import Phase
 from engine.ecs.plugins import Registry
@@ -9,7 +12,11 @@ from engine.ecs.plugins import Registry
 
 def plugin(registry: Registry) -> None:
     registry.component("animator", AnimatorConfig, Animator)
+    registry.component("face", FaceConfig, Face)
     registry.component("socket", SocketConfig, Socket)
     registry.system(Phase.GRAPH, advance_graphs)
+    registry.system(Phase.POSE, clear_faces)
     registry.system(Phase.POSE, pose_graphs)
+    registry.system(Phase.IK, solve_ik)
+    registry.system(Phase.FACE, pose_faces)
     registry.system(Phase.SOCKETS, place_sockets)

@@ -97,6 +97,12 @@ def perpendicular(v: Vec) -> Vec:
 
 
 @inline
+def angle_about(axis: Vec, start: Vec, end: Vec) -> float:
+    """The anticlockwise angle from `start` to `end`, as seen down the unit vector `axis`."""
+    return math.atan2(dot(cross(start, end), axis), dot(start, end) - dot(start, axis) * dot(end, axis))
+
+
+@inline
 def is_finite(v: Vec) -> bool:
     return math.isfinite(v[0] + v[1] + v[2])
 

@@ -62,10 +62,14 @@ class RowHandle:
         self.row = row
 
     @property
-    def record(self) -> Record:
+    def checked_row(self) -> int:
         if self.row == NO_ROW:
             raise RuntimeError(f"this {type(self).__name__} was removed from its entity")
-        return self.rows.data[self.row]
+        return self.row
+
+    @property
+    def record(self) -> Record:
+        return self.rows.data[self.checked_row]
 
     def detach(self) -> None:
         self.rows.remove(self.row)

@@ -9,7 +9,9 @@ import numpy as np
 from engine.animation.clips.keys import difference, key_poses, pack
 from engine.animation.clips.schema import ClipConfig
 from engine.animation.clips.travel import extract_root_motion, in_place
+from engine.animation.gait.cycle import cut_cycle
 from engine.animation.gait.measure import Gait, measure_gait
+from engine.animation.retarget.retarget import retarget
 from engine.assets.clip import Clip
 from engine.assets.rig import Rig, load_rig
 from engine.core.arrays import Floats
@@ -106,14 +108,8 @@ def _adapt(
         channels = tuple(replace(channel, times=channel.times - span[0]) for channel in clip.channels)
         clip = Clip(clip.name, max(min(span[1], clip.duration) - span[0], 0.0), channels)
     if cycle:
-        from engine.animation.gait.cycle import cut_cycle
-
         clip = cut_cycle(source, clip)
-    if source is target:
-        return clip
-    from engine.animation.retarget.retarget import retarget
-
-    return retarget(source, clip, target, dict(joints) if joints else None)
+    return clip if source is target else retarget(source, clip, target, dict(joints) if joints else None)
 
 
 _measure = lru_cache(_CACHED_CLIPS)(measure_gait)

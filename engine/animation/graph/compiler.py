@@ -20,6 +20,8 @@ from engine.animation.graph.program import Legend, Program
 from engine.animation.graph.scope import ClipScope
 from engine.animation.graph.spaces import triangulate
 from engine.animation.graph.timing import Player, plan_clocks, plan_tracks
+from engine.animation.ik.schema import SolverConfig
+from engine.animation.ik.step import IkStep, compile_step
 from engine.assets.rig import Rig
 from engine.core.errors import DataError, Location, Problems, unknown, warn
 
@@ -80,12 +82,14 @@ class _Compiler:
         self.step_groups: list[list[Player]] = []
         self.blends: list[list[Player]] = []
         self.machine_order: dict[int, tuple[int, ...]] = {}
+        self.solvers: list[SolverConfig] = []
         self.depends_on_size = False
 
     def compile(self, config: schema.GraphConfig) -> Program:
         scope = self._open(config, None)
         self._node(config.root, _Place(scope))
         self.problems.raise_if_any()
+        ik = self._ik()
         matches_phase = any(transition.sync for transition in self.legend.transitions)
         for clock in itertools.chain(*(plan_clocks(players, matches_phase) for players in self.step_groups)):
             self.layout.add_clock(clock)
@@ -104,16 +108,26 @@ class _Compiler:
             self.layout.poser(),
             self.parameters,
             self.legend,
+            ik,
             self.layout.event_names,
             self.layout.depth(),
             self.layout.memory_slots,
             self.depends_on_size,
         )
 
+    def _ik(self) -> list[IkStep]:
+        steps = []
+        for solver in self.solvers:
+            with self.problems.collect(solver.where()):
+                steps.append(compile_step(solver, self.rig, self.expressions, self.legend.takes))
+        self.problems.raise_if_any()
+        return steps
+
     def _open(self, config: schema.GraphConfig, outer: ClipScope | None) -> ClipScope:
         for name, default in config.parameters.items():
             with self.problems.collect():
                 self.parameters.declare(name, default, config.where("parameters", name))
+        self.solvers += config.ik
         return ClipScope(config, self.rig, outer, self.problems)
 
     def _node(self, node: schema.Node | None, place: _Place) -> int:

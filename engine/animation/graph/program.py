@@ -6,6 +6,7 @@ from engine.animation.clips.library import Take
 from engine.animation.evaluator.tables import Graph, Poser
 from engine.animation.graph.parameters import Parameters
 from engine.animation.graph.schema import Transition
+from engine.animation.ik.step import IkStep
 
 
 @dataclass
@@ -30,6 +31,7 @@ class Program:
     poser: Poser
     parameters: Parameters
     legend: Legend
+    ik: list[IkStep]
     event_names: list[str]
     """By cue."""
     depth: int

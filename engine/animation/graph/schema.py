@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from engine.animation.clips.schema import ClipConfig
 from engine.animation.graph.curves import NAMED_CURVES
 from engine.animation.graph.values import Expression, FadeCurve, Mask, Parameter, Position
+from engine.animation.ik.schema import SolverConfig
 from engine.config.family import Family
 from engine.config.schema import Config
 from engine.config.values import Boolean, Integer, Name, Names, NonNegative
@@ -197,7 +198,7 @@ class SubGraph(Node):
     kind = "graph"
 
     graph: "GraphConfig"
-    """Its parameters join this graph's. It sees this graph's `clips` behind its own."""
+    """Its parameters and `ik` join this graph's. It sees this graph's `clips` behind its own."""
 
 
 class GraphConfig(Config):
@@ -211,3 +212,5 @@ class GraphConfig(Config):
     """Clips from other files, and cuts, events and root motion for the model's own."""
     root: Node | None = None
     """The node that makes the pose; by default the rest pose."""
+    ik: list[SolverConfig] = Field(default_factory=list)
+    """Solvers that adjust the pose afterwards, in order."""

@@ -1,0 +1,1 @@
+"""Faces: action units, expressions, blinking and speech, over a model's morph targets."""

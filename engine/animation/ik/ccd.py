@@ -1,0 +1,63 @@
+"""Cyclic coordinate descent."""
+
+from engine.animation.ik.chain import (
+    is_stuck,
+    kink,
+    place_links,
+    reach_first,
+    read_chain,
+    swing_towards,
+    turn_link,
+    write_chain,
+)
+from engine.animation.ik.tables import Stage
+from engine.animation.joints import origin_of
+from engine.core import quat, vec
+from engine.core.arrays import Records
+from engine.core.kernel import kernel, part
+from engine.core.vec import Vec
+
+_FIRST_SLACK = 0.05
+"""Radians. A joint that is this nearly right is left alone, so that the early, coarse sweeps move few of them."""
+_TIGHTENING = 0.4
+_OVERSHOOT = 1.7
+"""Near full reach, plain steps undo each other and crawl. Overshooting each one converges many times sooner."""
+_PLAIN_SWEEPS = 4
+
+
+@kernel
+def solve_ccd(stage: Stage, links: Records, poses: Records, iterations: int, tolerance: float, max_step: float) -> None:
+    for row in range(len(stage.instances)):
+        status = stage.status[row]
+        if stage.instances[row].alive:
+            joints, goal = stage.matrices[stage.instances[row].pose], vec.load(stage.goals[row, 0])
+            if status.weight > 0.0:
+                read_chain(links, poses, joints)
+                if not reach_first(links, poses, goal):
+                    _descend(links, poses, goal, iterations, tolerance / status.scale, max_step)
+                write_chain(links, poses, joints, status.weight)
+            status.miss = vec.distance(origin_of(joints[links[-1].joint]), goal)
+
+
+@part
+def _descend(links: Records, poses: Records, goal: Vec, iterations: int, tolerance: float, max_step: float) -> None:
+    slack, previous_miss, has_kinked = _FIRST_SLACK, -1.0, False
+    for sweep in range(iterations):
+        miss = vec.distance(vec.load(poses[-1].position), goal)
+        if miss <= tolerance:
+            return
+        if sweep > _PLAIN_SWEEPS and is_stuck(miss, previous_miss):
+            if has_kinked or sweep > iterations // 2:
+                return
+            kink(links, poses)
+            has_kinked = True
+        tip = vec.load(poses[-1].position)
+        gain = _OVERSHOOT if _PLAIN_SWEEPS <= sweep < iterations - _PLAIN_SWEEPS else 1.0
+        for index in range(len(links) - 2, -1, -1):
+            swing = swing_towards(links, poses, index, tip, goal)
+            angle, pivot = vec.length(swing), vec.load(poses[index].position)
+            if angle > slack:
+                turn = quat.from_vector(vec.scale(swing, min(gain, max_step / angle)))
+                tip = vec.add(pivot, quat.rotate(turn_link(links, poses, index, turn), vec.sub(tip, pivot)))
+        place_links(links, poses, 0, len(links))
+        slack, previous_miss = slack * _TIGHTENING, miss

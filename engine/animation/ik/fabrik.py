@@ -1,0 +1,86 @@
+"""Forward and backward reaching. The forward pass turns real joints, so limits and bone lengths always hold."""
+
+from engine.animation.ik.chain import (
+    hinge_axis,
+    is_stuck,
+    kink,
+    place_links,
+    reach_first,
+    read_chain,
+    swing_towards,
+    turn_link,
+    write_chain,
+)
+from engine.animation.ik.tables import FREE, HINGE, Stage
+from engine.animation.joints import origin_of
+from engine.core import quat, vec
+from engine.core.arrays import Records
+from engine.core.kernel import kernel, part
+from engine.core.vec import Vec
+
+
+@kernel
+def solve_fabrik(stage: Stage, links: Records, poses: Records, iterations: int, tolerance: float) -> None:
+    for row in range(len(stage.instances)):
+        status = stage.status[row]
+        if stage.instances[row].alive:
+            joints, goal = stage.matrices[stage.instances[row].pose], vec.load(stage.goals[row, 0])
+            if status.weight > 0.0:
+                read_chain(links, poses, joints)
+                if not reach_first(links, poses, goal):
+                    _reach(links, poses, goal, iterations, tolerance / status.scale)
+                write_chain(links, poses, joints, status.weight)
+            status.miss = vec.distance(origin_of(joints[links[-1].joint]), goal)
+
+
+@part
+def _reach(links: Records, poses: Records, goal: Vec, iterations: int, tolerance: float) -> None:
+    previous_miss, has_kinked = -1.0, False
+    for iteration in range(iterations):
+        miss = vec.distance(vec.load(poses[-1].position), goal)
+        if miss <= tolerance:
+            return
+        if is_stuck(miss, previous_miss):
+            if has_kinked or iteration > iterations // 2:
+                return
+            kink(links, poses)
+            has_kinked = True
+        _drag_backward(poses, goal)
+        _follow_forward(links, poses, goal)
+        previous_miss = miss
+
+
+@part
+def _drag_backward(poses: Records, goal: Vec) -> None:
+    wanted = goal
+    for index in range(len(poses) - 1, 0, -1):
+        vec.store(poses[index].wanted, wanted)
+        towards = vec.unit(vec.sub(vec.load(poses[index - 1].position), wanted), vec.Y)
+        wanted = vec.along(wanted, towards, vec.length(vec.load(poses[index].offset)))
+
+
+@part
+def _follow_forward(links: Records, poses: Records, goal: Vec) -> None:
+    for index in range(len(links) - 1):
+        child = poses[index + 1]
+        swing = swing_towards(links, poses, index, vec.load(child.position), vec.load(child.wanted))
+        turn_link(links, poses, index, quat.from_vector(swing))
+        place_links(links, poses, index + 1, min(index + 3, len(links)))
+        if links[index + 1].turns and links[index + 1].limit == HINGE:
+            _roll_hinge_into_plane(links, poses, index)
+    for index in range(len(links) - 2, -1, -1):
+        if links[index].limit != FREE:  # what a limit took away, the limited joints make up for where they can
+            swing = swing_towards(links, poses, index, vec.load(poses[-1].position), goal)
+            turn_link(links, poses, index, quat.from_vector(swing))
+            place_links(links, poses, index + 1, len(links))
+
+
+@part
+def _roll_hinge_into_plane(links: Records, poses: Records, index: int) -> None:
+    """Points carry no roll, so a hinge would be left unable to bend towards the next one."""
+    hinge, pivot = links[index + 1], vec.load(poses[index + 1].position)
+    bone = vec.unit(vec.sub(pivot, vec.load(poses[index].position)), vec.ZERO)
+    bends_to = vec.scale(vec.cross(hinge_axis(links, poses, index + 1), bone), hinge.range[0] + hinge.range[1] + 1e-6)
+    roll = vec.angle_about(bone, bends_to, vec.sub(vec.load(poses[index + 2].wanted), pivot))
+    turn_link(links, poses, index, quat.about(bone, roll))
+    place_links(links, poses, index + 1, index + 3)

@@ -1,0 +1,56 @@
+"""Before any solver runs: its weight, and its targets in the entity's space."""
+
+from engine.animation.evaluator.expressions import evaluate
+from engine.animation.ik.tables import Stage
+from engine.core import quat, vec
+from engine.core.arrays import Floats, Ints, Records
+from engine.core.kernel import kernel, part
+from engine.core.quat import Quat
+from engine.core.vec import Vec
+from engine.ecs.transform_kernels import world_pose
+
+Placement = tuple[Vec, Quat, Vec]
+_OFF = 1e-4
+
+
+@kernel
+def read_weights(
+    stage: Stage, instructions: Records, start: int, stop: int, values: Floats, results: Floats, closed: float
+) -> None:
+    """`closed` is the share of the gap to a new weight that one tick closes."""
+    for row in range(len(stage.instances)):
+        status = stage.status[row]
+        status.weight = status.miss = 0.0
+        if stage.instances[row].alive:
+            wanted = vec.clamp(evaluate(instructions, start, stop, values[row], results), 0.0, 1.0)
+            status.eased += (wanted - status.eased) * (closed if status.started else 1.0)
+            status.started = True
+            status.weight = wanted if abs(wanted - status.eased) < _OFF else status.eased
+
+
+@kernel
+def read_goals(stage: Stage, slots: Ints, points: Floats, values: Floats, transforms: Records) -> None:
+    """A target is the parameter at its slot or, where that is negative, its row of `points`."""
+    for row in range(len(stage.instances)):
+        if not stage.instances[row].alive:
+            continue
+        placement = world_pose(transforms, stage.instances[row].transform)
+        stage.status[row].scale = abs(placement[2][1])
+        for index in range(len(slots)):
+            point = vec.load(points[index] if slots[index] < 0 else values[row, slots[index] :])
+            vec.store(stage.goals[row, index], to_entity(placement, point))
+            if not vec.is_finite(point):
+                stage.status[row].weight = 0.0
+
+
+@part
+def to_entity(placement: Placement, point: Vec) -> Vec:
+    position, rotation, scale = placement
+    x, y, z = quat.rotate(quat.inverse(rotation), vec.sub(point, position))
+    return x / scale[0], y / scale[1], z / scale[2]
+
+
+@part
+def to_world(placement: Placement, point: Vec) -> Vec:
+    position, rotation, scale = placement
+    return vec.add(position, quat.rotate(rotation, vec.mul(scale, point)))

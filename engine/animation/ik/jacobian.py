@@ -1,0 +1,148 @@
+"""Damped least squares: each step is J' (J J' + damping I)^-1 e, for the stacked errors e of all effectors.
+
+The damping follows the size of the error, which keeps steps small far from a solution and lets them finish near one.
+"""
+
+import math
+from typing import NamedTuple
+
+from engine.animation.ik.chain import hinge_axis, is_stuck, kink, place_links, read_chain, turn_link, write_chain
+from engine.animation.ik.tables import HINGE, Stage
+from engine.animation.joints import origin_of
+from engine.core import quat, vec
+from engine.core.arrays import Floats, Ints, Record, Records
+from engine.core.kernel import kernel, part
+from engine.core.vec import Vec
+
+_AXES = (vec.X, vec.Y, vec.Z)
+_LEAST_DAMPING = 1e-5
+
+
+class System(NamedTuple):
+    effectors: Ints
+    """Links."""
+    jacobian: Floats
+    """[3 x links + 3, 3 x effectors], transposed: a row for each axis of each link, then for the root's shift."""
+    normal: Floats
+    errors: Floats
+
+
+@kernel
+def solve_jacobian(
+    stage: Stage, links: Records, poses: Records, system: System, iterations: int, tolerance: float, shift: float
+) -> None:
+    for row in range(len(stage.instances)):
+        status = stage.status[row]
+        if not stage.instances[row].alive:
+            continue
+        joints, goals = stage.matrices[stage.instances[row].pose], stage.goals[row]
+        if status.weight > 0.0:
+            read_chain(links, poses, joints)
+            _converge(links, poses, system, goals, iterations, tolerance / status.scale, shift / status.scale)
+            write_chain(links, poses, joints, status.weight)
+        for index in range(len(goals)):
+            tip = origin_of(joints[links[system.effectors[index]].joint])
+            status.miss = max(vec.distance(tip, vec.load(goals[index])), status.miss)
+
+
+@part
+def _converge(
+    links: Records, poses: Records, system: System, goals: Floats, iterations: int, tolerance: float, shift: float
+) -> None:
+    size, home = 1e-9, vec.load(poses[0].position)
+    for index in range(1, len(links)):
+        size += vec.length(vec.load(poses[index].offset)) / len(goals)
+    previous_miss, has_kinked = -1.0, False
+    for iteration in range(iterations):
+        miss, squared = _measure(poses, system, goals)
+        if miss <= tolerance:
+            return
+        if is_stuck(math.sqrt(squared), previous_miss):
+            if has_kinked or iteration > iterations // 2:
+                return
+            kink(links, poses)
+            has_kinked, previous_miss = True, -1.0
+            continue
+        _fill_jacobian(links, poses, system, 0.3 * size if shift > 0.0 else 0.0)
+        _solve_normal_equations(system, max(0.5 * squared, 0.25 * miss * size) + _LEAST_DAMPING * size * size)
+        for index in range(len(links) - 1, -1, -1):
+            if links[index].turns:
+                _step(links, poses, index, _push(system, 3 * index, links[index], hinge_axis(links, poses, index)))
+        moved = vec.along(vec.sub(vec.load(poses[0].offset), home), _along_axes(system, 3 * len(links)), 0.3 * size)
+        vec.store(poses[0].offset, vec.along(home, vec.unit(moved, vec.ZERO), min(vec.length(moved), shift)))
+        place_links(links, poses, 0, len(links))
+        previous_miss = math.sqrt(squared)
+
+
+@part
+def _measure(poses: Records, system: System, goals: Floats) -> tuple[float, float]:
+    """Fills in the errors, and returns the largest and the sum of their squares."""
+    miss = squared = 0.0
+    for index in range(len(goals)):
+        error = vec.sub(vec.load(goals[index]), vec.load(poses[system.effectors[index]].position))
+        vec.store(system.errors[3 * index :], error)
+        miss, squared = max(miss, vec.length(error)), squared + vec.dot(error, error)
+    return miss, squared
+
+
+@part
+def _fill_jacobian(links: Records, poses: Records, system: System, mobility: float) -> None:
+    for index in range(system.jacobian.size):
+        system.jacobian.flat[index] = 0.0
+    for effector in range(len(system.effectors)):
+        tip, index = vec.load(poses[system.effectors[effector]].position), links[system.effectors[effector]].parent
+        while index >= 0:
+            lever, is_hinge = vec.sub(tip, vec.load(poses[index].position)), links[index].limit == HINGE
+            for way in range(0 if poses[index].stuck else 1 if is_hinge else 3):
+                axis = hinge_axis(links, poses, index) if is_hinge else _AXES[way]
+                vec.store(system.jacobian[3 * index + way, 3 * effector :], vec.cross(axis, lever))
+            index = links[index].parent
+        for way in range(3):
+            system.jacobian[3 * len(links) + way, 3 * effector + way] = mobility
+
+
+@part
+def _solve_normal_equations(system: System, damping: float) -> None:
+    """By Cholesky's method, leaving (J J' + damping I)^-1 e in `errors`."""
+    lower, x, count = system.normal, system.errors, len(system.errors)
+    for i in range(count):
+        for j in range(i + 1):
+            total = damping if i == j else 0.0
+            for k in range(len(system.jacobian)):
+                total += system.jacobian[k, i] * system.jacobian[k, j]
+            for k in range(j):
+                total -= lower[i, k] * lower[j, k]
+            lower[i, j] = math.sqrt(max(total, 1e-30)) if i == j else total / lower[j, j]
+        for k in range(i):
+            x[i] -= lower[i, k] * x[k]
+        x[i] /= lower[i, i]
+    for i in range(count - 1, -1, -1):
+        for k in range(i + 1, count):
+            x[i] -= lower[k, i] * x[k]
+        x[i] /= lower[i, i]
+
+
+@part
+def _along_axes(system: System, row: int) -> Vec:
+    x = y = z = 0.0
+    for k in range(len(system.errors)):
+        force = system.errors[k]
+        x, y, z = (
+            x + system.jacobian[row, k] * force,
+            y + system.jacobian[row + 1, k] * force,
+            z + system.jacobian[row + 2, k] * force,
+        )
+    return x, y, z
+
+
+@part
+def _push(system: System, row: int, link: Record, axis: Vec) -> Vec:
+    push = _along_axes(system, row)
+    return vec.scale(axis, push[0]) if link.limit == HINGE else push
+
+
+@part
+def _step(links: Records, poses: Records, index: int, push: Vec) -> None:
+    """A joint that its limit stops sits out the next step, so that the others take over its share."""
+    made = quat.to_vector(turn_link(links, poses, index, quat.from_vector(push)))
+    poses[index].stuck = vec.dot(made, push) < 0.5 * vec.dot(push, push) - 1e-14

@@ -1,0 +1,120 @@
+"""The analytic solver: the law of cosines places the middle joint, on the side that it should bend to."""
+
+import math
+
+from engine.animation.ik.tables import Stage
+from engine.animation.joints import move_joints, origin_of, rotation_of
+from engine.core import quat, vec
+from engine.core.arrays import Floats, Record, Records
+from engine.core.kernel import kernel, part
+from engine.core.quat import Quat
+from engine.core.vec import Vec
+
+KEEP_BEND, POLE_DIRECTION, POLE_TARGET = range(3)
+_STRAIGHT = 0.02  # of the limb's length: a middle joint nearer than this to the line gives no sure direction
+_WELL_DEFINED = 0.5
+_SWIVEL_PER_TICK = math.radians(4)
+
+
+@kernel
+def solve_limbs(stage: Stage, limbs: Records, pole_kind: int, pole: Vec, soft: float) -> None:
+    limb = limbs[0]
+    for row in range(len(stage.instances)):
+        status = stage.status[row]
+        if not stage.instances[row].alive:
+            continue
+        joints, goal = stage.matrices[stage.instances[row].pose], vec.load(stage.goals[row, 0])
+        if status.weight > 0.0:
+            root = origin_of(joints[limb.upper])
+            axis, bend, sureness = swung_bend(joints, limb, goal)
+            if pole_kind != KEEP_BEND:
+                towards = pole if pole_kind == POLE_DIRECTION else vec.sub(vec.load(stage.goals[row, 1]), root)
+                sideways = vec.reject(vec.unit(towards, bend), axis)
+                bend, sureness = vec.unit(sideways, bend), vec.length(sideways)
+            bend = _steadied(status, axis, bend, sureness)
+            bend_limb(joints, limb, goal, axis, bend, soft, status.weight)
+        status.limb_known = status.weight > 0.0
+        status.miss = vec.distance(origin_of(joints[limb.tip]), goal)
+
+
+@kernel
+def swung_bend(joints: Floats, limb: Record, goal: Vec) -> tuple[Vec, Vec, float]:
+    """The direction to `goal`; the animated bend, swung round to it; and how well defined that is, from 0 to 1."""
+    animated_axis, animated_bend = _plane_of(joints, limb)
+    axis = vec.unit(vec.sub(goal, origin_of(joints[limb.upper])), animated_axis)
+    bend = quat.rotate(quat.between(animated_axis, axis), animated_bend)
+    return axis, bend, vec.length(vec.add(axis, animated_axis)) / 2.0
+
+
+@kernel
+def bend_limb(joints: Floats, limb: Record, goal: Vec, axis: Vec, bend: Vec, soft: float, weight: float) -> None:
+    root, middle, tip = origin_of(joints[limb.upper]), origin_of(joints[limb.middle]), origin_of(joints[limb.tip])
+    upper, lower = vec.sub(middle, root), vec.sub(tip, middle)
+    a, b = vec.length(upper), vec.length(lower)
+    span = vec.clamp(_softened(vec.distance(goal, root), a + b, soft), max(abs(a - b), 1e-9), max(a + b, 1e-9))
+    along = (a * a - b * b + span * span) / (2.0 * span)
+    new_upper = vec.along(vec.scale(axis, along), bend, math.sqrt(max(a * a - along * along, 0.0)))
+    new_lower = vec.sub(vec.scale(axis, span), new_upper)
+
+    animated_axis, animated_bend = _plane_of(joints, limb)
+    normal, new_normal = vec.cross(animated_axis, animated_bend), vec.cross(axis, bend)
+    if a < vec.TINY:
+        upper, new_upper = animated_axis, axis
+    upper_turn = _turn_with_plane(upper, normal, new_upper, new_normal)
+    lower_turn = _turn_with_plane(lower, normal, new_lower, new_normal) if b > vec.TINY else upper_turn
+    middle_turn = quat.mul(quat.inverse(upper_turn), lower_turn)
+    move_joints(joints, limb.middle, limb.middle_end, quat.nlerp(quat.IDENTITY, middle_turn, weight), middle, vec.ZERO)
+    move_joints(joints, limb.upper, limb.upper_end, quat.nlerp(quat.IDENTITY, upper_turn, weight), root, vec.ZERO)
+
+
+@kernel
+def _plane_of(joints: Floats, limb: Record) -> tuple[Vec, Vec]:
+    """Unit vectors along the limb, and across it towards the middle joint."""
+    root = origin_of(joints[limb.upper])
+    upper, whole = vec.sub(origin_of(joints[limb.middle]), root), vec.sub(origin_of(joints[limb.tip]), root)
+    axis = vec.unit(whole, vec.unit(upper, vec.Y))
+    across = vec.reject(upper, axis)
+    doubt = max(_STRAIGHT * vec.length(upper) - vec.length(across), 0.0)
+    hint = vec.unit(
+        vec.reject(quat.rotate(rotation_of(joints[limb.upper]), vec.load(limb.bend_hint)), axis),
+        vec.perpendicular(axis),
+    )
+    return axis, vec.unit(vec.along(across, hint, doubt), hint)
+
+
+@kernel
+def _turn_with_plane(bone: Vec, normal: Vec, new_bone: Vec, new_normal: Vec) -> Quat:
+    """Takes a bone to its new direction, rolled so that its hinge stays square to the limb's plane."""
+    swing, axis = quat.between(bone, new_bone), vec.unit(new_bone, vec.Y)
+    return quat.mul(quat.about(axis, vec.angle_about(axis, quat.rotate(swing, normal), new_normal)), swing)
+
+
+@part
+def _softened(distance: float, reach: float, soft: float) -> float:
+    """Unchanged up to the soft zone; from there it nears full reach exponentially, with no kink."""
+    zone = reach * soft
+    return (
+        reach - zone * math.exp((reach - zone - distance) / zone)
+        if zone > 0.0 and distance > reach - zone
+        else distance
+    )
+
+
+@part
+def _steadied(status: Record, axis: Vec, bend: Vec, sureness: float) -> Vec:
+    """As the target passes through the pole's direction, the ideal bend flips. Go round to it over some ticks."""
+    lags = False
+    if status.limb_known and (sureness < _WELL_DEFINED or status.limb_lags):
+        swing = quat.between(vec.load(status.limb_axis), axis)
+        before = quat.rotate(swing, vec.load(status.limb_bend))
+        allowed = _SWIVEL_PER_TICK + 3.0 * vec.length(quat.to_vector(swing))
+        swivel = vec.angle_about(axis, before, bend)
+        lags = abs(swivel) > allowed
+        if lags:
+            bend = vec.unit(
+                vec.reject(quat.rotate(quat.about(axis, math.copysign(allowed, swivel)), before), axis), bend
+            )
+    status.limb_lags = lags
+    vec.store(status.limb_axis, axis)
+    vec.store(status.limb_bend, bend)
+    return bend
