@@ -36,6 +36,10 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     why.add_argument("entity", metavar="ENTITY")
     why.add_argument("--tick", type=_count, default=1, metavar="N", help="the tick to explain (default: 1)")
 
+    inspect = command("inspect", "describe a model, a motion capture or a heightmap")
+    inspect.add_argument("file", type=Path, metavar="FILE")
+    inspect.add_argument("--json", action="store_true")
+
     bench = command("bench", "measure the engine beside its peers")
     bench.add_argument("workloads", nargs="*", metavar="WORKLOAD", help="default: all")
     bench.add_argument("--shared", type=Path, metavar="DIR", help="holds corpus/ and peers/ (default: ../shared)")
