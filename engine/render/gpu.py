@@ -32,6 +32,11 @@ class Gpu(Owner):
         self.draw_calls[self.current_pass] += 1
         self.triangles[self.current_pass] += triangles
 
+    def draw_instances(self, index_count: int, instances: int) -> None:
+        """Triangles from the bound vertex array, whose indices are uint32."""
+        GL.glDrawElementsInstanced(GL.GL_TRIANGLES, index_count, GL.GL_UNSIGNED_INT, None, instances)
+        self.count_draw(index_count // 3 * instances)
+
     def draw_screen(self) -> None:
         """Cover the viewport, with a program that includes `glsl/screen.glsl`."""
         self._no_vertices.bind()

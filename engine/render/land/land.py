@@ -12,7 +12,6 @@ from engine.core.errors import DataError
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity
 from engine.render.frame import Frame
-from engine.render.gl import GL
 from engine.render.gpu import Gpu
 from engine.render.land.cover import Layers, normal_map
 from engine.render.land.quadtree import PATCH, Quadtree
@@ -115,8 +114,7 @@ class Land(Owner):
         self.material.bind()
         self.gpu.program("land/terrain.glsl", PATCH=PATCH, **defines).use()
         self._array.bind()
-        GL.glDrawElementsInstanced(GL.GL_TRIANGLES, 6 * PATCH**2, GL.GL_UNSIGNED_INT, None, len(patches))
-        self.gpu.count_draw(2 * PATCH**2 * len(patches))
+        self.gpu.draw_instances(6 * PATCH**2, len(patches))
 
 
 @cache

@@ -3,10 +3,8 @@
 import ctypes
 
 import numpy as np
-from OpenGL.raw.GL.VERSION.GL_2_0 import glVertexAttribPointer
-from OpenGL.raw.GL.VERSION.GL_3_1 import glDrawElementsInstanced
 
-from engine.render.gl import GL
+from engine.render.gl import GL, point_attribute
 from engine.render.meshes.geometry import VERTEX, Geometry, Palette
 from engine.render.meshes.kernels import pose_palettes
 from engine.render.objects import Buffer, DataTexture, Owner, VertexArray
@@ -40,7 +38,7 @@ class GpuMesh(Owner):
             self.uniforms = {"first_morph": geometry.first_morph, "morph_count": targets, "vertex_count": vertices}
             self.defines["MORPHS"] = True
 
-    def draw(self, instances: Buffer, first: int, count: int) -> None:
+    def bind(self, instances: Buffer, first: int) -> None:
         """OpenGL 3.3 cannot start a draw at an instance, so the attributes are pointed at it."""
         if self._morphs:
             self._morphs.bind("morph_offsets")
@@ -48,8 +46,7 @@ class GpuMesh(Owner):
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, instances.id)
         for row, location in enumerate(_INSTANCE_LOCATIONS):
             start = ctypes.c_void_p(first * RECORD_BYTES + row * 16)
-            glVertexAttribPointer(location, 4, GL.GL_FLOAT, False, RECORD_BYTES, start)
-        glDrawElementsInstanced(GL.GL_TRIANGLES, self.index_count, GL.GL_UNSIGNED_INT, None, count)
+            point_attribute(location, 4, GL.GL_FLOAT, False, RECORD_BYTES, start)
 
     def _attach_skin(self, geometry: Geometry) -> None:
         if geometry.slots is None or geometry.weights is None:

@@ -100,5 +100,5 @@ class DrawList(Owner):
             program.use()
         piece.material.bind()
         GL.glFrontFace(GL.GL_CW if draw.mirrored else GL.GL_CCW)
-        piece.mesh.draw(self._instances, draw.first, draw.instances)
-        self.gpu.count_draw(piece.mesh.index_count // 3 * draw.instances)
+        piece.mesh.bind(self._instances, draw.first)
+        self.gpu.draw_instances(piece.mesh.index_count, draw.instances)
