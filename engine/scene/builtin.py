@@ -2,14 +2,18 @@
 
 from engine.animation.plugin import plugin as animation
 from engine.atmosphere.plugin import plugin as atmosphere
+from engine.audio.plugin import plugin as audio
 from engine.camera.plugin import plugin as camera
 from engine.ecs.bindings import plugin as input_actions
 from engine.ecs.plugins import Plugin
 from engine.ecs.transform import plugin as transforms
+from engine.gameplay.plugin import plugin as gameplay
+from engine.navigation.plugin import plugin as navigation
 from engine.particles.plugin import plugin as particles
 from engine.physics.plugin import plugin as physics
 from engine.scatter.plugin import plugin as scatter
 from engine.terrain.plugin import plugin as terrain
+from engine.ui.plugin import plugin as ui
 from engine.visuals.plugin import plugin as visuals
 from engine.voxels.plugin import plugin as voxels
 
@@ -25,4 +29,8 @@ PLUGINS: tuple[Plugin, ...] = (
     camera,
     particles,
     atmosphere,
+    navigation,
+    ui,
+    audio,
+    gameplay,
 )

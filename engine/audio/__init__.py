@@ -1,0 +1,1 @@
+"""Sound, as plain data that says what to play."""

@@ -1,0 +1,7 @@
+"""What this folder adds to a scene."""
+
+from engine.ecs.plugins import Registry
+
+
+def plugin(registry: Registry) -> None:
+    pass

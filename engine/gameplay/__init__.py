@@ -1,0 +1,1 @@
+"""Game logic without Python: tags, and wiring from events to actions."""

@@ -1,0 +1,1 @@
+"""Paths over the ground, and agents that follow, patrol and wander."""

@@ -1,0 +1,1 @@
+"""The HUD, dialogue and menus, as plain data that says what to show."""
