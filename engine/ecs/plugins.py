@@ -32,6 +32,7 @@ class Registry:
         self.sections: dict[str, Section] = {}
         self.build_steps: list[BuildStep] = []
         self.systems: list[tuple[Phase, System]] = []
+        self.in_pause: set[System] = set()
         self.plugins: list[Plugin] = []
         for plugin in plugins:
             self.add(plugin)
@@ -63,5 +64,8 @@ class Registry:
             raise ValueError(f"the setting `{key}` was registered twice")
         self.sections[key] = Section(schema, apply)
 
-    def system(self, phase: Phase, system: System) -> None:
+    def system(self, phase: Phase, system: System, in_pause: bool = False) -> None:
+        """Run `system` every tick; while the world is paused, only if `in_pause`."""
         self.systems.append((phase, system))
+        if in_pause:
+            self.in_pause.add(system)

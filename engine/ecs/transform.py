@@ -230,4 +230,4 @@ def plugin(registry: Registry) -> None:
     """`ground` and `look_at` need the terrain and cameras, so `physics.placement` applies them later."""
     registry.component("transform", TransformConfig, build_transform)
     registry.build_step("transform", link_parent)
-    registry.system(Phase.INPUT, remember_transforms)
+    registry.system(Phase.INPUT, remember_transforms, in_pause=True)

@@ -79,7 +79,14 @@ class World:
     def __init__(self, seed: int = 0) -> None:
         self.seed = seed
         self.tick = 0
-        """Ticks completed."""
+        """Ticks completed, paused or not."""
+        self.paused = False
+        """While true, a tick runs only input, events, commands and the systems that asked to run `in_pause`.
+
+        A change takes effect at the next tick, so that no tick is half run.
+        """
+        self.paused_ticks = 0
+        self._resting = False
         self.store = Store()
         self.events = Events()
         self.input = Input()
@@ -96,14 +103,21 @@ class World:
 
     @property
     def time(self) -> float:
-        return self.tick * TICK_SECONDS
+        """Seconds of play, which stand still during a pause."""
+        return (self.tick - self.paused_ticks) * TICK_SECONDS
 
     def step(self) -> None:
+        self._resting = self.paused
         self.store.process()
         self.tick += 1
+        self.paused_ticks += self._resting
 
-    def add_system(self, phase: Phase, system: System) -> None:
-        self.store.schedule(partial(system, self), phase)
+    def add_system(self, phase: Phase, system: System, in_pause: bool = False) -> None:
+        def run() -> None:
+            if in_pause or not self._resting:
+                system(self)
+
+        self.store.schedule(run, phase)
 
     def create(self, name: str | None = None) -> Entity:
         """A new entity with no components."""

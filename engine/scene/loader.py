@@ -16,7 +16,7 @@ def build_world(document: Mapping, registry: Registry, seed: int) -> World:
     """Raises one `DataError` with every problem that was found."""
     world, problems = World(seed), Problems()
     for phase, system in registry.systems:
-        world.add_system(phase, system)
+        world.add_system(phase, system, system in registry.in_pause)
     _apply_settings(world, document, registry, problems)
     with problems.collect(location_of(document, "entities")):
         build_entities(world, document.get("entities") or {}, registry)
