@@ -97,7 +97,7 @@ class Figure:
         order = ("hips", "spine", "chest", "neck", "head", *LIMB_ROLES)
         if self.naming == "numbers":
             return f"Bone.{list(self.joints).index(role):03}"
-        if (part or role) not in order or role in self.additions:
+        if role in self.additions or (part or role) not in order:
             return role
         pattern = NAMINGS[self.naming].split(",")[order.index(part or role)]
         return pattern.format(S=side[0].upper(), s=side[0], Side=side.title())

@@ -97,6 +97,21 @@ def test_limbs_may_hang_from_unusual_parents(tmp_path, reparent):
     assert_recognised(figure.rig(tmp_path), figure)
 
 
+def test_deforming_bones_beat_the_control_rig_beside_them(tmp_path):
+    """A whole Rigify export: each limb also exists as ORG, MCH and FK copies, which move no vertices."""
+    copies = {}
+    for pattern in ("ORG-{}.{}", "MCH-{}_ik.{}", "{}_fk.{}"):
+        for side, x in (("L", 1), ("R", -1)):
+            above = "hips"
+            for bone, y, z in (("thigh", 0.92, 0), ("shin", 0.49, 0), ("foot", 0.08, 0), ("toe", 0, 0.14)):
+                copies[pattern.format(bone, side)] = (above, (0.09 * x, y, z))
+                above = pattern.format(bone, side)
+    figure = Figure("rigify", additions=copies)
+    document = figure.skinned(figure.rest())
+    document["nodes"][1]["children"].reverse()
+    assert_recognised(load_rig(RigConfig(file=document.save(tmp_path / "a.glb"))), figure)
+
+
 @pytest.mark.parametrize("naming", ["plain", "numbers"])
 def test_joints_may_be_missing(tmp_path, naming):
     figure = Figure(naming, without=("toes", "shoulder", "neck"), extra_spine=0)

@@ -93,6 +93,7 @@ def _headings(rig: Rig, clip: Clip, times: Floats, body: int) -> Floats:
 def _usable_span(rig: Rig, clip: Clip) -> _Span:
     """Without the T pose that converters put in front of a take, for one frame or held for many."""
     keys = max((channel.times for channel in clip.channels), key=len)
+    keys = np.append(0, keys[(keys > 0) & (keys <= clip.duration)])  # a trimmed clip has keys outside its range
     keys = keys[: max(len(keys) // 3, min(len(keys), 12))][:600]
     points = rig.skeleton.world_matrices(rig.model.sample(clip, keys))[..., :3, 3]
     moves = np.linalg.norm(np.diff(points, axis=0), axis=-1).mean(axis=1)

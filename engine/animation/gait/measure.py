@@ -90,7 +90,7 @@ def find_contacts(soles: Floats, step: float, grounded: Bools, travel: float) ->
     if bearing.any():  # each foot has the same say, since animators rarely give both quite the same speed
         by_foot = [np.median(foot[on], axis=0) for foot, on in zip(velocities, bearing, strict=True) if on.any()]
         ground = np.array(by_foot).mean(axis=0) * (1, 0, 1)
-    ground[np.abs(ground) < SWAY * np.linalg.norm(ground)] = 0
+    ground = np.where(np.abs(ground) < SWAY * np.linalg.norm(ground), 0, ground)
     planted = low & _keeps_up(velocities, ground, np.where(touching, np.inf, OUTRUNS))
     return ground, np.array([tidy(foot.any(axis=0), shortest) for foot in planted])
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.animation.gait.feet import find_feet, leg_length
+from engine.animation.retarget.fingers import relax_fingers
 from engine.animation.retarget.footing import plant_feet, trace_footprints
 from engine.animation.retarget.links import Link, humanoid_links, namesakes, same_skeleton, stated_links
 from engine.animation.retarget.posing import Posing, turns_of
@@ -70,6 +71,7 @@ def _pose_humanoid(source: Rig, clip: Clip, posing: Posing, links: dict[int, Lin
     target, times = posing.rig, posing.times
     theirs, ours = find_t_pose(source), find_t_pose(target)
     _copy_turns(source, clip, posing, links, theirs, ours)
+    relax_fingers(posing, ours, links)
     loose = _reattach(posing)
     scale = leg_length(target, ()) / max(leg_length(source, ()), 1e-9)
     # The hip joints, not the hips' own pivot, which one rig puts at the navel and another between the legs.

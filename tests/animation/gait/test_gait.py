@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -56,6 +57,12 @@ def test_one_stride_is_cut_from_a_take(tmp_path, heading, t_pose_frames):
     for role, (first, last) in places(rig, cycle, [0, cycle.duration]).items():
         np.testing.assert_allclose(last - first, (0, 0, figure.speed * cycle.duration), atol=0.002)
         np.testing.assert_allclose(first, figure.walk(0)[0][role], atol=0.04)
+
+
+def test_a_trimmed_take_is_cut_inside_its_range(tmp_path):
+    rig = Figure().capture(tmp_path, t_pose_frames=1, seconds=3)
+    shifted = tuple(replace(channel, times=channel.times - 1.2) for channel in rig.model.clips[0].channels)
+    assert cut_cycle(rig, Clip("part", 0.7, shifted)).duration <= 0.7
 
 
 def test_a_take_with_no_strides_becomes_a_loop_on_the_spot(tmp_path):

@@ -127,7 +127,7 @@ def test_a_capture_works_even_if_its_rest_is_no_pose(tmp_path, walker, rolls, t_
     assert ours["left_foot"][:, 1].min() == pytest.approx(ANKLE_HEIGHT, abs=0.005)
 
 
-def test_fingers_follow_where_both_hands_have_them(tmp_path):
+def test_fingers_follow_where_both_hands_have_them_and_else_relax(tmp_path, walker):
     def with_fingers(pattern):
         fingers = {}
         for finger, z in (("Index", 0.03), ("Middle", 0), ("Ring", -0.03)):
@@ -144,6 +144,8 @@ def test_fingers_follow_where_both_hands_have_them(tmp_path):
     pose = target.model.pose(retarget(source, source.model.clips[0], target))
     np.testing.assert_allclose(pose.position("Index_03_l") - pose.position("Index_01_l"), (0, -0.06, 0), atol=1e-5)
     np.testing.assert_allclose(pose.position("Ring_03_l") - pose.position("Ring_01_l"), (0.06, 0, 0), atol=1e-5)
+    pose = target.model.pose(retarget(walker, walker.model.clips[0], target), 0.25)
+    assert pose.position("Ring_03_l")[0] < pose.position("Ring_01_l")[0] - 0.01, "a hanging left hand curls inward"
 
 
 def worm(path, prefix, length, morphs):
