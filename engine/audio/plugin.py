@@ -1,7 +1,22 @@
 """What this folder adds to a scene."""
 
+from engine.audio.config import AudioSettings
+from engine.audio.sounds import Sounds
+from engine.audio.source import SoundSource, SoundSourceConfig
+from engine.ecs.phases import Phase
 from engine.ecs.plugins import Registry
+from engine.ecs.world import World
+
+
+def start_music(world: World, settings: AudioSettings) -> None:
+    world.resource(Sounds).play_music(settings.music)
+
+
+def advance_sounds(world: World) -> None:
+    world.resource(Sounds).advance()
 
 
 def plugin(registry: Registry) -> None:
-    pass
+    registry.setting("audio", AudioSettings, start_music)
+    registry.component("sound", SoundSourceConfig, SoundSource)
+    registry.system(Phase.INPUT, advance_sounds)

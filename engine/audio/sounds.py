@@ -1,0 +1,202 @@
+"""`Sounds`: what is playing in a world. It makes no noise itself; `mix()` tells a speaker what to play."""
+
+import math
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.audio.config import GROUPS, MASTER, AudioSettings, MusicConfig, SoundConfig
+from engine.audio.files import load_sound
+from engine.audio.hearing import distance_gain, pan_of
+from engine.core.errors import unknown
+from engine.ecs.phases import TICK_SECONDS, TICKS_PER_SECOND
+from engine.ecs.rows import finite
+from engine.ecs.transform import Transform, Transforms
+from engine.ecs.world import Entity, World
+from engine.physics.player import Viewpoint
+
+MAX_ONE_SHOTS = 1024
+"""Past this many at once, the oldest gives way."""
+PITCH_STEPS = 2
+"""Variation comes in this many steps to a semitone, since a speaker keeps a resampled copy for each."""
+
+Playable: TypeAlias = SoundConfig | str | PathLike[str]
+
+
+@dataclass(eq=False)
+class Voice:
+    """One playing of a sound. Times are in ticks of `Sounds.clock`."""
+
+    sounds: "Sounds"
+    config: SoundConfig
+    path: Path
+    pitch: float
+    volume: float
+    """Assign it to change the loudness as it plays."""
+    entity: Entity | None
+    """What it moves with."""
+    position: tuple[float, ...] | None
+    started: int
+    ends: float
+    fade_in: float
+    fade_out: float = 0.0
+
+    @property
+    def playing(self) -> bool:
+        return self.sounds.clock < self.ends
+
+    @property
+    def level(self) -> float:
+        """From 0 to 1, by its fades. Two fades that cross keep a constant power."""
+        now = self.sounds.clock
+        rising = min((now - self.started) / self.fade_in, 1) if self.fade_in else 1
+        falling = min((self.ends - now) / self.fade_out, 1) if self.fade_out else 1
+        return math.sqrt(max(rising * falling, 0)) if self.playing else 0.0
+
+    def stop(self, fade: float | None = None) -> None:
+        """Over `fade` seconds, by default the sound's own."""
+        ticks = max(self.config.fade if fade is None else fade, 0) * TICKS_PER_SECOND
+        if (now := self.sounds.clock) + ticks < self.ends:
+            remaining = min((self.ends - now) / self.fade_out, 1) if self.fade_out else 1
+            self.ends, self.fade_out = now + ticks * remaining, ticks
+            self.sounds.next_end = min(self.sounds.next_end, self.ends)
+
+
+@dataclass(frozen=True)
+class Heard:
+    voice: Voice
+    gain: float
+    """Its volume, fades, group, the master and its distance, multiplied."""
+    pan: float
+    """From -1 on the left to 1 on the right."""
+
+
+class Sounds:
+    """`world.resource(Sounds).play("bell.wav", at=tower)`."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self.voices: list[Voice] = []
+        """Oldest first."""
+        self.music: Voice | None = None
+        self.clock = 0
+        """Ticks so far, paused ones included."""
+        self.next_end = math.inf
+        self.played = 0
+        """How many sounds have been started."""
+        self._volumes = dict.fromkeys(GROUPS, 1.0) | world.setting(AudioSettings).volumes
+        self._last_choice: dict[str, int] = {}
+
+    def play(self, sound: Playable, at: Entity | ArrayLike | None = None, **options: Any) -> Voice:
+        """Start a sound at a point, on an entity, or from no place. `options` are `SoundConfig`'s keys."""
+        config = _configured(SoundConfig, sound, options)
+        self.check(config)
+        entity = at if isinstance(at, Entity) and at.alive and config.positional else None
+        point = entity[Transform].position if entity else None if isinstance(at, Entity) else at
+        position = _point(point) if point is not None and config.positional else None
+        path, pitch, volume = self._variation(config)
+        ticks = math.inf if config.loop else load_sound(path).seconds / 2 ** (pitch / 12) * TICKS_PER_SECOND
+        fade_in = config.fade * TICKS_PER_SECOND
+        voice = Voice(self, config, path, pitch, volume, entity, position, self.clock, self.clock + ticks, fade_in)
+        if len(self.voices) >= MAX_ONE_SHOTS and (oldest := next((v for v in self.voices if not v.config.loop), None)):
+            oldest.ends = self.clock
+            self.voices.remove(oldest)
+        self.voices.append(voice)
+        self.played += 1
+        self.next_end = min(self.next_end, voice.ends)
+        return voice
+
+    def play_music(self, music: Playable | None, **options: Any) -> Voice | None:
+        """Cross-fade to other music, or with None to silence. Asking for what already plays changes nothing."""
+        config = None if music is None else _configured(MusicConfig, music, options)
+        if config and self.music and self.music.playing and self.music.config == config:
+            return self.music
+        before, self.music = self.music, config and self.play(config)
+        if before:
+            before.stop(config.fade if config else options.get("fade"))
+        return self.music
+
+    def check(self, config: SoundConfig) -> None:
+        """For builders: raise now what `play` would raise later."""
+        if config.group not in self._volumes:
+            raise unknown("volume group", config.group, self._volumes, config.where("group"))
+
+    def volume(self, group: str = MASTER) -> float:
+        if group not in self._volumes:
+            raise unknown("volume group", group, self._volumes)
+        return self._volumes[group]
+
+    def set_volume(self, group: str, volume: float) -> None:
+        """From 0 to 1. Volumes are the player's choice, so they are no part of the state hash."""
+        self.volume(group)
+        self._volumes[group] = float(np.clip(finite(volume, "volume"), 0, 1))
+
+    def mix(self) -> list[Heard]:
+        """Every voice as the active camera hears it. With no camera, places make no difference."""
+        voices = [voice for voice in self.voices if voice.playing]
+        gains = np.array([min(max(v.volume, 0), 1) * v.level * self._group_gain(v.config.group) for v in voices])
+        pans = np.zeros(len(voices))
+        placed = [i for i, voice in enumerate(voices) if voice.position is not None]
+        if placed and (listener := self._world.resource(Viewpoint).transform):
+            origins, ear = self._world.resource(Transforms).matrices()[:, :, 3], listener.matrix
+            points = [_place_of(voices[i], origins) for i in placed]
+            offsets, right = np.array(points) - ear[:3, 3], ear[:3, 0] / np.linalg.norm(ear[:3, 0])
+            near, far = np.array([(voices[i].config.near, voices[i].config.far) for i in placed]).T
+            gains[placed] *= distance_gain(np.linalg.norm(offsets, axis=1), near, far)
+            pans[placed] = pan_of(offsets, right, near)
+        return [Heard(*heard) for heard in zip(voices, gains.tolist(), pans.tolist(), strict=True)]
+
+    def seconds_into(self, voice: Voice) -> float:
+        return (self.clock - voice.started) * TICK_SECONDS
+
+    def advance(self) -> None:
+        self.clock += 1
+        if self.clock >= self.next_end:
+            self.voices = [voice for voice in self.voices if voice.playing]
+            self.next_end = min((voice.ends for voice in self.voices), default=math.inf)
+
+    def state(self) -> dict[str, Any]:
+        voices = [(v.path.name, v.pitch, v.volume, self.clock - v.started, v.ends - self.clock) for v in self.voices]
+        return {"played": self.played or None, "choices": self._last_choice, "voices": voices}
+
+    def _group_gain(self, group: str) -> float:
+        return self._volumes[MASTER] * (1.0 if group == MASTER else self._volumes[group])
+
+    def _variation(self, config: SoundConfig) -> tuple[Path, float, float]:
+        files = config.file
+        if len(files) == 1 and not config.vary:
+            return files[0], config.pitch, config.volume
+        choice, higher, quieter = self._world.random(f"sound {self.played}").random(3).tolist()
+        key = "|".join(file.name for file in files)
+        others = [i for i in range(len(files)) if i != self._last_choice.get(key)] or [0]
+        self._last_choice[key] = chosen = others[int(choice * len(others))]
+        steps = int(config.vary * PITCH_STEPS)
+        shift = (int(higher * (2 * steps + 1)) - steps) / PITCH_STEPS
+        return files[chosen], config.pitch + shift, config.volume * 10 ** (-quieter * config.vary / 20)
+
+
+def _configured(kind: type[SoundConfig], sound: Playable, options: dict[str, Any]) -> SoundConfig:
+    if not isinstance(sound, SoundConfig):
+        return kind.parse({"file": Path(sound), **options})
+    if isinstance(sound, kind) and not options:
+        return sound
+    written = {key: getattr(sound, key) for key in sound.model_fields_set if key in SoundConfig.model_fields}
+    return (type(sound) if isinstance(sound, MusicConfig) else kind).parse(written | options)
+
+
+def _point(point: ArrayLike) -> tuple[float, ...]:
+    numbers = finite(np.asarray(point, float), "a sound's place")
+    if numbers.shape != (3,):
+        raise ValueError(f"a sound's place is an entity or 3 numbers, not {point!r}")
+    return tuple(numbers.tolist())
+
+
+def _place_of(voice: Voice, origins: Any) -> Any:
+    """A sound that outlives its entity stays where that was last heard."""
+    if voice.entity and voice.entity.alive:
+        voice.position = tuple(origins[voice.entity[Transform].row].tolist())
+    return voice.position
