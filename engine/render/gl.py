@@ -12,7 +12,7 @@ OpenGL.ERROR_LOGGING = False
 logging.getLogger("OpenGL.acceleratesupport").setLevel(logging.WARNING)
 
 from OpenGL import GL  # noqa: E402 - reads the flags above
-from OpenGL.raw.GL.VERSION.GL_2_0 import glVertexAttribPointer as point_attribute  # noqa: E402 - 5 times faster
+from OpenGL.raw.GL.VERSION.GL_2_0 import glVertexAttribPointer as point_attribute  # noqa: E402, N813 - unwrapped
 
 __all__ = ["GL", "Blend", "Driver", "check_errors", "point_attribute", "set_state", "switch"]
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from engine.render.gl import GL, Driver
 from engine.render.objects import Owner, VertexArray
-from engine.render.shaders import ROOT, Program
+from engine.render.shaders import ROOT, Define, Program
 
 
 class Gpu(Owner):
@@ -21,7 +21,7 @@ class Gpu(Owner):
         self._programs: dict[object, Program] = {}
         self._no_vertices = VertexArray(self)
 
-    def program(self, path: str | Path, **defines: float) -> Program:
+    def program(self, path: str | Path, **defines: Define) -> Program:
         """A GLSL file, absolute or from `engine/render/`, compiled once for each set of defines. False omits one."""
         key = (path, frozenset((name, value) for name, value in defines.items() if value is not False))
         if key not in self._programs:

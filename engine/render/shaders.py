@@ -7,12 +7,15 @@ One file holds both stages, under `#ifdef VERTEX` and `#ifdef FRAGMENT`. `#inclu
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from engine.render.gl import GL
 from engine.render.objects import GlObject, Owner, block_binding, texture_unit
+
+Define: TypeAlias = float | tuple[tuple[float, ...], ...]
+"""A number, or rows that become a list of `vec4`."""
 
 ROOT = Path(__file__).parent
 
@@ -39,10 +42,10 @@ def read_source(path: Path, seen: set[Path] | None = None) -> str:
 class Program(GlObject):
     plural = "Programs"
 
-    def __init__(self, owner: Owner, path: Path, defines: Mapping[str, float]) -> None:
+    def __init__(self, owner: Owner, path: Path, defines: Mapping[str, Define]) -> None:
         super().__init__(owner)
         self._locations: dict[str, int] = {}
-        header = "".join(f"#define {name} {value * 1}\n" for name, value in defines.items() if value is not False)
+        header = "".join(f"#define {name} {_literal(value)}\n" for name, value in defines.items() if value is not False)
         source = read_source(path)
         for stage, kind in (("VERTEX", GL.GL_VERTEX_SHADER), ("FRAGMENT", GL.GL_FRAGMENT_SHADER)):
             self._attach(kind, f"#version 330 core\n#define {stage}\n{header}{source}", path)
@@ -101,6 +104,12 @@ class Program(GlObject):
 
     def _delete(self) -> None:
         GL.glDeleteProgram(self.id)
+
+
+def _literal(value: Define) -> str:
+    if isinstance(value, tuple):
+        return ", ".join("vec4({:e}, {:e}, {:e}, {:e})".format(*row) for row in value)
+    return str(value * 1)
 
 
 def _with_lines(log: str, source: str) -> str:

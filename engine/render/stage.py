@@ -36,7 +36,9 @@ class Stage(Owner):
         self.gpu = gpu
         self.world: World | None = None
         self.tables: list[InstanceTable] = []
+        """The entities', then one for each `Instances`."""
         self.lands: list[Land] = []
+        self._scenery_revision = 0
         self.is_lit = False
         """Whether any surface could show a shadow."""
 
@@ -64,6 +66,11 @@ class Stage(Owner):
             for land in self.lands:
                 land.update(frame, walkers)
 
+    def scenery_key(self, matrices: Floats) -> object:
+        """Differs once the terrain or anything scattered may look different."""
+        lands = [(land.matrix(matrices).tobytes(), land.is_visible) for land in self.lands]
+        return self._scenery_revision, lands
+
     def spheres(self, matrices: Floats) -> Floats:
         """[count, 4] around all that is drawn."""
         spheres = [table.spheres[table.shown] for table in self.tables]
@@ -77,6 +84,7 @@ class Stage(Owner):
         self._start_library(world, quality)
 
     def _start_library(self, world: World, quality: Quality) -> None:
+        self._scenery_revision += 1
         self._library = Library(self, self._textures, quality)
         self._entities = EntityTable(world, self._library)
         self._copies: dict[object, InstanceTable] = {}
@@ -93,6 +101,7 @@ class Stage(Owner):
                 self._lands[terrain] = Land(self, self.gpu, entity)
             if is_new or self._lands[terrain].component is not entity.get(Material):
                 self._lands[terrain].dress(self._library)
+                self._scenery_revision += 1
         self.lands = list(self._lands.values())
 
     def _update_copies(self, world: World) -> bool:
@@ -101,7 +110,9 @@ class Stage(Owner):
         for material, instances in self._planted:
             key = (instances, instances.revision, material, material and material.record.tobytes(), wind)
             self._copies[key] = known.get(key) or table_of_copies(instances, material, self._library, wind)
-        return known.keys() != self._copies.keys()
+        changed = known.keys() != self._copies.keys()
+        self._scenery_revision += changed
+        return changed
 
 
 def _walkers(frame: Frame) -> Floats:

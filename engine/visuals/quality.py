@@ -41,8 +41,10 @@ class QualityConfig(Config):
     """Metres from the camera at which shadows have faded out."""
     soft_shadows: Boolean | None = None
     """Smooths their edges with four lookups in place of one."""
+    cached_shadows: Boolean | None = None
+    """Redraws the shadows of terrain and of what is scattered only as the camera travels. They then do not sway."""
     highlights: Boolean | None = None
-    """Without them, rough surfaces that are not metal are drawn matte."""
+    """Without them, rough surfaces that are not metal are drawn matte, and mostly lit at their vertices."""
     point_lights: Annotated[Integer, Field(ge=0, le=MAX_POINT_LIGHTS)] | None = None
     """How many shine at once: those that matter most to the camera."""
     bloom: Fraction | None = None
@@ -87,6 +89,7 @@ class Quality:
     shadow_cascades: int
     shadow_distance: float
     soft_shadows: bool
+    cached_shadows: bool
     highlights: bool
     point_lights: int
     bloom: float

@@ -8,10 +8,11 @@ low:  # for software rasterisers
   shadow_cascades: 2
   shadow_distance: 60
   soft_shadows: false
+  cached_shadows: true
   highlights: false
-  point_lights: 2
+  point_lights: 4
   bloom: 0
-  lod_error: 3
+  lod_error: 2.5
   scatter_distance: 0.6
   scatter_density: 0.5
 medium:  # for integrated GPUs
@@ -23,10 +24,11 @@ medium:  # for integrated GPUs
   shadow_cascades: 3
   shadow_distance: 100
   soft_shadows: true
+  cached_shadows: false
   highlights: true
   point_lights: 8
   bloom: 0.15
-  lod_error: 1.5
+  lod_error: 1
   scatter_distance: 0.8
   scatter_density: 0.75
 high:
@@ -38,10 +40,11 @@ high:
   shadow_cascades: 3
   shadow_distance: 150
   soft_shadows: true
+  cached_shadows: false
   highlights: true
   point_lights: 16
   bloom: 0.15
-  lod_error: 0.75
+  lod_error: 0.5
   scatter_distance: 1
   scatter_density: 1
 ultra:
@@ -53,9 +56,10 @@ ultra:
   shadow_cascades: 4
   shadow_distance: 300
   soft_shadows: true
+  cached_shadows: false
   highlights: true
   point_lights: 32
   bloom: 0.15
-  lod_error: 0.4
+  lod_error: 0.25
   scatter_distance: 1.5
   scatter_density: 1

@@ -6,7 +6,8 @@ from engine.assets.material import Sampler
 from engine.core.arrays import Floats, Pixels
 from engine.core.color import to_linear
 from engine.render.noise import tiling_noise
-from engine.render.objects import Buffer, Owner, Texture
+from engine.render.objects import Texture
+from engine.render.shaders import Define
 from engine.render.surface.mipmaps import Content
 from engine.render.surface.textures import Sampling, Textures
 from engine.visuals.material import LayerConfig, MaterialConfig
@@ -35,12 +36,11 @@ def normal_map(heights: Floats, size: tuple[float, float]) -> Pixels:
     return pixels
 
 
-class Layers(Owner):
-    """The `Layers` block of layers.glsl, and its textures."""
+class Layers:
+    """The constants of layers.glsl, and its textures."""
 
-    def __init__(self, owner: Owner, textures: Textures, style: MaterialConfig, quality: Quality) -> None:
-        super().__init__(owner)
-        self.defines: dict[str, float] = {"LAYERS": len(style.layers)}
+    def __init__(self, textures: Textures, style: MaterialConfig, quality: Quality) -> None:
+        self.defines: dict[str, Define] = {"LAYERS": len(style.layers)}
         self._textures: dict[str, tuple[Texture, Sampling]] = {}
         sampling = textures.sampling(style.filter, Sampler(), style.lod_bias, quality)
         images = tuple(picture(layer.texture) if layer.texture else None for layer in style.layers)
@@ -51,11 +51,10 @@ class Layers(Owner):
             smooth = textures.sampling("mipmap", Sampler("clamp", "clamp"), 0, quality)
             self._textures["splat_map"] = textures.texture(picture(style.splat), Content("data")), smooth
             self.defines["SPLAT"] = True
-        rows = [sampling.options, *(row for layer in style.layers for row in _layer_rows(layer))]
-        self._block = Buffer(self, np.array(rows, np.float32))
+        self.defines["LAYER_OPTIONS"] = (sampling.options,)
+        self.defines["LAYER_VALUES"] = tuple(row for layer in style.layers for row in _layer_rows(layer))
 
     def bind(self) -> None:
-        self._block.bind_block("Layers")
         for name, (texture, sampling) in self._textures.items():
             texture.bind(name, sampling.sampler)
 

@@ -12,11 +12,13 @@ from engine.core.errors import DataError
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity
 from engine.render.frame import Frame
+from engine.render.gl import GL
 from engine.render.gpu import Gpu
 from engine.render.land.cover import Layers, normal_map
 from engine.render.land.quadtree import PATCH, Quadtree
 from engine.render.meshes.library import Library
 from engine.render.objects import Buffer, Owner, Texture, VertexArray
+from engine.render.shaders import Define
 from engine.render.surface.materials import GpuMaterial
 from engine.terrain.grid import grid_indices
 from engine.terrain.terrain import Terrain
@@ -59,9 +61,13 @@ class Land(Owner):
         self._cover.release_owned()
         self.component = self.entity.get(Material)
         style = self.component.style if self.component else _meadow()
-        look = replace(look_of(DEFAULT_MATERIAL, style), alpha="opaque")
+        look = replace(look_of(DEFAULT_MATERIAL, style), alpha="opaque", two_sided=False)
         self.material = GpuMaterial(self._cover, library.textures, look, library.quality)
-        self._layers = Layers(self._cover, library.textures, style, library.quality) if style.layers else None
+        self._layers = Layers(library.textures, style, library.quality) if style.layers else None
+
+    @property
+    def is_visible(self) -> bool:
+        return self.component is None or self.component.visible
 
     def matrix(self, matrices: Floats) -> Floats:
         """[3, 4], from (column, height, row) to the world."""
@@ -94,8 +100,11 @@ class Land(Owner):
         self._block.write(block)
 
     def draw_depth(self, planes: Floats) -> None:
+        """Only slopes that face away from the sun: every shadow begins behind one, and the rest could only mar itself."""
         if self.material.look.casts_shadows:
+            GL.glFrontFace(GL.GL_CW)
             self._draw(planes, {"DEPTH_ONLY": True})
+            GL.glFrontFace(GL.GL_CCW)
 
     def draw_color(self, planes: Floats, lighting: Mapping[str, float]) -> None:
         self._normals.bind("land_normals")
@@ -103,10 +112,10 @@ class Land(Owner):
             self._layers.bind()
         self._draw(planes, {**self.material.defines, **lighting, **(self._layers.defines if self._layers else {})})
 
-    def _draw(self, planes: Floats, defines: Mapping[str, float]) -> None:
+    def _draw(self, planes: Floats, defines: Mapping[str, Define]) -> None:
         depths = planes[:, :3] @ self._centres.T + np.abs(planes[:, :3]) @ self._halves.T + planes[:, 3:]
         patches = self._patches[depths.min(axis=0) >= 0]
-        if not len(patches) or (self.component and not self.component.visible):
+        if not len(patches) or not self.is_visible:
             return
         self._instances.write(patches)
         self._block.bind_block("Land")

@@ -1,4 +1,4 @@
-// A terrain's layers, blended by height, slope and a splat map.
+// A terrain's layers, blended by height, slope and a splat map. Their settings are compiled in as constants.
 #include "surface/sampling.glsl"
 
 struct Layer {
@@ -8,14 +8,18 @@ struct Layer {
     vec4 channel;
 };
 
-layout(std140) uniform Layers {
-    vec4 layer_options;
-    Layer layers[LAYERS];
-};
+const vec4 layer_options = LAYER_OPTIONS;
+const vec4 LAYER_ROWS[4 * LAYERS] = vec4[](LAYER_VALUES);
+
+Layer layer(int i) {
+    return Layer(LAYER_ROWS[4 * i], LAYER_ROWS[4 * i + 1], LAYER_ROWS[4 * i + 2], LAYER_ROWS[4 * i + 3]);
+}
+
 uniform sampler2D splat_map;
 uniform sampler2DArray layer_maps;
 
 float within(float value, vec3 band, float shift) {
+    if (band.x < -1e8 && band.y > 1e8) return 1.0;
     return smoothstep(-0.5, 0.5, min((value - band.x) * band.z + shift, (band.y - value) * band.z - shift));
 }
 
@@ -27,11 +31,11 @@ void layer_shares(float height, float slope, float noise, vec2 uv, out float sha
 #endif
     float left = 1.0, whole = 1.0;
     for (int i = LAYERS - 1; i > 0; i--) {
-        float shift = noise * layers[i].height.w;
-        float cover = within(height, layers[i].height.xyz, shift) * within(slope, layers[i].slope.xyz, shift);
+        float shift = noise * layer(i).height.w;
+        float cover = within(height, layer(i).height.xyz, shift) * within(slope, layer(i).slope.xyz, shift);
 #ifdef SPLAT
-        bool painted = layers[i].slope.w > 0.0;
-        shares[i] = painted ? min(cover * dot(splat, layers[i].channel) * whole, left) : cover * left;
+        bool painted = layer(i).slope.w > 0.0;
+        shares[i] = painted ? min(cover * dot(splat, layer(i).channel) * whole, left) : cover * left;
         whole *= painted ? 1.0 : 1.0 - cover;
 #else
         shares[i] = cover * left;
@@ -81,10 +85,10 @@ vec3 sample_layer(vec2 uv, vec2 dx, vec2 dy, float index) {
 // Only the two strongest layers are sampled, each along the axes that the surface faces, so most pixels take one
 // sample. Taking the third strongest's share off both keeps the picture continuous where they change places.
 vec3 textured_layers(vec3 position, vec3 normal, float shares[LAYERS]) {
-    Pick first = Pick(layers[0].color, 0.0, shares[0]), second = Pick(vec4(0.0), 0.0, 0.0);
+    Pick first = Pick(layer(0).color, 0.0, shares[0]), second = Pick(vec4(0.0), 0.0, 0.0);
     float third = 0.0;
     for (int i = 1; i < LAYERS; i++) {
-        Pick next = Pick(layers[i].color, float(i), shares[i]), loser = either(next.share > first.share, first, next);
+        Pick next = Pick(layer(i).color, float(i), shares[i]), loser = either(next.share > first.share, first, next);
         first = either(next.share > first.share, next, first);
         third = max(third, min(loser.share, second.share));
         second = either(loser.share > second.share, loser, second);
@@ -120,7 +124,7 @@ vec3 layered_color(vec3 position, vec3 normal, float noise, vec2 uv) {
     return textured_layers(position, normal, shares);
 #else
     vec3 color = vec3(0.0);
-    for (int i = 0; i < LAYERS; i++) color += layers[i].color.rgb * shares[i];
+    for (int i = 0; i < LAYERS; i++) color += layer(i).color.rgb * shares[i];
     return color;
 #endif
 }

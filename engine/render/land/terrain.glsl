@@ -1,5 +1,7 @@
 // One grid of PATCH cells a side, drawn once for each patch of the quadtree, and lifted by the height map.
+// Sunlight follows a normal map at full detail, so it does not change as patches split, even under VERTEX_LIT.
 #include "glsl/project.glsl"
+#include "glsl/varying.glsl"
 
 layout(std140) uniform Land {
     mat3x4 to_world;  // the rows of an affine matrix, from (column, height, row)
@@ -9,44 +11,80 @@ layout(std140) uniform Land {
     float land_glow;
 };
 
+#ifndef DEPTH_ONLY
+#include "surface/material.glsl"
+uniform sampler2D land_normals;
+VARYING vec3 position;
+VARYING vec4 places;  // in the normal map, and from 0 to 1 over the terrain
+flat VARYING vec4 normal_turn;  // a terrain only turns about y, so this is the 2 x 2 matrix for x and z
+flat VARYING vec3 land_color;  // under VERTEX_LIT, times the sun's
+#ifdef HAS_MAPS
+VARYING vec4 uvs;
+#else
+const vec4 uvs = vec4(0.0);
+#endif
+#ifdef VERTEX_LIT
+VARYING vec3 fill;
+flat VARYING vec3 sunward;
+#endif
+
+// The unit normal, and noise with a deviation of 1.
+vec4 decoded(vec4 texel, vec4 turn) {
+    texel = texel * (255.0 / 127.0) - 128.0 / 127.0;
+    return vec4(normalize(vec3(dot(texel.xz, turn.xy), texel.y, dot(texel.xz, turn.zw))), texel.a * 2.5);
+}
+#endif
+
 #ifdef VERTEX
 layout(location = 0) in vec2 in_corner;
 layout(location = 1) in vec4 in_patch;  // first column, first row, samples to a cell, edges that meet a coarser patch
 uniform sampler2D height_map;
-out vec3 position;
-out vec2 place;
 
 void main() {
     // On such an edge, odd vertices move onto their even neighbours, which the coarser patch has too.
     bvec4 coarser = notEqual(ivec4(in_patch.w) & ivec4(1, 2, 4, 8), ivec4(0));
     vec4 on_edge = vec4(coarser) * vec4(equal(in_corner.xxyy, vec4(0, PATCH, 0, PATCH)));
     vec2 corner = in_corner + mod(in_corner, 2.0) * (on_edge.wy - on_edge.zx);
-    place = min(in_patch.xy + corner * in_patch.z, last_sample);
-    position = vec4(place.x, texelFetch(height_map, ivec2(place), 0).r, place.y, 1.0) * to_world;
-    gl_Position = PROJECTION * vec4(position, 1.0);
+    vec2 place = min(in_patch.xy + corner * in_patch.z, last_sample);
+    vec3 world = vec4(place.x, texelFetch(height_map, ivec2(place), 0).r, place.y, 1.0) * to_world;
+    gl_Position = PROJECTION * vec4(world, 1.0);
+#ifndef DEPTH_ONLY
+    position = world;
+    places = vec4((place + 0.5) / (last_sample + 1.0), place / last_sample);
+    normal_turn = vec4(normal_to_world[0].xz, normal_to_world[2].xz) / normal_to_world[1].y;
+    land_color = base_factor.rgb * land_tint.rgb;
+    vec3 normal = decoded(texelFetch(land_normals, ivec2(place), 0), normal_turn).xyz;
+    place_in_shadows(world, normal);
+#ifdef HAS_MAPS
+    uvs = with_base_uv(places.zwzw);
+#endif
+#ifdef VERTEX_LIT
+    fill = land_color * matte_fill(world, normal) + emissive_factor * land_glow;
+    land_color *= sun_light;
+    sunward = to_sun;
+#endif
+#endif
 }
 
 #elif defined(DEPTH_ONLY)
 void main() {}
 
 #else
-#include "surface/material.glsl"
 #ifdef LAYERS
 #include "land/layers.glsl"
 #endif
-uniform sampler2D land_normals;  // light comes from these, so it does not change with the level of detail
-in vec3 position;
-in vec2 place;
 out vec4 color;
 
 void main() {
-    vec4 texel = (texture(land_normals, (place + 0.5) / (last_sample + 1.0)) * 255.0 - 128.0) / 127.0;
-    vec3 normal = normalize(vec4(texel.xyz, 0.0) * normal_to_world);
-    vec4 uvs = place.xyxy / last_sample.xyxy;
-    vec3 base = base_color(uvs).rgb * land_tint.rgb;
+    vec4 normal = decoded(texture(land_normals, places.xy), normal_turn);
+    vec3 base = base_texel(uvs).rgb;
 #ifdef LAYERS
-    base *= layered_color(position, normal, texel.a * 2.5, uvs.xy);
+    base *= layered_color(position, normal.xyz, normal.w, places.zw);
 #endif
-    color = vec4(shade_material(base, position, normal, uvs, land_glow, 1.0), 1.0);
+#ifdef VERTEX_LIT
+    color = vec4(base * (fill + land_color * (max(dot(normal.xyz, sunward), 0.0) * sunlit())), 1.0);
+#else
+    color = vec4(shade_material(base * land_color, position, normal.xyz, uvs, land_glow), 1.0);
+#endif
 }
 #endif

@@ -16,6 +16,8 @@ from engine.render.view import View, frustum_planes
 SPLIT_RATIO = 4.0
 """How many times farther each cascade reaches than the one before."""
 MARGIN = 1.05
+CACHED_STEPS = 4
+"""A cached cascade moves by a quarter of its width, and so only now and then."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,9 @@ def sun_space(to_sun: Floats) -> Floats:
     return matrix
 
 
-def fit_cascades(view: View, space: Floats, count: int, distance: float, texels: int) -> list[Cascade]:
+def fit_cascades(
+    view: View, space: Floats, count: int, distance: float, texels: int, cached: bool = False
+) -> list[Cascade]:
     ends = [0.0, *(distance / SPLIT_RATIO**step for step in reversed(range(count)))]
     spread = float(np.hypot(*view.half_extents))
     cascades = []
@@ -56,7 +60,8 @@ def fit_cascades(view: View, space: Floats, count: int, distance: float, texels:
             (near + far) / 2 * (1 + spread**2), far
         )  # as far from the slice's near corners as from its far ones
         radius = float(np.hypot(far - ahead, far * spread)) * MARGIN
-        texel = 2 * radius / texels
+        radius /= 1 - 1 / CACHED_STEPS if cached else 1
+        step = 2 * radius / texels * (texels // CACHED_STEPS if cached else 1)
         centre = space[:3, :3] @ (view.eye + view.forward * ahead)
-        cascades.append(Cascade(space, np.round(centre / texel) * texel, radius))
+        cascades.append(Cascade(space, np.round(centre / step) * step, radius))
     return cascades

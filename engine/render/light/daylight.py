@@ -56,7 +56,7 @@ def daylight(environment: Environment) -> Daylight:
 
 
 def _ambient(zenith: Floats, horizon: Floats, ground: Floats) -> Floats:
-    """The first two spherical-harmonic bands of `sky_gradient` in lighting.glsl, convolved with the cosine."""
+    """The first two spherical-harmonic bands of `sky_gradient` in gradient.glsl, convolved with the cosine."""
     y = ((np.arange(64) + 0.5) / 32 - 1)[:, None]  # equal steps in y are equal areas of the sphere
     level = 1 - np.abs(y)
     sky = np.where(y > 0, zenith + (horizon - zenith) * level**4, ground + (horizon - ground) * level**10)

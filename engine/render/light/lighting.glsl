@@ -1,14 +1,12 @@
 // Sun, sky and point lights on a metallic-roughness surface. Lights are scaled so that the 1/pi of Lambert's law
 // cancels: a light of 1 shows a white matte surface that faces it as 1.
 #include "glsl/frame.glsl"
+#include "light/gradient.glsl"
 #include "light/shadows.glsl"
-
-const float MAX_LIGHT = 30000.0;  // well inside a half float
 
 struct Surface {
     vec3 position;
     vec3 normal;
-    vec3 smooth_normal;  // before any normal map
     vec3 color;
     float metallic;
     float roughness;
@@ -25,11 +23,6 @@ layout(std140) uniform Lights {
     PointLight point_lights[POINT_LIGHTS];
 };
 #endif
-
-float fifth_power(float x) {
-    float squared = x * x;
-    return squared * squared * x;
-}
 
 // pi x the BRDF x the cosine: Lambert plus GGX, with Smith's height-correlated visibility in its linear approximation
 // and Schlick's Fresnel term.
@@ -49,29 +42,21 @@ vec3 direct_response(Surface s, vec3 to_eye, vec3 to_light) {
 #endif
 }
 
-// The sky's gradient alone, which is all that a reflection shows.
-vec3 sky_gradient(vec3 direction) {
-    float level = 1.0 - abs(direction.y), squared = level * level;
-    return direction.y > 0.0 ? mix(sky_zenith, sky_horizon, squared * squared)
-                             : mix(sky_ground, sky_horizon, fifth_power(squared));
-}
-
 vec3 sky_response(Surface s, vec3 to_eye) {
     vec3 ambient = ambient_light(s.normal);
 #ifdef MATTE
     return s.color * ambient;
 #else
-    vec3 mirrored = mix(sky_gradient(reflect(-to_eye, s.normal)) * ambient_strength, ambient, s.roughness);
+    vec3 sky = sky_gradient(reflect(-to_eye, s.normal).y, sky_zenith, sky_horizon, sky_ground);
+    vec3 mirrored = mix(sky * ambient_strength, ambient, s.roughness);
     vec3 facing = mix(vec3(0.04), s.color, s.metallic);
     vec3 fresnel = mix(facing, max(vec3(1.0 - s.roughness), facing), fifth_power(1.0 - abs(dot(s.normal, to_eye))));
     return mix(s.color * (1.0 - s.metallic) * ambient, mirrored, fresnel);
 #endif
 }
 
-vec3 reflected_light(Surface s) {
-    vec3 to_eye = normalize(eye - s.position);
-    vec3 light = sky_response(s, to_eye) * s.occlusion;
-    light += direct_response(s, to_eye, to_sun) * sun_light * sunlit(s.position, s.smooth_normal);
+vec3 point_response(Surface s, vec3 to_eye) {
+    vec3 light = vec3(0.0);
 #ifdef POINT_LIGHTS
     for (int i = 0; i < POINT_LIGHTS; i++) {
         vec3 offset = point_lights[i].place.xyz - s.position;
@@ -82,3 +67,17 @@ vec3 reflected_light(Surface s) {
 #endif
     return light;
 }
+
+#ifdef VERTEX
+// What a white MATTE surface shows under every light but the sun.
+vec3 matte_fill(vec3 position, vec3 normal) {
+    Surface white = Surface(position, normal, vec3(1.0), 0.0, 1.0, 1.0);
+    return sky_response(white, normal) + point_response(white, normal);
+}
+#else
+vec3 reflected_light(Surface s) {
+    vec3 to_eye = normalize(eye - s.position);
+    vec3 sun = direct_response(s, to_eye, to_sun) * sun_light * sunlit();
+    return sun + sky_response(s, to_eye) * s.occlusion + point_response(s, to_eye);
+}
+#endif

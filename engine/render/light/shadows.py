@@ -8,9 +8,11 @@ from engine.core.arrays import Floats
 from engine.render.frame import Frame
 from engine.render.gl import GL, set_state, switch
 from engine.render.gpu import Gpu
-from engine.render.light.cascades import fit_cascades, sun_space
+from engine.render.land.land import Land
+from engine.render.light.cascades import Cascade, fit_cascades, sun_space
 from engine.render.light.daylight import daylight
 from engine.render.meshes.draws import DrawList
+from engine.render.meshes.table import InstanceTable
 from engine.render.objects import Buffer, Owner, Surface
 from engine.render.stage import Stage
 from engine.visuals.environment import Environment
@@ -22,7 +24,8 @@ class Shadows(Owner):
     def __init__(self, gpu: Gpu) -> None:
         super().__init__(gpu)
         self.gpu = gpu
-        self._atlas: Surface | None = None
+        self._atlases: dict[str, Surface] = {}
+        self._cached_for: dict[int, object] = {}
         self._block, self._caster_block = Buffer(self), Buffer(self)
         self._draws = DrawList(self, gpu)
 
@@ -32,46 +35,68 @@ class Shadows(Owner):
         if not (count and frame.environment.sun.shadows and daylight(frame.environment).sun.any() and stage.is_lit):
             return {}
         texels = min(quality.shadow_size, self.gpu.driver.max_texture_size // count)
-        distance = min(quality.shadow_distance, frame.view.far)
-        space = _sun_space(frame.environment)
-        atlas = self._atlas_of((texels * count, texels))
-        self._begin(atlas)
-        block = np.zeros((9, 4), np.float32)
-        block[:4], block[8, :2] = space, (1 / texels, distance)
-        for i, cascade in enumerate(fit_cascades(frame.view, space, count, distance, texels)):
-            self.gpu.current_pass = f"shadow{i}"
-            GL.glViewport(i * texels, 0, texels, texels)
-            self._draw_casters(frame, stage, cascade.matrix, cascade.planes)
-            block[4 + i] = *cascade.centre, 1 / cascade.radius
+        distance, space = min(quality.shadow_distance, frame.view.far), _sun_space(frame.environment)
+        cascades = fit_cascades(frame.view, space, count, distance, texels, quality.cached_shadows)
+        atlas = self._atlas("live", (texels * count, texels))
+        set_state(depth_test=True, depth_write=True)
+        _flatten_casters(True)
+        if quality.cached_shadows:
+            self._cache(frame, stage, cascades, atlas)
+        else:
+            atlas.framebuffer.bind()
+            GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
+        tables, lands = (stage.tables[:1], []) if quality.cached_shadows else (stage.tables, stage.lands)
+        for number, cascade in enumerate(cascades):
+            self._begin(atlas, number, cascade, sway=1)
+            self._draw_casters(frame, tables, lands, cascade.planes)
         _flatten_casters(False)
+
+        block = np.zeros((9, 4), np.float32)
+        block[:4], block[8, 0] = space, distance
+        block[4 : 4 + count] = [(*cascade.centre, 1 / cascade.radius) for cascade in cascades]
         self._block.write(block)
         self._block.bind_block("Shadows")
         atlas.texture.bind("shadow_map")
-        return {"CASCADES": count, "SOFT_SHADOWS": quality.soft_shadows}
+        return {"CASCADES": count, "SHADOW_SIZE": texels, "SOFT_SHADOWS": quality.soft_shadows}
 
-    def _begin(self, atlas: Surface) -> None:
+    def _cache(self, frame: Frame, stage: Stage, cascades: list[Cascade], atlas: Surface) -> None:
+        """Start `atlas` from the shadows of what stands still, after redrawing any cascade that has moved."""
+        cache, scenery = self._atlas("cache", atlas.texture.size), stage.scenery_key(frame.matrices)
+        for number, cascade in enumerate(cascades):
+            if (key := (scenery, cascade.matrix.tobytes())) != self._cached_for.get(number):
+                self._cached_for[number] = key
+                self._begin(cache, number, cascade, sway=0)
+                switch(GL.GL_SCISSOR_TEST, True)
+                GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
+                switch(GL.GL_SCISSOR_TEST, False)
+                self._draw_casters(frame, stage.tables[1:], stage.lands, cascade.planes)
+        cache.framebuffer.copy_to(atlas.framebuffer, GL.GL_DEPTH_BUFFER_BIT)
+
+    def _begin(self, atlas: Surface, number: int, cascade: Cascade, sway: float) -> None:
+        self.gpu.current_pass = f"shadow{number}"
         atlas.framebuffer.bind()
-        set_state(depth_test=True, depth_write=True)
-        GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
-        _flatten_casters(True)
-
-    def _draw_casters(self, frame: Frame, stage: Stage, matrix: Floats, planes: Floats) -> None:
-        self._caster_block.write(matrix.astype(np.float32))
+        side = atlas.texture.size[1]
+        GL.glViewport(number * side, 0, side, side)
+        GL.glScissor(number * side, 0, side, side)
+        self._caster_block.write(np.vstack([cascade.matrix, (sway, 0, 0, 0)], dtype=np.float32))
         self._caster_block.bind_block("Caster")
-        self._draws.collect_casters(stage.tables, frame, planes)
+
+    def _draw_casters(self, frame: Frame, tables: list[InstanceTable], lands: list[Land], planes: Floats) -> None:
+        self._draws.collect_casters(tables, frame, planes)
         self._draws.draw_depth()
-        for land in stage.lands:
+        for land in lands:
             land.draw_depth(planes)
 
-    def _atlas_of(self, size: tuple[int, int]) -> Surface:
-        if self._atlas is None or self._atlas.texture.size != size:
-            if self._atlas:
-                self._atlas.release()
-            self._atlas = Surface(self, size, "depth16")
-            self._atlas.texture.edit()
+    def _atlas(self, name: str, size: tuple[int, ...]) -> Surface:
+        if name in self._atlases and self._atlases[name].texture.size != size:
+            self._atlases.pop(name).release()
+            self._cached_for.clear()
+        if name not in self._atlases:
+            self._atlases[name] = Surface(self, size, "depth16")
+            self._atlases[name].texture.edit()
             GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_COMPARE_MODE, GL.GL_COMPARE_REF_TO_TEXTURE)
             GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_COMPARE_FUNC, GL.GL_LEQUAL)
-        return self._atlas
+        return self._atlases[name]
 
 
 def _flatten_casters(on: bool) -> None:

@@ -1,9 +1,24 @@
 // The sky behind everything: a gradient, the sun and its glow, a sheet of drifting clouds, and stars.
-#include "glsl/screen.glsl"
+#include "glsl/frame.glsl"
+#include "glsl/varying.glsl"
+#include "light/gradient.glsl"
 
-#ifdef FRAGMENT
-#include "light/lighting.glsl"
+VARYING vec3 ray;
+flat VARYING vec4 zenith, horizon, ground;  // with the cloud cover, the haze and the stars
+flat VARYING vec4 sun, sunward;  // with how far the clouds have drifted along x and z
 
+#ifdef VERTEX
+void main() {
+    vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0, drift = wind * time * 0.0004;
+    gl_Position = vec4(corner * 2.0 - 1.0, 1.0, 1.0);
+    ray = view_ray(corner * viewport);
+    zenith = vec4(sky_zenith, cloud_cover);
+    horizon = vec4(sky_horizon, haze);
+    ground = vec4(sky_ground, stars);
+    sun = vec4(sun_light, drift.x);
+    sunward = vec4(to_sun, drift.y);
+}
+#else
 const float SUN_COSINE = 0.99985;  // a disc two degrees across
 uniform sampler2D cloud_noise;
 out vec4 color;
@@ -17,21 +32,21 @@ vec3 star_light(vec3 direction) {
 }
 
 void main() {
-    vec3 direction = normalize(view_ray(gl_FragCoord.xy));
-    float toward = max(dot(direction, to_sun), 0.0), above = clamp(direction.y * 30.0 + 1.0, 0.0, 1.0);
+    vec3 direction = normalize(ray);
+    float toward = max(dot(direction, sunward.xyz), 0.0), above = clamp(direction.y * 30.0 + 1.0, 0.0, 1.0);
     float glow = 0.012 / (1.02 - toward) * toward * toward;
-    vec3 light = sky_gradient(direction);
-    light += sun_light * above * (glow * haze + 12.0 * smoothstep(SUN_COSINE, SUN_COSINE + 4e-5, toward));
+    vec3 light = sky_gradient(direction.y, zenith.rgb, horizon.rgb, ground.rgb);
+    light += sun.rgb * above * (glow * horizon.w + 12.0 * smoothstep(SUN_COSINE, SUN_COSINE + 4e-5, toward));
 #ifdef STARS
-    light += star_light(direction) * stars;
+    light += star_light(direction) * ground.w;
 #endif
 #ifdef CLOUDS
-    vec2 place = direction.xz / (abs(direction.y) + 0.22) * 0.21 - wind * time * 0.0004;
+    vec2 place = direction.xz / (abs(direction.y) + 0.22) * 0.21 - vec2(sun.w, sunward.w);
     vec3 noise = texture(cloud_noise, place).rgb;  // evenly spread thickness, and its slope along x and z
-    float depth = (noise.r - 1.0 + cloud_cover * 1.25) * 2.2;
+    float depth = (noise.r - 1.0 + zenith.w * 1.25) * 2.2;
     float cover = smoothstep(0.0, 1.0, depth) * clamp(direction.y * 7.0 - 0.1, 0.0, 1.0);
-    float lit = clamp(0.62 - dot(noise.gb - 0.5, to_sun.xz) * 1.3 - 0.2 * depth, 0.1, 1.0);
-    vec3 cloud = mix(sky_zenith, sky_horizon, 0.55) + sun_light * (0.75 * lit + glow * 0.8);
+    float lit = clamp(0.62 - dot(noise.gb - 0.5, sunward.xz) * 1.3 - 0.2 * depth, 0.1, 1.0);
+    vec3 cloud = mix(zenith.rgb, horizon.rgb, 0.55) + sun.rgb * (0.75 * lit + glow * 0.8);
     light = mix(light, cloud, cover * 0.9);
 #endif
     color = vec4(min(light, MAX_LIGHT), 1.0);

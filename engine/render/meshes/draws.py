@@ -88,6 +88,8 @@ class DrawList(Owner):
                 defines |= piece.material.depth_defines | {"FLAT": False}
             else:
                 defines |= piece.material.defines | dict(lighting)
+                if defines["FLAT"] or (piece.mesh.is_coarse and "POINT_LIGHTS" in defines):
+                    defines["VERTEX_LIT"] = False
             piece.programs[lighting] = self.gpu.program("meshes/mesh.glsl", **defines)
         return piece.programs[lighting]
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -31,6 +32,11 @@ class Geometry:
     morphs: Floats | None = None
     """[targets, vertices, 2, 3]: offsets of position and normal."""
     first_morph: int = 0
+
+    @cached_property
+    def area(self) -> float:
+        a, b, c = self.rest[self.indices.T]
+        return float(np.linalg.norm(np.cross(b - a, c - a), axis=1).sum()) / 2
 
 
 @dataclass(frozen=True)

@@ -1,24 +1,23 @@
 // Instanced meshes: morphed, then skinned, then placed, then bent by the wind.
+// With VERTEX_LIT a matte surface is lit at its vertices, which leaves a fragment only its texture and its shadow.
 #include "glsl/project.glsl"
+#include "glsl/varying.glsl"
+#include "surface/material.glsl"
 
+#ifdef HAS_MAPS
+VARYING vec4 uvs;
+#else
+const vec4 uvs = vec4(0.0);
+#endif
 #if !defined(DEPTH_ONLY) || defined(MASK)
 #define HAS_COLOR
+VARYING vec4 vertex_color;  // times the material's and the instance's; under VERTEX_LIT, times the sun's too
 #endif
-
-#ifdef VERTEX
-#define VARYING out
-#else
-#define VARYING in
-#endif
-#ifdef HAS_COLOR
-VARYING vec4 uvs;
-centroid VARYING vec4 vertex_color;  // under MSAA, a pixel's centre may lie outside the triangle
-flat VARYING vec4 tint;
-#endif
-#ifndef DEPTH_ONLY
+#if defined(VERTEX_LIT)
+VARYING vec4 fill;  // all other light that leaves the surface, and the cosine to the sun
+#elif !defined(DEPTH_ONLY)
 VARYING vec3 position;
-VARYING vec3 normal;
-flat VARYING float glow;
+VARYING vec4 normal;  // w is the glow
 #endif
 
 #ifdef VERTEX
@@ -41,69 +40,78 @@ void main() {
     matrix = mat4(skin_matrix(int(in_extra.x))) * matrix;
 #endif
 #ifdef SCATTERED
-    vec3 world = scattered_position(point, matrix, in_extra.z, in_extra.w);
+    vec3 world = scattered_position(point, matrix, in_extra.z * SWAYING, in_extra.w);
 #else
     vec3 world = vec4(point, 1.0) * matrix;
 #endif
     gl_Position = PROJECTION * vec4(world, 1.0);
+#ifdef HAS_MAPS
+    uvs = with_base_uv(in_uvs);
+#endif
 #ifdef HAS_COLOR
-    uvs = in_uvs;
-    vertex_color = in_color;
-    tint = in_tint;
+    vertex_color = in_color * base_factor * mix(vec4(1.0), in_tint, tinted);
 #endif
 #ifndef DEPTH_ONLY
-    position = world;
-    normal = turned_normal(direction, matrix);
-    glow = in_extra.y;
-#endif
-}
-
+    direction = turned_normal(direction, matrix);
+    place_in_shadows(world, direction);
+    float glow = mix(1.0, in_extra.y, tinted);
+#ifdef VERTEX_LIT
+    fill = vec4(vertex_color.rgb * matte_fill(world, direction) + emissive_factor * glow, dot(direction, to_sun));
+    vertex_color.rgb *= sun_light;
 #else
-#ifdef HAS_COLOR
-#include "surface/material.glsl"
-
-vec4 surface_color() {
-    return base_color(uvs) * vertex_color * mix(vec4(1.0), tint, tinted);
-}
+    position = world;
+    normal = vec4(direction, glow);
 #endif
+#endif
+}
 
-#ifdef DEPTH_ONLY
+#elif defined(DEPTH_ONLY)
 void main() {
 #ifdef MASK
-    if (surface_color().a < ALPHA_CUTOFF) discard;
+    if (base_texel(uvs).a * vertex_color.a < ALPHA_CUTOFF) discard;
 #endif
 }
+
 #else
 #ifdef BLEND
 #include "effects/fog.glsl"
 #endif
+#ifdef TWO_SIDED
+#define SIDE (gl_FrontFacing ? 1.0 : -1.0)
+#else
+#define SIDE 1.0
+#endif
 out vec4 color;
 
-vec3 facing_normal() {
-#if defined(FLAT)
-    vec3 across = cross(dFdx(position), dFdy(position));
-#elif defined(TWO_SIDED)
-    vec3 across = gl_FrontFacing ? normal : -normal;
+// Under MSAA a pixel's centre may lie outside its triangle, where interpolated colours can fall below 0.
+vec3 leaving_light(vec3 texel) {
+#if defined(VERTEX_LIT)
+    return texel * max(fill.rgb + vertex_color.rgb * (clamp(fill.w * SIDE, 0.0, 1.0) * sunlit()), 0.0);
 #else
-    vec3 across = normal;
+#ifdef FLAT
+    vec3 across = cross(dFdx(position), dFdy(position));
+#else
+    vec3 across = normal.xyz * SIDE;
 #endif
-    return across * inversesqrt(dot(across, across) + 1e-30);
+    across *= inversesqrt(dot(across, across) + 1e-30);
+    return shade_material(texel * max(vertex_color.rgb, 0.0), position, across, uvs, normal.w);
+#endif
 }
 
 void main() {
-    vec4 base = surface_color();
-    vec3 light = shade_material(base.rgb, position, facing_normal(), uvs, mix(1.0, glow, tinted), 1.0);
+    vec4 texel = base_texel(uvs);
+    vec3 light = leaving_light(texel.rgb);
+    float alpha = texel.a * vertex_color.a;
 #if defined(BLEND)
-    color = vec4(apply_fog(light, position) * base.a, base.a);
+    color = vec4(apply_fog(light, position), 1.0) * clamp(alpha, 0.0, 1.0);
 #elif defined(MASK) && defined(ALPHA_TO_COVERAGE)
     // Alpha crosses the cutoff within one pixel, so the edge is smooth but never wide and dithered.
-    color = vec4(light, clamp((base.a - ALPHA_CUTOFF + 1e-5) / max(fwidth(base.a), 1e-5) + 0.5, 0.0, 1.0));
+    color = vec4(light, clamp((alpha - ALPHA_CUTOFF + 1e-5) / max(fwidth(alpha), 1e-5) + 0.5, 0.0, 1.0));
 #else
 #ifdef MASK
-    if (base.a < ALPHA_CUTOFF) discard;
+    if (alpha < ALPHA_CUTOFF) discard;
 #endif
     color = vec4(light, 1.0);
 #endif
 }
-#endif
 #endif

@@ -29,7 +29,7 @@ void main() {
     for (int i = 0; i < SAMPLES; i++) {
         for (int y = -REACH; y <= REACH; y++) {
             for (int x = -REACH; x <= REACH; x++) {
-                ivec2 at = ivec2(clamp(gl_FragCoord.xy + vec2(x, y), vec2(0.0), last_pixel));
+                ivec2 at = ivec2(REACH == 0 ? gl_FragCoord.xy : clamp(gl_FragCoord.xy + vec2(x, y), vec2(0), last_pixel));
                 sum += weights[next++] * tonemap(clamp(LIGHT(at, i), 0.0, 65504.0) * exposure + spill);
             }
         }

@@ -1,5 +1,7 @@
 // glTF's metallic-roughness material. Each X_MAP is defined as 1 to use the sampler alone, or 2 for shader taps.
-#include "surface/sampling.glsl"
+#ifndef DEPTH_ONLY
+#include "light/lighting.glsl"
+#endif
 
 struct Map {
     vec4 u;  // a row of the uv matrix, then which uv set to read
@@ -30,22 +32,32 @@ vec2 map_uv(Map map, vec4 uvs) {
     return vec2(dot(map.u.xyz, uv), dot(map.v.xyz, uv));
 }
 
-vec4 read_map(sampler2D picture, Map map, vec4 uvs, int method) {
-    vec2 uv = map_uv(map, uvs);
-    return method == 2 ? sample_with_taps(picture, uv, map.options) : texture(picture, uv, map.options.x);
+// HAS_MAPS is 1 for a base map alone, whose uv the vertex stage then works out, and 2 for more.
+#if defined(VERTEX) && defined(HAS_MAPS)
+vec4 with_base_uv(vec4 uvs) {
+    return HAS_MAPS == 1 ? vec4(map_uv(maps[0], uvs), 0.0, 0.0) : uvs;
 }
+#endif
 
-vec4 base_color(vec4 uvs) {
+#ifdef FRAGMENT
+#include "surface/sampling.glsl"
+
+vec4 read_map(sampler2D picture, vec2 uv, vec4 options, int method) {
+    return method == 2 ? sample_with_taps(picture, uv, options) : texture(picture, uv, options.x);
+}
+#define READ_MAP(picture, number, method) read_map(picture, map_uv(maps[number], uvs), maps[number].options, method)
+#define BASE_UV (HAS_MAPS == 1 ? uvs.xy : map_uv(maps[0], uvs))
+
+vec4 base_texel(vec4 uvs) {
 #ifdef BASE_MAP
-    return base_factor * read_map(base_map, maps[0], uvs, BASE_MAP);
+    return read_map(base_map, BASE_UV, maps[0].options, BASE_MAP);
 #else
-    return base_factor;
+    return vec4(1.0);
 #endif
 }
+#endif
 
-#ifndef DEPTH_ONLY
-#include "light/lighting.glsl"
-
+#if defined(FRAGMENT) && !defined(DEPTH_ONLY)
 #ifdef NORMAL_MAP
 // The tangent frame comes from how position and uv change across the screen, so it suits any uv set and transform.
 vec3 bumped(vec3 normal, vec3 position, vec4 uvs) {
@@ -56,17 +68,17 @@ vec3 bumped(vec3 normal, vec3 position, vec4 uvs) {
     along_u -= normal * dot(normal, along_u);
     vec3 tangent = along_u * inversesqrt(dot(along_u, along_u) + 1e-30), bitangent = cross(normal, tangent);
     bitangent *= sign(dot(bitangent, up_picture));
-    vec3 bump = read_map(normal_map, maps[2], uvs, NORMAL_MAP).xyz * 2.0 - 1.0;
+    vec3 bump = READ_MAP(normal_map, 2, NORMAL_MAP).xyz * 2.0 - 1.0;
     return normalize((tangent * bump.x + bitangent * bump.y) * normal_strength + normal * max(bump.z, 1e-3));
 }
 #endif
 
 // The light that leaves a surface. `normal` is the unit normal of the side that is seen.
-vec3 shade_material(vec3 color, vec3 position, vec3 normal, vec4 uvs, float glow, float occlusion) {
-    Surface surface = Surface(position, normal, normal, color, metallic_factor, roughness_factor, occlusion);
+vec3 shade_material(vec3 color, vec3 position, vec3 normal, vec4 uvs, float glow) {
+    Surface surface = Surface(position, normal, color, metallic_factor, roughness_factor, 1.0);
     vec3 emitted = emissive_factor * glow;
 #ifdef METALLIC_ROUGHNESS_MAP
-    vec4 factors = read_map(metallic_roughness_map, maps[1], uvs, METALLIC_ROUGHNESS_MAP);
+    vec4 factors = READ_MAP(metallic_roughness_map, 1, METALLIC_ROUGHNESS_MAP);
     surface.metallic *= factors.b;
     surface.roughness *= factors.g;
 #endif
@@ -74,10 +86,10 @@ vec3 shade_material(vec3 color, vec3 position, vec3 normal, vec4 uvs, float glow
     surface.normal = bumped(normal, position, uvs);
 #endif
 #ifdef OCCLUSION_MAP
-    surface.occlusion *= mix(1.0, read_map(occlusion_map, maps[3], uvs, OCCLUSION_MAP).r, occlusion_strength);
+    surface.occlusion *= mix(1.0, READ_MAP(occlusion_map, 3, OCCLUSION_MAP).r, occlusion_strength);
 #endif
 #ifdef EMISSIVE_MAP
-    emitted *= read_map(emissive_map, maps[4], uvs, EMISSIVE_MAP).rgb;
+    emitted *= READ_MAP(emissive_map, 4, EMISSIVE_MAP).rgb;
 #endif
 #ifdef UNLIT
     vec3 light = color + emitted;
@@ -88,9 +100,9 @@ vec3 shade_material(vec3 color, vec3 position, vec3 normal, vec4 uvs, float glow
 #if defined(DEBUG_NORMALS)
     light = surface.normal * 0.5 + 0.5;
 #elif defined(DEBUG_CASCADES) && defined(CASCADES)
-    light = (0.5 + 0.5 * min(light.g, 1.0)) * step_color(shadow_coordinates(position, normal).w);
+    light = (0.5 + 0.5 * min(light.g, 1.0)) * step_color(shadow_place().w);
 #elif (defined(DEBUG_MIP) || defined(DEBUG_ANISOTROPY)) && defined(BASE_MAP)
-    vec2 uv = map_uv(maps[0], uvs), size = vec2(textureSize(base_map, 0));
+    vec2 uv = BASE_UV, size = vec2(textureSize(base_map, 0));
     light = debug_tint(light, footprint(dFdx(uv), dFdy(uv), size, maps[0].options), maps[0].options);
 #endif
     return min(light, MAX_LIGHT);

@@ -11,7 +11,7 @@ from engine.visuals.quality import Quality
 
 ROLES = ("base", "metallic_roughness", "normal", "occlusion", "emissive")
 """In the order of `maps` in material.glsl."""
-MATTE_ROUGHNESS = 0.6
+MATTE_ROUGHNESS = 0.45
 
 
 class GpuMaterial(Owner):
@@ -39,7 +39,8 @@ class GpuMaterial(Owner):
     def depth_defines(self) -> dict[str, float]:
         """Of those features, the ones that a shadow needs."""
         cut_out = self.look.alpha == "mask"
-        return {"DEPTH_ONLY": True, "MASK": cut_out, "BASE_MAP": cut_out and "BASE_MAP" in self.defines}
+        textured = cut_out and "BASE_MAP" in self.defines
+        return {"DEPTH_ONLY": True, "MASK": cut_out, "BASE_MAP": textured, "HAS_MAPS": textured}
 
     def bind(self) -> None:
         self._block.bind_block("Material")
@@ -49,10 +50,15 @@ class GpuMaterial(Owner):
 
 
 def _features(look: Look, quality: Quality) -> dict[str, float]:
-    rough = look.metallic == 0 and look.roughness >= MATTE_ROUGHNESS and "metallic_roughness" not in dict(look.maps)
+    roles = {role for role, _ in look.maps}
+    rough = look.metallic == 0 and look.roughness >= MATTE_ROUGHNESS and "metallic_roughness" not in roles
+    matte = rough and not quality.highlights
+    simple = roles <= {"base"} and not (roles and any(look.emissive)) and look.alpha != "blend" and not look.unlit
     return {
         "UNLIT": look.unlit,
-        "MATTE": rough and not quality.highlights,
+        "MATTE": matte,
+        "VERTEX_LIT": matte and simple and quality.debug == "none",
+        "HAS_MAPS": bool(roles) and (1 if roles == {"base"} else 2),
         "MASK": look.alpha == "mask",
         "BLEND": look.alpha == "blend",
         "TWO_SIDED": look.two_sided,
