@@ -22,6 +22,8 @@ TURN_EASING = 0.05
 """Seconds: the time constant with which a turn ends."""
 MAX_SUBSTEPS = 64
 SLIDE_ATTEMPTS = 3
+STALL = 0.2
+"""Metres that a slide must keep covering to count as one."""
 
 
 @part
@@ -140,6 +142,18 @@ def _travel(solids: SolidView, body: Record, feet: Vec, seconds: float) -> Vec:
 
 
 @part
+def _notice_being_wedged(body: Record, feet: Vec, seconds: float) -> None:
+    if vec.distance(feet, vec.load(body.stalled_at)) > STALL:
+        vec.store(body.stalled_at, feet)
+        body.stalled, body.wedged = 0.0, False
+    elif not body.grounded:
+        body.stalled += seconds
+        pull = body.gravity * max(body.max_rise / math.hypot(1.0, body.max_rise), 0.05)
+        # The gentlest possible slide would have gone four times as far by now.
+        body.wedged = 0.5 * pull * body.stalled**2 > 4.0 * STALL
+
+
+@part
 def _turn(body: Record, rotation: Quat, seconds: float) -> Quat:
     turn = body.root_turn if body.root_driven else 0.0
     x, _, z = vec.load(body.facing) if vec.load(body.facing) != vec.ZERO else vec.load(body.wish)
@@ -166,6 +180,7 @@ def move_characters(characters: Records, transforms: Records, solids: SolidView,
         _steer(body, seconds)
         _jump(body, seconds)
         feet = _travel(solids, body, start, seconds)
+        _notice_being_wedged(body, feet, seconds)
         set_world_pose(transforms, body.transform, feet, _turn(body, rotation, seconds))
         vec.store(body.velocity, vec.scale(vec.sub(feet, start), 1.0 / seconds))
         vec.store(body.left_at, feet)

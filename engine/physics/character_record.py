@@ -31,6 +31,9 @@ CHARACTER = record(
     motion="3f8",  # the velocity that it would have with nothing in its way
     left_at="3f8",  # where movement last put it: if it is elsewhere, something else has moved it
     coyote_left="f8",
+    stalled="f8",  # seconds spent off its feet without getting away from `stalled_at`
+    stalled_at="3f8",
+    wedged=bool,  # a slide that went nowhere: it stands there, however steep, so that no crevice is a trap
     # What the last tick did.
     velocity="3f8",  # what was really travelled
     grounded=bool,

@@ -39,11 +39,14 @@ def mean_slope(solids: SolidView, feet: Vec, radius: float) -> Vec:
 
 @part
 def is_slippery(solids: SolidView, body: Record, feet: Vec, normal: Vec) -> bool:
-    """Whether both the triangle under the feet and the whole footprint are past the slope limit."""
+    """Whether both the triangle and the whole footprint are past the slope limit, with somewhere lower to slide to."""
     limit: float = body.max_rise + SLOPE_TOLERANCE
-    if math.hypot(normal[0], normal[2]) <= limit * normal[1]:
+    if body.wedged or math.hypot(normal[0], normal[2]) <= limit * normal[1]:
         return False
-    return vec.length(mean_slope(solids, feet, body.radius)) > limit
+    slope = mean_slope(solids, feet, body.radius)
+    below = floor_under(solids, vec.along(feet, vec.unit(slope, vec.ZERO), -body.radius))[0]
+    drop: float = body.radius * limit * 0.5
+    return vec.length(slope) > limit and floor_under(solids, feet)[0] - below > drop
 
 
 @part

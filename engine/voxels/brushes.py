@@ -54,7 +54,7 @@ def brushes_for(step: VoxelStepConfig, to_cells: Floats, cell: float, palette: P
     elif step.model:
         yield _model_brush(Triangles.of(load_rig(step.model), matrix), step.solid)
     else:
-        solid, cells_per_metre = solid_of(step), abs(np.linalg.det(matrix)) ** (1 / 3)
+        solid, cells_per_metre = solid_of(step, cell), abs(np.linalg.det(matrix)) ** (1 / 3)
         low, high = _cells_around(_corners(solid.low, solid.high, matrix), margin)
         yield Brush(low, high, partial(_sample_solid, solid, np.linalg.inv(matrix), cells_per_metre))
 

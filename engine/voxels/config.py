@@ -65,7 +65,7 @@ class VoxelStepConfig(Config):
     capsule: RoundSize | None = None
     """Upright. Its height includes the round ends."""
     terrain: TerrainConfig | None = None
-    """What lies between a heightmap and the level of `at`."""
+    """What lies under a heightmap, down to a cell below `at` or below its lowest point."""
     model: RigConfig | None = None
     """A mesh to voxelise, in its rest pose and its own colours, with its origin at `at`."""
     solid: Boolean = True

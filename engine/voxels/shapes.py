@@ -19,11 +19,12 @@ class Solid:
     """Of x, y and z arrays that broadcast. It need only be exact near the surface."""
 
 
-def solid_of(step: VoxelStepConfig) -> Solid:
+def solid_of(step: VoxelStepConfig, cell: float) -> Solid:
     if step.terrain:
         heights, (width, depth) = step.terrain.read()
-        high = (width / 2, max(float(heights.max()), 0.0), depth / 2)
-        return Solid((-width / 2, 0.0, -depth / 2), high, partial(_under_heights, heights, width, depth))
+        base = min(float(heights.min()), 0.0) - cell / step.scale[1]  # so that the lowest ground is no hole
+        low, high = (-width / 2, base, -depth / 2), (width / 2, float(heights.max()), depth / 2)
+        return Solid(low, high, partial(_under_heights, heights, width, depth, base))
     if step.box:
         half = np.divide(step.box, 2)
         return Solid(-half, half, partial(_box, *half))
@@ -52,7 +53,7 @@ def _cone(radius: float, half_height: float, x: Floats, y: Floats, z: Floats) ->
     return np.asarray(np.maximum(flank, abs(y) - half_height))
 
 
-def _under_heights(heights: Floats, width: float, depth: float, x: Floats, y: Floats, z: Floats) -> Floats:
+def _under_heights(heights: Floats, width: float, depth: float, base: float, x: Floats, y: Floats, z: Floats) -> Floats:
     """Over the same triangles as a terrain's."""
     rows, columns = heights.shape
     u, v = np.clip(x / width + 0.5, 0, 1) * (columns - 1), np.clip(z / depth + 0.5, 0, 1) * (rows - 1)
@@ -64,4 +65,4 @@ def _under_heights(heights: Floats, width: float, depth: float, x: Floats, y: Fl
     top = h10 + (a - 1) * rise_u + b * rise_v
     slant = np.sqrt(1 + (rise_u * (columns - 1) / width) ** 2 + (rise_v * (rows - 1) / depth) ** 2)
     sides = np.maximum(abs(x) - width / 2, abs(z) - depth / 2)
-    return np.asarray(np.maximum(np.maximum((y - top) / slant, -y), sides))
+    return np.asarray(np.maximum(np.maximum((y - top) / slant, base - y), sides))

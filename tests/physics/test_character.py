@@ -298,3 +298,16 @@ def test_bad_characters_are_refused(components, words):
     problem = refusal(scene(hero=components))
     assert words in problem.message
     assert problem.location.line == 2
+
+
+@pytest.mark.parametrize(
+    "terrain", [profile([9, 0, 1.5], 2), rough(7, 20), rough(3, 2, 161)], ids=["gully", "crags", "spikes"]
+)
+def test_every_slide_ends_on_its_feet_so_that_no_pit_is_a_trap(terrain):
+    places = np.random.default_rng(0).uniform((-18, -0.9), (18, 0.9), (100, 2))
+    crowd = {
+        f"c{i}": f"transform: {{position: [{x}, ground+1, {z}]}}, character: {{}}" for i, (x, z) in enumerate(places)
+    }
+    sim = simulate(terrain, **crowd)
+    sim.step(400)
+    assert sum(sim[name][Character].grounded for name in crowd) == 100

@@ -51,7 +51,7 @@ def test_neighbours_are_found_across_chunk_borders():
         ("cylinder: {radius: 1, height: 4}", 4 * np.pi),
         ("cone: {radius: 2, height: 3}", 4 * np.pi),
         ("capsule: {radius: 1, height: 5}", 3 * np.pi + 4 / 3 * np.pi),
-        (f"terrain: {grid([[0, 2], [2, 0]], (3, 4))}", 16),
+        (f"terrain: {grid([[0, 2], [2, 0]], (3, 4))}", 16 + 12 * 0.1),
     ],
 )
 def test_shapes_have_their_volumes(shape, expected, smooth):
@@ -63,7 +63,7 @@ def test_a_heightmap_fills_up_to_the_surface_of_the_same_terrain():
     ground = grid(np.random.default_rng(1).uniform(1, 9, (4, 6)), (20, 12))
     _, voxels = volume(f"{{terrain: {ground}}}")
     heights = simulate(ground)["land"][Terrain].height_at(np.arange(-9.5, 10)[:, None], np.arange(-5.5, 6))
-    assert (voxels.region((-10, -2, -6), (10, 12, 6)).solid.sum(axis=1) == np.rint(heights)).all()
+    assert (voxels.region((-10, -2, -6), (10, 12, 6)).solid.sum(axis=1) == np.rint(heights) + 1).all()
 
 
 def test_steps_carve_paint_and_cover_in_order():
