@@ -128,6 +128,12 @@ def test_a_figure_on_all_fours_is_an_animal(tmp_path, naming):
     np.testing.assert_array_equal(rig.root, np.eye(4))
 
 
+def test_nameless_rigid_parts_are_not_taken_for_a_body(tmp_path):
+    document = Figure("numbers", space=Z_UP).document(walking=True)
+    document["nodes"][1]["mesh"] = document.mesh()
+    assert load_rig(RigConfig(file=document.save(tmp_path / "crane.glb"))).roles == {}
+
+
 def test_a_vrm_says_its_own_roles(tmp_path):
     figure = Figure("numbers", space=turn("y", 180))
     document = figure.document()

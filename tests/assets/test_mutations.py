@@ -10,11 +10,12 @@ import numpy as np
 import pytest
 
 from engine.animation.gait.cycle import cut_cycle
-from engine.animation.gait.report import describe
+from engine.animation.gait.report import describe, describe_rig
 from engine.animation.retarget.retarget import retarget
 from engine.assets.heightmap import load_heightmap
+from engine.assets.humanoid.roles import ROLES
 from engine.assets.loading import load_model
-from engine.assets.rig import rig_of
+from engine.assets.rig import RigConfig, load_rig, rig_of
 from engine.core.errors import DataError
 from tests.assets.documents import encoded, puppet
 from tests.assets.figures import Figure
@@ -133,3 +134,16 @@ def test_heightmaps(tmp_path, suffix, data):
         assert np.isfinite(load_heightmap(path).heights).all()
 
     survive(tmp_path, suffix, 200, lambda chance: damaged_bytes(data, chance), use)
+
+
+def test_roles_given_to_the_wrong_joints(tmp_path):
+    sound = Figure("unreal").rig(tmp_path, walking=True)
+    for seed in range(15 * EFFORT):
+        chance = random.Random(seed)
+        roles = {role: chance.choice(sound.skeleton.names) for role in chance.sample(ROLES, chance.choice((1, 4, 23)))}
+        rig = load_rig(RigConfig(file=sound.model.path, roles=roles))
+        assert describe_rig(rig)["roles"].items() >= roles.items()
+        for source, target in ((rig, sound), (sound, rig)):
+            with suppress(DataError):
+                clip = retarget(source, cut_cycle(source, source.model.clips[0]), target, {"head": "head"})
+                assert np.isfinite(target.model.pose(clip, 0.1).matrices).all()

@@ -86,9 +86,9 @@ def find_contacts(soles: Floats, step: float, grounded: Bools, travel: float) ->
         planted = (low & (speeds < 0.2 * pace + 2 * STILL)) | (speeds < 0.25 * pace)
         return np.zeros(3), np.array([tidy(foot.any(axis=0), shortest) for foot in planted])
     planted = low & _keeps_up(velocities, ground, np.inf)
-    bearing = planted & (soles[..., 1] == np.where(planted, soles[..., 1], np.inf).min(axis=1, keepdims=True))
+    bearing: Bools = planted & (soles[..., 1] == np.where(planted, soles[..., 1], np.inf).min(axis=1, keepdims=True))
     if bearing.any():  # each foot has the same say, since animators rarely give both quite the same speed
-        by_foot = [np.median(foot[on], axis=0) for foot, on in zip(velocities, bearing, strict=True) if on.any()]
+        by_foot = [np.median(velocities[i][bearing[i]], axis=0) for i in range(len(soles)) if bearing[i].any()]
         ground = np.array(by_foot).mean(axis=0) * (1, 0, 1)
     ground = np.where(np.abs(ground) < SWAY * np.linalg.norm(ground), 0, ground)
     planted = low & _keeps_up(velocities, ground, np.where(touching, np.inf, OUTRUNS))

@@ -21,6 +21,8 @@ def guess_roles(bones: Bones, given: Mapping[str, int], facing: Floats | None = 
     stated_legs, stated_arms = legs_of(given), arms_of(given)
     legs = stated_legs or limbs.named_limbs(bones, is_leg=True)
     arms = stated_arms or limbs.named_limbs(bones, is_leg=False)
+    if bones.model.parts and not (bones.model.skins or legs or arms):
+        return dict(given)  # rigid parts with no telling name are a machine or a tree, however symmetric
     for pose in _telling_poses(bones):
         figure = (stated_legs, stated_arms) if stated_legs and stated_arms else None
         figure = figure or limbs.shaped_limbs(bones, pose, legs, arms)
