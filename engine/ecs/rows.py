@@ -1,14 +1,36 @@
 """Hot state: one array of records that a system owns, and components that are handles on a row of it."""
 
 import heapq
-from typing import Any, Generic, TypeVar
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 
 from engine.core.arrays import Record, Records
+from engine.ecs.saving import Saved, restore_fields, saved_fields
 
 Value = TypeVar("Value")
 NO_ROW = -1
+MAX_PREFERRED_ROW = 200_000
+
+_preferred_row: ContextVar[int] = ContextVar("preferred_row", default=NO_ROW)
+
+
+@contextmanager
+def preferring_row(row: int) -> Iterator[None]:
+    """Within the block, `Rows.add` takes that row if it is free.
+
+    Kernels work in the order of rows, and sums depend on order, so an entity that a save brings back asks for the row
+    that it had. Nothing but the last bits of a result depends on getting it.
+    """
+    token = _preferred_row.set(row if 0 <= row <= MAX_PREFERRED_ROW else NO_ROW)
+    try:
+        yield
+    finally:
+        _preferred_row.reset(token)
 
 
 class Rows:
@@ -22,10 +44,12 @@ class Rows:
         self._free: list[int] = []
         self.data: Records = self._storage[:0]
         self.live = 0
+        self.as_built: Records = self.data.copy()
+        """`data` as the scene made it, for the rows that have lived ever since."""
 
     def add(self, **fields: Any) -> int:
         """The number of a new row, zero but for `fields`."""
-        row = heapq.heappop(self._free) if self._free else self._append()
+        row = self._take(_preferred_row.get())
         added = self.data[row]
         added["alive"] = True
         for name, value in fields.items():
@@ -35,8 +59,20 @@ class Rows:
 
     def remove(self, row: int) -> None:
         self.data[row : row + 1].view(np.uint8)[:] = 0
+        self.as_built["alive"][row : row + 1] = False
         heapq.heappush(self._free, row)
         self.live -= 1
+
+    def _take(self, preferred: int) -> int:
+        while len(self.data) < preferred:
+            heapq.heappush(self._free, self._append())
+        if preferred == len(self.data) or not self._free:
+            return self._append()
+        if preferred not in (NO_ROW, self._free[0]) and not self.data["alive"][preferred]:
+            self._free.remove(preferred)
+            heapq.heapify(self._free)
+            return preferred
+        return heapq.heappop(self._free)
 
     def _append(self) -> int:
         row = len(self.data)
@@ -55,7 +91,14 @@ def with_room_for(array: Records, row: int) -> Records:
 
 
 class RowHandle:
-    """A component whose state is a row in `Rows`."""
+    """A component whose state is a row in `Rows`.
+
+    A save holds those of the row's fields that play has changed, so that an edit to the scene shows in all the others.
+    Integers are taken for links to other rows, which building the entity sets afresh, unless they are in `counters`.
+    """
+
+    counters: ClassVar[tuple[str, ...]] = ()
+    """The integer fields that are state, and safe at any value."""
 
     def __init__(self, rows: Rows, row: int) -> None:
         self.rows = rows
@@ -71,9 +114,24 @@ class RowHandle:
     def record(self) -> Record:
         return self.rows.data[self.checked_row]
 
+    def saved(self) -> Saved:
+        now, built = self.record, self.rows.as_built
+        names = _state_fields(now.dtype, self.counters)
+        if self.row < len(built) and (first := built[self.row])["alive"]:
+            names = () if now == first else tuple(n for n in names if now[n].tobytes() != first[n].tobytes())
+        return saved_fields(now, names)
+
+    def restore(self, saved: Saved) -> None:
+        restore_fields(self.record, saved, _state_fields(self.record.dtype, self.counters))
+
     def detach(self) -> None:
         self.rows.remove(self.row)
         self.row = NO_ROW
+
+
+@cache
+def _state_fields(dtype: np.dtype[Any], counters: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(n for n in dtype.names or () if n in counters or (n != "alive" and dtype[n].base.kind in "fb"))
 
 
 class Column(Generic[Value]):

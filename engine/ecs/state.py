@@ -38,6 +38,8 @@ def _component_state(component: Any) -> Any:
 
 def _chunks(value: Any) -> Iterator[bytes]:
     if isinstance(value, np.ndarray):
+        if "alive" in (value.dtype.names or ()):
+            value = value[value["alive"]]
         # Field by field, since the padding between fields holds no state.
         yield from (value[name].tobytes() for name in value.dtype.names) if value.dtype.names else [value.tobytes()]
     elif isinstance(value, dict):

@@ -16,6 +16,7 @@ from engine.core.errors import DataError, located
 from engine.ecs.phases import Phase
 from engine.ecs.plugins import Registry
 from engine.ecs.rows import NO_ROW, RowHandle, Rows, finite
+from engine.ecs.saving import Saved
 from engine.ecs.transform_kernels import TRANSFORM, drawn_matrices, remember_poses, set_world_pose, world_pose
 from engine.ecs.world import Entity, World
 
@@ -91,7 +92,7 @@ class Transforms(Rows):
         return matrices
 
     def state(self) -> dict[str, Any]:
-        return {name: self.data[name] for name in ("parent", "position", "rotation", "scale")}
+        return {"rows": self.data[["alive", "parent", "position", "rotation", "scale"]]}
 
 
 class Transform(RowHandle):
@@ -186,6 +187,18 @@ class Transform(RowHandle):
         for transform in moved:
             transform.record.has_previous = False
             moved += transform.children
+
+    def saved(self) -> Saved:
+        saved = {name: value for name, value in super().saved().items() if name in ("position", "rotation", "scale")}
+        built = self.rows.as_built[self.row : self.row + 1]
+        if not (len(built) and built[0].alive and built[0].parent == self.record.parent == NO_ROW):
+            saved["parent"] = self._parent and self._parent.entity
+        return saved
+
+    def restore(self, saved: Saved) -> None:
+        if "parent" in saved and (parent := saved["parent"]) != (self._parent and self._parent.entity):
+            self.attach(parent and parent[Transform], keep_world_pose=False)
+        super().restore(saved)
 
     def detach(self) -> None:
         for child in list(self.children):
