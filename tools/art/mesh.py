@@ -30,14 +30,14 @@ class Mesh:
     def of(cls, positions: ArrayLike, faces: ArrayLike, color: ArrayLike = (1, 1, 1)) -> Self:
         """A smooth-shaded mesh, in one colour or one a vertex."""
         points, corners = np.asarray(positions, float), np.asarray(faces, np.int64)
-        return cls(points, corners, smooth_normals(points, corners), np.zeros_like(points) + color)
+        return cls(points, corners, smooth_normals(points, corners), np.add(np.zeros_like(points), color))
 
     def placed(self, at: ArrayLike = (0, 0, 0), turn: ArrayLike = (0, 0, 0, 1), scale: ArrayLike = 1.0) -> Self:
         """Scaled, turned by a quaternion, then moved."""
         size = np.asarray(scale, float)
         return replace(
             self,
-            positions=rotations.rotate(turn, self.positions * size) + at,
+            positions=np.add(rotations.rotate(turn, self.positions * size), at),
             normals=rotations.rotate(turn, rotations.unit(self.normals / size)),
             morphs={
                 name: rotations.rotate(turn, d * [size * np.ones(3), np.ones(3)]) for name, d in self.morphs.items()
@@ -76,7 +76,9 @@ class Mesh:
         return type(self)(self.positions[source], faces.reshape(-1, 3), self.normals[source], distinct[:, 1:])
 
     def painted(self, color: ArrayLike, amount: ArrayLike = 1.0) -> Self:
-        return replace(self, colors=self.colors + (color - self.colors) * np.asarray(amount, float)[..., None])
+        return replace(
+            self, colors=self.colors + np.subtract(color, self.colors) * np.asarray(amount, float)[..., None]
+        )
 
     def shaded(self, light: ArrayLike) -> Self:
         return replace(self, colors=self.colors * np.asarray(light, float)[..., None])
@@ -125,10 +127,10 @@ def occluded(mesh: Mesh, reach: float, tint: ArrayLike = (0.3, 0.27, 0.36)) -> M
     """With creases darkened toward `tint`. Each triangle within `reach` hides the sky as a disc of its area would."""
     corners = mesh.positions[mesh.faces]
     facing = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-    centres, areas, facing = corners.mean(axis=1), np.linalg.norm(facing, axis=1) / 2, rotations.unit(facing)
+    centres, areas, outward = corners.mean(axis=1), np.linalg.norm(facing, axis=1) / 2, rotations.unit(facing)
     points, normals = mesh.positions, mesh.normals
     squared = np.vecdot(points, points)[:, None] + np.vecdot(centres, centres) - 2 * points @ centres.T + 1e-9
     rises = np.maximum(normals @ centres.T - np.vecdot(normals, points)[:, None], 0)
-    shows = np.maximum(points @ facing.T - np.vecdot(facing, centres), 0)
+    shows = np.maximum(points @ outward.T - np.vecdot(outward, centres), 0)
     hidden = rises * shows / squared * areas / (np.pi * squared + areas) * np.maximum(1 - squared / reach**2, 0)
-    return mesh.painted(mesh.colors * tint, 1 - np.exp(-2 * hidden.sum(axis=1)))
+    return mesh.painted(np.multiply(mesh.colors, tint), 1 - np.exp(-2 * hidden.sum(axis=1)))

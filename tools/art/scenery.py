@@ -46,41 +46,54 @@ def _cone(rings: Floats, apex: tuple[float, float, float]) -> Mesh:
     """Rings that close on a point, open at the first."""
     count, sides, _ = rings.shape
     last = (count - 1) * sides + np.arange(sides)
-    fan = np.column_stack([last, np.roll(last, -1), np.full(sides, count * sides)])
-    return Mesh.of([*rings.reshape(-1, 3), apex], [*bands(count, sides).reshape(-1, 3), *fan])
+    peak = np.column_stack([last, np.roll(last, -1), np.full(sides, count * sides)])
+    return Mesh.of([*rings.reshape(-1, 3), apex], [*bands(count, sides).reshape(-1, 3), *peak])
 
 
 def birch(far: bool = False, seed: int = 4) -> Mesh:
-    """6 m tall: a leaning white stem under clouds of leaves that are turning gold."""
+    """6.5 m tall: a leaning white stem under clouds of leaves that are turning gold."""
     rng = np.random.default_rng(seed)
-    stem = spline([(0, -0.4, 0), (0.12, 1.2, 0.05), (-0.05, 2.9, 0), (0.1, 4.8, -0.05)], 41)
-    knots = np.array([0, 32] if far else [0, 6, 10, 11, 16, 17, 23, 24, 38])
-    bark = (
-        [palette.BIRCH_BARK] if far else [palette.STONE, *[palette.BIRCH_BARK, palette.SLATE * 0.5] * 3, palette.STONE]
-    )
-    parts = [tube(stem[knots], np.interp(knots, (0, 6, 40), (0.22, 0.14, 0.05)), bark, 3 if far else 5)]
-    clumps = [((0.1, 5.0, 0), 1.15), ((0.95, 3.85, 0.25), 0.95), ((-0.8, 3.95, 0.55), 0.9), ((-0.15, 3.6, -0.9), 0.95)]
-    clumps = [((0.05, 4.7, 0), 1.4), ((0, 3.75, 0), 1.6)] if far else [*clumps, ((0.15, 3.0, 0.95), 0.6)]
-    for centre, radius in clumps:
-        leaves = _lump(rng, 10 if far else 24, 0.1).placed(centre, scale=radius * np.array([1, 0.85, 1]))
-        sunlit = ramp(leaves.positions[:, 1] + 0.8 * (leaves.positions[:, 1] - centre[1]), 2.4, 6.2)
-        parts.append(_softened(leaves.painted(mix(palette.LEAF * 0.7, palette.AUTUMN, sunlit)).faceted(), centre, 0.5))
-    for centre, _ in [] if far else clumps[1:]:
-        fork = stem[round(8 * centre[1]) - 8]
-        parts.append(tube([fork, centre], (0.06, 0.03), palette.BIRCH_BARK, 3, across=_UP))
+    stem = spline([(0, -0.4, 0), (0.14, 1.2, 0.05), (-0.05, 2.9, 0), (0.1, 4.8, -0.05)], 41)
+    if far:
+        crown = [_leaves(rng, np.array([0, y, 0]), radius, 11) for y, radius in ((3.7, 1.55), (5.1, 1.25))]
+        return join([tube(stem[[0, 28]], (0.19, 0.08), palette.BIRCH_BARK, 3), *crown])
+    knots = np.array([0, 6, 10, 11, 16, 17, 22, 23, 38])
+    bark = np.tile(palette.BIRCH_BARK, (len(knots) - 1, 10, 1))
+    for band, start in (2, 0), (2, 6), (4, 3), (4, 8), (6, 1), (6, 5):
+        bark[band, start : start + 2] = palette.PEAT
+    trunk = tube(stem[knots], np.interp(knots, (0, 6, 40), (0.22, 0.13, 0.05)), bark, 5)
+    parts = [
+        trunk.painted(palette.SLATE, ramp(trunk.positions[:, 1], 0.8, -0.5)),
+        _leaves(rng, stem[-1] * 1.15, 0.9, 20),
+    ]
+    for index, height in enumerate(np.linspace(3.0, 4.8, 6)):
+        around, reach = index * _GOLDEN_ANGLE, 1.0 - 0.09 * index
+        centre = vectors(reach * np.sin(around), height, reach * np.cos(around))
+        parts.append(_leaves(rng, centre, rng.uniform(0.78, 0.98), 20))
+        if index < 3:
+            parts.append(tube([stem[19 + 2 * index], centre], (0.05, 0.03), palette.BIRCH_BARK, 3, across=_UP))
     return join(parts)
+
+
+def _leaves(rng: np.random.Generator, centre: Floats, radius: float, corners: int) -> Mesh:
+    leaves = _lump(rng, corners, 0.16).placed(centre, scale=radius).faceted()
+    height = leaves.positions[:, 1] + rng.normal(0, 0.16, len(leaves.faces)).repeat(3)
+    color = mix(palette.LEAF * 0.8, palette.AUTUMN, ramp(1.6 * height - 0.6 * centre[1], 2.2, 7))
+    return _softened(leaves.painted(color), (0, 0.5 * centre[1] + 1.6, 0), 0.55)
 
 
 def rock(far: bool = False, seed: int = 5) -> Mesh:
     """A boulder 1.8 m across with moss on its crown, and two stones at its foot."""
     rng = np.random.default_rng(seed)
-    stones = [((0, 0.25, 0), (0.95, 0.8, 0.75), 12 if far else 26)]
-    stones += [] if far else [((0.85, 0.05, 0.5), (0.42, 0.36, 0.36), 13), ((-0.6, 0, 0.7), (0.26, 0.2, 0.24), 10)]
-    mesh = join(_lump(rng, corners, 0.12).placed(at, scale=size) for at, size, corners in stones).faceted()
+    stones = [_lump(rng, 12 if far else 26, 0.12).placed((0, 0.25, 0), scale=(0.95, 0.8, 0.75))]
+    if not far:
+        stones.append(_lump(rng, 13, 0.12).placed((0.85, 0.05, 0.5), scale=(0.42, 0.36, 0.36)))
+        stones.append(_lump(rng, 10, 0.12).placed((-0.6, 0, 0.7), scale=(0.26, 0.2, 0.24)))
+    mesh = join(stones).faceted()
     height, level = mesh.positions[:, 1], mesh.normals[:, 1]
     facets = rng.uniform(-0.12, 0.12, len(mesh.faces)).repeat(3)
     mesh = mesh.painted(mix(palette.SLATE * 0.8, palette.STONE, ramp(height + facets, -0.3, 0.9)))
-    return mesh.painted(palette.GRASS, 0.85 * ramp(level, 0.6, 0.9) * ramp(height, 0.5, 0.95))
+    return mesh.painted(palette.MOSS * 1.3, ramp(level, 0.55, 0.8) * ramp(height, 0.45, 0.85))
 
 
 def grass_tuft(seed: int = 6) -> Mesh:
@@ -89,13 +102,15 @@ def grass_tuft(seed: int = 6) -> Mesh:
     blades = []
     for index in range(7):
         height, lean = rng.uniform(0.3, 0.48) - 0.015 * index, 0.06 + 0.035 * index
-        points = [(-0.016, -0.05, 0), (0.016, -0.05, 0), (0.022, 0.5, 0.3), (-0.022, 0.5, 0.3), (0, 1, 1)]
+        points = [(-0.02, -0.15, 0), (0.02, -0.15, 0), (0.026, 0.5, 0.3), (-0.026, 0.5, 0.3), (0, 1, 1)]
         front = np.array([(0, 1, 2), (0, 2, 3), (3, 2, 4)])
         colors = mix(palette.MOSS, mix(palette.GRASS, palette.STRAW, rng.uniform(0.5, 1)), (0.1, 0.1, 0.6, 0.6, 1))
         blade = Mesh.of(
             np.multiply(points, (1, height, lean)) + np.array([0, 0, 0.03]), [*front, *front[:, ::-1]], colors
         )
-        blades.append(blade.placed(turn=rotations.about(_UP, index * _GOLDEN_ANGLE)))
+        blades.append(
+            blade.placed((0.02 + 0.016 * index, 0, 0)).placed(turn=rotations.about(_UP, index * _GOLDEN_ANGLE))
+        )
     tuft = join(blades)
     return replace(tuft, normals=np.zeros_like(tuft.normals) + _UP)
 

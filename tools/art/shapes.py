@@ -44,6 +44,11 @@ def bands(rings: int, sides: int) -> Ints:
     return quads[..., [[0, 1, 2], [0, 2, 3]]].reshape(rings - 1, 2 * sides, 3)
 
 
+def fan(corners: int) -> Ints:
+    """The triangles of a convex polygon."""
+    return np.array([(0, corner, corner + 1) for corner in range(1, corners - 1)])
+
+
 def loft(rings: ArrayLike, colors: ArrayLike, closed: bool = True) -> Mesh:
     """A skin over [rings, sides, 3] points, with a lid on each end if `closed`.
 
@@ -55,8 +60,7 @@ def loft(rings: ArrayLike, colors: ArrayLike, closed: bool = True) -> Mesh:
     paint = np.broadcast_to(paint[:, None] if paint.ndim == 2 else paint, (count - 1, 2 * sides, 3))
     faces, face_colors = [*bands(count, sides)], [*paint]
     if closed:
-        fan = np.array([(0, corner, corner + 1) for corner in range(1, sides - 1)])
-        faces += [fan[:, ::-1], fan + (count - 1) * sides]
+        faces += [fan(sides)[:, ::-1], fan(sides) + (count - 1) * sides]
         face_colors += [paint[0, : sides - 2], paint[-1, : sides - 2]]
     return Mesh.of(points.reshape(-1, 3), np.concatenate(faces)).patterned(np.concatenate(face_colors))
 
@@ -98,7 +102,7 @@ def globe(rays: Floats) -> Ints:
     """Triangles over unit vectors: on a sphere, the convex hull is the Delaunay triangulation."""
     from scipy.spatial import ConvexHull
 
-    faces = ConvexHull(rays).simplices
+    faces: Ints = ConvexHull(rays).simplices
     return np.where(np.linalg.det(rays[faces])[:, None] < 0, faces[:, ::-1], faces)
 
 

@@ -28,13 +28,20 @@ def fell(seed: int = 7) -> Floats:
     from scipy.ndimage import gaussian_filter
 
     rng = np.random.default_rng(seed)
-    z, x = np.indices((SAMPLES, SAMPLES)) - SAMPLES // 2 + 4 * np.array([fractal(rng, SAMPLES, 60, 3) for _ in "zx"])
-    peaks = [height * bump(np.hypot(x - px, z - pz) ** 0.8, 0, radius**0.8) for px, pz, radius, height in _FELLS]
+    z, x = np.indices((SAMPLES, SAMPLES)) - SAMPLES // 2 + 6 * np.array([fractal(rng, SAMPLES, 60, 3) for _ in "zx"])
+    peaks = [height * bump(np.hypot(x - px, z - pz) ** 0.9, 0, radius**0.9) for px, pz, radius, height in _FELLS]
     upland = np.linalg.norm(peaks, 3, axis=0) * ramp(np.hypot(x, z), 30, 95) + 0.2 * ramp(np.hypot(x, z), 55, 135)
     crags = np.sum([-np.abs(clouds(rng, SAMPLES, 56 / 2**octave)) / 2**octave for octave in range(4)], axis=0)
-    metres = eroded(upland * (58 + 5.5 * crags) + 0.65 * fractal(rng, SAMPLES, 52, 3, gain=0.35))
+    metres = eroded(upland * (60 + 7.5 * crags))
     metres += (gaussian_filter(metres, 2) - metres) * ramp(upland, 0.15, 0.02)  # silt on the valley floor
+    metres += 1.25 * fractal(rng, SAMPLES, 46, 3, gain=0.33) * (0.4 + 0.6 * ramp(np.hypot(x, z), 5, 30))  # knolls
+    metres += _ledges(metres + 3 * fractal(rng, SAMPLES, 30, 3)) * ramp(metres, 9, 22)
     return np.asarray((metres - metres.min()) / np.ptp(metres))
+
+
+def _ledges(metres: Floats, step: float = 8.0) -> Floats:
+    """What to add so that an even slope breaks into crags and shelves, `step` metres apart."""
+    return np.asarray(0.11 * step * np.sin(2 * np.pi * metres / step))
 
 
 def eroded(metres: Floats, passes: int = 24) -> Floats:

@@ -37,7 +37,7 @@ class Build:
     girth: float = 1.0
     """Thickness of the trunk."""
     hem: float = 0.72
-    """Height of the coat's hem on the hero's frame: 0.8 is a jacket, 0.5 a smock."""
+    """Height of the coat's hem on the hero's frame: 0.78 is a jacket, 0.5 a smock."""
     hair: Literal["tousled", "bun", "bald"] = "tousled"
     hat: Literal["bobble", "brimmed"] | None = "bobble"
     beard: bool = False
@@ -45,7 +45,7 @@ class Build:
     pack: bool = True
     colors: Colors = Colors()
     crowd: bool = False
-    """Far fewer triangles, and a face that does not move."""
+    """About a fifth of the triangles, and a face that does not move."""
 
     def sides(self, full: int) -> int:
         """How many sides to give a ring that has `full` in close-up."""

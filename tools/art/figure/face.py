@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,7 +14,7 @@ from tools.art import palette
 from tools.art.figure import eyes, hair, mouth, skull
 from tools.art.figure.build import Build
 from tools.art.mesh import MIRROR, Mesh, join, pair
-from tools.art.shapes import ball, bump, globe, loft, ramp, turns, vectors
+from tools.art.shapes import ball, bump, fan, globe, loft, outline, ramp, vectors
 
 _PAIRED = (
     *("eyeBlink", "eyeWide", "eyeSquint", "browDown", "browOuterUp", "cheekSquint", "noseSneer"),
@@ -27,7 +28,7 @@ MORPHS = (
 
 _PULLS = {
     # Muscles that drag a patch of the left half of the face: its middle, its spread, and how far the middle moves.
-    "mouthSmile": ((16, -31), (12, 13), (6.0, 6.0, 0.002)),
+    "mouthSmile": ((16, -31), (12, 13), (5.5, 5.8, 0.002)),
     "mouthFrown": ((15, -33), (9, 13), (0.5, -7.5, 0)),
     "mouthStretch": ((16, -34), (12, 13), (6.0, -2.5, 0)),
     "mouthDimple": ((16, -32), (10, 11), (3.5, 0.8, -0.003)),
@@ -39,15 +40,26 @@ _FRECKLES = (27, -19), (32, -21.5), (35.5, -18)
 
 
 def face(build: Build) -> Mesh:
-    rest = _head(build, {})
     if build.crowd:
-        return rest
+        return _distant_head(build)
+    rest = _head(build, {})
     targets = {name: _head(build, {name: 1.0}) for name in MORPHS}
     morphs = {
         name: np.stack([target.positions - rest.positions, target.normals - rest.normals], axis=1)
         for name, target in targets.items()
     }
     return replace(rest, morphs={name: _trimmed(offsets) for name, offsets in morphs.items()})
+
+
+def _distant_head(build: Build) -> Mesh:
+    """Two dots and a smile."""
+    spots, arc = _scattered(36), np.linspace(np.pi, 2 * np.pi, 5)
+    smile = Mesh.of(vectors(11 * np.cos(arc), 7 * np.sin(arc) - 27, 0.002), fan(5), palette.MOUTH)
+    marks = [pair(_dot((22, -5), (5, 7.5), palette.LASH, 0.002)), smile]
+    head = _wrapped(
+        join([Mesh.of(spots, globe(skull.direction(spots)), build.colors.skin), *marks]), defaultdict(float)
+    )
+    return join([_flushed(head, build), *([hair.beard(build, np.asarray)] if build.beard else [])]).bound("head")
 
 
 def _trimmed(offsets: Floats) -> Floats:
@@ -57,35 +69,35 @@ def _trimmed(offsets: Floats) -> Floats:
 
 def _head(build: Build, controls: Mapping[str, float]) -> Mesh:
     shape, colors = defaultdict(float, controls), build.colors
-    lips = mouth.lips(build, shape)
-    spots, faces = _skin(build)
+    lips = mouth.lips(shape)
+    spots, faces = _skin()
     skin = [Mesh.of(_jawed(spots, shape), faces, colors.skin), _patch(lips, mouth.lip_colors(build))]
     details = []
     for side in "Left", "Right":
         half = defaultdict(float, {name.removesuffix(side): value for name, value in controls.items()})
         lids, brow = (
-            _patch(eyes.lids(build, half), eyes.lid_colors(build)),
+            _patch(eyes.lids(half), eyes.lid_colors(build)),
             loft(eyes.brow(build, half), colors.hair / 2),
         )
         skin.append(lids if side == "Left" else lids.mirrored())
         details.append(brow if side == "Left" else brow.mirrored())
-    if not build.crowd:
-        details += [_patch(mouth.teeth(), palette.IVORY), _patch(mouth.tongue(shape), palette.TONGUE)]
-        details += [pair(_freckle(spot, colors.skin * (0.68, 0.5, 0.4))) for spot in _FRECKLES]
+    details += [_patch(mouth.teeth(), palette.IVORY), _patch(mouth.tongue(shape), palette.TONGUE)]
+    details += [pair(_dot(spot, (0.65, 0.65), colors.skin * (0.68, 0.5, 0.4), 0.0005)) for spot in _FRECKLES]
     on_skull = _wrapped(join(skin + details), shape)
-    ear = ball((0.013, 0.03, 0.022), colors.skin * (1, 0.86, 0.82), build.sides(8))
-    ears = pair(ear.placed(skull.point((90, -12, 0.006)), rotations.from_euler((-12, -32, -14))))
+    ear = ball((0.013, 0.03, 0.022), colors.skin * (1, 0.86, 0.82), 8)
+    ears = pair(ear.placed(skull.point((88, -12, 0.01)), rotations.from_euler((-12, -48, -14))))
     beard = [hair.beard(build, lambda at: _dragged(_jawed(at, shape), shape))] if build.beard else []
     head = join([_flushed(on_skull, build), _nose(build, shape), ears, *beard]).bound("head")
     return join([head, eyes.eyeball(build, "left"), eyes.eyeball(build, "right")])
 
 
-def _skin(build: Build) -> tuple[Floats, Ints]:
+@cache
+def _skin() -> tuple[Floats, Ints]:
     """Spots all over the head, and their triangles, with holes whose rims are those of the lids and lips."""
     rest: Mapping[str, float] = defaultdict(float)
-    eye = eyes.lids(build, rest)[-1]
-    rims = [eye, eye * MIRROR, mouth.lips(build, rest)[-1]]
-    spots = _scattered(26 if build.crowd else 11.5)
+    eye = eyes.lids(rest)[-1]
+    rims = [eye, eye * MIRROR, mouth.lips(rest)[-1]]
+    spots = _scattered(12.5)
     for middle, reach in (eyes.MIDDLE, eyes.REACH), (mouth.MIDDLE, mouth.REACH):
         folded = np.column_stack([np.abs(spots[:, 0]), spots[:, 1]])
         spots = spots[np.linalg.norm((folded - middle[:2]) / (reach + 3.5), axis=1) > 1]
@@ -112,9 +124,9 @@ def _patch(rings: Floats, colors: ArrayLike) -> Mesh:
     return loft(rings[:, ::-1], colors, closed=False)
 
 
-def _freckle(spot: tuple[float, float], color: Floats) -> Mesh:
-    corners = vectors(spot[0] + 0.65 * np.cos(turns(5)), spot[1] + 0.65 * np.sin(turns(5)), 0.0005)
-    return Mesh.of(corners, [(0, 1, 2), (0, 2, 3), (0, 3, 4)], color)
+def _dot(spot: tuple[float, float], size: tuple[float, float], color: Floats, lift: float) -> Mesh:
+    corners = vectors(*(outline(6) * size + spot).T, lift)
+    return Mesh.of(corners, fan(6), color)
 
 
 def _jawed(spots: Floats, shape: Mapping[str, float]) -> Floats:
@@ -144,12 +156,12 @@ def _flushed(head: Mesh, build: Build) -> Mesh:
     """With colour in the cheeks, and shade under the hair and chin."""
     x, y, z = (head.positions - skull.CENTRE).T
     cheeks = bump(np.abs(x), 0.078, 0.03) * bump(y, -0.052, 0.024) * (z > 0)
-    shade = 0.45 * ramp(y, -0.105, -0.145) + 0.4 * ramp(y, 0.035, 0.1) * (build.hair != "bald")
+    shade = 0.3 * ramp(y, -0.105, -0.145) + 0.4 * ramp(y, 0.035, 0.1) * (build.hair != "bald")
     head = head.painted(head.colors * palette.BLUSH * 1.15, 0.62 * cheeks)
     return head.painted(head.colors * (0.62, 0.45, 0.42), shade)
 
 
 def _nose(build: Build, shape: Mapping[str, float]) -> Mesh:
-    size = np.multiply((0.0155, 0.0125, 0.016), 1.45 if build.beard else 1)
-    nose = ball(size, build.colors.skin * (1, 0.8, 0.72), build.sides(10))
+    size = np.multiply((0.016, 0.0125, 0.017), 1.45 if build.beard else 1)
+    nose = ball(size, build.colors.skin * (1, 0.8, 0.72), 8)
     return nose.placed(skull.point(_dragged(np.array([0, -18.0, -0.001]), shape)))

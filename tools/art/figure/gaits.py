@@ -9,7 +9,7 @@ from engine.core.arrays import Floats
 from tools.art.figure import rig
 from tools.art.figure.pose import Foot, Motion
 from tools.art.gltf import Clip, Skeleton
-from tools.art.shapes import ramp, vectors
+from tools.art.shapes import mix, ramp, vectors
 
 
 @dataclass(frozen=True)
@@ -22,24 +22,28 @@ class Gait:
     """The way it travels, to the left of +Z."""
     facing: float = 0.0
     """The way the hips and feet point; the chest stays toward +Z."""
-    stance: float = 0.58
+    stance: float = 0.56
     """The share of the cycle that a foot is down."""
     reach: float = 0.31
     """How far ahead of the hips a foot lands."""
     track: float = 0.075
     """From the centre line to each foot."""
-    roll: tuple[tuple[float, float], ...] = ((0, -20), (0.2, 0), (0.55, 0), (1, 48))
+    roll: tuple[tuple[float, float], ...] = ((0, -20), (0.2, 0), (0.5, 0), (0.8, 17), (1, 54))
     """The foot's pitch through the stance."""
-    swing: tuple[tuple[float, float, float, float], ...] = ((0.25, 0.17, 0.215, 58), (0.6, 0.68, 0.135, 8))
+    swing: tuple[tuple[float, float, float, float], ...] = (
+        (0.25, 0.14, 0.245, 66),
+        (0.55, 0.62, 0.17, 18),
+        (0.84, 1.0, 0.14, -16),
+    )
     """The ankle in the air: share of the time, share of the way, height, and the foot's pitch."""
-    crouch: float = 0.026
-    bounce: float = 0.019
-    highest: float = 0.29
+    crouch: float = 0.024
+    bounce: float = 0.017
+    highest: float = 0.27
     """The phase at which the hips are highest."""
     sway: float = 0.018
     twist: float = 8.0
     lean: float = 4.0
-    arm_swing: float = 26.0
+    arm_swing: float = 23.0
     elbow: float = 24.0
     grip: float = 0.35
     wind: float = 8.0
@@ -50,37 +54,37 @@ WALK = Gait()
 RUN = Gait(
     speed=4.5,
     seconds=2 / 3,
-    stance=0.25,
-    reach=0.27,
+    stance=0.225,
+    reach=0.215,
     track=0.06,
-    roll=((0, -10), (0.2, 0), (0.42, 0), (1, 55)),
-    swing=((0.16, -0.13, 0.37, 95), (0.4, 0.2, 0.46, 90), (0.64, 0.8, 0.33, 28), (0.85, 1.14, 0.185, -12)),
+    roll=((0, -10), (0.2, 0), (0.38, 0), (1, 64)),
+    swing=((0.16, -0.24, 0.38, 100), (0.4, 0.13, 0.47, 92), (0.64, 0.82, 0.33, 28), (0.85, 1.15, 0.215, -10)),
     crouch=0.045,
     bounce=0.034,
     highest=0.37,
     sway=0.008,
     twist=11,
     lean=14,
-    arm_swing=46,
+    arm_swing=43,
     elbow=84,
     grip=0.9,
-    wind=52,
+    wind=46,
 )
-_SIDESTEP = replace(WALK, reach=0.33, track=0.085, twist=4, arm_swing=12, crouch=0.035, bounce=0.014, elbow=34)
+_SIDESTEP = replace(WALK, reach=0.32, track=0.09, twist=4, arm_swing=12, crouch=0.028, bounce=0.015, elbow=34)
 GAITS = {
     "walk": WALK,
     "run": RUN,
     "walk_back": replace(
         _SIDESTEP,
         heading=180,
-        reach=0.43,
-        roll=((0, 38), (0.35, 0), (0.8, 0), (1, -16)),
-        swing=((0.35, 0.27, 0.145, 6), (0.72, 0.8, 0.205, 42)),
+        reach=0.45,
+        roll=((0, 50), (0.2, 20), (0.5, 0), (0.82, 0), (1, -16)),
+        swing=((0.2, 0.05, 0.14, -8), (0.5, 0.48, 0.175, 22), (0.8, 0.93, 0.235, 54)),
         lean=6,
         wind=0,
     ),
-    "walk_left": replace(_SIDESTEP, heading=90, facing=62),
-    "walk_right": replace(_SIDESTEP, heading=-90, facing=-62),
+    "walk_left": replace(_SIDESTEP, heading=90, facing=66),
+    "walk_right": replace(_SIDESTEP, heading=-90, facing=-66),
 }
 
 
@@ -114,19 +118,17 @@ def _step(motion: Motion, gait: Gait, side: str) -> Foot:
         return motion.standing(side, spot, gait.facing + 5 * sign, roll(np.minimum(phase / gait.stance, 1)))
 
     ends = planted(np.array([gait.stance - 1e-4, gait.stance, 0, 1e-4]))
-    before, off, on, after = np.column_stack([ends.ankle, ends.pitch])
-    knots = [
-        off,
-        *((*(off + (on - off) * far)[:3] * (1, 0, 1) + (0, y, 0), pitch) for _, far, y, pitch in gait.swing),
-        on,
-    ]
+    before, off, on, after = np.column_stack([ends.ankle, ends.pitch])  # each is x, y, z and pitch
+    when, far, height, pitch = np.transpose(gait.swing)
+    x, _, z, _ = mix(off, on, far).T
     rate = (1 - gait.stance) / 1e-4
     slopes = (1, (off - before) * rate), (1, (after - on) * rate)
-    flight = CubicSpline([0, *(row[0] for row in gait.swing), 1], knots, bc_type=slopes)
+    flight = CubicSpline([0, *when, 1], [off, *vectors(x, height, z, pitch), on], bc_type=slopes)
 
     phase = (motion.phase + (0 if side == "left" else 0.5)).round(9) % 1
     down, aloft = planted(phase), np.maximum(phase - gait.stance, 0) / (1 - gait.stance)
     path = np.where(aloft[:, None] > 0, flight(aloft), np.column_stack([down.ankle, down.pitch]))
+    # The toes stay bent for a moment after they push off, and bend early if they are to land first.
     bent = np.maximum(path[:, 3], 0)
     toes = np.minimum(bent, max(off[3], 0) * ramp(aloft, 0.35, 0.03) + max(on[3], 0) * ramp(aloft, 0.7, 0.95))
     return Foot(path[:, :3], path[:, 3], down.yaw, np.where(aloft > 0, toes, bent))
@@ -160,7 +162,7 @@ def _swing_arms(motion: Motion, gait: Gait) -> None:
     """Against the legs, each joint a little later than the one above it."""
     for side, sign in rig.SIDES.items():
         shoulder, elbow, wrist = (-sign * _left_ahead(motion, gait, lag) for lag in (0.01, 0.07, 0.14))
-        swing = gait.arm_swing * shoulder - 0.16 * gait.elbow
+        swing = gait.arm_swing * shoulder - 0.12 * gait.elbow
         motion.turn(f"{side}_shoulder", yaw=-sign * 0.12 * gait.arm_swing * shoulder)
         motion.arm(
             side,

@@ -42,8 +42,8 @@ def jump(skeleton: Skeleton) -> Motion:
     motion.hips[:, 1] += 0.05 * stretch
     motion.turn("chest", -7 * stretch)
     motion.turn("head", -7 * stretch)
+    motion.stand(heel_lift=42 * stretch)
     for side, sign in rig.SIDES.items():
-        motion.feet[side] = motion.standing(side, vectors(sign * 0.105, 0, 0), sign * 8, 42 * stretch)
         motion.arm(side, swing=(30 - 32 * sign) * stretch - 40 * coil, elbow=40 * stretch)
     _airborne(motion, motion.keys((0.15, 0), (1, 1)))
     return motion
@@ -81,6 +81,7 @@ def carry(skeleton: Skeleton) -> Motion:
     _breathe(motion, 1)
     motion.arm("left", swing=24, out=12, elbow=54 + 1.5 * motion.wave(1, 0.5), twist=26)
     motion.hand("left", grip=0.65, twist=-70)
+    motion.turn("lantern", 6 * motion.wave(3, 0.1), 30, 3 * motion.wave(2))
     return motion
 
 
@@ -92,8 +93,9 @@ def aim(skeleton: Skeleton) -> Motion:
     motion.turn("chest", 0, -9)
     motion.turn("head", -2, 14)
     motion.turn("left_shoulder", 0, -8, 9)
-    motion.arm("left", swing=98 + motion.wave(1, 0.5), out=14, elbow=10, twist=8)
+    motion.arm("left", swing=110 + motion.wave(1, 0.5), out=14, elbow=10, twist=8)
     motion.hand("left", grip=0.65, twist=-85)
+    motion.turn("lantern", 2 * motion.wave(2, 0.1))
     motion.arm("right", swing=-12, out=5, elbow=38)
     motion.hand("right", grip=0.5)
     return motion
@@ -125,14 +127,15 @@ def wave(skeleton: Skeleton) -> Motion:
     motion.turn("chest", roll=-4 * up)
     motion.turn("head", -3 * up, 0, 10 * up)
     motion.turn("right_shoulder", roll=-12 * up)
-    motion.arm("right", swing=16 * up, out=68 * up, elbow=48 * bent + 20 * up * motion.wave(5, 0.3), twist=84 * up)
-    motion.hand("right", grip=-0.33 * up, tilt=14 * up * motion.wave(5, 0.34), twist=-75 * up)
+    motion.arm("right", swing=42 * up, out=52 * up, elbow=62 * bent + 10 * up * motion.wave(5, 0.3), twist=48 * up)
+    motion.arm("right", twist=16 * up * motion.wave(5, 0.2))
+    motion.hand("right", grip=-0.33 * up, tilt=16 * up * motion.wave(5, 0.34), twist=-40 * up)
     return motion
 
 
 def _at_ease(skeleton: Skeleton, seconds: float, rate: int = 30) -> Motion:
     motion = Motion(skeleton, seconds, rate)
-    motion.hips += (0, -0.007, 0.012)
+    motion.hips += (0, -0.002, 0.012)
     for side in rig.SIDES:
         motion.arm(side, swing=-3, out=13, elbow=16, twist=-10)
         motion.hand(side, grip=0.33)
@@ -159,7 +162,7 @@ def _crouch(motion: Motion, depth: Floats) -> None:
 
 def _airborne(motion: Motion, amount: Floats) -> None:
     """The left knee up, the right leg trailing, the arms out for balance."""
-    for side, tuck, pitch in ("left", (0, 0.21, 0.1), 18), ("right", (0, 0.13, -0.19), 52):
+    for side, tuck, pitch in ("left", (0, 0.24, 0.16), 14), ("right", (0, 0.15, -0.26), 58):
         foot = motion.feet[side]
         motion.feet[side] = replace(foot, ankle=foot.ankle + np.outer(amount, tuck), pitch=foot.pitch + pitch * amount)
         swing = 10 - 20 * rig.SIDES[side]

@@ -20,21 +20,23 @@ _FRINGE = [
     ([(34, 56, 0.004), (30, 40, 0.015), (21, 24, 0.008)], 0.024),
     ([(42, 54, 0.004), (48, 34, 0.015), (53, 11, 0.008)], 0.026),
 ]
-_TEMPLE = [([(66, 40, 0.004), (72, 10, 0.015), (68, -23, 0.006)], 0.025)]
+_TEMPLE = [([(66, 40, 0.004), (72, 10, 0.011), (68, -23, -0.001)], 0.025)]
 _NAPE = [
-    ([(100, 25, 0.004), (108, -3, 0.018), (112, -31, 0.024)], 0.031),
-    ([(124, 18, 0.004), (129, -12, 0.02), (135, -41, 0.03)], 0.036),
-    ([(152, 12, 0.004), (155, -16, 0.02), (159, -44, 0.028)], 0.037),
+    ([(100, 25, -0.002), (108, -3, 0.018), (112, -31, 0.024)], 0.031),
+    ([(124, 18, -0.002), (129, -12, 0.02), (135, -41, 0.03)], 0.036),
+    ([(152, 12, -0.002), (155, -16, 0.02), (159, -44, 0.028)], 0.037),
 ]
-_TAIL = [([(180, 10, 0.004), (180, -18, 0.021), (183, -48, 0.032)], 0.036)]
+_TAIL = [([(180, 10, -0.002), (180, -18, 0.021), (183, -48, 0.032)], 0.036)]
 _HAT_TILT = rotations.from_euler((-19, 0, 3))
 _HAT_SEAT = skull.CENTRE + np.array([0, 0.052, -0.012])
 
 
 def hair(build: Build) -> Mesh:
-    locks = {"tousled": _TEMPLE + _NAPE, "bun": _TEMPLE, "bald": _NAPE}[build.hair]
-    locks = locks + [(list(path * MIRROR), width) for path, width in locks] + (_TAIL if build.hair != "bun" else [])
-    parts = [_lock(build, np.array(path), width) for path, width in locks + (_FRINGE if build.hair != "bald" else [])]
+    left = {"tousled": _TEMPLE + _NAPE, "bun": _TEMPLE, "bald": _NAPE}[build.hair]
+    locks = left + [(list(path * MIRROR), width) for path, width in left] + (_TAIL if build.hair != "bun" else [])
+    if build.hair != "bald":
+        locks = _FRINGE if build.crowd else locks + _FRINGE
+    parts = [_lock(build, np.array(path), width) for path, width in locks]
     if build.hair != "bald":
         parts.append(_scalp(build))
     if build.hair == "bun":
@@ -48,15 +50,18 @@ def hair(build: Build) -> Mesh:
 
 
 def beard(build: Build, moved: Callable[[Floats], Floats]) -> Mesh:
-    """With a moustache. `moved` carries spots as the expression does."""
-    half = [
-        ([(1, -24, 0.004), (12, -26, 0.008), (27, -33, 0.008)], 0.012),
-        ([(74, -12, 0), (60, -34, 0.008), (44, -54, 0.025)], 0.026),
-        ([(46, -30, -0.004), (34, -48, 0.018), (20, -60, 0.06)], 0.032),
-    ]
-    locks = [*half, *((list(path * MIRROR), width) for path, width in half)]
-    locks.append(([(0, -42, -0.002), (0, -52, 0.028), (0, -60, 0.085)], 0.04))
-    return join(_lock(build, moved(np.array(path, float)), width) for path, width in locks)
+    """From ear to ear under the mouth, with a moustache. `moved` carries spots as the expression does."""
+    around = np.linspace(-80, 80, 7 if build.crowd else 17)
+    top = np.interp(np.abs(around), (0, 12, 30, 55, 80), (-42, -41, -33, -24, -2))
+    bottom = np.interp(np.abs(around), (0, 50, 80), (-58, -53, -32))
+    length = np.interp(np.abs(around), (0, 30, 80), (0.07, 0.048, 0.006)) * (1 - 0.2 * (np.arange(len(around)) % 2))
+    ups = vectors(top, top - 4, (top + bottom) / 2, bottom, bottom - 12)
+    lifts = vectors(-0.002, 0.008, 0.01 + 0.3 * length, length, -0.005)
+    spots = vectors(around[:, None], ups, lifts)
+    whiskers = loft(skull.point(moved(spots)), build.colors.hair)
+    whiskers = whiskers.shaded(np.repeat(1 - 0.2 * (np.arange(len(around)) % 2), spots.shape[1]))
+    half = np.array([(0, -23, 0.004), (13, -25, 0.008), (29, -32, 0.012)])
+    return join([whiskers, *(_lock(build, moved(path), 0.013) for path in (half, half * MIRROR))])
 
 
 def _lock(build: Build, path: Floats, width: float) -> Mesh:
@@ -71,15 +76,13 @@ def _lock(build: Build, path: Floats, width: float) -> Mesh:
 def _scalp(build: Build) -> Mesh:
     around = np.degrees(turns(build.sides(16)))
     hairline = np.interp(np.minimum(around, 360 - around), (0, 45, 68, 92, 112, 180), (42, 32, 5, 3, -28, -42))
-    rows = [(0, -0.003), (0.08, 0.009), (0.3, 0.011), (0.55, 0.011)] + (
-        [] if build.hat else [(0.78, 0.013), (0.96, 0.013)]
-    )
+    rows = [(0, -0.003), (0.1, 0.01), (0.45, 0.013)] + ([] if build.hat else [(0.72, 0.014), (0.96, 0.013)])
     rings = [vectors(around, hairline + (90 - hairline) * t, lift) for t, lift in rows]
     return loft(skull.point(rings), build.colors.hair * 0.8)
 
 
 def _bobble_hat(build: Build) -> Mesh:
-    hat, wool, sides = build.colors.hat, build.colors.wool, build.sides(20)
+    hat, wool, sides = build.colors.hat, build.colors.wool, build.sides(18)
     y = np.array([0.004, -0.004, 0.036, 0.04, 0.056, 0.078, 0.106, 0.128, 0.138])
     radius = np.array([0.125, 0.149, 0.15, 0.139, 0.136, 0.125, 0.098, 0.056, 0.015])
     rings = stack(vectors(y, radius, radius * 1.04, -0.025 * ramp(y, 0.05, 0.16)), sides)
@@ -88,8 +91,8 @@ def _bobble_hat(build: Build) -> Mesh:
     colors[:3] *= 0.72
     colors[1, np.arange(2 * sides) // 2 % 2 == 0] *= 0.8
     colors[4, ::2] = wool
-    bobble = ball(0.04, wool, build.sides(10))
-    return join([loft(rings, colors), bobble.placed((0, 0.162, -0.034), rotations.from_euler((-20, 0, 0)))])
+    bobble = ball(0.042, wool, build.sides(9))
+    return join([loft(rings, colors), bobble.placed((0, 0.158, -0.032), rotations.from_euler((-20, 0, 0)))])
 
 
 def _brimmed_hat(build: Build) -> Mesh:

@@ -9,8 +9,8 @@ from tools.art import palette
 from tools.art.figure.build import Build
 from tools.art.shapes import mix, ramp, turns, vectors
 
-MIDDLE = np.array([0.0, -33.0, 0.0])
-REACH = np.array([23.0, 10.5])
+MIDDLE = np.array([0.0, -32.0, 0.0])
+REACH = np.array([23.0, 10.0])
 """Half the width and height of the hole in the skin that the lips fill."""
 _JAW_DROP = 13.0
 
@@ -27,22 +27,23 @@ def open_jaw(spots: Floats, share: Floats) -> Floats:
     return spots + np.multiply.outer(share, (0, -_JAW_DROP * 0.75, 0.013))
 
 
-def lips(build: Build, shape: Mapping[str, float]) -> Floats:
+def lips(shape: Mapping[str, float]) -> Floats:
     """Rings of spots, from the back of the mouth out over the lips to the rim of the hole."""
-    x, y = np.cos(turns(build.sides(20))), np.sin(turns(build.sides(20))).round(9)
+    x, y = np.cos(turns(20)), np.sin(turns(20)).round(9)
     upper, lower = np.maximum(y, 0), np.maximum(-y, 0)
 
     def sided(name: str) -> Floats:
         return shape[f"{name}Right"] + (shape[f"{name}Left"] - shape[f"{name}Right"]) * ramp(x, -0.7, 0.7)
 
     funnel, pucker, press = shape["mouthFunnel"], shape["mouthPucker"], sided("mouthPress")
-    width = 12.5 - 4.5 * funnel - 7.0 * pucker + 1.6 * press - 1.2 * shape["jawOpen"]
+    width = 12.5 - 3.8 * funnel - 5.6 * pucker + 1.6 * press - 1.2 * shape["jawOpen"]
     line = (2.4 * x**2 - 0.6) * (1 - 0.9 * funnel - 0.9 * pucker - 0.8 * press - 0.5 * shape["jawOpen"])
-    gap = upper * (3.0 * sided("mouthUpperUp") + 3.0 * funnel + 1.0 * pucker + 1.4 * shape["jawOpen"])
-    gap -= lower * (4.0 * sided("mouthLowerDown") + 3.4 * funnel + 1.0 * pucker + 1.2 * sided("mouthStretch"))
+    gap = upper * (3.0 * sided("mouthUpperUp") + 3.0 * funnel + 0.7 * pucker + 1.4 * shape["jawOpen"])
+    gap -= lower * (4.0 * sided("mouthLowerDown") + 3.4 * funnel + 0.7 * pucker + 1.2 * sided("mouthStretch"))
+    gap -= 2.4 * lower**0.7 * sided("mouthSmile")
     gap -= 1.4 * upper * shape["mouthClose"]
-    edge = vectors(width * x, line + gap, 0.007 * funnel + 0.011 * pucker - 0.002 * press)
-    seam = edge + vectors(0.7 * x, 0.5 * y, 0.0004)
+    edge = vectors(width * x, line + gap, 0.005 * funnel + 0.008 * pucker - 0.002 * press)
+    seam = edge + vectors(1.0 * x, 0.65 * np.sign(y), 0.0004)
     rim = vectors(REACH[0] * x, REACH[1] * y, 0)
     lip = edge + vectors(2.2 * x, (2.0 * upper - 2.8 * lower) * (1 - 0.5 * press + 0.5 * pucker), 0.0008)
     cavity = mix(edge, rim, 0.7) + np.array([0, 0, -0.014])
@@ -62,11 +63,11 @@ def lip_colors(build: Build) -> Floats:
 def teeth() -> Floats:
     """The upper row as one plate: a ring of spots around a point."""
     x, y = np.cos(turns(10)), np.sin(turns(10))
-    plate = vectors(15 * x, 0.2 + 3.6 * y + 2.5 * x**2, -0.0075)
-    return np.asarray(MIDDLE + np.stack([vectors(0 * x, 0.5, -0.007), plate]))
+    plate = vectors(15 * x, 0.2 + 4.8 * np.sign(y.round(9)) * np.abs(y) ** 0.6 + 1.5 * x**2, -0.006)
+    return np.asarray(MIDDLE + np.stack([vectors(0 * x, 0.5, -0.0055), plate]))
 
 
 def tongue(shape: Mapping[str, float]) -> Floats:
     x, y = np.cos(turns(10)), np.sin(turns(10))
-    rings = MIDDLE + np.stack([vectors(0 * x, -3, -0.012), vectors(9.5 * x, -3 + 4.5 * y, -0.016)])
+    rings = MIDDLE + np.stack([vectors(0 * x, -4, -0.012), vectors(9.5 * x, -4 + 4.0 * y, -0.016)])
     return open_jaw(rings, np.full(rings.shape[:2], 0.8 * shape["jawOpen"]))

@@ -12,7 +12,7 @@ from tools.art.figure import rig
 from tools.art.gltf import Clip, Skeleton
 from tools.art.shapes import vectors
 
-_STRAIGHTEST = 0.996
+_STRAIGHTEST = 0.998
 """The share of its length to which a leg extends; nearer to 1, the knee snaps."""
 
 
@@ -34,13 +34,12 @@ class Motion:
         self.skeleton = skeleton
         self.times = np.linspace(0, seconds, round(seconds * rate) + 1)
         self.phase = self.times / seconds
-        self.travel = np.zeros((len(self.times), 3))
+        self.travel: Floats = np.zeros((len(self.times), 3))
         """Of the root."""
         self.hips = np.zeros((len(self.times), 3))
         """From their place at rest."""
-        self.feet = {
-            side: self.standing(side, vectors(sign * 0.105, 0, 0), sign * 8) for side, sign in rig.SIDES.items()
-        }
+        self.feet: dict[str, Foot] = {}
+        self.stand()
         self._angles: dict[str, Floats] = defaultdict(lambda: np.zeros((len(self.times), 3)))
 
     def wave(self, cycles: int = 1, peak: float = 0.0) -> Floats:
@@ -73,9 +72,13 @@ class Motion:
         self.turn(f"{side}_fingers", roll=np.multiply(grip, -80 * sign))
         self.turn(f"{side}_fingertips", roll=np.multiply(grip, -90 * sign))
 
-    def standing(self, side: str, spot: Floats, yaw: float, pitch: ArrayLike = 0) -> Foot:
+    def stand(self, heel_lift: Floats | float = 0.0) -> None:
+        """Both feet side by side and a little turned out, with the heels raised by some degrees."""
+        for side, sign in rig.SIDES.items():
+            self.feet[side] = self.standing(side, vectors(sign * 0.105, 0, 0), sign * 8, 0 * self.times + heel_lift)
+
+    def standing(self, side: str, spot: Floats, yaw: float, pitch: Floats) -> Foot:
         """A foot that, laid flat, has its ankle over `spot`. It rocks on its heel or ball, which stays put."""
-        pitch = np.zeros(len(spot) if np.ndim(spot) > 1 else len(self.times)) + pitch
         ankle = self.skeleton.positions[f"{side}_foot"] * (0, 1, 0)
         ball = ankle + self.skeleton.offset(f"{side}_toes")
         pivot = np.where(pitch[:, None] > 0, ball, (0, 0, rig.HEEL_Z))
@@ -98,6 +101,7 @@ class Motion:
         local = {joint: self._rotation(joint) for joint in self.skeleton.parents}
         for side in rig.SIDES:
             local |= self._solve_leg(side)
+        local["lantern"] = rotations.multiply(rotations.inverse(self._overall("left_hand")), local["lantern"])
         return Clip(name, self.times, local, {"root": self.travel, "hips": self.skeleton.offset("hips") + self.hips})
 
     def _rotation(self, joint: str) -> Floats:
@@ -109,6 +113,11 @@ class Motion:
         spread = rig.ARM_SPREAD * (1, 1, rig.SIDES[side], 1)
         turn = rotations.multiply(rotations.multiply(swung, rotations.about((0, 1, 0), yaw)), rotations.inverse(spread))
         return turn if part == "upper_arm" else rotations.multiply(spread, turn)
+
+    def _overall(self, joint: str) -> Floats:
+        """In model space. The lantern's joint undoes this for the hand, so that what it holds hangs plumb."""
+        parent, own = self.skeleton.parents[joint], self._rotation(joint)
+        return rotations.multiply(self._overall(parent), own) if parent else own
 
     def _hip_socket(self, side: str) -> Floats:
         offset = rotations.rotate(self._rotation("hips"), self.skeleton.offset(f"{side}_upper_leg"))

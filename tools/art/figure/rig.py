@@ -52,6 +52,7 @@ def skeleton(build: Build) -> Skeleton:
     joints |= left
     for name, (parent, at) in left.items():
         joints[name.replace("left", "right")] = parent.replace("left", "right"), np.multiply(at, MIRROR)
+    joints["lantern"] = "left_hand", on_arm(KNUCKLES) + rotations.rotate(ARM_SPREAD, (-0.026, 0, 0))
     if build.scarf:
         joints["scarf"] = "chest", (0.115, 1.3, -0.115 * build.girth)
         joints["scarf_end"] = "scarf", (0.15, 1.17, -0.16 * build.girth)
