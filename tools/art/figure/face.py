@@ -81,7 +81,7 @@ def _head(build: Build, controls: Mapping[str, float]) -> Mesh:
         )
         skin.append(lids if side == "Left" else lids.mirrored())
         details.append(brow if side == "Left" else brow.mirrored())
-    details += [_patch(mouth.teeth(), palette.IVORY), _patch(mouth.tongue(shape), palette.TONGUE)]
+    details += [_patch(mouth.teeth(shape), palette.IVORY), _patch(mouth.tongue(shape), palette.TONGUE)]
     details += [pair(_dot(spot, (0.65, 0.65), colors.skin * (0.68, 0.5, 0.4), 0.0005)) for spot in _FRECKLES]
     on_skull = _wrapped(join(skin + details), shape)
     ear = ball((0.013, 0.03, 0.022), colors.skin * (1, 0.86, 0.82), 8)

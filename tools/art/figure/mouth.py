@@ -38,8 +38,8 @@ def lips(shape: Mapping[str, float]) -> Floats:
     funnel, pucker, press = shape["mouthFunnel"], shape["mouthPucker"], sided("mouthPress")
     width = 12.5 - 3.8 * funnel - 5.6 * pucker + 1.6 * press - 1.2 * shape["jawOpen"]
     line = (2.4 * x**2 - 0.6) * (1 - 0.9 * funnel - 0.9 * pucker - 0.8 * press - 0.5 * shape["jawOpen"])
-    gap = upper * (3.0 * sided("mouthUpperUp") + 3.0 * funnel + 0.7 * pucker + 1.4 * shape["jawOpen"])
-    gap -= lower * (4.0 * sided("mouthLowerDown") + 3.4 * funnel + 0.7 * pucker + 1.2 * sided("mouthStretch"))
+    gap = upper * (3.0 * sided("mouthUpperUp") + 3.0 * funnel + 1.2 * pucker + 1.4 * shape["jawOpen"])
+    gap -= lower * (4.0 * sided("mouthLowerDown") + 3.4 * funnel + 1.2 * pucker + 1.2 * sided("mouthStretch"))
     gap -= 2.4 * lower**0.7 * sided("mouthSmile")
     gap -= 1.4 * upper * shape["mouthClose"]
     edge = vectors(width * x, line + gap, 0.005 * funnel + 0.008 * pucker - 0.002 * press)
@@ -60,11 +60,12 @@ def lip_colors(build: Build) -> Floats:
     return np.array([palette.MOUTH, palette.MOUTH, palette.MOUTH, mix(skin, skin * palette.BLUSH, 0.25), skin])
 
 
-def teeth() -> Floats:
-    """The upper row as one plate: a ring of spots around a point."""
+def teeth(shape: Mapping[str, float]) -> Floats:
+    """The upper row as one plate: a ring of spots around a point. Rounded lips hide it."""
     x, y = np.cos(turns(10)), np.sin(turns(10))
     plate = vectors(15 * x, 0.2 + 4.8 * np.sign(y.round(9)) * np.abs(y) ** 0.6 + 1.5 * x**2, -0.006)
-    return np.asarray(MIDDLE + np.stack([vectors(0 * x, 0.5, -0.0055), plate]))
+    middle = MIDDLE + vectors(0, 5 * shape["mouthPucker"] + 4 * shape["mouthFunnel"], -0.003 * shape["mouthPucker"])
+    return np.asarray(middle + np.stack([vectors(0 * x, 0.5, -0.0055), plate]))
 
 
 def tongue(shape: Mapping[str, float]) -> Floats:
