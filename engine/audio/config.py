@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from engine.audio.files import load_sound
 from engine.config.nodes import location_of
 from engine.config.schema import Config
-from engine.config.values import Boolean, Fraction, Name, NonNegative, Number, Positive, listed, read_path
+from engine.config.values import Boolean, Fraction, Name, NonNegative, Number, Positive, expected, listed, read_path
 from engine.core.errors import located
 
 MASTER = "master"
@@ -21,10 +21,16 @@ def _read_sound_path(value: Any) -> Path:
         return load_sound(read_path(value)).path
 
 
+def _some(value: Any) -> Any:
+    if not (files := listed(value)):
+        raise expected("at least one file", value)
+    return files
+
+
 SoundFiles: TypeAlias = Annotated[
     tuple[Annotated[Path, BeforeValidator(_read_sound_path)], ...],
-    Field(min_length=1, max_length=MAX_CHOICES),
-    BeforeValidator(listed, json_schema_input_type=str | list[str]),
+    Field(max_length=MAX_CHOICES),
+    BeforeValidator(_some, json_schema_input_type=str | list[str]),
 ]
 
 

@@ -19,4 +19,4 @@ def advance_sounds(world: World) -> None:
 def plugin(registry: Registry) -> None:
     registry.setting("audio", AudioSettings, start_music)
     registry.component("sound", SoundSourceConfig, SoundSource)
-    registry.system(Phase.INPUT, advance_sounds)
+    registry.system(Phase.INPUT, advance_sounds, in_pause=True)

@@ -1,0 +1,1 @@
+"""Menus: their items, their geometry, and how input drives them."""

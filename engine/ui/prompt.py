@@ -1,0 +1,102 @@
+"""The `prompt` component: "press E to ...", over something that the player can use."""
+
+from typing import Any
+
+import numpy as np
+
+from engine.config.values import Name, Positive, Vector3
+from engine.ecs.rows import NO_ROW
+from engine.ecs.transform import Transform, Transforms
+from engine.ecs.world import Entity, World
+from engine.ui.actions import check_action
+from engine.ui.element import Caption, Element, ElementConfig, Fade
+from engine.ui.players import Players
+from engine.ui.values import Words
+
+
+class PromptConfig(ElementConfig):
+    """A key cap and a caption over the entity, while the player is near. Only the nearest prompt is offered."""
+
+    shorthand = "text"
+
+    text: Words = ""
+    """What pressing the key will do."""
+    action: Name = "interact"
+    """The input action that takes up the offer."""
+    event: Name = "interact"
+    """The event that this entity then emits."""
+    range: Positive = 2.5
+    """Metres from the entity to the player, or else to the camera."""
+    offset: Vector3 = (0.0, 2.0, 0.0)
+    """Metres from the entity to where it is drawn, along the world's axes."""
+
+
+class Prompt(Element):
+    """One that is not `visible` cannot be used."""
+
+    rank = 1
+    changing = ("text",)
+    text = Caption()
+
+    def __init__(self, entity: Entity, config: PromptConfig) -> None:
+        check_action(entity.world, config.action, config.where("action"))
+        super().__init__(entity, config)
+        self.config, self.transform, self.text = config, entity[Transform], config.text
+        self.offer = Fade(self.world, config.fade, False)
+        self._prompts = self.world.resource(Prompts)
+        self._prompts.add(self)
+
+    @property
+    def offered(self) -> bool:
+        return self.offer.on
+
+    @property
+    def alpha(self) -> float:
+        return super().alpha * self.offer.eased
+
+    def detach(self) -> None:
+        self._prompts.remove(self)
+        super().detach()
+
+
+class Prompts:
+    """A resource: finds the prompt on offer."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self.all: list[Prompt] = []
+        self.offered: Prompt | None = None
+        self._table: tuple[Any, Any] | None = None
+
+    def add(self, prompt: Prompt) -> None:
+        self.all.append(prompt)
+        self._table = None
+
+    def remove(self, prompt: Prompt) -> None:
+        self.all.remove(prompt)
+        self._table, self.offered = None, None if self.offered is prompt else self.offered
+
+    def update(self, busy: bool) -> None:
+        """Nothing is offered while a menu or a dialogue has the player `busy`."""
+        nearest = None if busy or not self.all else self._nearest()
+        if nearest is not self.offered:
+            for prompt in filter(None, (self.offered, nearest)):
+                prompt.offer.turn(prompt is nearest)
+            self.offered = nearest
+        if nearest and self._world.input.pressed(nearest.config.action):
+            self._world.events.emit(nearest.config.event, nearest.entity)
+
+    def state(self) -> dict[str, Any]:
+        return {"offered": self.offered and self.offered.entity}
+
+    def _nearest(self) -> Prompt | None:
+        if (player := self._world.resource(Players).transform) is None:
+            return None
+        if self._table is None:
+            self._table = np.array([p.transform.row for p in self.all]), np.array([p.config.range for p in self.all])
+        (rows, ranges), transforms = self._table, self._world.resource(Transforms)
+        hanging = (transforms.data["parent"][rows] != NO_ROW).any()
+        places = transforms.matrices()[rows, :, 3] if hanging else transforms.data["position"][rows]
+        distances = np.linalg.norm(places - player.position, axis=1)
+        within = sorted(np.flatnonzero(distances <= ranges).tolist(), key=distances.__getitem__)
+        return next((self.all[i] for i in within if self.all[i].visible), None)

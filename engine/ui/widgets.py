@@ -1,0 +1,170 @@
+"""What is anchored to the screen: panels, text, images, bars and hints about controls."""
+
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import Field
+
+from engine.assets.images import load_image
+from engine.config.values import Boolean, Color, Fraction, Name
+from engine.core.errors import DataError, located
+from engine.ecs.world import Entity
+from engine.ui.actions import check_action
+from engine.ui.element import Caption, Element, ElementConfig, Share
+from engine.ui.layout import Anchor
+from engine.ui.values import Fonts, Length, Offset, PicturePath, Size, TextSize, Words
+
+MAX_NESTING = 16
+
+
+class WidgetConfig(ElementConfig):
+    anchor: Anchor = "top_left"
+    """The side or corner of the screen, or of its panel, that it keeps to."""
+    offset: Offset = (0.0, 0.0)
+    """Points to the right of that place, and down. The screen is about 1280 x 720 points at any resolution."""
+    inside: Name | None = None
+    """An entity whose `panel` it is anchored to, and fades with."""
+    color: Color | None = None
+    """In place of the theme's colour."""
+
+
+class Widget(Element):
+    """`offset` and `color` can be assigned, like `visible` and `opacity`."""
+
+    rank = 3
+    changing: ClassVar[tuple[str, ...]] = ("offset", "color")
+
+    def __init__(self, entity: Entity, config: WidgetConfig) -> None:
+        super().__init__(entity, config)
+        self.anchor, self.offset, self.color = config.anchor, config.offset, config.color
+        self.panel: Panel | None = None
+
+    @property
+    def alpha(self) -> float:
+        if self.panel is None:
+            return super().alpha
+        return super().alpha * self.panel.alpha if self.panel.entity.alive else 0.0
+
+
+class PanelConfig(WidgetConfig):
+    """A rounded, translucent rectangle for other widgets to lie `inside`."""
+
+    shorthand = "size"
+
+    size: Size | None = None
+    """Its width and height in points. With none it covers the screen, as for a fade to black."""
+
+
+class Panel(Widget):
+    rank = 2
+    changing = (*Widget.changing, "size")
+
+    def __init__(self, entity: Entity, config: PanelConfig) -> None:
+        super().__init__(entity, config)
+        self.size = config.size
+
+
+class TextConfig(WidgetConfig):
+    """Text on the screen."""
+
+    shorthand = "text"
+
+    text: Words = ""
+    """Shown exactly as written: there is no markup."""
+    size: TextSize = 22.0
+    """The font's size in points."""
+    width: Length | None = None
+    """Points at which lines wrap; by default the width of its panel or of the screen."""
+    align: Literal["auto", "left", "center", "right"] = "auto"
+    """How lines of different lengths line up. `auto` follows the anchor, and the direction of the writing."""
+    font: Fonts = ()
+    """In place of the theme's."""
+    shadow: Boolean = True
+    """Whether a soft shadow keeps it readable over anything."""
+    backdrop: Boolean = False
+    """Whether it has a panel of its own that fits it."""
+
+
+class Text(Widget):
+    changing = (*Widget.changing, "text")
+    text = Caption()
+
+    def __init__(self, entity: Entity, config: TextConfig) -> None:
+        super().__init__(entity, config)
+        self.config, self.text = config, config.text
+
+
+class ImageConfig(WidgetConfig):
+    """A picture on the screen. `color` tints it."""
+
+    shorthand = "file"
+
+    file: PicturePath
+    """A PNG, JPEG or other picture."""
+    size: Size | None = None
+    """Its width and height in points; by default one for each of its pixels."""
+
+
+class Image(Widget):
+    changing = (*Widget.changing, "size")
+
+    def __init__(self, entity: Entity, config: ImageConfig) -> None:
+        super().__init__(entity, config)
+        self.picture = load_image(config.file)
+        self.size = config.size or self.picture.size
+
+
+class BarConfig(WidgetConfig):
+    """A gauge that fills from the left."""
+
+    shorthand = "value"
+
+    value: Fraction = 1.0
+    """How full it is."""
+    size: Size = (220.0, 12.0)
+    """Its width and height in points."""
+    text: Words = ""
+    """A caption above it."""
+
+
+class Bar(Widget):
+    changing = (*Widget.changing, "value", "text")
+    value = Share()
+    text = Caption()
+
+    def __init__(self, entity: Entity, config: BarConfig) -> None:
+        super().__init__(entity, config)
+        self.value, self.size, self.text = config.value, config.size, config.text
+
+
+class HintsConfig(WidgetConfig):
+    """The controls, as key caps that follow the bindings and the device in use."""
+
+    actions: Annotated[dict[Name, Words], Field(max_length=32)]
+    """Input actions, each with what to call it: `{move: Walk, jump: Jump}`."""
+    anchor: Anchor = "bottom_left"
+    """The side or corner that it keeps to. At `top` and `bottom` it is a row, and elsewhere a column."""
+
+
+class Hints(Widget):
+    changing = (*Widget.changing, "actions")
+
+    def __init__(self, entity: Entity, config: HintsConfig) -> None:
+        for action in config.actions:
+            check_action(entity.world, action, config.where("actions", action), button=False)
+        super().__init__(entity, config)
+        self.actions = dict(config.actions)
+
+
+def put_inside(widget: Widget, config: WidgetConfig) -> None:
+    if config.inside is None:
+        return
+    with located(config.where("inside")):
+        panel = outer = widget.world.find(config.inside).require(Panel, "panel")
+        for _ in range(MAX_NESTING):
+            if outer is widget:
+                raise DataError(f"`{widget.entity.name}` would be inside itself")
+            if outer.panel is None:
+                widget.panel = panel
+                return
+            outer = outer.panel
+        raise DataError(f"panels lie inside panels deeper than the limit of {MAX_NESTING}")
