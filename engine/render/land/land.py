@@ -100,7 +100,7 @@ class Land(Owner):
         self._block.write(block)
 
     def draw_depth(self, planes: Floats) -> None:
-        """Only slopes that face away from the sun: every shadow begins behind one, and the rest could only mar itself."""
+        """Only slopes that face away from the sun: every shadow begins behind one, and the rest would self-shade."""
         if self.material.look.casts_shadows:
             GL.glFrontFace(GL.GL_CW)
             self._draw(planes, {"DEPTH_ONLY": True})

@@ -11,8 +11,6 @@ from engine.core.arrays import Floats
 from engine.core.color import to_linear
 from engine.visuals.environment import Environment
 
-AMBIENT_SHARE = 0.8
-"""Part of the sky is always hidden by something."""
 AMBIENT_SATURATION = 0.6
 """Clouds, and light that has bounced, make shade less blue than the sky."""
 
@@ -63,4 +61,4 @@ def _ambient(zenith: Floats, horizon: Floats, ground: Floats) -> Floats:
     terms = np.zeros((3, 4))
     terms[:, 1], terms[:, 3] = 2 * (sky * y).mean(axis=0), sky.mean(axis=0)
     grey = terms.mean(axis=0)
-    return np.asarray((grey + (terms - grey) * AMBIENT_SATURATION) * AMBIENT_SHARE)
+    return np.asarray(grey + (terms - grey) * AMBIENT_SATURATION)
