@@ -4,6 +4,7 @@ A kernel checks no bounds and allocates nothing: its caller validates the inputs
 returns only numbers and tuples of them. In exchange, passing arrays between kernels costs no reference counting.
 """
 
+import gc
 import hashlib
 import os
 import re
@@ -20,8 +21,8 @@ from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# No `nnan` or `ninf`: they would delete the checks that keep a NaN out of a pose.
-_FAST_MATH = {"contract", "arcp", "nsz"}
+# `nnan` and `ninf` would delete the checks that keep a NaN out of a pose, and `arcp` would make 9 / 60 exceed 0.15.
+_FAST_MATH = {"contract", "nsz"}
 _IMPORT = re.compile(r"^from ([\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
@@ -55,6 +56,27 @@ def on_compile(report: Callable[[str], None]) -> Iterator[None]:
 
     with event.install_listener("numba:compile", Listener()):
         yield
+
+
+class _CollectorPause(event.Listener):  # type: ignore[misc]
+    """Compiling makes millions of objects that live until it ends. Searching them for garbage only slows it."""
+
+    depth = 0
+    was_enabled = False
+
+    def on_start(self, _: Any) -> None:
+        if not self.depth:
+            self.was_enabled = gc.isenabled()
+            gc.disable()
+        self.depth += 1
+
+    def on_end(self, _: Any) -> None:
+        self.depth -= 1
+        if not self.depth and self.was_enabled:
+            gc.enable()
+
+
+event.register("numba:compile", _CollectorPause())
 
 
 def cache_folder() -> Path:
