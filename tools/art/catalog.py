@@ -13,6 +13,7 @@ from tools.art.figure.build import Build
 from tools.art.figure.person import person
 from tools.art.lantern import lantern
 from tools.art.mesh import Mesh
+from tools.art.valley.files import VALLEY
 
 FILES: dict[str, Callable[[], bytes]] = {
     "models/hero.glb": lambda: person(Build()),
@@ -28,6 +29,7 @@ FILES: dict[str, Callable[[], bytes]] = {
     "textures/grass.png": lambda: _texture(textures.grass()),
     "textures/rock.png": lambda: _texture(textures.rock()),
     "textures/path.png": lambda: _texture(textures.path()),
+    **VALLEY,
 }
 
 

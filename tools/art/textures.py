@@ -46,6 +46,34 @@ def path(seed: int = 3) -> Floats:
     return np.asarray(color * grain[..., None])
 
 
+def paving(seed: int = 4) -> Floats:
+    """Courses of dressed setts. Their long, straight joints are what tells one texture filter from another."""
+    rng = np.random.default_rng(seed)
+    courses, across = 10, 7
+    v, u = (np.indices((SIZE, SIZE)) + 1.1 * np.array([clouds(rng, SIZE, 36) for _ in "vu"])) / SIZE % 1
+    course = (v * courses).astype(int)
+    along = (u * across + 0.5 * course + rng.uniform(-0.15, 0.15, courses)[course]) % across
+    along += 0.16 * np.sin(2 * np.pi * (along * 2 / across + rng.uniform(0, 1, courses)[course]))
+    sett = course * across + np.floor(along).astype(int) % across
+    gaps = np.array([(0.5 - np.abs(along % 1 - 0.5)) * courses / across, 0.5 - np.abs(v * courses % 1 - 0.5)])
+    border = -np.log(np.exp(-16 * gaps).sum(axis=0)) / 16  # a soft minimum rounds the corners
+    count = courses * across
+    stones = mix(palette.STONE, palette.SAND, rng.uniform(0, 1, count)) * rng.uniform(0.68, 1.12, (count, 1))
+    worn = (0.74 + 0.26 * ramp(border, 0.02, 0.2)) * (1 + 0.04 * fractal(rng, SIZE, 24, 3, gain=0.8))
+    bed = mix(palette.EARTH * 0.6, palette.MOSS * 0.9, ramp(fractal(rng, SIZE, 90, 3), -0.3, 1))
+    return mix(bed, stones[sett] * worn[..., None], ramp(border, 0.015, 0.05))
+
+
+def earth(seed: int = 5) -> Floats:
+    """Trodden soil with pebbles in it."""
+    rng = np.random.default_rng(seed)
+    cell, _, offset = cells(rng, SIZE, 22, 22, wobble=0.05)
+    soil = mix(palette.EARTH, palette.SAND, 0.15 + 0.4 * ramp(fractal(rng, SIZE, 60, 4, gain=0.75), -2, 2))
+    rim = np.linalg.norm(offset, axis=-1) - rng.uniform(-0.35, 0.26, 22 * 22)[cell]
+    pebbles = palette.STONE * rng.uniform(0.7, 1.2, (22 * 22, 1))[cell]
+    return mix(soil * (1 - 0.25 * ramp(rim, 0.09, 0))[..., None], pebbles, ramp(rim, 0.01, -0.03))
+
+
 def _blades(rng: np.random.Generator, tufts: int) -> Floats:
     """Coverage by small fans of pointed blades, drawn at twice the size and wrapped round the edges."""
     from PIL import Image, ImageDraw
