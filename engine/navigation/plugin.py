@@ -1,7 +1,12 @@
 """What this folder adds to a scene."""
 
+from engine.ecs.phases import Phase
 from engine.ecs.plugins import Registry
+from engine.navigation.agent import Agent, step_agents
+from engine.navigation.config import AgentConfig, NavigationConfig
 
 
 def plugin(registry: Registry) -> None:
-    pass
+    registry.setting("navigation", NavigationConfig)
+    registry.component("agent", AgentConfig, Agent)
+    registry.system(Phase.LOGIC, step_agents)

@@ -1,0 +1,212 @@
+"""The `agent` component: a character that finds its own way."""
+
+from collections.abc import Iterable
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.core.arrays import Floats, Ints, Records
+from engine.core.errors import DataError, located
+from engine.ecs.phases import TICK_SECONDS
+from engine.ecs.rows import NO_ROW, RowHandle, Rows
+from engine.ecs.saving import Saved
+from engine.ecs.transform import Transform, Transforms
+from engine.ecs.world import Entity, World
+from engine.navigation.agent_record import AGENT, FOLLOW, GO_TO, IDLE, PATROL, WANDER
+from engine.navigation.config import AgentConfig, NavigationConfig
+from engine.navigation.crowding import NEIGHBOUR
+from engine.navigation.paths import Navigation
+from engine.navigation.steering import route_agents, steer_agents
+from engine.navigation.survey import Walker, walker_sizes
+from engine.physics.character import Character, Characters
+from engine.physics.player import Player
+
+Order: TypeAlias = Literal["idle", "go_to", "follow", "patrol", "wander"]
+Seconds: TypeAlias = float | tuple[float, float]
+
+_ORDERS: dict[int, Order] = {IDLE: "idle", GO_TO: "go_to", FOLLOW: "follow", PATROL: "patrol", WANDER: "wander"}
+FOLLOW_DISTANCE = 2.0
+WANDER_WAIT = (1.0, 4.0)
+
+
+class Agents(Rows):
+    """Every agent of a world."""
+
+    def __init__(self, world: World) -> None:
+        super().__init__(AGENT)
+        self.world = world
+        self.debt = 0
+        """Work that searches have done beyond the budget, which later ticks pay off."""
+        self._near: Records = np.zeros(0, NEIGHBOUR)
+        self._heads: Ints = np.zeros(1, np.int64)
+
+    def step(self) -> None:
+        characters, transforms = self.world.resource(Characters).data, self.world.resource(Transforms)
+        if len(self._near) < len(characters):
+            self._near = np.zeros(2 * len(characters), NEIGHBOUR)
+            self._heads = np.zeros(2 << len(characters).bit_length(), np.int64)
+        rows = self.data
+        asking, arrived = steer_agents(rows, characters, transforms.data, self._near, self._heads, TICK_SECONDS)
+        if asking or self.debt:
+            credit = self.world.setting(NavigationConfig).budget - self.debt
+            self.debt = max(-self._route(characters, transforms.data, credit), 0)
+        if arrived:
+            for row in np.flatnonzero(rows["arrived"]):
+                entity = transforms.entities[rows[row]["transform"]]
+                self.world.events.emit("arrived", entity, reached=not rows[row]["stranded"])
+
+    def _route(self, characters: Records, transforms: Records, credit: int) -> int:
+        """Serve those that have gone longest without a route first, in one call for each size of walker."""
+        rows, navigation = self.data, self.world.resource(Navigation)
+        waiting = np.flatnonzero(rows["asking"])
+        waiting = waiting[np.argsort(-rows["since_route"][waiting], kind="stable")]
+        sizes = walker_sizes(characters, rows["character"][waiting])
+        while credit > 0 and len(waiting):
+            alike = (sizes == sizes[0]).all(axis=1)
+            grid, scratch = navigation.prepared(Walker(*sizes[0].tolist()))
+            credit = route_agents(rows, waiting[alike], transforms, grid, scratch, credit)
+            waiting, sizes = waiting[~alike], sizes[~alike]
+        return credit
+
+    def state(self) -> dict[str, Any]:
+        return {"rows": self.data, "debt": self.debt or None}
+
+    def saved(self) -> Saved:
+        return {"debt": self.debt}
+
+    def restore(self, saved: Saved) -> None:
+        self.debt = min(max(int(saved.get("debt", 0)), 0), 10**9)
+
+
+class _Leader:
+    """On an entity that is followed, so that its followers stop when it is deleted."""
+
+    def __init__(self, entity: Entity) -> None:
+        self._world, self._transform = entity.world, entity[Transform].row
+
+    def detach(self) -> None:
+        rows, owners = self._world.resource(Agents).data, self._world.resource(Transforms).entities
+        for transform in rows["transform"][rows["alive"] & (rows["leader"] == self._transform)]:
+            owners[transform][Agent].stop()
+
+
+class Agent(RowHandle):
+    """Each order replaces the last, and takes the arguments that it has in YAML. Places are (x, z) or (x, y, z).
+
+    With no order it leaves its character alone, for other code to steer.
+    """
+
+    rows: Agents
+    counters = ("order", "stop", "stop_count", "dice", "leg", "point_count", "setbacks")
+
+    def __init__(self, entity: Entity, config: AgentConfig) -> None:
+        self.entity, self._character = entity, entity.require(Character, "character")
+        if Player in entity and any((config.go_to, config.follow, config.patrol, config.wander)):
+            raise DataError(
+                "both `player` and `agent` would steer this character", hint="write `agent: {}`, with no order"
+            )
+        with located(config.where("follow")):
+            leader = None if config.follow is None else self._other(entity.world.find(config.follow))
+        agents, dice = entity.world.resource(Agents), entity.world.random(f"agent {entity.name}").integers(1 << 31)
+        links = {"transform": entity[Transform].row, "character": self._character.row, "leader": NO_ROW}
+        super().__init__(agents, agents.add(space=config.space, dice=dice, **links))
+        self._obey(config, leader)
+
+    @property
+    def order(self) -> Order:
+        """It is "idle" again once `go_to` has reached its place, or a leader is deleted."""
+        return _ORDERS.get(self.record["order"], "idle")
+
+    @property
+    def travelling(self) -> bool:
+        """False while it waits at a goal, or has none."""
+        return bool(self.record["travelling"])
+
+    @property
+    def leader(self) -> Entity | None:
+        return self.entity.world.resource(Transforms).entities.get(self.record["leader"])
+
+    @property
+    def route(self) -> Floats:
+        """[points, 2]: the (x, z) of the next corners of its path."""
+        row = self.record
+        return np.array(row["route"][row["leg"] : row["point_count"] if row["travelling"] else 0])
+
+    def go_to(self, place: ArrayLike, distance: float = 0.0, run: bool = False) -> None:
+        self._obey(AgentConfig.parse({"go_to": place, "distance": distance, "run": run}))
+
+    def follow(
+        self, leader: Entity, distance: float = FOLLOW_DISTANCE, catch_up: float = 2.0, run: bool = False
+    ) -> None:
+        order = AgentConfig.parse({"follow": leader.name, "distance": distance, "catch_up": catch_up, "run": run})
+        self._obey(order, self._other(leader))
+
+    def patrol(
+        self, places: Iterable[ArrayLike], wait: Seconds = 0.0, distance: float = 0.0, run: bool = False
+    ) -> None:
+        self._obey(AgentConfig.parse({"patrol": list(places), "wait": wait, "distance": distance, "run": run}))
+
+    def wander(
+        self, radius: float, around: ArrayLike | None = None, wait: Seconds = WANDER_WAIT, run: bool = False
+    ) -> None:
+        self._obey(AgentConfig.parse({"wander": radius, "around": around, "wait": wait, "run": run}))
+
+    def stop(self) -> None:
+        self._obey(AgentConfig.parse({}))
+
+    def saved(self) -> Saved:
+        return super().saved() | {"leader": self.leader}
+
+    def restore(self, saved: Saved) -> None:
+        super().restore(saved)
+        leader = saved.get("leader", self.leader)
+        self._lead_by(leader if isinstance(leader, Entity) and leader.alive else None)
+
+    def detach(self) -> None:
+        self.stop()
+        super().detach()
+
+    def _other(self, leader: Entity) -> Entity:
+        if leader == self.entity or not leader.alive or leader.world is not self.entity.world:
+            raise DataError(f"`{self.entity.name}` can follow only another living entity of its world")
+        return leader
+
+    def _lead_by(self, leader: Entity | None) -> None:
+        self.record["leader"] = leader[Transform].row if leader else NO_ROW
+        if leader and _Leader not in leader:
+            leader.add(_Leader(leader))
+
+    def _obey(self, config: AgentConfig, leader: Entity | None = None) -> None:
+        row = self.record
+        given = {GO_TO: config.go_to, FOLLOW: leader, PATROL: config.patrol, WANDER: config.wander}
+        order = next((order for order, argument in given.items() if argument is not None), IDLE)
+        if order == IDLE and row["order"] != IDLE and self._character.row != NO_ROW:
+            self._character.stop()
+        # Repeating an order, as game code may on every tick, must not keep starting it afresh.
+        trip = ("order", "leader", "distance", "centre", "roam", "stops")
+        before = [row[name].tolist() for name in trip]
+        self._lead_by(leader)
+        row["order"], row["run"], row["catch_up"] = order, config.run, config.catch_up
+        row["distance"] = FOLLOW_DISTANCE * (order == FOLLOW) if config.distance is None else config.distance
+        row["wait"] = config.wait or (WANDER_WAIT if order == WANDER else 0.0)
+        row["roam"], stops = config.wander or 0.0, config.patrol or [config.go_to or (0.0, 0.0)]
+        if config.around or (order == WANDER and before[0] != WANDER):
+            row["centre"] = config.around or self.entity[Transform].position[::2]
+        row["stops"], row["stop_count"] = 0.0, len(stops)
+        row["stops"][: len(stops)] = stops
+        if before != [row[name].tolist() for name in trip]:
+            self._set_off()
+
+    def _set_off(self) -> None:
+        """One that is on its way keeps going until it has its new route, so that a change of mind is no stumble."""
+        row = self.record
+        row["goal"], row["stop"], row["resting"] = row["stops"][0], -1, 0.0
+        row["settled"] = row["stranded"] = False
+        row["travelling"] = row["asking"] = row["travelling"] and row["order"] in (GO_TO, FOLLOW)
+        row["setbacks"] = 0
+
+
+def step_agents(world: World) -> None:
+    if (agents := world.resource(Agents)).live:
+        agents.step()

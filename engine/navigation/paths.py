@@ -1,0 +1,99 @@
+"""`Navigation`: paths over walkable ground, round whatever is solid."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.core.arrays import Floats
+from engine.ecs.world import Entity, World
+from engine.navigation.config import NavigationConfig, read_spot
+from engine.navigation.grid import Frame, Grid, frame_over
+from engine.navigation.landmarks import Landmarks
+from engine.navigation.lattice import Lattice
+from engine.navigation.search import Scratch, find_route, scratch_for
+from engine.navigation.survey import Walker, rounded_sizes, walker_sizes
+from engine.physics.character import Character, CharacterConfig
+from engine.physics.queries import Solids
+
+MAX_GRIDS = 16
+"""Kept at once, one for each size of walker."""
+MAX_STALE_BOXES = 256
+_USUAL_POINTS = 64
+
+
+@dataclass(frozen=True)
+class Path:
+    points: Floats
+    """[points, 3]: the start, each corner, and the end, to be walked in straight lines."""
+    reached: bool
+    """If false, the end is the nearest place to the goal that can be walked to."""
+
+    @property
+    def length(self) -> float:
+        """Metres, as on a map."""
+        return float(np.linalg.norm(np.diff(self.points[:, ::2], axis=0), axis=1).sum())
+
+
+class Navigation:
+    """A resource: `world.resource(Navigation)`. A grid is built at the first search that needs it."""
+
+    def __init__(self, world: World) -> None:
+        self._world, self._landmarks = world, Landmarks(world)
+        self._grids: dict[Walker, Grid] = {}
+        self._frame: Frame | None = None
+        self._scratch = scratch_for(0)
+
+    def find_path(self, start: ArrayLike, goal: ArrayLike, walker: Entity | None = None) -> Path:
+        """Between places given as (x, z) or (x, y, z), for the `character` of `walker` or else a default one.
+
+        It searches at once, outside the agents' budget, and changes nothing in the simulation.
+        """
+        origin, end = read_spot(start), read_spot(goal)
+        y = float(np.asarray(start)[1]) if np.shape(start) == (3,) else math.nan
+        grid, scratch = self.prepared(_walker_of(walker))
+        spots, count, reached = np.zeros((0, 2)), _USUAL_POINTS, False
+        while count > len(spots):
+            spots = np.zeros((count, 2))
+            count, reached, _ = find_route(grid, scratch, origin, y, end, spots)
+        x, z = spots[:count].T
+        return Path(np.column_stack([x, self._heights(grid, x, z), z]), bool(reached))
+
+    def prepared(self, walker: Walker) -> tuple[Lattice, Scratch]:
+        """The arguments of `search.find_route`, true to the world as it is now."""
+        if (changes := self._landmarks.changes()) or self._frame is None:
+            self._take_in(changes)
+        assert self._frame is not None
+        grid = self._grids.pop(walker, None) or Grid(self._world, walker, self._frame)
+        self._grids[walker] = grid  # last, as the most recently used
+        if len(self._grids) > MAX_GRIDS:
+            del self._grids[next(iter(self._grids))]
+        grid.refresh()
+        return grid.lattice, self._scratch
+
+    def _take_in(self, changes: list[Floats]) -> None:
+        config, box = self._world.setting(NavigationConfig), self._landmarks.extent()
+        if config.size:
+            box = np.add(config.center * 2, np.multiply(config.size * 2, (-0.5, -0.5, 0.5, 0.5)))
+        frame = frame_over(np.zeros(4) if box is None else box, config)
+        if frame != self._frame:
+            self._frame, self._grids, self._scratch = frame, {}, scratch_for(frame.width * frame.depth)
+        for grid in self._grids.values():
+            grid.stale += changes
+            if len(grid.stale) > MAX_STALE_BOXES:
+                boxes = np.array(grid.stale)
+                grid.stale = [np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])]
+
+    def _heights(self, grid: Lattice, x: Floats, z: Floats) -> Floats:
+        return np.asarray(self._world.resource(Solids).ground_height(x, z))
+
+
+def _walker_of(entity: Entity | None) -> Walker:
+    if entity is None:
+        usual = CharacterConfig.parse({})
+        sizes = rounded_sizes(np.array([usual.radius, usual.height, math.tan(math.radians(usual.slope_limit))]))
+    else:
+        character = entity[Character]
+        sizes = walker_sizes(character.rows.data, np.array([character.checked_row]))[0]
+    return Walker(*sizes.tolist())

@@ -1,0 +1,189 @@
+"""One tick of every agent: choose a goal, keep to the route, and tell the character which way to go."""
+
+import math
+
+from engine.core.arrays import Floats, Ints, Record, Records
+from engine.core.kernel import kernel, part
+from engine.ecs.transform_kernels import world_pose
+from engine.navigation.agent_record import FOLLOW, GO_TO, IDLE, MAX_STOPS, PATROL, ROUTE_POINTS, WANDER
+from engine.navigation.crowding import file_neighbours, nudge
+from engine.navigation.lattice import Lattice, Spot, gap
+from engine.navigation.search import Scratch, find_route
+
+CORNER, WIDE_CORNER = 0.3, 1.5
+"""Metres from a corner at which it turns; and at which it does if it has passed the corner to one side."""
+NEAR_ENOUGH = 0.05
+BRAKING = 0.4
+"""Seconds: it goes no faster than would bring it there in this long, on top of its character's own lag."""
+CREEP = 0.25
+"""The share of walking speed that it keeps to the very end."""
+SLACK = 0.5
+"""Metres that a leader may move before its follower sets off again, or looks for another route."""
+RETRY, REROUTE, WATCH, DODGE = 1.5, 0.25, 0.75, 0.5
+"""Seconds: between tries at an unreachable goal; between a follower's routes; to notice being stuck; to step aside."""
+MAX_SETBACKS = 5
+_DICE = 1 << 31
+
+
+@part
+def _spot(pair: Floats) -> Spot:
+    return pair[0], pair[1]
+
+
+@part
+def _roll(agent: Record) -> float:
+    """From 0 to 1, by the agent's own linear congruential generator."""
+    agent.dice = (agent.dice % _DICE * 1_103_515_245 + 12_345) % _DICE
+    return float(agent.dice / _DICE)
+
+
+@part
+def _rest(agent: Record, here: Spot, seconds: float) -> None:
+    """Set off when it is time to."""
+    agent.resting -= seconds
+    if agent.order == FOLLOW and gap(here, _spot(agent.goal)) > agent.rest_gap + SLACK:
+        agent.resting = 0.0
+    if agent.resting > 1e-9:
+        return
+    if agent.order == PATROL:
+        agent.stop = (agent.stop + 1) % min(max(agent.stop_count, 1), MAX_STOPS)
+        agent.goal[0], agent.goal[1] = _spot(agent.stops[agent.stop])
+    elif agent.order == WANDER:
+        angle, reach = math.tau * _roll(agent), agent.roam * math.sqrt(_roll(agent))
+        agent.goal[0], agent.goal[1] = (
+            agent.centre[0] + reach * math.sin(angle),
+            agent.centre[1] + reach * math.cos(angle),
+        )
+    agent.travelling, agent.asking, agent.settled = True, True, False
+    agent.point_count, agent.setbacks, agent.dodging, agent.since_route = 0, 0, 0.0, 0.0
+
+
+@part
+def _arrive(agent: Record, here: Spot, reached: bool) -> None:
+    moves_on = agent.order in (PATROL, WANDER)
+    agent.arrived = reached or moves_on or not agent.stranded
+    agent.travelling, agent.asking, agent.settled, agent.stranded = False, False, reached, not reached
+    agent.rest_gap, agent.resting = max(gap(here, _spot(agent.goal)), agent.distance), 1e30 if reached else RETRY
+    if moves_on:
+        agent.resting = agent.wait[0] + (agent.wait[1] - agent.wait[0]) * _roll(agent)
+    elif agent.order == GO_TO and reached:
+        agent.order = IDLE
+
+
+@part
+def _keep_to_route(agent: Record, here: Spot, seconds: float) -> tuple[Spot, float]:
+    """The point to make for, and the metres left of the route."""
+    last = min(agent.point_count, ROUTE_POINTS) - 1
+    leg, goal = min(max(agent.leg, 1), last), _spot(agent.goal)
+    if agent.order == FOLLOW:
+        strayed = gap(goal, _spot(agent.routed_to))
+        agent.asking |= agent.since_route > REROUTE and strayed > SLACK + 0.1 * gap(here, goal)
+        if agent.reachable and agent.whole:  # the end of the route goes along with the leader
+            agent.route[last, 0], agent.route[last, 1] = goal
+    corner, before = _spot(agent.route[leg]), _spot(agent.route[leg - 1])
+    passed = (corner[0] - here[0]) * (corner[0] - before[0]) + (corner[1] - here[1]) * (corner[1] - before[1]) < 0.0
+    if leg < last and gap(here, corner) < (WIDE_CORNER if passed else CORNER):
+        leg += 1
+    agent.leg, left = leg, gap(here, _spot(agent.route[leg]))
+    agent.asking |= leg == last and not agent.whole and agent.since_route > seconds
+    for point in range(leg, last):
+        left += gap(_spot(agent.route[point]), _spot(agent.route[point + 1]))
+    return _spot(agent.route[leg]), left
+
+
+@part
+def _speed(agent: Record, body: Record, left: float) -> float:
+    pace = body.run_speed if agent.run else body.walk_speed
+    if agent.order == FOLLOW:  # over a metre, so that behind a steady leader it finds a steady speed
+        pace += (body.run_speed - pace) * min(max(left - agent.catch_up, 0.0), 1.0)
+    return float(min(pace, CREEP * body.walk_speed + left / (BRAKING + body.acceleration_time)))
+
+
+@part
+def _notice_being_stuck(agent: Record, here: Spot, way: Spot, speed: float, seconds: float) -> None:
+    """If it gets nowhere it steps aside, to left or right, and then looks for another route."""
+    if agent.dodging > 0.0:
+        agent.dodging -= seconds
+        agent.asking |= agent.dodging <= 0.0
+    elif agent.watched < WATCH:
+        agent.watched, agent.meant = agent.watched + seconds, agent.meant + speed * seconds
+        return
+    elif gap(here, _spot(agent.watched_from)) < 0.15 * agent.meant:
+        agent.setbacks = agent.setbacks + 1 if gap(here, _spot(agent.setback_at)) < 2.0 * WIDE_CORNER else 1
+        agent.setback_at[0], agent.setback_at[1] = here
+        side, back = 1.0 if _roll(agent) < 0.5 else -1.0, 0.6
+        agent.dodge[0], agent.dodge[1] = -0.8 * side * way[1] - back * way[0], 0.8 * side * way[0] - back * way[1]
+        agent.dodging = DODGE * (0.5 + _roll(agent))
+    agent.watched, agent.meant = 0.0, 0.0
+    agent.watched_from[0], agent.watched_from[1] = here
+
+
+@part
+def _travel(agent: Record, body: Record, here: Spot, near: Records, heads: Ints, side: float, seconds: float) -> None:
+    corner, left = _keep_to_route(agent, here, seconds)
+    shortfall = (
+        0.0 if agent.reachable else gap(_spot(agent.route[min(agent.point_count, ROUTE_POINTS) - 1]), _spot(agent.goal))
+    )
+    left = left - max(agent.distance - shortfall, 0.0) if agent.whole else 1e30
+    to_corner = max(gap(here, corner), 1e-9)
+    way = (corner[0] - here[0]) / to_corner, (corner[1] - here[1]) / to_corner
+    push_x, push_z, queued = nudge(agent, body.height, way, near, heads, side)
+    queued &= agent.leg >= agent.point_count - 1
+    if left <= NEAR_ENOUGH or queued or agent.setbacks >= MAX_SETBACKS:
+        if not agent.asking:  # or this is the end of a route to an earlier goal
+            _arrive(agent, here, agent.setbacks < MAX_SETBACKS and shortfall <= agent.distance)
+        return
+    speed = _speed(agent, body, left)
+    _notice_being_stuck(agent, here, way, speed, seconds)
+    if agent.dodging > 0.0:
+        way, speed = _spot(agent.dodge), body.walk_speed
+    heed = min(left, 1.0)  # or a bystander could keep it from the last step for ever
+    x, z = way[0] + push_x * heed, way[1] + push_z * heed
+    body.running = speed > body.walk_speed
+    share = speed / (body.run_speed if body.running else body.walk_speed) / max(math.sqrt(x * x + z * z), 1.0)
+    body.wish[0], body.wish[2] = x * share, z * share
+
+
+@kernel
+def steer_agents(
+    agents: Records, characters: Records, transforms: Records, near: Records, heads: Ints, seconds: float
+) -> tuple[int, int]:
+    """Returns how many ask for a route, and how many have arrived."""
+    side, asking, arrived = file_neighbours(agents, characters, near, heads), 0, 0
+    for row in range(len(agents)):
+        agent = agents[row]
+        agent.arrived = False
+        if not agent.alive or agent.order == IDLE:
+            continue
+        body = characters[agent.character]
+        if not body.alive or body.transform != agent.transform:
+            agent.order, agent.travelling, agent.asking = IDLE, False, False
+            continue
+        x, _, z = world_pose(transforms, agent.transform)[0]
+        if agent.leader >= 0:
+            agent.goal[0], _, agent.goal[1] = world_pose(transforms, agent.leader)[0]
+        body.wish[0], body.wish[2], body.running = 0.0, 0.0, False
+        agent.since_route += seconds
+        if not agent.travelling:
+            _rest(agent, (x, z), seconds)
+        elif agent.point_count > 1:
+            _travel(agent, body, (x, z), near, heads, side, seconds)
+        asking, arrived = asking + int(agent.asking), arrived + int(agent.arrived)
+    return asking, arrived
+
+
+@kernel
+def route_agents(agents: Records, rows: Ints, transforms: Records, grid: Lattice, scratch: Scratch, credit: int) -> int:
+    """Find routes for those `rows`, in order, for as long as there is credit. Returns what is left, or overdrawn."""
+    for row in rows:
+        if credit <= 0:
+            break
+        agent = agents[row]
+        x, y, z = world_pose(transforms, agent.transform)[0]
+        count, agent.reachable, work = find_route(grid, scratch, (x, z), y, _spot(agent.goal), agent.route)
+        if agent.point_count == 0:
+            agent.watched, agent.meant, agent.watched_from[0], agent.watched_from[1] = 0.0, 0.0, x, z
+        agent.point_count, agent.whole, agent.leg = min(count, ROUTE_POINTS), count <= ROUTE_POINTS, 1
+        agent.routed_to[0], agent.routed_to[1] = _spot(agent.goal)
+        agent.asking, agent.since_route, credit = False, 0.0, credit - work
+    return credit
