@@ -1,6 +1,7 @@
 """`Sounds`: what is playing in a world. It makes no noise itself; `mix()` tells a speaker what to play."""
 
 import math
+from collections import deque
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -21,6 +22,7 @@ from engine.physics.player import Viewpoint
 
 MAX_ONE_SHOTS = 1024
 """Past this many at once, the oldest gives way."""
+JUST_ENDED = 8
 PITCH_STEPS = 2
 """Variation comes in this many steps to a semitone, since a speaker keeps a resampled copy for each."""
 
@@ -44,6 +46,8 @@ class Voice:
     ends: float
     fade_in: float
     fade_out: float = 0.0
+    stopped: bool = False
+    """Whether it has been cut short."""
 
     @property
     def playing(self) -> bool:
@@ -55,14 +59,14 @@ class Voice:
         now = self.sounds.clock
         rising = min((now - self.started) / self.fade_in, 1) if self.fade_in else 1
         falling = min((self.ends - now) / self.fade_out, 1) if self.fade_out else 1
-        return math.sqrt(max(rising * falling, 0)) if self.playing else 0.0
+        return 0.0 if self.stopped and not self.playing else math.sqrt(rising * falling)
 
     def stop(self, fade: float | None = None) -> None:
         """Over `fade` seconds, by default the sound's own."""
         ticks = max(self.config.fade if fade is None else fade, 0) * TICKS_PER_SECOND
         if (now := self.sounds.clock) + ticks < self.ends:
             remaining = min((self.ends - now) / self.fade_out, 1) if self.fade_out else 1
-            self.ends, self.fade_out = now + ticks * remaining, ticks
+            self.ends, self.fade_out, self.stopped = now + ticks * remaining, ticks, True
             self.sounds.next_end = min(self.sounds.next_end, self.ends)
 
 
@@ -82,6 +86,8 @@ class Sounds:
         self._world = world
         self.voices: list[Voice] = []
         """Oldest first."""
+        self.just_ended: deque[Voice] = deque(maxlen=JUST_ENDED)
+        """The last few that ran their length: a click may be over between one slow frame and the next."""
         self.music: Voice | None = None
         self.clock = 0
         """Ticks so far, paused ones included."""
@@ -103,7 +109,7 @@ class Sounds:
         fade_in = config.fade * TICKS_PER_SECOND
         voice = Voice(self, config, path, pitch, volume, entity, position, self.clock, self.clock + ticks, fade_in)
         if len(self.voices) >= MAX_ONE_SHOTS and (oldest := next((v for v in self.voices if not v.config.loop), None)):
-            oldest.ends = self.clock
+            oldest.stop(0)
             self.voices.remove(oldest)
         self.voices.append(voice)
         self.played += 1
@@ -135,9 +141,9 @@ class Sounds:
         self.volume(group)
         self._volumes[group] = float(np.clip(finite(volume, "volume"), 0, 1))
 
-    def mix(self) -> list[Heard]:
+    def mix(self, voices: list[Voice] | None = None) -> list[Heard]:
         """Every voice as the active camera hears it. With no camera, places make no difference."""
-        voices = [voice for voice in self.voices if voice.playing]
+        voices = [voice for voice in self.voices if voice.playing] if voices is None else voices
         gains = np.array([min(max(v.volume, 0), 1) * v.level * self._group_gain(v.config.group) for v in voices])
         pans = np.zeros(len(voices))
         placed = [i for i, voice in enumerate(voices) if voice.position is not None]
@@ -156,6 +162,7 @@ class Sounds:
     def advance(self) -> None:
         self.clock += 1
         if self.clock >= self.next_end:
+            self.just_ended += [voice for voice in self.voices if not (voice.playing or voice.stopped)]
             self.voices = [voice for voice in self.voices if voice.playing]
             self.next_end = min((voice.ends for voice in self.voices), default=math.inf)
 

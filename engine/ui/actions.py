@@ -60,6 +60,15 @@ def check_action(world: World, name: str, location: Location | None, button: boo
         raise unknown("button action" if button else "input action", name, known, location)
 
 
+def binding_of(world: World, action: str) -> Binding | None:
+    return world.setting(InputSettings).actions.get(action) or _built_in_bindings().get(action)
+
+
+@cache
+def _built_in_bindings() -> dict[str, Binding]:
+    return InputSettings.parse({}).bindings()
+
+
 def control_labels(binding: Binding, gamepad: bool) -> list[str]:
     """What to print on key caps: the first control of each direction, from the device in use if that has one."""
     sides = (binding.up, binding.left, binding.down, binding.right, binding.positive, binding.negative)

@@ -9,6 +9,7 @@ ROW = 2.1
 TITLE = 2.9
 TEXT_LINE = 1.2
 NARROW, WIDE = 16.0, 27.0
+LONGEST_CAPTION = 15.0
 CONTROL_SHARE = 0.46
 
 
@@ -41,7 +42,7 @@ class Geometry:
     def control(self, slot: int) -> Rect:
         """The right-hand part of a row, where its value is."""
         row = self.row(slot).inset(0.7 * self.em, 0)
-        return row.place((row.width * CONTROL_SHARE, row.height), "right")
+        return row.place((max(row.width * CONTROL_SHARE, row.width - LONGEST_CAPTION * self.em), row.height), "right")
 
     def track(self, slot: int) -> Rect:
         """A slider's, which leaves room for its number."""
