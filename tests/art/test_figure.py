@@ -38,7 +38,7 @@ def test_the_hero_is_a_sound_humanoid_within_budget(hero):
 
 @pytest.mark.parametrize("build", BUILDS)
 def test_other_builds_are_sound_too(reloaded, build):
-    model = reloaded(person(build, animated=False))
+    model = reloaded(person(build))
     check_person(model, build.height)
     assert sum(len(part.primitives[0].indices) for part in model.parts) < (1200 if build.crowd else 5600)
     assert bool(model.morph_names) != build.crowd

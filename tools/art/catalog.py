@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from PIL import Image
@@ -9,14 +10,16 @@ from PIL import Image
 from engine.core.arrays import Floats
 from engine.core.color import to_srgb
 from tools.art import gltf, scenery, terrain, textures
-from tools.art.figure.build import Build
-from tools.art.figure.person import person
+from tools.art.figure import cast
 from tools.art.lantern import lantern
 from tools.art.mesh import Mesh
 from tools.art.valley.files import VALLEY
 
 FILES: dict[str, Callable[[], bytes]] = {
-    "models/hero.glb": lambda: person(Build()),
+    "models/hero.glb": cast.hero,
+    "models/keeper.glb": cast.keeper,
+    **{f"models/villager_{number}.glb": partial(cast.villager, number) for number in cast.VILLAGERS},
+    "models/dances.glb": cast.dancer,
     "models/pine.glb": lambda: _model("pine", scenery.pine()),
     "models/pine_far.glb": lambda: _model("pine", scenery.pine(far=True)),
     "models/birch.glb": lambda: _model("birch", scenery.birch()),

@@ -17,12 +17,12 @@ def gesture_clips(skeleton: Skeleton) -> list[Clip]:
 
 def idle(skeleton: Skeleton) -> Motion:
     """Two breaths, while the weight drifts from foot to foot."""
-    motion = _at_ease(skeleton, 5.0)
+    motion = at_ease(skeleton, 5.0)
     shift, glance = (
         motion.wave(1, 0.25),
         motion.keys((0.1, 0), (0.22, 1), (0.42, 1), (0.58, -0.6), (0.76, -0.6), (0.92, 0)),
     )
-    _breathe(motion, 2)
+    breathe(motion, 2)
     motion.hips += vectors(0.02 * shift, -0.003 * shift**2, 0)
     motion.turn("hips", yaw=2 * shift, roll=2.4 * shift)
     motion.turn("spine", roll=-2.2 * shift)
@@ -36,9 +36,9 @@ def idle(skeleton: Skeleton) -> Motion:
 
 def jump(skeleton: Skeleton) -> Motion:
     """The push starts at once, since the game leaves the ground at once. It ends on the first frame of `fall`."""
-    motion = _at_ease(skeleton, 0.4, rate=60)
+    motion = at_ease(skeleton, 0.4, rate=60)
     coil, stretch = motion.keys((0, 1), (0.3, 0)), motion.keys((0, 0), (0.3, 1), (1, 0))
-    _crouch(motion, 0.55 * coil)
+    crouch(motion, 0.55 * coil)
     motion.hips[:, 1] += 0.05 * stretch
     motion.turn("chest", -7 * stretch)
     motion.turn("head", -7 * stretch)
@@ -50,7 +50,7 @@ def jump(skeleton: Skeleton) -> Motion:
 
 
 def fall(skeleton: Skeleton) -> Motion:
-    motion = _at_ease(skeleton, 0.8)
+    motion = at_ease(skeleton, 0.8)
     _airborne(motion, np.ones_like(motion.times))
     paddle, flap = motion.wave(1, 0.25), motion.wave(2, 0.125)
     for side, sign in rig.SIDES.items():
@@ -64,8 +64,8 @@ def fall(skeleton: Skeleton) -> Motion:
 
 
 def land(skeleton: Skeleton) -> Motion:
-    motion = _at_ease(skeleton, 0.5, rate=60)
-    _crouch(motion, motion.keys((0, 0.25), (0.22, 1), (0.85, 0)))
+    motion = at_ease(skeleton, 0.5, rate=60)
+    crouch(motion, motion.keys((0, 0.25), (0.22, 1), (0.85, 0)))
     late = motion.keys((0, 0), (0.36, 1), (1, 0))
     motion.turn("head", 12 * late)
     motion.turn("scarf", motion.keys((0, 70), (0.4, -4), (0.7, 8), (1, 0)))
@@ -77,8 +77,8 @@ def land(skeleton: Skeleton) -> Motion:
 
 def carry(skeleton: Skeleton) -> Motion:
     """A lantern hangs from the left fist, out to the side so that it shows from behind."""
-    motion = _at_ease(skeleton, 2.5)
-    _breathe(motion, 1)
+    motion = at_ease(skeleton, 2.5)
+    breathe(motion, 1)
     motion.arm("left", swing=24, out=12, elbow=54 + 1.5 * motion.wave(1, 0.5), twist=26)
     motion.hand("left", grip=0.65, twist=-70)
     motion.turn("lantern", 6 * motion.wave(3, 0.1), 30, 3 * motion.wave(2))
@@ -87,8 +87,8 @@ def carry(skeleton: Skeleton) -> Motion:
 
 def aim(skeleton: Skeleton) -> Motion:
     """The lantern is held up and ahead, clear of the face."""
-    motion = _at_ease(skeleton, 2.5)
-    _breathe(motion, 1)
+    motion = at_ease(skeleton, 2.5)
+    breathe(motion, 1)
     motion.turn("spine", 2, -5)
     motion.turn("chest", 0, -9)
     motion.turn("head", -2, 14)
@@ -103,7 +103,7 @@ def aim(skeleton: Skeleton) -> Motion:
 
 def flinch(skeleton: Skeleton) -> Motion:
     """Starts and ends at ease, so that it can be added to any other clip."""
-    motion = _at_ease(skeleton, 0.6, rate=60)
+    motion = at_ease(skeleton, 0.6, rate=60)
     hit, late = (
         motion.keys((0, 0), (0.13, 1), (0.65, -0.1), (1, 0)),
         motion.keys((0, 0), (0.24, 1), (0.8, -0.05), (1, 0)),
@@ -120,7 +120,7 @@ def flinch(skeleton: Skeleton) -> Motion:
 
 def wave(skeleton: Skeleton) -> Motion:
     """With the right hand, which holds no lantern."""
-    motion = _at_ease(skeleton, 2.0)
+    motion = at_ease(skeleton, 2.0)
     up, bent = motion.keys((0, 0), (0.22, 1), (0.76, 1), (1, 0)), motion.keys((0, 0), (0.15, 1), (0.84, 1), (1, 0))
     motion.hips[:, 0] += 0.02 * up
     motion.turn("spine", roll=-3 * up)
@@ -133,7 +133,7 @@ def wave(skeleton: Skeleton) -> Motion:
     return motion
 
 
-def _at_ease(skeleton: Skeleton, seconds: float, rate: int = 30) -> Motion:
+def at_ease(skeleton: Skeleton, seconds: float, rate: int = 30) -> Motion:
     motion = Motion(skeleton, seconds, rate)
     motion.hips += (0, -0.002, 0.012)
     for side in rig.SIDES:
@@ -142,7 +142,7 @@ def _at_ease(skeleton: Skeleton, seconds: float, rate: int = 30) -> Motion:
     return motion
 
 
-def _breathe(motion: Motion, breaths: int) -> None:
+def breathe(motion: Motion, breaths: int) -> None:
     full = (1 - motion.wave(breaths)) / 2
     motion.turn("chest", -2.2 * full)
     motion.turn("neck", 1.6 * full)
@@ -151,7 +151,7 @@ def _breathe(motion: Motion, breaths: int) -> None:
         motion.arm(side, swing=-1.5 * full, out=-1.2 * full, elbow=2 * full)
 
 
-def _crouch(motion: Motion, depth: Floats) -> None:
+def crouch(motion: Motion, depth: Floats) -> None:
     motion.hips += np.outer(depth, (0, -0.19, -0.07))
     motion.turn("hips", 16 * depth)
     motion.turn("spine", 10 * depth)

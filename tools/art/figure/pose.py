@@ -22,7 +22,7 @@ class Foot:
 
     ankle: Floats
     pitch: Floats
-    yaw: float
+    yaw: Floats | float
     toes: Floats
     """How far the toes bend up."""
 
@@ -65,6 +65,32 @@ class Motion:
         self.turn(f"{side}_upper_arm", np.negative(swing), np.multiply(twist, sign), np.multiply(out, sign))
         self.turn(f"{side}_lower_arm", np.negative(elbow))
 
+    def reach(self, side: str, wrist: ArrayLike, elbow: ArrayLike = (1, -1, -0.5)) -> None:
+        """Sets an arm so that its wrist is at a point in model space. Pose the trunk first.
+
+        The elbow points as near as it can along `elbow`, which is given as for the left arm.
+        """
+        from scipy.spatial.transform import Rotation
+
+        upper, lower = (np.linalg.norm(self.skeleton.offset(f"{side}_{end}")) for end in ("lower_arm", "hand"))
+        span = np.subtract(wrist, self.place(f"{side}_upper_arm"))
+        axis, distance = rotations.unit(span), np.minimum(np.linalg.norm(span, axis=1), 0.99 * (upper + lower))
+        outward = rotations.unit(np.cross(np.cross(axis, np.multiply(elbow, (rig.SIDES[side], 1, 1))), axis))
+        opening = np.arccos((upper**2 + distance**2 - lower**2) / (2 * upper * distance))[:, None]
+        up = -axis * np.cos(opening) - outward * np.sin(opening)
+        ahead = axis * np.sin(opening) - outward * np.cos(opening)
+        overall = rotations.from_matrix(np.stack([np.cross(up, ahead), up, ahead], axis=-1))
+        local = rotations.multiply(rotations.inverse(self._overall(f"{side}_shoulder")), overall)
+        bend = np.degrees(np.arccos((distance**2 - upper**2 - lower**2) / (2 * upper * lower)))
+        self._angles[f"{side}_upper_arm"] = Rotation.from_quat(local).as_euler("XZY", degrees=True)[:, [0, 2, 1]]
+        self._angles[f"{side}_lower_arm"] = vectors(-bend, 0, 0)
+
+    def place(self, joint: str, offset: ArrayLike = (0, 0, 0)) -> Floats:
+        """Where a joint of the trunk or an arm is in each frame, or a point that it carries."""
+        parent, carried = self.skeleton.parents[joint], rotations.rotate(self._overall(joint), offset)
+        origin = self.place(parent, self.skeleton.offset(joint)) if parent else 0.0
+        return origin + carried + (self.hips if joint == "hips" else 0.0)
+
     def hand(self, side: str, grip: ArrayLike = 0, tilt: ArrayLike = 0, twist: ArrayLike = 0) -> None:
         """`grip` runs from 0, flat, to 1, a fist; `tilt` is toward the thumb; a positive `twist` turns the palm up."""
         sign = rig.SIDES[side]
@@ -77,14 +103,14 @@ class Motion:
         for side, sign in rig.SIDES.items():
             self.feet[side] = self.standing(side, vectors(sign * 0.105, 0, 0), sign * 8, 0 * self.times + heel_lift)
 
-    def standing(self, side: str, spot: Floats, yaw: float, pitch: Floats) -> Foot:
+    def standing(self, side: str, spot: Floats, yaw: Floats | float, pitch: Floats) -> Foot:
         """A foot that, laid flat, has its ankle over `spot`. It rocks on its heel or ball, which stays put."""
         ankle = self.skeleton.positions[f"{side}_foot"] * (0, 1, 0)
         ball = ankle + self.skeleton.offset(f"{side}_toes")
         pivot = np.where(pitch[:, None] > 0, ball, (0, 0, rig.HEEL_Z))
         rocked = pivot + rotations.rotate(rotations.from_euler(vectors(pitch, 0, 0)), ankle - pivot)
         return Foot(
-            rotations.rotate(rotations.from_euler((0, yaw, 0)), rocked) + spot, pitch, yaw, np.maximum(pitch, 0)
+            rotations.rotate(rotations.from_euler(vectors(0, yaw, 0)), rocked) + spot, pitch, yaw, np.maximum(pitch, 0)
         )
 
     def headroom(self) -> Floats:
@@ -131,7 +157,9 @@ class Motion:
         foot, (thigh, shin) = self.feet[side], self._leg_bones(side)
         span = foot.ankle - self._hip_socket(side)
         distance, axis = np.linalg.norm(span, axis=1, keepdims=True), rotations.unit(span)
-        forward = rotations.unit(np.cross(axis, rotations.rotate(rotations.from_euler((0, foot.yaw, 0)), (1, 0, 0))))
+        forward = rotations.unit(
+            np.cross(axis, rotations.rotate(rotations.from_euler(vectors(0, foot.yaw, 0)), (1, 0, 0)))
+        )
         along = (thigh @ thigh - shin @ shin + distance**2) / (2 * distance)
         knee = axis * along + forward * np.sqrt(np.maximum(thigh @ thigh - along**2, 0))
         hinge = np.cross(forward, axis)
