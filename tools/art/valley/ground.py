@@ -4,9 +4,9 @@ from functools import cache
 
 import numpy as np
 
-from engine.core.arrays import Floats
+from engine.core.arrays import Bools, Floats
 from tools.art.noise import clouds, fractal
-from tools.art.shapes import bump, mix, ramp
+from tools.art.shapes import bump, ramp
 from tools.art.terrain import eroded
 from tools.art.valley import plan
 
@@ -22,15 +22,43 @@ _PEAKS = (  # x, z, radius, height. The north-west is left low, for the sun.
 @cache
 def heights(seed: int = 11) -> Floats:
     """Metres; rows run along +Z and columns along +X."""
+    from scipy.ndimage import gaussian_filter, maximum_filter
+
     rng = np.random.default_rng(seed)
     x, z = plan.grid(SAMPLES)
-    rough = fractal(rng, SAMPLES, 22, 3)
-    beyond = _beyond_floor(x, z) + 2.2 * fractal(rng, SAMPLES, 40, 3, gain=0.45)
+    rough = _buttresses(rng)
+    beyond = _beyond_floor(x, z) + 3.2 * fractal(rng, SAMPLES, 44, 2)
     land = _floor(rng, x, z, beyond)
     land = _with_shelf(land, x, z, rough)
     land = _with_crag(land, x, z, rough)
-    wall = (9.5 + 1.6 * clouds(rng, SAMPLES, 45).clip(-1.2, 2)) * ramp(beyond, 0, 5.5)
-    return np.asarray((land + wall + _fells(rng, x, z, beyond)).clip(0, plan.HEIGHT))
+    # The crags' top is measured from the highest ground nearby, or the shelf would be a step up to it.
+    brow = gaussian_filter(maximum_filter(land, 17), 5) + 8 + 2.2 * clouds(rng, SAMPLES, 30).clip(-1, 2)
+    land += (brow - land) * _cliff(beyond + 1.3 * rough)
+    return _without_pits((land + _fells(rng, x, z, beyond)).clip(0, plan.HEIGHT), beyond < -8)
+
+
+def _without_pits(land: Floats, safe: Bools, step: float = 0.6) -> Floats:
+    """Fills each hollow until a way leads from it to `safe` ground that never rises more than `step` in a metre."""
+    from scipy.ndimage import minimum_filter
+
+    level = np.where(safe, land, np.inf)
+    while ((lowered := np.maximum(land, minimum_filter(level, 3) - step)) < level).any():
+        level = np.minimum(level, lowered)
+    return level
+
+
+def _buttresses(rng: np.random.Generator) -> Floats:
+    """Noise with creases in it. Added to the distance from a cliff's foot, it breaks the face into ribs and clefts."""
+    ribs = np.abs(clouds(rng, SAMPLES, 15)) + 0.45 * np.abs(clouds(rng, SAMPLES, 6))
+    return np.asarray((ribs - ribs.mean()) / ribs.std()).clip(max=2)
+
+
+def _cliff(field: Floats, width: float = 4.5) -> Floats:
+    """From 0 to 1 within `width` metres of where the field turns positive, so that no noise leaves a ramp."""
+    from scipy.ndimage import distance_transform_edt, zoom
+
+    depth = distance_transform_edt(zoom(field, (3 * SAMPLES - 2) / SAMPLES, order=1) > 0)[::3, ::3] / 3
+    return ramp(depth, 0, width)
 
 
 def _beyond_floor(x: Floats, z: Floats) -> Floats:
@@ -47,7 +75,7 @@ def _floor(rng: np.random.Generator, x: Floats, z: Floats, beyond: Floats) -> Fl
     for site in plan.GREEN, plan.KNOLL, plan.GLADE:
         land = _levelled(land, site, x, z)
     ways = plan.distance_to((plan.ROAD, *plan.TRAILS), x, z)
-    land = mix(land[..., None], gaussian_filter(land, 4)[..., None], ramp(ways, 9, 2))[..., 0]
+    land += (gaussian_filter(land, 4) - land) * ramp(ways, 9, 2)
     shore = plan.within(plan.LAKE, x, z) + 0.045 * fractal(rng, SAMPLES, 34, 2)
     land += (np.interp(shore, (0.8, 1, 1.3), (-WADING_DEPTH, 0, 1.6)) + plan.WATER - land) * ramp(shore, 1.4, 1.02)
     for site in plan.ISLAND, plan.GULLY_MOUTH, plan.WALL_FOOT:
@@ -64,8 +92,8 @@ def _with_shelf(land: Floats, x: Floats, z: Floats, rough: Floats) -> Floats:
     mouth_x, mouth_z = plan.GULLY_MOUTH.at
     aside = np.abs(x - mouth_x)
     inside = 46 - np.hypot(0.9 * (x - 66), z + 112) + 1.3 * rough * ramp(aside, 4, 12)
-    top = _levelled(21.5 + 0.5 * rough, plan.SHELF, x, z)
-    shelf = land + (np.maximum(top, land + 5) - land) * ramp(inside, 0, 4.5) * ramp(inside, 30, 12)
+    top = _levelled(21.5 + 0.25 * rough, plan.SHELF, x, z)
+    shelf = land + (np.maximum(top, land + 6) - land) * _cliff(inside, 3.5) * ramp(inside, 30, 12)
     shelf += (top - land) * ramp(inside, 12, 30)
     bed = np.interp(z, (-102, -80), (plan.SHELF.level, plan.GULLY_MOUTH.level))
     cut = ramp(aside + 0.25 * rough, 5.2, 2.2) * ramp(z, -104, -100) * ramp(z, mouth_z + 4, mouth_z)
@@ -76,8 +104,8 @@ def _with_crag(land: Floats, x: Floats, z: Floats, rough: Floats) -> Floats:
     """A tower of rock with one flat face."""
     face = ramp(np.abs(x - plan.WALL_FOOT.at[0]), 11, 6)
     inside = 21 - np.hypot(0.9 * (x + 52), z + 84) + 1.2 * rough * (1 - face)
-    rise = np.minimum(ramp(inside, 0, 5), ramp(z, plan.WALL_Z + (1 - face) * (3 + rough), plan.WALL_Z - 1))
-    top = plan.CRAG.level + 0.35 * rough * (1 - face)
+    rise = np.minimum(_cliff(inside), ramp(z, plan.WALL_Z + (1 - face) * (3 + rough), plan.WALL_Z - 1))
+    top = plan.CRAG.level + 0.2 * rough * (1 - face)
     return np.asarray(land + (top - land) * rise)
 
 
@@ -85,4 +113,6 @@ def _fells(rng: np.random.Generator, x: Floats, z: Floats, beyond: Floats) -> Fl
     peaks = np.linalg.norm([high * bump(np.hypot(x - px, z - pz), 0, wide) for px, pz, wide, high in _PEAKS], 3, axis=0)
     ridges = np.sum([-np.abs(clouds(rng, SAMPLES, 64 / 2**octave)) / 2**octave for octave in range(4)], axis=0)
     upland = (peaks + 5) * (1.22 + 0.15 * ridges) * ramp(beyond, -6, 52)
-    return np.asarray(eroded(upland, 16).clip(0) * ramp(beyond, 2, 14))
+    fells = eroded(upland, 16).clip(0)
+    fells += 1.1 * np.sin((fells + 4 * fractal(rng, SAMPLES, 26, 3)) * 0.62) * ramp(fells, 4, 16)  # ledges
+    return np.asarray(fells * ramp(beyond, 2, 14))
