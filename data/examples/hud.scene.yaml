@@ -2,7 +2,7 @@
 version: 1
 
 entities:
-  ground: {shape: {plane: [80, 80]}, material: {color: "#6f8f57"}}
+  ground: {terrain: {size: [160, 160]}, material: {color: "#6f8f57"}}
   hero:
     model: ../models/hero.glb
     animator: ../hero.graph.yaml

@@ -61,7 +61,7 @@ class Strokes(Element):
     rank = 0
 
     def __init__(self, entity: Entity, color: tuple[float, ...] | None = None, width: float = 2.5) -> None:
-        super().__init__(entity, ElementConfig.parse({}))
+        super().__init__(entity, ElementConfig.parse({"fade": 0}))
         self.color, self.width = color, width
         self.segments: Floats = np.zeros((0, 2, 3))
         self.previous = self.segments

@@ -30,7 +30,7 @@ class MenuDriver:
         self._ticks_held = 0
         self.dragging: int | None = None
         """The index of the active menu's slider that the pointer has hold of, or `SCROLL_BAR`."""
-        self._dragged: Menu | None = None
+        self.dragged: Menu | None = None
 
     def update(self) -> None:
         pressed, menus = self._input.pressed, self._menus
@@ -78,7 +78,7 @@ class MenuDriver:
     def _point(self, active: Menu) -> None:
         point, scroll = self._input.vector(POINTER), self._input.axis("menu_scroll")
         clicked = self._input.pressed("click")
-        if clicked or not self._input.held("click") or active is not self._dragged:
+        if clicked or not self._input.held("click") or active is not self.dragged:
             self.dragging = None
         if self.dragging is not None:
             self._drag(active, point)
@@ -111,7 +111,7 @@ class MenuDriver:
             menu.press(item)
 
     def _grab(self, menu: Menu, index: int, point: Pair) -> None:
-        self._dragged, self.dragging = menu, index
+        self.dragged, self.dragging = menu, index
         self._drag(menu, point)
 
     def _drag(self, menu: Menu, point: Pair) -> None:

@@ -1,0 +1,1 @@
+"""`fellwalk view`: a model on a turntable, as an ordinary scene with a plugin of its own."""
