@@ -37,12 +37,12 @@ def heights(seed: int = 11) -> Floats:
     return _without_pits((land + _fells(rng, x, z, beyond)).clip(0, plan.HEIGHT), beyond < -8)
 
 
-def _without_pits(land: Floats, safe: Bools, step: float = 0.6) -> Floats:
-    """Fills each hollow until a way leads from it to `safe` ground that never rises more than `step` in a metre."""
+def _without_pits(land: Floats, safe: Bools) -> Floats:
+    """Fills each hollow until it drains to `safe` ground."""
     from scipy.ndimage import minimum_filter
 
     level = np.where(safe, land, np.inf)
-    while ((lowered := np.maximum(land, minimum_filter(level, 3) - step)) < level).any():
+    while ((lowered := np.maximum(land, minimum_filter(level, 3))) < level).any():
         level = np.minimum(level, lowered)
     return level
 
