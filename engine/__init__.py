@@ -1,36 +1,72 @@
-"""Fellwalk: a 3D entity-component game engine. The names here are its public API."""
+"""Fellwalk: a 3D entity-component game engine. The names here are its public API.
+
+The value types for the fields of a `Config` are in `engine.config.values`, and the test kit is `engine.testing`.
+"""
 
 from engine.animation.animator import Animator
 from engine.animation.face.face import Face
 from engine.assets.loading import load_model
+from engine.atmosphere.air import Air
+from engine.atmosphere.fog_volume import FogVolume
+from engine.atmosphere.water import Water
+from engine.audio.sounds import Sounds
 from engine.camera.camera import Camera
+from engine.camera.follow import Follow
 from engine.config.schema import Config
 from engine.core.errors import DataError, DataWarning
 from engine.ecs.events import Event
 from engine.ecs.phases import TICK_SECONDS, Phase
 from engine.ecs.plugins import Registry
+from engine.ecs.tags import Tags
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity, World
+from engine.gameplay.cues import Cue
+from engine.particles.emitter import Emitter
 from engine.physics.character import Character
+from engine.physics.player import Player
+from engine.physics.queries import Solids
+from engine.scene.recorder import Recorder
+from engine.scene.replay import DivergedError, Replay
 from engine.scene.simulation import Simulation
+from engine.scene.userdata import UserSettings
 from engine.terrain.terrain import Terrain
+from engine.visuals.light import Light
+from engine.visuals.material import Material
+from engine.voxels.voxels import Voxels
 
 __all__ = [
     "TICK_SECONDS",
+    "Air",
     "Animator",
     "Camera",
     "Character",
     "Config",
+    "Cue",
     "DataError",
     "DataWarning",
+    "DivergedError",
+    "Emitter",
     "Entity",
     "Event",
     "Face",
+    "FogVolume",
+    "Follow",
+    "Light",
+    "Material",
     "Phase",
+    "Player",
+    "Recorder",
     "Registry",
+    "Replay",
     "Simulation",
+    "Solids",
+    "Sounds",
+    "Tags",
     "Terrain",
     "Transform",
+    "UserSettings",
+    "Voxels",
+    "Water",
     "World",
     "load_model",
 ]

@@ -21,6 +21,8 @@ class Input:
         """The declared actions."""
         self.command: Command = {}
         self.previous: Command = {}
+        self.forced: Command | None = None
+        """A replay's command for the next tick, which then ignores what is held and pressed."""
         self._held: Command = {}
         self._taps: set[str] = set()
 
@@ -56,12 +58,23 @@ class Input:
     def vector(self, name: str) -> tuple[float, float]:
         return self.command.get(self._known(name), (0.0, 0.0))  # type: ignore[return-value]
 
+    def coming(self) -> Command:
+        """What the next tick's command will be."""
+        if self.forced is not None:
+            return self.forced
+        return self._held | {name: PRESSED_AGAIN if name in self.command else 1.0 for name in sorted(self._taps)}
+
     def latch(self) -> None:
-        self.previous = self.command
-        self.command = self._held | {
-            name: PRESSED_AGAIN if name in self.previous else 1.0 for name in sorted(self._taps)
-        }
+        self.previous, self.command, self.forced = self.command, self.coming(), None
         self._taps.clear()
+
+    def take_over(self, other: "Input") -> None:
+        """Go on from another world's input, so that a key that stays down is not pressed anew."""
+
+        def shared(command: Command) -> Command:
+            return {name: value for name, value in command.items() if self.is_vector.get(name) == other.is_vector[name]}
+
+        self.command, self._held = shared(other.command), shared(other._held)
 
     def _known(self, name: str) -> str:
         if name not in self.is_vector:

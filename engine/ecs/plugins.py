@@ -11,6 +11,9 @@ from engine.ecs.world import Entity, System, World
 Schema = TypeVar("Schema", bound=Config)
 Plugin: TypeAlias = Callable[["Registry"], None]
 
+STRUCTURE_KEYS = ("prefab", "without", "children", "copies")
+"""Keys of an entity that are not components."""
+
 
 @dataclass(frozen=True)
 class BuildStep:
@@ -24,12 +27,21 @@ class Section:
     apply: Callable[[World, Any], None] | None
 
 
+@dataclass(frozen=True)
+class Action:
+    schema: type[Config]
+    run: Callable[[Any, Any], object]
+    check: Callable[[Any, Any], object] | None
+
+
 class Registry:
     """What a set of plugins declares. Loading, checking and documenting scenes all read it."""
 
     def __init__(self, plugins: Iterable[Plugin] = ()) -> None:
         self.components: dict[str, type[Config]] = {}
         self.sections: dict[str, Section] = {}
+        self.actions: dict[str, Action] = {}
+        self.finishers: list[Callable[[World, bool], None]] = []
         self.build_steps: list[BuildStep] = []
         self.systems: list[tuple[Phase, System]] = []
         self.in_pause: set[System] = set()
@@ -49,7 +61,7 @@ class Registry:
         Steps run in the order of registration, each for every new entity, so a builder can rely on all earlier kinds
         of component, on any entity. Every entity has a `Transform`.
         """
-        if key in self.components:
+        if key in self.components or key in STRUCTURE_KEYS:
             raise ValueError(f"the component `{key}` was registered twice")
         self.components[key] = schema
         self.build_step(key, build)
@@ -63,6 +75,27 @@ class Registry:
         if key in self.sections:
             raise ValueError(f"the setting `{key}` was registered twice")
         self.sections[key] = Section(schema, apply)
+
+    def action(
+        self,
+        key: str,
+        schema: type[Schema],
+        run: Callable[[Any, Schema], object],
+        check: Callable[[Any, Schema], object] | None = None,
+    ) -> None:
+        """Let wiring do `{key: ...}`; `schema` must have a field of that name.
+
+        `run(cue, config)` does it. `check(cue, config)` is called at load, to raise `DataError` if it never could.
+        """
+        if key in self.actions:
+            raise ValueError(f"the action `{key}` was registered twice")
+        if key not in (field.alias or name for name, field in schema.model_fields.items()):
+            raise ValueError(f"{schema.__name__} needs a field named `{key}`")
+        self.actions[key] = Action(schema, run, check)
+
+    def finisher(self, finish: Callable[[World, bool], None]) -> None:
+        """Call `finish(world, is_sound)` once the scene's entities are built; `is_sound` is false if any failed."""
+        self.finishers.append(finish)
 
     def system(self, phase: Phase, system: System, in_pause: bool = False) -> None:
         """Run `system` every tick; while the world is paused, only if `in_pause`."""

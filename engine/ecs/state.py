@@ -3,6 +3,7 @@
 import dataclasses
 import hashlib
 from collections.abc import Iterator
+from enum import Enum
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ def state_hash(world: World) -> str:
         for number, entity in world.entities.items()
     ]
     digest = hashlib.blake2b(digest_size=16)
-    for chunk in _chunks([world.tick, resources, entities]):
+    for chunk in _chunks([world.tick, resources, entities, world.carried, world.paused or None]):
         digest.update(chunk)
     return digest.hexdigest()
 
@@ -50,7 +51,7 @@ def _chunks(value: Any) -> Iterator[bytes]:
     elif isinstance(value, list | tuple | set | frozenset):
         for item in value if isinstance(value, list | tuple) else sorted(value, key=str):
             yield from _chunks(item)
-    elif isinstance(value, Entity):
+    elif isinstance(value, Entity | Enum):
         yield from _chunks(value.name)
     elif isinstance(value, bool | int | float | str | np.generic):
         yield f"{value};".encode()

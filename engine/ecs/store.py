@@ -28,6 +28,10 @@ class Store:
         _free_abandoned()
         self._name: str | None = next(_names)
 
+    @property
+    def closed(self) -> bool:
+        return self._name is None
+
     def create(self) -> int:
         self._enter()
         return esper.create_entity()

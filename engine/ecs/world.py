@@ -12,6 +12,7 @@ import numpy as np
 from engine.config.schema import Config
 from engine.core.errors import DataError, Location, unknown
 from engine.ecs.events import Events
+from engine.ecs.host import FileName, Host
 from engine.ecs.input import Input
 from engine.ecs.phases import TICK_SECONDS, Phase
 from engine.ecs.store import Store
@@ -21,6 +22,18 @@ B = TypeVar("B")
 C = TypeVar("C")
 Setting = TypeVar("Setting", bound=Config)
 System: TypeAlias = Callable[["World"], None]
+
+
+class MissingComponentError(DataError):
+    """The loader keeps quiet about one of these if it has already said why the component could not be built."""
+
+    entity = key = ""
+
+    @classmethod
+    def on(cls, entity: "Entity", key: str) -> "MissingComponentError":
+        error = cls(f"`{entity.name}` needs a `{key}` for this", hint=f"add `{key}:` to `{entity.name}`")
+        error.entity, error.key = entity.name, key
+        return error
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +69,35 @@ class Entity:
         """For builders: a component that the scene must have given this entity, under `key`."""
         component = self.get(kind)
         if component is None:
-            raise DataError(f"`{self.name}` needs a `{key}` for this", hint=f"add `{key}:` to `{self.name}`")
+            raise MissingComponentError.on(self, key)
         return component
+
+    def has_tag(self, tag: str) -> bool:
+        return self.id in self.world.tags.get(tag, ())
+
+    def near(self, name: str) -> "Entity | None":
+        """The entity that `name` means to this one: a child, a sibling, and so on up to the scene's own names.
+
+        `self` is this entity, and to a child, `parent` is the one that it was written under.
+        """
+        names, scope = self.world.names, self.name
+        if name == "self":
+            return names.get(scope)
+        if name == "parent" and (owner := names.get(scope.rpartition("/")[0])):
+            return owner
+        while scope:
+            if found := names.get(f"{scope}/{name}"):
+                return found
+            scope = scope.rpartition("/")[0]
+        return names.get(name)
+
+    def find(self, name: str, asked_at: Location | None = None) -> "Entity":
+        """As `near`, but raises `DataError` if there is none."""
+        if found := self.near(name):
+            return found
+        family = f"{self.name.partition('/')[0]}/"
+        local = [other.rpartition("/")[2] for other in self.world.names if other.startswith(family)]
+        raise unknown("entity", name, [*local, *self.world.names], asked_at)
 
     def add(self, component: A) -> A:
         """Attach `component`, in place of any other of its type."""
@@ -76,6 +116,9 @@ class Entity:
 class World:
     """Entities, the systems that run over them, and what those share."""
 
+    host: Host
+    """Set by whatever loaded the scene."""
+
     def __init__(self, seed: int = 0) -> None:
         self.seed = seed
         self.tick = 0
@@ -92,6 +135,13 @@ class World:
         self.input = Input()
         self.entities: dict[int, Entity] = {}
         self.names: dict[str, Entity] = {}
+        self.created = 0
+        """How many entities there have been."""
+        self.tags: dict[str, set[int]] = {}
+        self.building: Entity | None = None
+        """The entity whose builder is running, and to which `find` takes a name to be local."""
+        self.carried: dict[str, Any] = {}
+        """Plain data for a game's own use, which is hashed, saved, and kept through a change of scene."""
         self.revisions: Counter[type] = Counter()
         """For each component type, a number that changes when one is added or removed: a key for caches."""
         self.resources: dict[type, Any] = {}
@@ -124,18 +174,61 @@ class World:
         if name in self.names:
             raise DataError(f"there is already an entity named `{name}`")
         number = self.store.create()
-        entity = Entity(self, number, f"#{number}" if name is None else name)
+        self.created += 1
+        entity = Entity(self, number, f"#{self.created}" if name is None else name)
         self.entities[number] = self.names[entity.name] = entity
         return entity
 
     def find(self, name: str, asked_at: Location | None = None) -> Entity:
+        if self.building:
+            return self.building.find(name, asked_at)
         if name not in self.names:
             raise unknown("entity", name, self.names, asked_at)
         return self.names[name]
 
+    def tagged(self, tag: str) -> list[Entity]:
+        """Oldest first."""
+        return [self.entities[number] for number in sorted(self.tags.get(tag, ()))]
+
+    def spawn(
+        self,
+        prefab: FileName | None = None,
+        name: str | None = None,
+        *,
+        position: Any = None,
+        rotation: Any = None,
+        scale: Any = None,
+        parent: Entity | str | None = None,
+        **components: Any,
+    ) -> Entity:
+        """Build a prefab now, by its name in the scene or its path from the scene's folder.
+
+        `components` are written as in YAML, and laid over the prefab's. Each distinct set of them is parsed once.
+        """
+        placement = {"position": position, "rotation": rotation, "scale": scale, "parent": parent}
+        given = {key: value for key, value in placement.items() if value is not None}
+        return self.host.spawn(self.host.prefab(prefab, components), name, given)
+
+    def change_scene(self, path: FileName) -> None:
+        """Once this tick is over, replace the world with that of another scene, named from this one's folder."""
+        self.host.ask("change_scene", path)
+
+    def save(self, slot: str) -> None:
+        """Once this tick is over, save the game. If that fails, the event `save_failed` follows with a `message`."""
+        self.host.ask("save", slot)
+
+    def restore(self, slot: str) -> None:
+        """Once this tick is over, go back to a save. If that fails, `restore_failed` follows with a `message`."""
+        self.host.ask("restore", slot)
+
     def delete(self, entity: Entity) -> None:
         """Delete `entity` and its children at the end of the tick. Asking twice does no harm."""
-        self.later(partial(self._delete_now, entity))
+        self.later(partial(self.delete_now, entity))
+
+    @property
+    def doomed(self) -> list[Entity]:
+        """Those that wait to be deleted."""
+        return [call.args[0] for call in self._commands if isinstance(call, partial) and call.func == self.delete_now]
 
     def later(self, command: Callable[[], object]) -> None:
         """Run `command` at the end of the tick, when no system is walking the entities."""
@@ -178,7 +271,8 @@ class World:
     def close(self) -> None:
         self.store.close()
 
-    def _delete_now(self, entity: Entity) -> None:
+    def delete_now(self, entity: Entity) -> None:
+        """Not for systems, since another may be holding the entity. Its children go at the end of the tick."""
         if entity.alive:
             for component in reversed(self.store.components(entity.id)):
                 entity.remove(type(component))

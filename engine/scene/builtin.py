@@ -6,6 +6,7 @@ from engine.audio.plugin import plugin as audio
 from engine.camera.plugin import plugin as camera
 from engine.ecs.bindings import plugin as input_actions
 from engine.ecs.plugins import Plugin
+from engine.ecs.tags import plugin as tags
 from engine.ecs.transform import plugin as transforms
 from engine.gameplay.plugin import plugin as gameplay
 from engine.navigation.plugin import plugin as navigation
@@ -20,6 +21,7 @@ from engine.voxels.plugin import plugin as voxels
 PLUGINS: tuple[Plugin, ...] = (
     input_actions,
     transforms,
+    tags,
     visuals,
     terrain,
     voxels,

@@ -1,76 +1,109 @@
 """A scene document to a populated world."""
 
+from collections.abc import Iterable
+from collections.abc import Mapping as AnyMapping
+from pathlib import Path
 from typing import Any
 
 from engine.config.nodes import Mapping, location_of
-from engine.config.schema import Config, reading_files_once, unknown_key
-from engine.config.values import expected
-from engine.core.errors import DataError, Problems
-from engine.ecs.plugins import Registry
+from engine.config.schema import reading_files_once, unknown_key
+from engine.core.errors import DataError, Problems, located
+from engine.ecs.plugins import Plugin, Registry
 from engine.ecs.world import Entity, World
+from engine.scene.amendments import read_sources
+from engine.scene.blueprints import MAX_ENTITIES, Blueprints
+from engine.scene.builtin import PLUGINS
+from engine.scene.expansion import Plan, expand
+from engine.scene.imports import add_plugins
+from engine.scene.includes import Sources
+from engine.scene.scene import Scene
+from engine.scene.stage import Stage
+from engine.scene.userdata import game_name
 
-MAX_ENTITIES = 200_000
-
-
-def build_world(document: Mapping, registry: Registry, seed: int) -> World:
-    """Raises one `DataError` with every problem that was found."""
-    world, problems = World(seed), Problems()
-    for phase, system in registry.systems:
-        world.add_system(phase, system, system in registry.in_pause)
-    _apply_settings(world, document, registry, problems)
-    with problems.collect(location_of(document, "entities")):
-        build_entities(world, document.get("entities") or {}, registry)
-    if problems.found:
-        world.close()
-    problems.raise_if_any()
-    return world
+SCENE_KEYS = ("version", "game", "plugins", "include", "prefabs", "entities")
+"""The top-level keys that the loader reads itself. Plugins add the rest."""
 
 
 @reading_files_once()
-def build_entities(world: World, written: Any, registry: Registry) -> list[Entity]:
-    """Create an entity for each name in `written`, with the components under it."""
-    if not isinstance(written, dict):
-        raise expected("a mapping of names to entities", written, "write `hero:` with its components indented below")
-    if len(written) > MAX_ENTITIES:
-        raise DataError(f"{len(written):,} entities are past the limit of {MAX_ENTITIES:,}")
-    problems = Problems()
-    configs: dict[Entity, dict[str, Config]] = {}
-    for name, components in written.items():
+def load_stage(document: Mapping, seed: int, overrides: AnyMapping[str, Any], plugins: Iterable[Plugin]) -> Stage:
+    """Raises one `DataError` with every problem that was found."""
+    path, folder = document.source.name, document.source.folder
+    sources, registry = read_sources(document, overrides), Registry([*PLUGINS, *plugins])
+    add_plugins(registry, sources.document.get("plugins"), folder)
+    with located(location_of(sources.document, "game")):
+        game = game_name(sources.document.get("game"), folder)
+    scene = Scene(path.resolve() if isinstance(path, Path) else None, folder, overrides, registry, game)
+    scene.documents |= sources.files
+    world = World(seed)
+    try:
+        world.host = stage = Stage(world, scene, Blueprints(registry, sources.layers("prefabs"), folder))
+        for phase, system in registry.systems:
+            world.add_system(phase, system, system in registry.in_pause)
+        _populate(stage, sources)
+    except BaseException:
+        world.close()
+        raise
+    return stage
+
+
+def build_entities(world: World, written: AnyMapping[str, Any], registry: Registry) -> list[Entity]:
+    """Spawn an entity for each name in `written`, with the components under it."""
+    return [
+        world.host.spawn(world.host.prefab(None, components or {}), name, {}) for name, components in written.items()
+    ]
+
+
+def _populate(stage: Stage, sources: Sources) -> None:
+    problems = stage.blueprints.problems
+    has_settings = _apply_settings(stage, sources.document, problems)
+    for name, layers in stage.blueprints.prefabs.items():
         with problems.collect(location_of(name)):
-            entity = world.create(str(name))
-            configs[entity] = _read_components(components, registry)
-    # One fault should give one message, so building stops at the first step that has any.
-    for step in registry.build_steps:
-        problems.raise_if_any()
-        for entity, components in configs.items():
-            if config := components.get(step.key):
-                with problems.collect(config.where() or location_of(written, entity.name, step.key)):
-                    if (component := step.build(entity, config)) is not None:
-                        entity.add(component)
+            stage.blueprints.read(layers)
+    plans = _plan(stage, sources, problems)
+    # Without all of its settings and all of its names, building would only add false alarms.
+    if has_settings and plans is not None:
+        stage.scene.entities = {plan.name: plan.components for plan in plans}
+        stage.build(plans, problems)
+        for finish in stage.registry.finishers:
+            with problems.collect(location_of(sources.document)):
+                finish(stage.world, not problems.found)
     problems.raise_if_any()
-    return list(configs)
+    stage.scene.documents.update(stage.blueprints.documents)
 
 
-def _read_components(written: Any, registry: Registry) -> dict[str, Config]:
-    if not isinstance(written, dict | None):
-        raise expected("a mapping of components", written, "write one such as `transform: {position: [0, 0, 0]}`")
-    problems, configs = Problems(), {}
-    for key, value in ({"transform": None} | (written or {})).items():
-        with problems.collect(location_of(written, key)):
-            if key not in registry.components:
-                raise unknown_key(key, list(registry.components))
-            configs[key] = registry.components[key].parse(value)
-    problems.raise_if_any()
-    return configs
+def _plan(stage: Stage, sources: Sources, problems: Problems) -> list[Plan] | None:
+    """None if it is not known which entities there are."""
+    written, plans, complete = sources.layers("entities"), [], 0
+    if len(written) > MAX_ENTITIES:
+        raise DataError(f"{len(written):,} entities are past the limit of {MAX_ENTITIES:,}", sources.document.location)
+    blueprints, size = {}, 0
+    for name, layers in written.items():
+        with problems.collect(location_of(name)):
+            blueprints[name] = stage.blueprints.read(layers)
+            size += blueprints[name].size
+        if size > MAX_ENTITIES:
+            problems.add(f"with this, the scene is past the limit of {MAX_ENTITIES:,} entities", location_of(name))
+            return None
+    for name, blueprint in blueprints.items():
+        with problems.collect(place := location_of(name)):
+            plans += expand(blueprint, str(name), stage.world, place)
+            complete += 1
+    return plans if complete == len(written) else None
 
 
-def _apply_settings(world: World, document: Mapping, registry: Registry, problems: Problems) -> None:
-    known = ["version", "entities", *registry.sections]
+def _apply_settings(stage: Stage, document: Mapping, problems: Problems) -> bool:
+    """False if a section that sets the world up has failed."""
+    sections, waiting = stage.registry.sections, set()
     for key in document:
-        if key not in known:
-            problems.found += unknown_key(key, known).problems
-    for key, section in registry.sections.items():
+        if key not in (*SCENE_KEYS, *sections):
+            problems.found += unknown_key(key, [*SCENE_KEYS, *sections]).problems
+    for key, section in sections.items():
+        if section.apply:
+            waiting.add(key)
         with problems.collect(location_of(document, key)):
-            world.settings[section.schema] = settings = section.schema.parse(document.get(key))
+            settings = section.schema.parse(document.get(key))
+            stage.world.settings[section.schema] = stage.scene.settings[key] = settings
             if section.apply:
-                section.apply(world, settings)
+                section.apply(stage.world, settings)
+            waiting.discard(key)
+    return not waiting

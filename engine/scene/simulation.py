@@ -5,20 +5,31 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
 from engine.config import nodes
-from engine.config.overrides import apply_overrides
 from engine.config.reader import parse_yaml
 from engine.config.schema import as_document, read_document
 from engine.core.errors import Location, suggest
 from engine.ecs.events import Events
+from engine.ecs.host import FileName
 from engine.ecs.input import Input
 from engine.ecs.plugins import Plugin, Registry
 from engine.ecs.state import state_hash
-from engine.ecs.world import Entity
-from engine.scene.builtin import PLUGINS
-from engine.scene.loader import build_world
+from engine.ecs.world import Entity, World
+from engine.scene.loader import load_stage
+from engine.scene.scene import Scene
+from engine.scene.stage import Stage
+
+_LASTING = ("render.", "audio.volumes")
+
+
+class Observer(Protocol):
+    """A recorder or a replay."""
+
+    def before_tick(self, simulation: "Simulation") -> None: ...
+
+    def after_tick(self, simulation: "Simulation") -> None: ...
 
 
 class Simulation:
@@ -27,10 +38,13 @@ class Simulation:
     def __init__(
         self, document: nodes.Mapping, seed: int, overrides: Mapping[str, Any] | None, plugins: Iterable[Plugin]
     ) -> None:
-        apply_overrides(document, overrides or {})
-        self.registry = Registry([*PLUGINS, *plugins])
-        self.world = build_world(document, self.registry, seed)
-        weakref.finalize(self, self.world.store.abandon)
+        self.observers: list[Observer] = []
+        self._plugins = tuple(plugins)
+        self._document = nodes.copy_tree(document) if not isinstance(document.source.name, Path) else None
+        self._stage = load_stage(document, seed, _copied(overrides or {}), self._plugins)
+        self._stage.scene.overrides = dict(overrides or {})
+        self.first_scene = self.scene
+        self._finalizer = weakref.finalize(self, self.world.store.abandon)
 
     @classmethod
     def load(
@@ -57,6 +71,23 @@ class Simulation:
         return cls(document, seed, overrides, plugins)
 
     @property
+    def world(self) -> World:
+        """Another one after a change of scene or a restore: do not keep it, or its entities, across steps."""
+        return self._stage.world
+
+    @property
+    def scene(self) -> Scene:
+        return self._stage.scene
+
+    @property
+    def registry(self) -> Registry:
+        return self._stage.registry
+
+    @property
+    def closed(self) -> bool:
+        return self.world.store.closed
+
+    @property
     def input(self) -> Input:
         return self.world.input
 
@@ -71,7 +102,25 @@ class Simulation:
     def step(self, ticks: int = 1) -> None:
         """Advance by ticks of 1/60 s."""
         for _ in range(ticks):
+            for observer in reversed(self.observers):
+                observer.before_tick(self)
             self.world.step()
+            if self._stage.requests:
+                self._serve_requests()
+            for observer in self.observers:
+                observer.after_tick(self)
+
+    def change_scene(self, path: FileName) -> None:
+        """Replace the world now, with that of a scene named from this one's folder. If it is faulty, nothing changes.
+
+        Ticks and event counts run on, and `world.carried` and the held input are kept.
+        """
+        old, stage = self.world, self._load(self.scene.folder / path, self.world.seed)
+        world = stage.world
+        world.tick = world.paused_ticks = old.tick
+        world.carried, world.events.counts = old.carried, old.events.counts
+        world.input.take_over(old.input)
+        self._enter(stage)
 
     def state_hash(self) -> str:
         """On one machine, the same scene, seed and input give the same hash."""
@@ -79,6 +128,27 @@ class Simulation:
 
     def close(self) -> None:
         self.world.close()
+
+    def _serve_requests(self) -> None:
+        requests, self._stage.requests = self._stage.requests, []
+        for _, subject in requests[-1:]:
+            self.change_scene(subject)
+
+    def _load(self, path: Path | None, seed: int) -> Stage:
+        """The first scene keeps all of its overrides, and the others those of how to draw and to sound."""
+        first = self.first_scene
+        is_first = path is None or path.resolve() == first.path
+        overrides = {key: value for key, value in first.overrides.items() if is_first or key.startswith(_LASTING)}
+        document = read_document(path) if path else nodes.copy_tree(self._document)
+        stage = load_stage(document, seed, _copied(overrides), self._plugins)
+        stage.scene.overrides, stage.scene.game = overrides, first.game
+        return stage
+
+    def _enter(self, stage: Stage) -> None:
+        self._finalizer.detach()
+        self.world.close()
+        self._stage = stage
+        self._finalizer = weakref.finalize(self, self.world.store.abandon)
 
     def __getitem__(self, name: str) -> Entity:
         if name not in self.world.names:
@@ -93,3 +163,8 @@ class Simulation:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _copied(overrides: Mapping[str, Any]) -> dict[str, Any]:
+    """One override may write into the value of another, and they are needed again."""
+    return {path: nodes.copy_tree(value) for path, value in overrides.items()}

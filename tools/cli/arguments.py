@@ -22,9 +22,10 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
 
     play = _with_scene(command("play", "play a scene in a window"))
     play.add_argument("--quality", choices=QUALITIES, type=str.lower, help="in place of the scene's own")
+    play.add_argument("--record", type=Path, metavar="FILE", help="write a replay of what is played")
 
     run = _with_scene(command("run", "simulate a scene, with no graphics"))
-    run.add_argument("--ticks", type=_count, metavar="N", help="ticks of 1/60 s (default: 600)")
+    run.add_argument("--ticks", type=_count, metavar="N", help="ticks of 1/60 s (default: 600, or all of a replay)")
     run.add_argument("--json", action="store_true", help="print ticks, state_hash and the count of each event as JSON")
 
     shot = _with_scene(command("shot", "draw a scene to a picture, with no window"))
@@ -34,7 +35,7 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
 
     why = _with_scene(command("why", "explain what an entity's animation graph is doing"), required=True)
     why.add_argument("entity", metavar="ENTITY")
-    why.add_argument("--tick", type=_count, default=1, metavar="N", help="the tick to explain (default: 1)")
+    why.add_argument("--tick", type=_count, metavar="N", help="the tick to explain (default: 1, or a replay's last)")
 
     inspect = command("inspect", "describe a model, a motion capture or a heightmap")
     inspect.add_argument("file", type=Path, metavar="FILE")
@@ -74,6 +75,7 @@ def _with_scene(parser: argparse.ArgumentParser, required: bool = False) -> argp
         help="change one value of the scene, as in entities.hero.character.run_speed=6",
     )
     parser.add_argument("--seed", type=_count, metavar="N", help="for all randomness (default: 0)")
+    parser.add_argument("--replay", type=Path, metavar="FILE", help="take the input, seed and overrides from a replay")
     return parser
 
 

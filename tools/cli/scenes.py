@@ -1,21 +1,55 @@
 """What the commands that take a scene share."""
 
+import os
 import sys
+import tempfile
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from rich.console import Console
 
-from engine import Simulation
+from engine import Replay, Simulation
 from engine.config.overrides import parse_assignment
 from engine.core.kernel import on_compile
+from engine.scene.userdata import FOLDER_VARIABLE
 from game.paths import MAIN_SCENE
 
 
 def load_scene(arguments: Namespace) -> Simulation:
+    """With `--replay`, the replay drives it, and supplies whatever the command line leaves out."""
     overrides = dict(map(parse_assignment, arguments.set))
+    if replay := _replay(arguments):
+        return replay.start(arguments.scene or (None if replay.scene else MAIN_SCENE), arguments.seed, overrides)
     return Simulation.load(arguments.scene or MAIN_SCENE, arguments.seed or 0, overrides)
+
+
+def ticks_to_run(arguments: Namespace, asked: int | None, default: int) -> int:
+    if asked is not None:
+        return asked
+    return replay.ticks if (replay := _replay(arguments)) else default
+
+
+@contextmanager
+def scratch_user_data() -> Iterator[None]:
+    """A run with no player keeps away from the player's saves, unless the environment names a folder."""
+    if os.environ.get(FOLDER_VARIABLE):
+        yield
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ[FOLDER_VARIABLE] = folder
+        try:
+            yield
+        finally:
+            del os.environ[FOLDER_VARIABLE]
+
+
+def _replay(arguments: Namespace) -> Replay | None:
+    """Read on first use, and kept in place of its path."""
+    if isinstance(getattr(arguments, "replay", None), Path):
+        arguments.replay = Replay.load(arguments.replay)
+    return getattr(arguments, "replay", None)
 
 
 @contextmanager

@@ -2,27 +2,46 @@
 
 import sys
 from argparse import Namespace
+from contextlib import ExitStack
 from pathlib import Path
 
-from engine.app.play import has_display, play, set_quality, walk_to_picture
+from engine import Recorder, Simulation
+from engine.app.pictures import write_shot
+from engine.app.play import has_display, play, walk_to_picture
 from tools.cli.graphics import needs_graphics
-from tools.cli.scenes import compile_progress, load_scene
+from tools.cli.scenes import compile_progress, load_scene, scratch_user_data, ticks_to_run
 
 FALLBACK_PICTURE = Path("fellwalk.png")
 
 
 @needs_graphics()
 def run(arguments: Namespace) -> int:
-    if has_display():
-        play(lambda: load_scene(arguments), arguments.quality)
-        return 0
-    with compile_progress():
-        simulation = set_quality(load_scene(arguments), arguments.quality)
-        print("There is no display to open a window on. Drawing a short walk to a picture.", file=sys.stderr)
-        path = _unused(FALLBACK_PICTURE).resolve()
+    if arguments.quality:  # as an override, it lasts through a change of scene
+        arguments.set.append(f"render.quality={arguments.quality}")
+    with ExitStack() as recordings:
+
+        def load() -> Simulation:
+            simulation = load_scene(arguments)
+            if arguments.record:
+                recordings.enter_context(Recorder(simulation, arguments.record))
+            return simulation
+
+        if has_display():
+            play(load)
+        else:
+            with compile_progress(), scratch_user_data():
+                _draw_instead(load(), arguments)
+    return 0
+
+
+def _draw_instead(simulation: Simulation, arguments: Namespace) -> None:
+    subject, path = "the replay's end" if arguments.replay else "a short walk", _unused(FALLBACK_PICTURE).resolve()
+    print(f"There is no display to open a window on. Drawing {subject} to a picture.", file=sys.stderr)
+    if arguments.replay:
+        write_shot(simulation, path, ticks_to_run(arguments, None, 0))
+    else:
         walk_to_picture(simulation, path)
     print(path)
-    return 0
 
 
 def _unused(path: Path) -> Path:

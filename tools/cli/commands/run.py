@@ -3,15 +3,15 @@
 import json
 from argparse import Namespace
 
-from tools.cli.scenes import compile_progress, load_scene
+from tools.cli.scenes import compile_progress, load_scene, scratch_user_data, ticks_to_run
 
 DEFAULT_TICKS = 600
 
 
 def run(arguments: Namespace) -> int:
-    with compile_progress():
+    with compile_progress(), scratch_user_data():
         simulation = load_scene(arguments)
-        simulation.step(DEFAULT_TICKS if arguments.ticks is None else arguments.ticks)
+        simulation.step(ticks_to_run(arguments, arguments.ticks, DEFAULT_TICKS))
     events = dict(sorted(simulation.events.counts.items()))
     if arguments.json:
         print(json.dumps({"ticks": simulation.tick, "state_hash": simulation.state_hash(), "events": events}))

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from engine.app.pictures import write_shot
 from tools.cli.graphics import needs_graphics
-from tools.cli.scenes import compile_progress, load_scene
+from tools.cli.scenes import compile_progress, load_scene, scratch_user_data, ticks_to_run
 
 STILL_TICKS, STILL_SIZE = 1, (1280, 720)
 GIF_TICKS, GIF_SIZE = 180, (640, 360)
@@ -13,10 +13,8 @@ GIF_TICKS, GIF_SIZE = 180, (640, 360)
 @needs_graphics()
 def run(arguments: Namespace) -> int:
     ticks, size = (GIF_TICKS, GIF_SIZE) if arguments.out.suffix.lower() == ".gif" else (STILL_TICKS, STILL_SIZE)
-    with compile_progress():
+    with compile_progress(), scratch_user_data():
         simulation = load_scene(arguments)
-        write_shot(
-            simulation, arguments.out, ticks if arguments.ticks is None else arguments.ticks, arguments.size or size
-        )
+        write_shot(simulation, arguments.out, ticks_to_run(arguments, arguments.ticks, ticks), arguments.size or size)
     print(arguments.out)
     return 0

@@ -1,0 +1,105 @@
+"""`entity.component.attribute`: one value of a component, for wiring to set or tween."""
+
+import dataclasses
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeAlias
+
+import numpy as np
+from pydantic import AfterValidator
+
+from engine.animation.animator import Animator
+from engine.animation.face.face import Face
+from engine.animation.face.kernels import SET
+from engine.config.values import Name, expected, is_number, read_boolean, read_color, read_number, read_vector
+from engine.core.errors import DataError, unknown
+from engine.ecs.world import Entity, MissingComponentError
+
+_NOT_FOR_WIRING = {"row", "rows"}
+
+
+def _three_parts(path: str) -> str:
+    if len(parts := path.rsplit(".", 2)) != 3 or not all(parts):
+        raise expected("entity.component.attribute", path, "write one such as `self.transform.position`")
+    return path
+
+
+AttributePath: TypeAlias = Annotated[Name, AfterValidator(_three_parts)]
+
+
+@dataclass(frozen=True, slots=True)
+class Attribute:
+    """An attribute of a component's handle, a parameter of an animator's graph, or an action unit of a face."""
+
+    entity: Entity
+    key: str
+    name: str
+
+    def component(self) -> Any:
+        """None if the entity or the component is gone."""
+        return self.entity.world.host.component(self.entity, self.key) if self.entity.alive else None
+
+    def get(self) -> Any:
+        component = self.component()
+        if component is None:
+            if self.key not in (known := self.entity.world.host.registry.components):
+                raise unknown("component", self.key, known)
+            raise MissingComponentError.on(self.entity, self.key)
+        if isinstance(component, Animator):
+            return component.get(self.name)
+        if isinstance(component, Face):
+            return float(component.rows.layers[component.row, SET, component.rows.map.channels(self.name)].mean())
+        if not _is_settable(component, self.name):
+            known = [name for name in dir(component) if _is_settable(component, name)]
+            raise unknown(f"`{self.key}` attribute", self.name, known)
+        return getattr(component, self.name)
+
+    def set(self, value: Any) -> None:
+        try:
+            if isinstance(component := self.component(), Animator | Face):
+                component.set(**{self.name: value})
+            else:
+                setattr(component, self.name, value)
+        except DataError:
+            raise
+        except ValueError as error:
+            raise DataError(str(error)) from None
+
+    def read(self, written: Any, is_offset: bool = False) -> Any:
+        """What was written, as a value of the kind that the attribute has now."""
+        now = self.get()
+        if isinstance(now, bool | np.bool_):
+            return read_boolean(written)
+        if isinstance(now, str) and isinstance(written, str):
+            return str(written)
+        if is_number(now) and not isinstance(now, str):
+            return self.like(now, read_number(written))
+        if (
+            not isinstance(now, tuple | list | np.ndarray)
+            or np.ndim(now) != 1
+            or np.asarray(now).dtype.kind not in "fi"
+        ):
+            raise DataError(f"`{self.name}` cannot be set to this: only numbers, vectors, colours, switches and text")
+        if not is_offset and ("color" in self.name or str(written).startswith("#")):
+            return self.like(now, read_vector(len(now))(read_color(written)[: len(now)]))
+        is_uniform = self.name == "scale" and is_number(written)
+        return self.like(now, read_vector(len(now))([written] * len(now) if is_uniform else written))
+
+    @staticmethod
+    def like(now: Any, numbers: Any) -> Any:
+        """`numbers` in the type of `now`."""
+        if isinstance(now, np.ndarray):
+            return np.array(numbers, float)
+        if isinstance(now, tuple | list):
+            return (list if isinstance(now, list) else tuple)(np.asarray(numbers, float).tolist())
+        return int(numbers) if isinstance(now, int) and float(numbers).is_integer() else float(numbers)
+
+
+def _is_settable(component: Any, name: str) -> bool:
+    if name.startswith("_") or name in _NOT_FOR_WIRING:
+        return False
+    if dataclasses.is_dataclass(component) and type(component).__dataclass_params__.frozen:  # type: ignore[attr-defined]
+        return False
+    declared = getattr(type(component), name, None)
+    if isinstance(declared, property):
+        return declared.fset is not None
+    return hasattr(declared, "__set__") or name in getattr(component, "__dict__", ())

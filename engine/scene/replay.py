@@ -1,0 +1,162 @@
+"""Replays: the input of every tick, and hashes to tell whether it still leads to the same game."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Annotated, Any, Self, TypeAlias
+
+from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema
+
+from engine.config.schema import Config
+from engine.config.values import Integer, Name, expected, is_boolean, is_number, read_boolean, read_list, read_path
+from engine.core.errors import DataError, Location, located, unknown
+from engine.ecs.host import FileName
+from engine.ecs.input import ActionValue, Command
+from engine.ecs.plugins import Plugin
+from engine.scene.simulation import Simulation
+
+MAX_TICKS = 60 * 60 * 60 * 24
+
+
+def _read_level(value: Any) -> float:
+    if is_boolean(value):
+        return float(read_boolean(value))
+    if not is_number(value) or str(value).startswith(("0x", "0o")) or not math.isfinite(float(value)):
+        raise expected("a number, true or false", value)
+    return float(value)
+
+
+def _read_action(value: Any) -> ActionValue:
+    if not isinstance(value, list | tuple):
+        return _read_level(value)
+    x, y = read_list(value, 2, "a number, or [x, y]")
+    return _read_level(x), _read_level(y)
+
+
+def _read_seed(value: Any) -> int:
+    if not str(value).removeprefix("-").isdecimal() or len(str(value)) > 40:
+        raise expected("a whole number", value)
+    return int(value)
+
+
+Level: TypeAlias = Annotated[
+    ActionValue, PlainValidator(_read_action), WithJsonSchema({"type": ["number", "boolean", "array"]})
+]
+
+
+class StepConfig(Config):
+    """A run of ticks with the same input."""
+
+    ticks: Annotated[Integer, Field(ge=0, le=MAX_TICKS)] = 1
+    """How many."""
+    input: dict[Name, Level] = Field(default_factory=dict)
+    """Every action that is not at rest. For a button, 2 is a new press on the tick after it was down."""
+    hash: Name | None = None
+    """The state hash after the last of them."""
+
+
+class DivergedError(DataError):
+    """A replay no longer leads where it did. `tick` has the first hash that differs."""
+
+    tick: int
+
+
+class Replay(Config):
+    """A recording of play. `Replay.load(path).play()` gives the simulation as it ended."""
+
+    scene: Name | None = None
+    """The path of the scene."""
+    seed: Annotated[int, BeforeValidator(_read_seed)] = 0
+    """For all randomness."""
+    overrides: dict[Name, Any] = Field(default_factory=dict)
+    """As `--set` gave them."""
+    steps: Annotated[tuple[StepConfig, ...], BeforeValidator(lambda steps: steps or ())] = ()
+    """The input, in order."""
+
+    @classmethod
+    def load(cls, path: FileName) -> Self:
+        replay = super().load(Path(path))
+        if replay.ticks > MAX_TICKS:
+            raise DataError(f"this is longer than the limit of {MAX_TICKS:,} ticks", replay.where("steps"))
+        return replay
+
+    @property
+    def ticks(self) -> int:
+        return sum(step.ticks for step in self.steps)
+
+    def start(
+        self,
+        scene: FileName | None = None,
+        seed: int | None = None,
+        overrides: Mapping[str, Any] | None = None,
+        plugins: Iterable[Plugin] = (),
+    ) -> Simulation:
+        """Its scene at tick 0, or another, with this replay driving it."""
+        overrides = overrides or {}
+        for path in self.overrides.keys() - overrides.keys():
+            if path.partition(".")[0] == "plugins":
+                hint = "name them in the scene, or with --set"
+                raise DataError(
+                    "a replay may not choose `plugins`, which run code", self.where("overrides", path), hint
+                )
+        seed = self.seed if seed is None else seed
+        simulation = Simulation.load(scene or self._scene_path(), seed, self.overrides | dict(overrides), plugins)
+        self.drive(simulation)
+        return simulation
+
+    def play(self, scene: FileName | None = None, plugins: Iterable[Plugin] = ()) -> Simulation:
+        """To the end, or raise `DivergedError`."""
+        simulation = self.start(scene, plugins=plugins)
+        simulation.step(self.ticks)
+        return simulation
+
+    def drive(self, simulation: Simulation) -> None:
+        """Give the simulation's coming ticks their input, in place of any other, and check each hash."""
+        playback = _Playback(self)
+        playback.after_tick(simulation)
+        simulation.observers.append(playback)
+
+    def _scene_path(self) -> Path:
+        place = self.where("scene")
+        if self.scene is None:
+            raise DataError("this replay names no scene", place, "give the scene too")
+        folder = Path(place.path).parent if place else Path()
+        with located(place):
+            return read_path(folder / self.scene)
+
+
+class _Playback:
+    def __init__(self, replay: Replay) -> None:
+        self._steps: Iterator[StepConfig] = iter(replay.steps)
+        self._step: StepConfig | None = StepConfig.parse({})
+        self._left, self._played, self._agreed = 1, -1, 0
+
+    def before_tick(self, simulation: Simulation) -> None:
+        if self._step:
+            simulation.input.forced = _command(self._step, simulation.input.is_vector)
+
+    def after_tick(self, simulation: Simulation) -> None:
+        self._left, self._played = self._left - 1, self._played + 1
+        while self._step and self._left <= 0:
+            ended, self._step = self._step, next(self._steps, None)
+            self._left = self._step.ticks if self._step else 0
+            if ended.hash:
+                self._compare(ended.hash, simulation.state_hash(), ended.where("hash"))
+
+    def _compare(self, recorded: str, found: str, place: Location | None) -> None:
+        if recorded.lower() != found:
+            since = f"it last agreed at tick {self._agreed}" if self._agreed else "no earlier tick is known to agree"
+            hint = f"{since}; after a change to the game, record it again or remove the hashes"
+            error = DivergedError(f"the replay diverges at tick {self._played}", place, hint)
+            error.tick = self._played
+            raise error
+        self._agreed = self._played
+
+
+def _command(step: StepConfig, is_vector: Mapping[str, bool]) -> Command:
+    for name, value in step.input.items():
+        if name not in is_vector:
+            raise unknown("input action", name, is_vector, step.where("input", name))
+        if isinstance(value, tuple) != is_vector[name]:
+            raise DataError(f"`{name}` takes {'[x, y]' if is_vector[name] else 'one value'}", step.where("input", name))
+    return {name: value for name, value in step.input.items() if value not in (0.0, (0.0, 0.0))}

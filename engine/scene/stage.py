@@ -1,0 +1,130 @@
+"""`Stage`: the host of one world. It spawns prefabs, and keeps what a save needs to know of them."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from engine.config import nodes
+from engine.config.schema import Config, reading_files_once
+from engine.config.values import read_path
+from engine.core.errors import DataError, Problems, located
+from engine.ecs.host import FileName, Prefab, Request
+from engine.ecs.transform import TransformConfig
+from engine.ecs.world import Entity, World
+from engine.scene.blueprints import MAX_ENTITIES, Blueprint, Blueprints
+from engine.scene.builder import Builder
+from engine.scene.expansion import Plan, expand, transform_of, varied
+from engine.scene.portable import as_nodes, portable
+from engine.scene.scene import Scene
+
+MAX_KEPT_RECIPES = 1024
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    """A prefab with overrides: as plain data, with paths from the scene's folder, and parsed."""
+
+    written: dict[str, Any]
+    blueprint: Blueprint
+
+    def every_config(self) -> Iterator[Config]:
+        return self.blueprint.every_config()
+
+
+@dataclass(frozen=True)
+class Spawn:
+    name: str
+    recipe: Recipe
+    placement: dict[str, Any]
+
+
+class Stage:
+    def __init__(self, world: World, scene: Scene, blueprints: Blueprints) -> None:
+        self.world, self.scene, self.blueprints, self.registry = world, scene, blueprints, scene.registry
+        self.keys: dict[type, str] = {}
+        """The YAML key of each type of component that has been built."""
+        self.spawns: dict[str, Spawn] = {}
+        """For each spawned entity and child of one, by name, what made it. Some may be of deleted entities."""
+        self.spawned = 0
+        self.as_built: dict[tuple[int, type], Any] = {}
+        """The fields of the scene's dataclass components before play, by entity and type."""
+        self.requests: list[tuple[Request, FileName]] = []
+        self._recipes: dict[str, Recipe] = {}
+
+    def prefab(self, name: FileName | None, components: Mapping[str, Any]) -> Recipe:
+        named = {} if name is None else {"prefab": name if isinstance(name, str) else Path(name)}
+        written = portable(named | dict(components), self.scene.folder, self.scene.folder)
+        if (key := repr(written)) not in self._recipes:
+            if len(self._recipes) >= MAX_KEPT_RECIPES:
+                self._recipes.clear()
+                self.blueprints.forget()
+            self._recipes[key] = Recipe(written, self._parse(named | dict(components)))
+        return self._recipes[key]
+
+    def spawn(self, prefab: Prefab, name: str | None, placement: Mapping[str, Any]) -> Entity:
+        assert isinstance(prefab, Recipe)
+        if len(self.world.entities) + prefab.blueprint.size > MAX_ENTITIES:
+            raise DataError(f"this spawn would pass the limit of {MAX_ENTITIES:,} entities")
+        spawn = Spawn(name or self._new_name(prefab), prefab, portable(placement, self.scene.folder, self.scene.folder))
+        plans, problems = list(self.plans(spawn)), Problems()
+        entities = self.build(plans, problems)
+        if problems.found:
+            for entity in entities:
+                self.world.delete_now(entity)
+        problems.raise_if_any()
+        if len(self.spawns) > 2 * len(self.world.entities):
+            self.spawns = {name: made for name, made in self.spawns.items() if name in self.world.names}
+        self.spawns.update({plan.name: spawn for plan in plans})
+        return entities[0]
+
+    def component(self, entity: Entity, key: str) -> Any:
+        found = (entity.get(kind) for kind, built_from in self.keys.items() if built_from == key)
+        return next((component for component in found if component is not None), None)
+
+    def ask(self, request: Request, subject: FileName) -> None:
+        if request == "change_scene":
+            subject = read_path(self.scene.folder / subject)
+        self.requests.append((request, subject))
+
+    def plans(self, spawn: Spawn) -> Iterator[Plan]:
+        blueprint, placed = spawn.recipe.blueprint, TransformConfig.parse(spawn.placement)
+        changes = {key: getattr(placed, key) for key in placed.model_fields_set}
+        if "rotation" in changes:
+            changes["look_at"] = None
+        return expand(blueprint, spawn.name, self.world, transform=varied(transform_of(blueprint), **changes))
+
+    @reading_files_once()
+    def build(
+        self, plans: list[Plan], problems: Problems, rows: Mapping[tuple[str, str], int] | None = None
+    ) -> list[Entity]:
+        builder = Builder(self.world, self.registry, problems, rows)
+        try:
+            builder.build(plans)
+        finally:
+            self.keys |= builder.keys
+            self.scene.documents.update(self.blueprints.documents)
+        return builder.entities
+
+    @reading_files_once()
+    def _parse(self, components: dict[str, Any]) -> Blueprint:
+        written = as_nodes(components, nodes.Source("spawn", self.scene.folder, []))
+        outer = self.blueprints.problems
+        problems = self.blueprints.problems = Problems()
+        try:
+            with located(written.location):
+                blueprint = self.blueprints.read([written])
+            problems.raise_if_any()
+        except DataError:
+            self.blueprints.forget()  # or the next to ask would be given the faulty parts in silence
+            raise
+        finally:
+            self.blueprints.problems = outer
+        return blueprint
+
+    def _new_name(self, recipe: Recipe) -> str:
+        stem = Path(recipe.written.get("prefab", "entity")).name.partition(".")[0]
+        while True:
+            self.spawned += 1
+            if (name := f"{stem}#{self.spawned}") not in self.world.names:
+                return name

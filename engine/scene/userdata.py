@@ -1,0 +1,128 @@
+"""The player's own files: versioned JSON in their data folder, replaced whole or not at all."""
+
+import hashlib
+import json
+import os
+import re
+import tempfile
+from collections.abc import Iterator, MutableMapping
+from pathlib import Path
+from typing import Any
+
+from engine.config.schema import FORMAT_VERSION, check_version
+from engine.config.values import expected
+from engine.core.errors import DataError, Location, located
+from engine.core.files import MEGABYTE, read_text
+
+FOLDER_VARIABLE = "FELLWALK_USER_DATA"
+MAX_BYTES = 256 * MEGABYTE
+
+_FILE_NAME = re.compile(r"\w[\w -]{0,99}")
+_UNTOUCHED = "it has been left as it is; move it away to start afresh"
+
+
+def file_name(name: Any, what: str) -> str:
+    if not isinstance(name, str) or not _FILE_NAME.fullmatch(name):
+        raise expected(f"the name of {what}", name, "use up to 100 letters, digits, spaces, `-` and `_`")
+    return str(name)
+
+
+def game_name(written: Any, folder: Path) -> str:
+    """The scene's `game`, or else the name of its project's folder."""
+    if written is not None:
+        return file_name(written, "a game")
+    folder = folder.resolve()
+    project = next((above.parent for above in (folder, *folder.parents[:2]) if above.name == "data"), folder)
+    return re.sub(r"\W", "_", project.name)[:100] or "game"
+
+
+def user_folder(game: str) -> Path:
+    import platformdirs
+
+    root = os.environ.get(FOLDER_VARIABLE) or platformdirs.user_data_dir("fellwalk", appauthor=False)
+    return Path(root) / file_name(game, "a game")
+
+
+def read_data(path: Path) -> dict[str, Any]:
+    """What `write_data` was given. Raises `DataError` for a file that is damaged, or from a newer release."""
+    try:
+        data = json.loads(read_text(path, MAX_BYTES))
+    except json.JSONDecodeError as error:
+        place = Location(path, error.lineno, error.colno)
+        raise DataError(f"this file is damaged: {error.msg.lower()}", place, _UNTOUCHED) from None
+    except RecursionError:
+        raise DataError("this file is damaged: it is nested too deeply", path, _UNTOUCHED) from None
+    except DataError:
+        raise
+    except ValueError:
+        raise DataError("this file is damaged: it holds a number that is too long", path, _UNTOUCHED) from None
+    if not isinstance(data, dict):
+        raise DataError("this file is damaged: it holds no keys", path, _UNTOUCHED)
+    with located(Location(path)):
+        check_version(str(data.pop("version", FORMAT_VERSION)))
+    if (checksum := data.pop("checksum", None)) is not None and checksum != _checksum(data):
+        hint = f"{_UNTOUCHED}; after an edit by hand, remove the `checksum` line"
+        raise DataError("this file is damaged: it does not match its checksum", path, hint)
+    return data
+
+
+def write_data(path: Path, data: dict[str, Any], checksum: bool = False) -> None:
+    """Never over a file that cannot be read, which may be all that a newer release has of someone's game."""
+    if path.exists():
+        read_data(path)
+    head = {"version": FORMAT_VERSION} | ({"checksum": _checksum(data)} if checksum else {})
+    lines = [f" {json.dumps(key)}: {json.dumps(value)}" for key, value in (head | data).items()]
+    text = "{\n" + ",\n".join(lines) + "\n}\n"
+    if len(text) > MAX_BYTES:
+        raise DataError(f"this would be past the limit of {MAX_BYTES // MEGABYTE} MB", path)
+    try:
+        _replace(path, text.encode())
+    except OSError as error:
+        raise DataError(f"cannot be written: {error.strerror}", path) from None
+
+
+def _replace(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    descriptor, draft = tempfile.mkstemp(".part", f".{path.name}.", path.parent)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(descriptor)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+
+
+def _checksum(data: dict[str, Any]) -> str:
+    return hashlib.blake2b(json.dumps(data).encode(), digest_size=16).hexdigest()
+
+
+class UserSettings(MutableMapping[str, Any]):
+    """A player's choices, as a dict of plain values that `save()` writes. Raises `DataError` for a damaged file."""
+
+    def __init__(self, game: str, **defaults: Any) -> None:
+        self.path = user_folder(game) / "settings.json"
+        stored = read_data(self.path).get("settings", {}) if self.path.exists() else {}
+        if not isinstance(stored, dict):
+            raise DataError("this file is damaged: `settings` holds no keys", self.path, _UNTOUCHED)
+        self._values: dict[str, Any] = stored
+        self._defaults = defaults
+
+    def save(self) -> None:
+        write_data(self.path, {"settings": self._values})
+
+    def __getitem__(self, key: str) -> Any:
+        return (self._values if key in self._values else self._defaults)[key]
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        self._values[key] = json.loads(json.dumps(value))
+
+    def __delitem__(self, key: str) -> None:
+        del self._values[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._defaults | self._values)
+
+    def __len__(self) -> int:
+        return len(self._defaults | self._values)
