@@ -37,7 +37,7 @@ class WireConfig(Config):
     """Whether it acts only the first time."""
     after: NonNegative = 0.0
     """Seconds to wait before acting. They do not pass in a pause."""
-    do: Annotated[tuple[Written, ...], Field(min_length=1), BeforeValidator(listed)]
+    do: Annotated[tuple[Written, ...], BeforeValidator(listed)]
     """An action, or a list of them to do in order."""
 
     @model_validator(mode="after")
@@ -46,6 +46,8 @@ class WireConfig(Config):
             raise ValueError("a wire needs either `on` or `on_press`")
         if self.on in (None, "start") and (self.source or self.tag or self.data):
             raise ValueError("`from`, `tag` and `data` pick among events; `start` and `on_press` have none")
+        if not self.do:
+            raise ValueError("`do` needs an action")
         if self.source and self.tag:
             raise ValueError("give `from` or `tag`, not both")
         return self

@@ -79,6 +79,7 @@ def _import_package(top: str, root: Path) -> None:
     _imported_by_path.add(top)
     if spec.origin is None:
         module.__path__ = [str(root / top)]  # or Python would look for the rest of it along `sys.path`
+        vars(module).pop("__file__", None)  # None, which `inspect` trips over if the name once had a file
     try:
         if spec.loader:
             spec.loader.exec_module(module)

@@ -140,7 +140,8 @@ def test_sound_burst_and_spawn(tmp_path):
         file.writeframes(bytes(16000))
     (tmp_path / "gem.prefab.yaml").write_text("light: {}\nwiring: {on: start, after: 1, do: {delete: self}}")
     sim = wired(
-        """[{on: x, do: [{sound: beep.wav, at: c}, {burst: 7, entity: c}, {emit: y, entity: c, data: {n: 2, who: $entity}},
+        """[{on: x, do: [{sound: beep.wav, at: c}, {burst: 7, entity: c},
+                {emit: y, entity: c, data: {n: 2, who: $entity}},
                 {spawn: gem.prefab.yaml, name: gem, at: c, position: [0, 1, 0], with: {light: {range: 3}}}]},
             {on: y, from: c, data: {n: 2, who: b}, do: {set: gem.light.intensity, to: 9}}]""",
         "c: {transform: {position: [5, 0, 0]}, particles: {rate: 0, life: 9}}",
