@@ -26,7 +26,7 @@ def audio_report() -> dict[str, str]:
         pygame.mixer.init()
     except pygame.error as error:
         return {"audio": f"none: {error}"}
-    rate, _, channels = pygame.mixer.get_init()
+    rate, _, channels = pygame.mixer.get_init() or (0, 0, 0)
     found = f"{pygame.mixer.get_driver()}, {rate} Hz, {channels} channels"
     if not was_open:
         pygame.mixer.quit()

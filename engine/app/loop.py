@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from engine.app.clock import TickClock
 from engine.app.governor import Governor
+from engine.app.interface import Interface, frees_mouse
 from engine.camera.follow import Follow
 from engine.core.kernel import on_compile
 from engine.ecs.bindings import InputSettings
@@ -39,6 +40,7 @@ class Loop:
 
     def __init__(self, window: Window) -> None:
         self.window, self.renderer, self.devices, self.clock = window, Renderer(), Devices(), TickClock()
+        self.interface = Interface(window)
         driver = self.renderer.gpu.driver
         self.governor = Governor(driver.name, driver.software, window.refresh_rate)
         self.step: Callable[[int], object] = lambda ticks: self.sim.step(ticks)
@@ -69,14 +71,16 @@ class Loop:
         """One turn of the loop, `seconds` after the last. A minimised game stands still."""
         for event in self.window.events():
             self.devices.handle(event)
-            if _is_escape(event) and not any("escape" in binding.positive for binding in self._bindings.values()):
-                self.window.closing = True
+            self.interface.handle(event, self.sim.world)
         if self.window.closing or not self.window.can_draw:
+            self.interface.speaker.silence()
             return
-        self.window.capture_mouse(bool(self.sim.world.query(Follow)))
+        self.window.capture_mouse(bool(self.sim.world.query(Follow)) and not frees_mouse(self.sim.world))
         if ticks := self.clock.advance(seconds):
             self.devices.drive(self.sim.input, self._bindings, ticks)
+            self.interface.drive(self.sim.world)
             self.step(ticks)
+            self.interface.after_ticks(self.sim.world)
         self._draw()
         self.window.show()
 

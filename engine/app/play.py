@@ -38,6 +38,7 @@ def play(
             return None
         finally:
             window.make_current()
+            loop.interface.speaker.close()
             loop.renderer.release()
         return loop.sim
 

@@ -1,8 +1,10 @@
 """PyOpenGL, set up for speed, and the fixed-function state that passes choose."""
 
+import ctypes
 import logging
 from dataclasses import dataclass
-from typing import Literal, Self, TypeAlias
+from types import SimpleNamespace
+from typing import Any, Literal, Self, TypeAlias
 
 import OpenGL
 
@@ -11,15 +13,32 @@ OpenGL.ERROR_CHECKING = False
 OpenGL.ERROR_LOGGING = False
 logging.getLogger("OpenGL.acceleratesupport").setLevel(logging.WARNING)
 
-from OpenGL import GL  # noqa: E402 - reads the flags above
-from OpenGL.raw.GL.VERSION.GL_2_0 import glVertexAttribPointer as point_attribute  # noqa: E402, N813 - unwrapped
+from OpenGL import GL, platform  # noqa: E402 - reads the flags above
 
-__all__ = ["GL", "Blend", "Driver", "check_errors", "point_attribute", "set_state", "switch"]
+__all__ = ["GL", "Blend", "Driver", "check_errors", "direct", "set_state", "switch"]
 
 Blend: TypeAlias = Literal["none", "premultiplied", "add"]
 
 _MAX_ANISOTROPY = 0x84FF
 _SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
+
+
+def _unwrapped(name: str, version: str, *kinds: Any) -> Any:
+    names = [f"argument{number}" for number in range(len(kinds))]
+    return platform.nullFunction(
+        name, platform.PLATFORM.GL, None, kinds, argNames=names, extension=f"GL_VERSION_GL_{version}"
+    )
+
+
+_UINT, _INT, _POINTER = ctypes.c_uint, ctypes.c_int, ctypes.c_size_t
+direct = SimpleNamespace(
+    attribute=_unwrapped("glVertexAttribPointer", "2_0", _UINT, _INT, _UINT, ctypes.c_ubyte, _INT, _POINTER),
+    allocate=_unwrapped("glBufferData", "1_5", _UINT, _POINTER, _POINTER, _UINT),
+    upload=_unwrapped("glBufferSubData", "1_5", _UINT, _POINTER, _POINTER, _POINTER),
+    draw=_unwrapped("glDrawElementsInstanced", "3_1", _UINT, _INT, _UINT, _POINTER, _INT),
+)
+"""The calls that every draw makes, taking addresses as plain integers. PyOpenGL's own spend longer on their arguments
+than the driver does on the call."""
 
 
 @dataclass(frozen=True)

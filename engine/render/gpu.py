@@ -3,7 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
-from engine.render.gl import GL, Driver
+from engine.render.gl import GL, Driver, direct
 from engine.render.objects import Owner, VertexArray
 from engine.render.shaders import ROOT, Define, Program
 
@@ -34,7 +34,7 @@ class Gpu(Owner):
 
     def draw_instances(self, index_count: int, instances: int) -> None:
         """Triangles from the bound vertex array, whose indices are uint32."""
-        GL.glDrawElementsInstanced(GL.GL_TRIANGLES, index_count, GL.GL_UNSIGNED_INT, None, instances)
+        direct.draw(GL.GL_TRIANGLES, index_count, GL.GL_UNSIGNED_INT, 0, instances)
         self.count_draw(index_count // 3 * instances)
 
     def draw_screen(self) -> None:

@@ -14,7 +14,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from engine.core.arrays import Pixels, Records
-from engine.render.gl import GL
+from engine.render.gl import GL, direct
 
 live_objects: Counter[str] = Counter()
 """How many GL objects of each kind exist, for finding leaks."""
@@ -97,14 +97,24 @@ class Buffer(GlObject):
 
     def __init__(self, owner: Owner, data: Records | None = None) -> None:
         super().__init__(owner)
-        self.write(np.zeros(4, np.float32) if data is None else data, streamed=data is None)
-
-    def write(self, data: Records, streamed: bool = True) -> None:
-        """Replace the whole store, so that a draw that still reads the old one does not hold this up."""
-        data = np.ascontiguousarray(data)
-        usage = GL.GL_STREAM_DRAW if streamed else GL.GL_STATIC_DRAW
+        self._capacity = 16 if data is None else data.nbytes
+        contents = np.zeros(4, np.float32) if data is None else np.ascontiguousarray(data)
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self.id)
-        GL.glBufferData(GL.GL_ARRAY_BUFFER, data.nbytes, address(data), usage)
+        direct.allocate(GL.GL_ARRAY_BUFFER, self._capacity, contents.ctypes.data, GL.GL_STATIC_DRAW)
+
+    def write(self, *parts: Records) -> None:
+        """Replace the contents with `parts`, end to end.
+
+        Asking for a new store spares waiting on draws that read the old one, and costs little if its size is the same.
+        """
+        if (size := sum(part.nbytes for part in parts)) > self._capacity:
+            self._capacity = 1 << (size - 1).bit_length()
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self.id)
+        direct.allocate(GL.GL_ARRAY_BUFFER, self._capacity, 0, GL.GL_STREAM_DRAW)
+        start = 0
+        for part in map(np.ascontiguousarray, parts):
+            direct.upload(GL.GL_ARRAY_BUFFER, start, part.nbytes, part.ctypes.data)
+            start += part.nbytes
 
     def bind_block(self, name: str) -> None:
         """Be the std140 uniform block called `name`."""
@@ -222,14 +232,12 @@ class DataTexture(_Bindable):
     def __init__(self, owner: Owner, data: Records | None = None) -> None:
         super().__init__(owner)
         self._buffer = Buffer(self, data)
-        self._link()
+        self.edit()
+        GL.glTexBuffer(self.target, GL.GL_RGBA32F, self._buffer.id)
 
     def write(self, data: Records) -> None:
         self._buffer.write(data)
-        self._link()
-
-    def _link(self) -> None:
-        self.edit()
+        self.edit()  # not every driver notices by itself that the buffer has a new store
         GL.glTexBuffer(self.target, GL.GL_RGBA32F, self._buffer.id)
 
 

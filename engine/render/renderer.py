@@ -12,6 +12,7 @@ from engine.render.frame_block import frame_block
 from engine.render.framing import camera_view, overview
 from engine.render.gl import GL, check_errors
 from engine.render.gpu import Gpu
+from engine.render.hud.overlay import HudOverlay
 from engine.render.light.sky import SkyPass
 from engine.render.objects import Buffer, Canvas
 from engine.render.passes import Pass, run_passes
@@ -36,7 +37,7 @@ class Renderer:
         self.stage = Stage(gpu)
         opaque = OpaquePass(gpu, self.stage)
         self.passes: list[Pass] = [opaque, SkyPass(gpu), *effect_passes(gpu, BlendedPass(gpu, opaque))]
-        self.overlays: list[Overlay] = []
+        self.overlays: list[Overlay] = [HudOverlay(gpu)]
         self._block = Buffer(gpu)
         self._darkroom: Darkroom | None = None
         self._sample_counts = {1: 1}

@@ -45,6 +45,7 @@ class Program(GlObject):
     def __init__(self, owner: Owner, path: Path, defines: Mapping[str, Define]) -> None:
         super().__init__(owner)
         self._locations: dict[str, int] = {}
+        self._values: dict[str, object] = {}
         header = "".join(f"#define {name} {_literal(value)}\n" for name, value in defines.items() if value is not False)
         source = read_source(path)
         for stage, kind in (("VERTEX", GL.GL_VERTEX_SHADER), ("FRAGMENT", GL.GL_FRAGMENT_SHADER)):
@@ -61,6 +62,12 @@ class Program(GlObject):
         """
         GL.glUseProgram(self.id)
         for name, value in uniforms.items():
+            if isinstance(value, int | float | tuple):
+                if self._values.get(name) == value:
+                    continue
+                self._values[name] = value
+            else:
+                self._values.pop(name, None)
             location = self.location(name)
             if isinstance(value, int | np.integer):
                 GL.glUniform1i(location, int(value))
@@ -70,10 +77,6 @@ class Program(GlObject):
                 _VECTOR_SETTERS[value.shape[1]](location, len(value), np.ascontiguousarray(value, np.float32))
             else:
                 _SCALAR_SETTERS[len(value)](location, *map(float, value))
-
-    def set_matrix(self, name: str, matrix: Any) -> None:
-        """A `mat4` of the program in use, from a NumPy matrix that acts on column vectors."""
-        GL.glUniformMatrix4fv(self.location(name), 1, True, np.ascontiguousarray(matrix, np.float32))
 
     def location(self, name: str) -> int:
         if name not in self._locations:

@@ -19,6 +19,7 @@ from engine.render.objects import Owner
 from engine.render.surface.textures import Textures
 from engine.terrain.terrain import Terrain
 from engine.visuals.environment import Environment
+from engine.visuals.light import Lights
 from engine.visuals.material import Material
 from engine.visuals.mesh import Instances
 from engine.visuals.poses import Poses
@@ -38,6 +39,7 @@ class Stage(Owner):
         self.tables: list[InstanceTable] = []
         """The entities', then one for each `Instances`."""
         self.lands: list[Land] = []
+        self._revisions: list[int] = []
         self._scenery_revision = 0
         self.is_lit = False
         """Whether any surface could show a shadow."""
@@ -58,7 +60,8 @@ class Stage(Owner):
             self.tables = [self._entities.table, *self._copies.values()]
             pieces = [piece for table in self.tables for piece in table.pieces]
             self._library.keep_only(pieces)
-            self.is_lit = not all(drawn.material.look.unlit for drawn in (*pieces, *self.lands))
+            materials = [piece.material for piece in pieces] + [land.material for land in self.lands]
+            self.is_lit = not all(material.look.unlit for material in materials)
 
     def choose_patches(self, frame: Frame) -> None:
         if self.lands:
@@ -88,7 +91,7 @@ class Stage(Owner):
         self._library = Library(self, self._textures, quality)
         self._entities = EntityTable(world, self._library)
         self._copies: dict[object, InstanceTable] = {}
-        self._revisions: list[int] = []
+        self._revisions = []
         for land in self._lands.values():
             land.dress(self._library)
 
@@ -116,8 +119,9 @@ class Stage(Owner):
 
 
 def _walkers(frame: Frame) -> Floats:
-    """Where the characters and animated models near the camera stand."""
+    """The characters and animated models near the camera. Also its lights, which need vertices to fall on."""
     animated = [buffer for buffer in frame.world.resource(Poses).buffers.values() if buffer.animated]
-    rows = [each.data["transform"][each.data["alive"]] for each in (frame.world.resource(Characters), *animated)]
+    kinds = frame.world.resource(Characters), frame.world.resource(Lights), *animated
+    rows = [each.data["transform"][each.data["alive"]] for each in kinds]
     points = frame.matrices[np.concatenate(rows), :, 3]
     return np.asarray(points[((points - frame.view.eye) ** 2).sum(axis=1) < FULL_DETAIL_METRES**2])

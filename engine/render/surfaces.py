@@ -1,6 +1,7 @@
 """The passes that draw the stage: opaque surfaces first, and blended ones after the fog."""
 
 from engine.core.color import to_linear
+from engine.render.effects.variants import fog_defines
 from engine.render.frame import Frame
 from engine.render.gl import GL, set_state
 from engine.render.gpu import Gpu
@@ -60,4 +61,4 @@ class BlendedPass(Pass):
 
     def draw(self, frame: Frame, targets: Targets) -> None:
         set_state(depth_test=True, blend="premultiplied")
-        self._draws.draw_color(self._opaque.lighting, multisampled=False)
+        self._draws.draw_color(self._opaque.lighting | fog_defines(frame), multisampled=False)

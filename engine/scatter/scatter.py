@@ -40,7 +40,8 @@ def build_scatter(entity: Entity, config: ScatterConfig) -> Scatter:
     matrices = _matrices(positions, normals, scales, random.uniform(0, 2 * math.pi, len(planted)), config)
     shade, warmth = random.uniform(-1, 1, (2, len(planted), 1)) * config.variation
     tints = (1 + shade) * (1 + warmth * (0.7, 0, -0.7))
-    entity.add(Instances(levels, matrices, tints, sway=config.sway, is_decoration=not config.trunk_radius))
+    is_decoration = config.distance is not None and not config.trunk_radius
+    entity.add(Instances(levels, matrices, tints, sway=config.sway, is_decoration=is_decoration))
     return Scatter(positions, scales, config.trunk_radius)
 
 

@@ -54,7 +54,7 @@ class QualityConfig(Config):
     scatter_distance: Annotated[Positive, Field(le=100)] | None = None
     """Multiplies the distances of everything scattered."""
     scatter_density: Fraction | None = None
-    """The share that is drawn of what is scattered without a trunk."""
+    """The share that is drawn of each scatter that has a `distance` and no trunk, such as grass."""
 
 
 class RenderSettings(QualityConfig):
@@ -106,11 +106,13 @@ class Quality:
 def resolve_quality(settings: RenderSettings, auto: Preset = STILL_PRESET) -> Quality:
     """The built-in preset, then the scene's changes to it, then the scene's own keys."""
     preset = auto if settings.quality == "auto" else settings.quality
-    values = _given(_built_in(preset)) | ({"bloom": 0.0} if settings.tonemap == "none" else {})
+    values = _given(_built_in(preset))
+    if settings.tonemap == "none":
+        values["bloom"] = 0.0
     values |= _given(settings.presets[preset]) if preset in settings.presets else {}
     values |= _given(settings)
     del values["quality"], values["presets"]
-    return Quality(**values | {"preset": preset, "antialias": Antialias.of(values["antialias"])})
+    return Quality(preset=preset, antialias=Antialias.of(values.pop("antialias")), **values)
 
 
 def _given(config: QualityConfig) -> dict[str, Any]:

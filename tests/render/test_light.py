@@ -151,6 +151,13 @@ def test_vertex_lighting_agrees_with_pixel_lighting():
     assert np.abs(by_vertex - by_pixel).max() < 0.06
 
 
+@pytest.mark.parametrize("samples", [2, 129])
+def test_a_light_shows_on_flat_terrain_however_few_triangles_would_do(samples):
+    land = {"terrain": {"heights": np.zeros((samples, samples)).tolist(), "size": [128, 128]}, "material": {}}
+    above = {"transform": {"position": [37, 2, 5], "rotation": [-90, 0, 0]}, "camera": {}, "light": {"intensity": 2}}
+    assert middle(scene({"land": land, "camera": above}, MATTE, DARK))[0] == approx(0.5, abs=0.01)
+
+
 def test_the_lights_that_matter_most_are_kept():
     far = {f"far{i}": {"transform": {"position": [i, 50, -60]}, "light": {"range": 5}} for i in range(20)}
     sim = scene({"wall": wall({}), **far, "lamp": {"light": {"intensity": 0.5}}}, MATTE | {"point_lights": 2}, DARK)

@@ -254,7 +254,7 @@ def test_real_models_are_drawn_as_they_are_posed(name):
         replace(p, positions=part.deform(p, matrices, buffer.morphs[0])) for part in parts for p in part.primitives
     ]
     points = np.vstack([piece.positions for piece in pieces])
-    posed["camera"][Transform].position = points.mean(axis=0) + (0, 0, 1.3 * np.ptp(points, axis=0).max())
+    posed["camera"][Transform].position = np.add(points.mean(axis=0), (0, 0, 1.3 * np.ptp(points, axis=0).max()))
     drawn = screenshot(posed, SIZE).any(axis=-1)
     posed["body"][ModelInstance].visible = False
     posed["body"].add(Mesh(pieces))

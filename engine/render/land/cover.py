@@ -27,9 +27,8 @@ def normal_map(heights: Floats, size: tuple[float, float]) -> Pixels:
     for first in range(0, rows, _STRIP_ROWS):
         above, strip = min(first, 1), pixels[first : first + _STRIP_ROWS]
         around = heights[first - above : first + _STRIP_ROWS + 1]
-        dz, dx = (
-            d[above : above + len(strip)] for d in np.gradient(around, size[1] / (rows - 1), size[0] / (columns - 1))
-        )
+        slopes = np.asarray(np.gradient(around, size[1] / (rows - 1), size[0] / (columns - 1)))
+        dz, dx = slopes[:, above : above + len(strip)]
         up = 127 / np.sqrt(dx * dx + dz * dz + 1)
         for channel, values in enumerate((-dx * up, up, -dz * up, np.clip(noise[: len(strip)] * 50, -127, 127))):
             strip[..., channel] = values + 128.5

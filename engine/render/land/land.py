@@ -16,6 +16,7 @@ from engine.render.gl import GL
 from engine.render.gpu import Gpu
 from engine.render.land.cover import Layers, normal_map
 from engine.render.land.quadtree import PATCH, Quadtree
+from engine.render.meshes.buffers import COARSE_AREA
 from engine.render.meshes.library import Library
 from engine.render.objects import Buffer, Owner, Texture, VertexArray
 from engine.render.shaders import Define
@@ -25,7 +26,7 @@ from engine.terrain.terrain import Terrain
 from engine.visuals.look import look_of
 from engine.visuals.material import Material, MaterialConfig
 
-RESELECT_METRES = 0.5
+RESELECT_METRES = 2.0
 """Patches are chosen for the camera's position rounded to this, so most frames reuse the choice."""
 
 _CORNER, _INSTANCE = np.dtype([("corner", "2f4")]), np.dtype([("patch", "4f4")])
@@ -71,7 +72,7 @@ class Land(Owner):
 
     def matrix(self, matrices: Floats) -> Floats:
         """[3, 4], from (column, height, row) to the world."""
-        return matrices[self._row] @ self._from_grid
+        return np.asarray(matrices[self._row] @ self._from_grid)
 
     def sphere(self, matrices: Floats) -> Floats:
         root, (rows, columns), matrix = self.quadtree.levels[-1], self.quadtree.cells, self.matrix(matrices)
@@ -88,11 +89,12 @@ class Land(Owner):
         if (key := (eye.tobytes(), focus.tobytes(), matrix.tobytes(), metres_per_error)) != self._chosen_for:
             self._chosen_for = key
             spacing = np.linalg.norm(matrix[:, :3], axis=0)
+            self._cell_area = spacing[0] * spacing[2]
             patches = self.quadtree.select(inverse @ (eye - origin), spacing, metres_per_error, focus)
             centres = patches.centres @ matrix[:, :3].T + origin
             order = np.argsort(((centres - eye) ** 2).sum(axis=1))
-            self._patches, self._centres = patches.instances[order], centres[order]
-            self._halves = patches.halves[order] @ np.abs(matrix[:, :3]).T
+            boxes = np.vstack([centres.T, np.ones(len(order)), np.abs(matrix[:, :3]) @ patches.halves.T])
+            self._patches, self._boxes = patches.instances[order], boxes.take(order, axis=1)
         block = np.zeros((8, 4), np.float32)
         block[:3], block[3:6, :3] = matrix, (self._from_grid[:3, :3] @ inverse).T
         block[6] = self.component.record.tint if self.component else 1
@@ -110,11 +112,14 @@ class Land(Owner):
         self._normals.bind("land_normals")
         if self._layers:
             self._layers.bind()
-        self._draw(planes, {**self.material.defines, **lighting, **(self._layers.defines if self._layers else {})})
+        defines = {**self.material.defines, **lighting, **(self._layers.defines if self._layers else {})}
+        if "POINT_LIGHTS" in lighting and self._cell_area > 2 * COARSE_AREA:
+            defines["VERTEX_LIT"] = False
+        self._draw(planes, defines)
 
     def _draw(self, planes: Floats, defines: Mapping[str, Define]) -> None:
-        depths = planes[:, :3] @ self._centres.T + np.abs(planes[:, :3]) @ self._halves.T + planes[:, 3:]
-        patches = self._patches[depths.min(axis=0) >= 0]
+        depths = np.concatenate([planes, np.abs(planes[:, :3])], axis=1) @ self._boxes  # of each box's innermost corner
+        patches = self._patches.compress(depths.min(axis=0) >= 0, axis=0)
         if not len(patches) or not self.is_visible:
             return
         self._instances.write(patches)

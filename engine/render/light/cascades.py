@@ -5,6 +5,7 @@ texels, so the edges of shadows hold still as the camera moves.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -28,7 +29,7 @@ class Cascade:
     """In the sun's space."""
     radius: float
 
-    @property
+    @cached_property
     def matrix(self) -> Floats:
         """From the world to clip space."""
         matrix = self.sun_space.copy()
@@ -39,7 +40,7 @@ class Cascade:
     @property
     def planes(self) -> Floats:
         """Open toward the sun: whatever stands between it and the cube casts a shadow into the cube."""
-        return np.delete(frustum_planes(self.matrix), 2, axis=0)
+        return frustum_planes(self.matrix).take((0, 1, 3, 4, 5), axis=0)
 
 
 def sun_space(to_sun: Floats) -> Floats:

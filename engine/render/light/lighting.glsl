@@ -24,8 +24,13 @@ layout(std140) uniform Lights {
 };
 #endif
 
-// pi x the BRDF x the cosine: Lambert plus GGX, with Smith's height-correlated visibility in its linear approximation
-// and Schlick's Fresnel term.
+// Schlick's approximation, but rising only to 1 - roughness: grass seen against the sun should not look wet.
+vec3 fresnel(Surface s, float cosine) {
+    vec3 facing = mix(vec3(0.04), s.color, s.metallic);
+    return mix(facing, max(vec3(1.0 - s.roughness), facing), fifth_power(1.0 - cosine));
+}
+
+// pi x the BRDF x the cosine: Lambert plus GGX, with Smith's height-correlated visibility in its linear approximation.
 vec3 direct_response(Surface s, vec3 to_eye, vec3 to_light) {
     float nl = max(dot(s.normal, to_light), 0.0);
     vec3 diffuse = s.color * (1.0 - s.metallic);
@@ -37,8 +42,7 @@ vec3 direct_response(Surface s, vec3 to_eye, vec3 to_light) {
     float alpha = max(s.roughness * s.roughness, 0.004);
     float lobe = alpha / (nh * nh * (alpha * alpha - 1.0) + 1.0);
     float visibility = 0.5 / mix(2.0 * nl * nv, nl + nv, alpha);
-    vec3 fresnel = mix(mix(vec3(0.04), s.color, s.metallic), vec3(1.0), fifth_power(1.0 - dot(to_eye, halfway)));
-    return mix(diffuse, vec3(lobe * lobe * visibility), fresnel) * nl;
+    return mix(diffuse, vec3(lobe * lobe * visibility), fresnel(s, dot(to_eye, halfway))) * nl;
 #endif
 }
 
@@ -49,9 +53,7 @@ vec3 sky_response(Surface s, vec3 to_eye) {
 #else
     vec3 sky = sky_gradient(reflect(-to_eye, s.normal).y, sky_zenith, sky_horizon, sky_ground);
     vec3 mirrored = mix(sky * ambient_strength, ambient, s.roughness);
-    vec3 facing = mix(vec3(0.04), s.color, s.metallic);
-    vec3 fresnel = mix(facing, max(vec3(1.0 - s.roughness), facing), fifth_power(1.0 - abs(dot(s.normal, to_eye))));
-    return mix(s.color * (1.0 - s.metallic) * ambient, mirrored, fresnel);
+    return mix(s.color * (1.0 - s.metallic) * ambient, mirrored, fresnel(s, abs(dot(s.normal, to_eye))));
 #endif
 }
 

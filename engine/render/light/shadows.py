@@ -78,7 +78,7 @@ class Shadows(Owner):
         side = atlas.texture.size[1]
         GL.glViewport(number * side, 0, side, side)
         GL.glScissor(number * side, 0, side, side)
-        self._caster_block.write(np.vstack([cascade.matrix, (sway, 0, 0, 0)], dtype=np.float32))
+        self._caster_block.write(cascade.matrix.astype(np.float32), np.full(4, sway, np.float32))
         self._caster_block.bind_block("Caster")
 
     def _draw_casters(self, frame: Frame, tables: list[InstanceTable], lands: list[Land], planes: Floats) -> None:

@@ -1,17 +1,13 @@
 """Geometry and poses on the GPU."""
 
-import ctypes
-
 import numpy as np
 
-from engine.render.gl import GL, point_attribute
+from engine.render.gl import GL, direct
 from engine.render.meshes.geometry import VERTEX, Geometry, Palette
-from engine.render.meshes.kernels import pose_palettes
+from engine.render.meshes.kernels import RECORD_ROWS, pose_palettes
 from engine.render.objects import Buffer, DataTexture, Owner, VertexArray
 from engine.visuals.poses import PoseBuffer
 
-RECORD_ROWS = 5
-"""An instance is five vec4: three rows of its matrix, its tint, and (pose row, glow, sway, distance to vanish at)."""
 RECORD_BYTES = RECORD_ROWS * 16
 COARSE_AREA = 2.0
 """Square metres to a triangle."""
@@ -49,8 +45,7 @@ class GpuMesh(Owner):
         self._array.bind()
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, instances.id)
         for row, location in enumerate(_INSTANCE_LOCATIONS):
-            start = ctypes.c_void_p(first * RECORD_BYTES + row * 16)
-            point_attribute(location, 4, GL.GL_FLOAT, False, RECORD_BYTES, start)
+            direct.attribute(location, 4, GL.GL_FLOAT, False, RECORD_BYTES, first * RECORD_BYTES + row * 16)
 
     def _attach_skin(self, geometry: Geometry) -> None:
         if geometry.slots is None or geometry.weights is None:

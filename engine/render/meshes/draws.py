@@ -78,7 +78,7 @@ class DrawList(Owner):
             self.draws += [Draw(piece, batch.mirrored, first, len(batch.records)) for piece in batch.pieces]
             first += len(batch.records)
         if batches:
-            self._instances.write(np.concatenate([batch.records for batch in batches]))
+            self._instances.write(*(batch.records for batch in batches))
 
     def _program(self, piece: Piece, lighting: tuple[tuple[str, float], ...] | None) -> Program:
         """With no lighting, the one that draws only depth."""

@@ -101,7 +101,7 @@ class EntityTable:
         rows = by_transform[self._transforms]
         self._styled = np.flatnonzero(rows >= 0)
         self._material_rows = rows[self._styled]
-        return np.append(materials["style"] + 1, 0)[rows]
+        return np.asarray(np.append(materials["style"] + 1, 0)[rows])
 
     def _table_for(self, groups: list[_Group], group_of: Ints, style_of: Ints) -> InstanceTable:
         styles: list[MaterialConfig | None] = [None, *self.world.resource(Materials).styles.items]

@@ -5,6 +5,8 @@ import math
 from engine.core.arrays import Bools, Floats, Ints
 from engine.core.kernel import inline, kernel
 
+RECORD_ROWS = 5
+"""An instance is five vec4: three rows of its matrix, its tint, and (pose row, glow, sway, distance to vanish at)."""
 CLUSTER = 64
 """Neighbouring instances are first tested together, this many at a time."""
 INDEX_BITS = 22
@@ -130,4 +132,21 @@ def cull(
             batch = 2 * level + (1 if scales[i] < 0 else 0)
             keys[count] = (((batch << DISTANCE_BITS) | steps) << INDEX_BITS) | i
             count += 1
+    return count
+
+
+@kernel
+def gather(keys: Ints, records: Floats, chosen: Floats, distances: Ints, runs: Ints) -> int:
+    """Copy records into `chosen` in the order of sorted `keys`. Returns how many (batch, start, end) `runs` they make."""
+    count = 0
+    for i in range(len(chosen)):
+        batch, source = keys[i] >> (INDEX_BITS + DISTANCE_BITS), keys[i] & ((1 << INDEX_BITS) - 1)
+        for row in range(RECORD_ROWS):
+            for column in range(4):
+                chosen[i, row, column] = records[source, row, column]
+        distances[i] = (keys[i] >> INDEX_BITS) & ((1 << DISTANCE_BITS) - 1)
+        if count == 0 or runs[count - 1, 0] != batch:
+            runs[count, 0], runs[count, 1] = batch, i
+            count += 1
+        runs[count - 1, 2] = i + 1
     return count

@@ -9,8 +9,7 @@ import numpy as np
 from engine.core.arrays import Floats, Ints
 from engine.render.frame import Frame
 from engine.render.meshes import kernels
-from engine.render.meshes.buffers import RECORD_ROWS
-from engine.render.meshes.kernels import CLUSTER, DISTANCE_BITS, INDEX_BITS
+from engine.render.meshes.kernels import CLUSTER, RECORD_ROWS
 from engine.render.meshes.library import Chain, Piece
 
 
@@ -43,6 +42,7 @@ class InstanceTable:
         self._scales = np.zeros(count, np.float32)
         self._clusters = np.zeros((0, 4), np.float32)
         self._keys = np.zeros(count, np.int64)
+        self._runs = np.zeros((2 * len(self._levels), 3), np.int64)
 
     def place(self) -> None:
         kernels.place_spheres(self.records, self.local_spheres, self.spheres, self._scales)
@@ -56,17 +56,18 @@ class InstanceTable:
 
     def batches(self, frame: Frame, planes: Floats) -> list[Batch]:
         """What lies inside `planes`, at the level of detail that the frame's camera calls for."""
+        if not len(self.records):
+            return []
         metres_per_error = frame.pixels_per_metre / max(frame.quality.lod_error, 1e-9)
         instances = self._clusters, self.spheres, self._scales, self.shown, self._first_levels, self._level_rows
         eye = np.ascontiguousarray(frame.view.eye)
         count = kernels.cull(*instances, planes, eye, float(self.farthest), metres_per_error, self._keys)
         if not count:
             return []
-        keys = np.sort(self._keys[:count])
-        records = self.records.take(keys & ((1 << INDEX_BITS) - 1), axis=0)
-        numbers, distances = keys >> (INDEX_BITS + DISTANCE_BITS), (keys >> INDEX_BITS) & ((1 << DISTANCE_BITS) - 1)
-        starts = [0, *(np.flatnonzero(numbers[1:] != numbers[:-1]) + 1).tolist()]
+        self._keys[:count].sort()
+        records, distances = np.empty((count, RECORD_ROWS, 4), np.float32), np.empty(count, np.int64)
+        found = kernels.gather(self._keys, self.records, records, distances, self._runs)
         return [
             Batch(self._levels[number // 2].pieces, bool(number % 2), records[start:end], distances[start:end])
-            for number, start, end in zip(numbers[starts].tolist(), starts, [*starts[1:], count], strict=True)
+            for number, start, end in self._runs[:found].tolist()
         ]

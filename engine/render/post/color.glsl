@@ -10,7 +10,7 @@ float brightest(vec3 c) {
 vec3 tonemap(vec3 c) {
     const float KNEE = 0.7, ROOM = 1.0 - KNEE;
     float peak = max(brightest(c), KNEE), fitted = 1.0 - ROOM * ROOM / (peak - KNEE + ROOM);
-    return mix(vec3(fitted), c * (fitted / peak), 1.0 / (1.0 + 0.2 * (peak - fitted)));
+    return mix(vec3(fitted), c * (fitted / peak), 1.0 / (1.0 + 0.05 * (peak - fitted)));
 }
 #elif defined(TONEMAP_ACES)
 // Narkowicz's rational fit to the ACES film curve: more contrast, and bright colours drift toward white.
