@@ -13,6 +13,7 @@ from tools.art import gltf, scenery, terrain, textures
 from tools.art.figure import cast
 from tools.art.lantern import lantern
 from tools.art.mesh import Mesh
+from tools.art.props import beacon, cottages, lakeside, village, wild
 from tools.art.valley.files import VALLEY
 
 FILES: dict[str, Callable[[], bytes]] = {
@@ -28,6 +29,22 @@ FILES: dict[str, Callable[[], bytes]] = {
     "models/rock_far.glb": lambda: _model("rock", scenery.rock(far=True)),
     "models/grass_tuft.glb": lambda: _model("grass_tuft", scenery.grass_tuft()),
     "models/lantern.glb": lambda: gltf.encode(lantern()),
+    "models/beacon.glb": lambda: _model("beacon", beacon.beacon()),
+    "models/cottage.glb": lambda: gltf.encode(cottages.thatched()),
+    "models/cottage_2.glb": lambda: gltf.encode(cottages.slated()),
+    "models/lamp_post.glb": lambda: gltf.encode(village.lamp_post()),
+    "models/fence.glb": lambda: _model("fence", village.fence()),
+    "models/signpost.glb": lambda: _model("signpost", village.signpost()),
+    "models/well.glb": lambda: _model("well", village.well()),
+    "models/bunting.glb": lambda: _model("bunting", village.bunting()),
+    "models/jetty.glb": lambda: _model("jetty", lakeside.jetty()),
+    "models/boat.glb": lambda: _model("boat", lakeside.boat()),
+    "models/reeds.glb": lambda: _model("reeds", lakeside.reeds()),
+    "models/standing_stone.glb": lambda: _model("standing_stone", wild.standing_stone()),
+    "models/hold.glb": lambda: _model("hold", wild.hold()),
+    "models/crag.glb": lambda: _model("crag", wild.crag()),
+    "models/bush.glb": lambda: _model("bush", wild.bush()),
+    "models/flowers.glb": lambda: _model("flowers", wild.flowers()),
     "terrain/fell.png": lambda: _heightmap(terrain.fell()),
     "textures/grass.png": lambda: _texture(textures.grass()),
     "textures/rock.png": lambda: _texture(textures.rock()),

@@ -68,6 +68,12 @@ class Mesh:
         corners = self.faces.ravel()
         return self.of(self.positions[corners], np.arange(len(corners)).reshape(-1, 3), self.colors[corners])
 
+    def welded(self) -> Self:
+        """A rigid mesh without its repeated vertices, such as those on the diagonals of flat quads."""
+        rows = np.column_stack([self.positions, self.normals, self.colors]).round(4) + 0.0
+        _, kept, faces = np.unique(rows, axis=0, return_index=True, return_inverse=True)
+        return type(self)(self.positions[kept], faces[self.faces], self.normals[kept], self.colors[kept])
+
     def patterned(self, face_colors: Floats) -> Self:
         """One colour a triangle, with crisp borders: vertices split there and keep their normals. Do it first."""
         corners = np.column_stack([self.faces.ravel(), face_colors.repeat(3, axis=0)])

@@ -51,6 +51,13 @@ LICHEN = _hex("#a3a880")
 EARTH = _hex("#75624b")
 SAND = _hex("#ab9a7c")
 
+# Buildings
+OAK = _hex("#5e4330")
+DRIFTWOOD = _hex("#9a7f60")
+THATCH = _hex("#c2a05c")
+LIMEWASH = _hex("#e6dcc4")
+ROOF_SLATE = _hex("#566279")
+
 # Metal and fire
 IRON = _hex("#34363e")
 BRASS = _hex("#c9993f")

@@ -10,7 +10,7 @@ from tools.art import palette
 from tools.art.mesh import Mesh, join
 from tools.art.shapes import bands, globe, lathe, mix, ramp, spline, tube, turns, vectors
 
-_GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
+GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 _UP = np.array([0.0, 1.0, 0.0])
 
 
@@ -39,7 +39,7 @@ def _pine_tier(rng: np.random.Generator, level: float, far: bool) -> Mesh:
     outward = np.hypot(*boughs.positions[:, ::2].T) / radius
     color = mix(palette.NEEDLES * 0.8, palette.NEW_NEEDLES, ramp(outward + 0.4 * level, 0.2, 1.3))
     underside = _cone(skirt[None, ::-1], (0, base + 0.3, 0)).painted(palette.NEEDLES * 0.55)
-    return join([_softened(boughs.painted(color).faceted(), (0, base - radius, 0), 0.45), underside])
+    return join([softened(boughs.painted(color).faceted(), (0, base - radius, 0), 0.45), underside])
 
 
 def _cone(rings: Floats, apex: tuple[float, float, float]) -> Mesh:
@@ -67,7 +67,7 @@ def birch(far: bool = False, seed: int = 4) -> Mesh:
         _leaves(rng, stem[-1] * 1.15, 0.9, 20),
     ]
     for index, height in enumerate(np.linspace(3.0, 4.8, 6)):
-        around, reach = index * _GOLDEN_ANGLE, 1.0 - 0.09 * index
+        around, reach = index * GOLDEN_ANGLE, 1.0 - 0.09 * index
         centre = vectors(reach * np.sin(around), height, reach * np.cos(around))
         parts.append(_leaves(rng, centre, rng.uniform(0.78, 0.98), 20))
         if index < 3:
@@ -76,19 +76,19 @@ def birch(far: bool = False, seed: int = 4) -> Mesh:
 
 
 def _leaves(rng: np.random.Generator, centre: Floats, radius: float, corners: int) -> Mesh:
-    leaves = _lump(rng, corners, 0.16).placed(centre, scale=radius).faceted()
+    leaves = lump(rng, corners, 0.16).placed(centre, scale=radius).faceted()
     height = leaves.positions[:, 1] + rng.normal(0, 0.16, len(leaves.faces)).repeat(3)
     color = mix(palette.LEAF * 0.8, palette.AUTUMN, ramp(1.6 * height - 0.6 * centre[1], 2.2, 7))
-    return _softened(leaves.painted(color), (0, 0.5 * centre[1] + 1.6, 0), 0.55)
+    return softened(leaves.painted(color), (0, 0.5 * centre[1] + 1.6, 0), 0.55)
 
 
 def rock(far: bool = False, seed: int = 5) -> Mesh:
     """A boulder 1.8 m across with moss on its crown, and two stones at its foot."""
     rng = np.random.default_rng(seed)
-    stones = [_lump(rng, 12 if far else 26, 0.12).placed((0, 0.25, 0), scale=(0.95, 0.8, 0.75))]
+    stones = [lump(rng, 12 if far else 26, 0.12).placed((0, 0.25, 0), scale=(0.95, 0.8, 0.75))]
     if not far:
-        stones.append(_lump(rng, 13, 0.12).placed((0.85, 0.05, 0.5), scale=(0.42, 0.36, 0.36)))
-        stones.append(_lump(rng, 10, 0.12).placed((-0.6, 0, 0.7), scale=(0.26, 0.2, 0.24)))
+        stones.append(lump(rng, 13, 0.12).placed((0.85, 0.05, 0.5), scale=(0.42, 0.36, 0.36)))
+        stones.append(lump(rng, 10, 0.12).placed((-0.6, 0, 0.7), scale=(0.26, 0.2, 0.24)))
     mesh = join(stones).faceted()
     height, level = mesh.positions[:, 1], mesh.normals[:, 1]
     facets = rng.uniform(-0.12, 0.12, len(mesh.faces)).repeat(3)
@@ -109,20 +109,20 @@ def grass_tuft(seed: int = 6) -> Mesh:
             np.multiply(points, (1, height, lean)) + np.array([0, 0, 0.03]), [*front, *front[:, ::-1]], colors
         )
         blades.append(
-            blade.placed((0.02 + 0.016 * index, 0, 0)).placed(turn=rotations.about(_UP, index * _GOLDEN_ANGLE))
+            blade.placed((0.02 + 0.016 * index, 0, 0)).placed(turn=rotations.about(_UP, index * GOLDEN_ANGLE))
         )
     tuft = join(blades)
     return replace(tuft, normals=np.zeros_like(tuft.normals) + _UP)
 
 
-def _lump(rng: np.random.Generator, corners: int, roughness: float) -> Mesh:
+def lump(rng: np.random.Generator, corners: int, roughness: float) -> Mesh:
     """A closed, uneven ball of radius about 1."""
-    y, around = np.linspace(-1, 1, 2 * corners + 1)[1::2], np.arange(corners) * _GOLDEN_ANGLE + rng.uniform(0, 7)
+    y, around = np.linspace(-1, 1, 2 * corners + 1)[1::2], np.arange(corners) * GOLDEN_ANGLE + rng.uniform(0, 7)
     even = vectors(np.sqrt(1 - y**2) * np.sin(around), y, np.sqrt(1 - y**2) * np.cos(around))
     rays = rotations.unit(even + rng.normal(0, roughness, even.shape))
     return Mesh.of(rays * rng.uniform(1 - roughness, 1 + roughness, (corners, 1)), globe(rays))
 
 
-def _softened(mesh: Mesh, centre: tuple[float, float, float], amount: float) -> Mesh:
+def softened(mesh: Mesh, centre: tuple[float, float, float], amount: float) -> Mesh:
     """Normals bent away from a point, so that foliage is lit as one mass and its facets only hint."""
     return replace(mesh, normals=rotations.unit(mix(mesh.normals, rotations.unit(mesh.positions - centre), amount)))
