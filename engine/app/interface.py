@@ -2,6 +2,7 @@
 
 from engine.audio.sounds import Sounds
 from engine.ecs.bindings import Binding, InputSettings
+from engine.ecs.events import Event
 from engine.ecs.world import World
 from engine.platform.sdl import pygame
 from engine.platform.sound import Speaker
@@ -21,6 +22,7 @@ class Interface:
         self.window, self.speaker = window, Speaker()
         self._mouse: tuple[float, float] | None = None
         self._gamepad = False
+        self._world: World | None = None
 
     def handle(self, event: pygame.Event, world: World) -> None:
         match event.type:
@@ -36,6 +38,9 @@ class Interface:
 
     def drive(self, world: World) -> None:
         """After the devices have set the coming ticks' input. Over a menu, the mouse points instead of looking."""
+        if world is not self._world:
+            self._world = world
+            world.events.on(QUIT, self._quit)
         world.resource(Hud).gamepad = self._gamepad
         world.input.release(POINTER)
         if frees_mouse(world):
@@ -44,9 +49,11 @@ class Interface:
                 x, y = to_stage(self.window.to_pixels(self._mouse), self.window.drawable_size)
                 world.input.hold(pointer=(round(x, 1), round(y, 1)))
 
-    def after_ticks(self, world: World) -> None:
+    def play_sounds(self, world: World) -> None:
         self.speaker.update(world.resource(Sounds))
-        self.window.closing |= world.events.counts[QUIT] > 0
+
+    def _quit(self, _: Event) -> None:
+        self.window.closing = True
 
 
 def frees_mouse(world: World) -> bool:

@@ -16,6 +16,7 @@ from engine.audio.hearing import distance_gain, pan_of
 from engine.core.errors import unknown
 from engine.ecs.phases import TICK_SECONDS, TICKS_PER_SECOND
 from engine.ecs.rows import finite
+from engine.ecs.saving import Saved
 from engine.ecs.transform import Transform, Transforms
 from engine.ecs.world import Entity, World
 from engine.physics.player import Viewpoint
@@ -48,6 +49,8 @@ class Voice:
     fade_out: float = 0.0
     stopped: bool = False
     """Whether it has been cut short."""
+    owned: bool = False
+    """Whether a component sees to saving it."""
 
     @property
     def playing(self) -> bool:
@@ -95,13 +98,14 @@ class Sounds:
         self.played = 0
         """How many sounds have been started."""
         self._volumes = dict.fromkeys(GROUPS, 1.0) | world.setting(AudioSettings).volumes
+        self._revision = 0
         self._last_choice: dict[str, int] = {}
 
     def play(self, sound: Playable, at: Entity | ArrayLike | None = None, **options: Any) -> Voice:
         """Start a sound at a point, on an entity, or from no place. `options` are `SoundConfig`'s keys."""
         config = _configured(SoundConfig, sound, options)
         self.check(config)
-        entity = at if isinstance(at, Entity) and at.alive and config.positional else None
+        entity = at if isinstance(at, Entity) and at.alive else None
         point = entity[Transform].position if entity else None if isinstance(at, Entity) else at
         position = _point(point) if point is not None and config.positional else None
         path, pitch, volume = self._variation(config)
@@ -119,7 +123,7 @@ class Sounds:
     def play_music(self, music: Playable | None, **options: Any) -> Voice | None:
         """Cross-fade to other music, or with None to silence. Asking for what already plays changes nothing."""
         config = None if music is None else _configured(MusicConfig, music, options)
-        if config and self.music and self.music.playing and self.music.config == config:
+        if config and self.music and self.music.playing and not self.music.stopped and self.music.config == config:
             return self.music
         before, self.music = self.music, config and self.play(config)
         if before:
@@ -160,15 +164,45 @@ class Sounds:
         return (self.clock - voice.started) * TICK_SECONDS
 
     def advance(self) -> None:
+        """A loop stops with the entity that it moves with."""
         self.clock += 1
+        if self._revision != self._world.revisions[Transform]:
+            self._revision = self._world.revisions[Transform]
+            for voice in self.voices:
+                if voice.config.loop and voice.entity and not voice.entity.alive:
+                    voice.stop()
         if self.clock >= self.next_end:
             self.just_ended += [voice for voice in self.voices if not (voice.playing or voice.stopped)]
             self.voices = [voice for voice in self.voices if voice.playing]
             self.next_end = min((voice.ends for voice in self.voices), default=math.inf)
 
     def state(self) -> dict[str, Any]:
-        voices = [(v.path.name, v.pitch, v.volume, self.clock - v.started, v.ends - self.clock) for v in self.voices]
-        return {"played": self.played or None, "choices": self._last_choice, "voices": voices}
+        """What a save brings back. One-shots that are under way are not part of it."""
+        loops = sorted([file.name for file in voice.config.file] for voice in self._lasting())
+        return {"played": self.played or None, "choices": self._last_choice, "loops": loops}
+
+    def saved(self) -> Saved:
+        loops = [_described(voice) | {"music": voice is self.music} for voice in self._lasting() if not voice.owned]
+        return {"played": self.played, "choices": dict(self._last_choice), "loops": loops}
+
+    def restore(self, saved: Saved) -> None:
+        """A loop that the scene has started anyway goes on."""
+        spare = [voice for voice in self._lasting() if not voice.owned]
+        for loop in saved.get("loops", ()):
+            config = (MusicConfig if loop["music"] else SoundConfig).parse(loop["sound"])
+            same = (v for v in spare if _described(v) == {"sound": _written(config), "at": loop["at"]})
+            if voice := next(same, None):
+                spare.remove(voice)
+            voice = voice or self.play(config, loop["at"])
+            self.music = voice if loop["music"] else self.music
+        for voice in spare:
+            voice.stop(0)
+        self.played = int(saved.get("played", self.played))
+        self._last_choice = {str(key): int(index) for key, index in dict(saved.get("choices", {})).items()}
+
+    def _lasting(self) -> list[Voice]:
+        loops = (voice for voice in self.voices if voice.config.loop and not voice.stopped)
+        return [voice for voice in loops if voice.entity is None or voice.entity.alive]
 
     def _group_gain(self, group: str) -> float:
         return self._volumes[MASTER] * (1.0 if group == MASTER else self._volumes[group])
@@ -193,6 +227,17 @@ def _configured(kind: type[SoundConfig], sound: Playable, options: dict[str, Any
         return sound
     written = {key: getattr(sound, key) for key in sound.model_fields_set if key in SoundConfig.model_fields}
     return (type(sound) if isinstance(sound, MusicConfig) else kind).parse(written | options)
+
+
+def _written(config: SoundConfig) -> Saved:
+    return {key: getattr(config, key) for key in SoundConfig.model_fields} | {"file": list(map(str, config.file))}
+
+
+def _described(voice: Voice) -> Saved:
+    return {
+        "sound": _written(voice.config),
+        "at": voice.entity if voice.entity and voice.entity.alive else voice.position,
+    }
 
 
 def _point(point: ArrayLike) -> tuple[float, ...]:

@@ -9,6 +9,8 @@ from engine.audio.sounds import Sounds, Voice
 from engine.config.schema import Config
 from engine.config.values import Names
 from engine.ecs.events import Event
+from engine.ecs.rows import finite
+from engine.ecs.saving import Saved
 from engine.ecs.world import Entity, World
 
 MAX_SOUNDS = 64
@@ -56,18 +58,15 @@ class SoundSource:
 
     @volume.setter
     def volume(self, volume: float) -> None:
-        self._volume = float(volume)
+        self._volume = min(max(float(finite(volume, "volume")), 0.0), 1.0)
         for voice, own in self._loops.values():
             voice.volume = own * self._volume
 
     def play(self, event: str | None = None) -> None:
         """Start the sounds that wait for `event`, or those that wait for none. A running loop just goes on."""
         for number, sound in enumerate(self.config.sounds):
-            if (event in sound.on if event else not sound.on) and number not in self._loops:
-                voice = self._sounds.play(sound, self.entity)
-                if sound.loop:
-                    self._loops[number] = voice, voice.volume
-                voice.volume *= self._volume
+            if event in sound.on if event else not sound.on:
+                self._start(number)
 
     def stop(self, fade: float | None = None) -> None:
         """Stop its loops."""
@@ -76,11 +75,34 @@ class SoundSource:
         self._loops.clear()
 
     def state(self) -> dict[str, Any]:
+        return self.saved()
+
+    def saved(self) -> Saved:
         return {"volume": self._volume, "loops": sorted(self._loops)}
+
+    def restore(self, saved: Saved) -> None:
+        """The one-shots that its building set off have been heard before."""
+        running = saved.get("loops", list(self._loops))
+        for voice in self._sounds.voices:
+            if voice.entity == self.entity and not voice.config.loop:
+                voice.stop(0)
+        for number, sound in enumerate(self.config.sounds):
+            if sound.loop and number in running:
+                self._start(number)
+            elif number in self._loops:
+                self._loops.pop(number)[0].stop(0)
+        self.volume = saved.get("volume", self._volume)
 
     def detach(self) -> None:
         self.stop()
         self.entity.world.resource(_Listeners).sources.pop(self.entity.id, None)
+
+    def _start(self, number: int) -> None:
+        if number not in self._loops:
+            voice = self._sounds.play(self.config.sounds[number], self.entity)
+            if voice.config.loop:
+                self._loops[number], voice.owned = (voice, voice.volume), True
+            voice.volume *= self._volume
 
 
 class _Listeners:

@@ -9,6 +9,7 @@ from engine.config.schema import Config
 from engine.config.values import Boolean, Name, Names, NonNegative, Positive
 from engine.ecs.events import Event
 from engine.ecs.phases import TICK_SECONDS
+from engine.ecs.saving import Saved
 from engine.ecs.world import Entity, World
 from engine.ui.element import Element, ElementConfig
 from engine.ui.values import AT_LEAST_ONE, Words, printable
@@ -56,7 +57,7 @@ class Dialogue(Element):
     """Emits `dialogue_started`, `dialogue_line` and `dialogue_typed` for each line, and `dialogue_ended`."""
 
     rank = 4
-    changing = ("index", "ticks", "typed", "text")
+    changing = ("index", "ticks", "typed")
 
     def __init__(self, entity: Entity, config: DialogueConfig) -> None:
         super().__init__(entity, config.model_copy(update={"visible": False}))
@@ -117,6 +118,21 @@ class Dialogue(Element):
             self._type(int(seconds * self.config.speed))
         elif wait is not None and seconds >= wait:
             self.advance()
+
+    def state(self) -> dict[str, Any]:
+        return super().state() | {"text": self.text}
+
+    def saved(self) -> Saved:
+        given = {} if self.lines is self.config.lines else {"lines": [line.model_dump() for line in self.lines]}
+        return super().saved() | given
+
+    def restore(self, saved: Saved) -> None:
+        lines = tuple(map(LineConfig.parse, saved.get("lines", ()))) or self.config.lines
+        index, ticks, typed = (max(int(saved.get(name, 0)), 0) for name in self.changing)
+        self.lines = lines
+        super().restore(saved | {"index": min(index, len(lines) - 1), "ticks": ticks, "typed": typed})
+        if self.visible or self._talk.current is self:
+            self._talk.current = self if self.visible else None
 
     def detach(self) -> None:
         self.stop()

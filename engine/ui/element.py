@@ -7,9 +7,9 @@ from pydantic import Field
 from engine.config.schema import Config
 from engine.config.values import Boolean, Fraction, Integer, NonNegative
 from engine.ecs.phases import TICK_SECONDS
-from engine.ecs.rows import finite
+from engine.ecs.saving import Saved
 from engine.ecs.world import Entity, World
-from engine.ui.values import printable
+from engine.ui.attributes import Tidied, share
 
 
 class ElementConfig(Config):
@@ -59,6 +59,7 @@ class Fade:
     @property
     def level(self) -> float:
         moved = (self._world.tick - self._since) * TICK_SECONDS / self.seconds if self.seconds else 1.0
+        moved = max(moved, 0.0)  # opening a save may turn the clock back
         return min(self._level + moved, 1.0) if self.on else max(self._level - moved, 0.0)
 
     @property
@@ -70,31 +71,9 @@ class Fade:
         if on != self.on:
             self._level, self._since, self.on = self.level, self._world.tick, on
 
-
-class Share:
-    """An attribute that keeps what it is given between 0 and 1."""
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self._name = name
-
-    def __get__(self, element: Any, owner: type) -> float:
-        return self if element is None else vars(element)[self._name]  # type: ignore[return-value]
-
-    def __set__(self, element: Any, value: float) -> None:
-        vars(element)[self._name] = min(max(float(finite(value, self._name)), 0.0), 1.0)
-
-
-class Caption:
-    """An attribute that turns whatever it is given into text that is safe to show."""
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self._name = name
-
-    def __get__(self, element: Any, owner: type) -> str:
-        return self if element is None else vars(element)[self._name]  # type: ignore[return-value]
-
-    def __set__(self, element: Any, value: object) -> None:
-        vars(element)[self._name] = printable(value)
+    def settle(self, on: bool) -> None:
+        """At once."""
+        self._level, self.on = float(on), on
 
 
 class Element:
@@ -103,11 +82,11 @@ class Element:
     changing: ClassVar[tuple[str, ...]] = ()
     """The attributes that make up its state, beside visibility and opacity."""
 
-    opacity = Share()
+    opacity = Tidied(share)
 
     def __init__(self, entity: Entity, config: ElementConfig) -> None:
         self.entity, self.world = entity, entity.world
-        self.opacity, self.layer = config.opacity, config.layer
+        self.opacity, self.layer, self._written = config.opacity, config.layer, config
         self.fade = Fade(self.world, config.fade, config.visible)
         self.world.resource(Hud).add(self)
 
@@ -127,6 +106,16 @@ class Element:
 
     def state(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in ("visible", "opacity", *self.changing)}
+
+    def saved(self) -> Saved:
+        """Only what differs from the scene, whose wording may be mended after the save was made."""
+        now = {name: getattr(self, name) for name in ("visible", "opacity", *self.changing)}
+        return {name: value for name, value in now.items() if value != getattr(self._written, name, None)}
+
+    def restore(self, saved: Saved) -> None:
+        self.fade.settle(bool(saved.get("visible", self._written.visible)))
+        for name in saved.keys() & {"opacity", *self.changing}:
+            setattr(self, name, saved[name])
 
     def detach(self) -> None:
         self.world.resource(Hud).remove(self)

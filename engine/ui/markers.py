@@ -8,7 +8,9 @@ from engine.config.values import Boolean, Color, NonNegative, Positive, Vector3
 from engine.core.arrays import Floats
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity
-from engine.ui.element import Caption, Element, ElementConfig
+from engine.ui.attributes import Tidied, caption, rgba
+from engine.ui.element import Element, ElementConfig
+from engine.ui.theme import Theme
 from engine.ui.values import PicturePath, Words
 
 FADE_SHARE = 0.25
@@ -39,12 +41,14 @@ class MarkerConfig(ElementConfig):
 class Marker(Element):
     rank = 0
     changing = ("text", "color")
-    text = Caption()
+    text, color = Tidied(caption), Tidied(rgba)
 
     def __init__(self, entity: Entity, config: MarkerConfig) -> None:
         super().__init__(entity, config)
         self.config, self.transform = config, entity[Transform]
-        self.text, self.color = config.text, config.color
+        theme = self.world.setting(Theme)
+        plain = theme.accent if config.objective else theme.text
+        self.text, self.color = config.text, config.color or ((1, 1, 1) if config.image else plain)
         self.picture = load_image(config.image) if config.image else None
 
     def strength_at(self, distance: float) -> float:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from engine.ecs.saving import Saved
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity, World
 from engine.physics.player import Player, Viewpoint
@@ -39,4 +40,10 @@ class Players:
             self.held = self.held if on else []
 
     def state(self) -> dict[str, Any]:
-        return {"held": self.held}
+        return self.saved()
+
+    def saved(self) -> Saved:
+        return {"held": [entity for entity in self.held if entity.alive]}
+
+    def restore(self, saved: Saved) -> None:
+        self.held = [entity for entity in saved.get("held", ()) if isinstance(entity, Entity)]

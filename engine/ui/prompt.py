@@ -9,7 +9,8 @@ from engine.ecs.rows import NO_ROW
 from engine.ecs.transform import Transform, Transforms
 from engine.ecs.world import Entity, World
 from engine.ui.actions import check_action
-from engine.ui.element import Caption, Element, ElementConfig, Fade
+from engine.ui.attributes import Tidied, caption
+from engine.ui.element import Element, ElementConfig, Fade
 from engine.ui.players import Players
 from engine.ui.values import Words
 
@@ -36,7 +37,7 @@ class Prompt(Element):
 
     rank = 1
     changing = ("text",)
-    text = Caption()
+    text = Tidied(caption)
 
     def __init__(self, entity: Entity, config: PromptConfig) -> None:
         check_action(entity.world, config.action, config.where("action"))
@@ -60,7 +61,7 @@ class Prompt(Element):
 
 
 class Prompts:
-    """A resource: finds the prompt on offer."""
+    """A resource: finds the prompt on offer. That is worked out afresh on every tick, so it has no state."""
 
     def __init__(self, world: World) -> None:
         self._world = world
@@ -85,9 +86,6 @@ class Prompts:
             self.offered = nearest
         if nearest and self._world.input.pressed(nearest.config.action):
             self._world.events.emit(nearest.config.event, nearest.entity)
-
-    def state(self) -> dict[str, Any]:
-        return {"offered": self.offered and self.offered.entity}
 
     def _nearest(self) -> Prompt | None:
         if (player := self._world.resource(Players).transform) is None:

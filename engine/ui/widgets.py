@@ -1,5 +1,6 @@
 """What is anchored to the screen: panels, text, images, bars and hints about controls."""
 
+from collections.abc import Mapping
 from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
@@ -9,11 +10,14 @@ from engine.config.values import Boolean, Color, Fraction, Name
 from engine.core.errors import DataError, located
 from engine.ecs.world import Entity
 from engine.ui.actions import check_action
-from engine.ui.element import Caption, Element, ElementConfig, Share
+from engine.ui.attributes import Tidied, caption, extent, extent_or_none, pair, rgba, share
+from engine.ui.element import Element, ElementConfig
 from engine.ui.layout import Anchor
+from engine.ui.theme import Theme
 from engine.ui.values import Fonts, Length, Offset, PicturePath, Size, TextSize, Words
 
 MAX_NESTING = 16
+WHITE = (1.0, 1.0, 1.0, 1.0)
 
 
 class WidgetConfig(ElementConfig):
@@ -31,11 +35,14 @@ class Widget(Element):
     """`offset` and `color` can be assigned, like `visible` and `opacity`."""
 
     rank = 3
+    theme_color: ClassVar[str] = "text"
     changing: ClassVar[tuple[str, ...]] = ("offset", "color")
+    offset, color = Tidied(pair), Tidied(rgba)
 
     def __init__(self, entity: Entity, config: WidgetConfig) -> None:
         super().__init__(entity, config)
-        self.anchor, self.offset, self.color = config.anchor, config.offset, config.color
+        self.anchor, self.offset = config.anchor, config.offset
+        self.color = config.color or getattr(self.world.setting(Theme), self.theme_color, WHITE)
         self.panel: Panel | None = None
 
     @property
@@ -55,7 +62,8 @@ class PanelConfig(WidgetConfig):
 
 
 class Panel(Widget):
-    rank = 2
+    rank, theme_color = 2, "panel"
+    size = Tidied(extent_or_none)
     changing = (*Widget.changing, "size")
 
     def __init__(self, entity: Entity, config: PanelConfig) -> None:
@@ -86,7 +94,7 @@ class TextConfig(WidgetConfig):
 
 class Text(Widget):
     changing = (*Widget.changing, "text")
-    text = Caption()
+    text = Tidied(caption)
 
     def __init__(self, entity: Entity, config: TextConfig) -> None:
         super().__init__(entity, config)
@@ -105,6 +113,8 @@ class ImageConfig(WidgetConfig):
 
 
 class Image(Widget):
+    theme_color = "none"
+    size = Tidied(extent)
     changing = (*Widget.changing, "size")
 
     def __init__(self, entity: Entity, config: ImageConfig) -> None:
@@ -127,9 +137,11 @@ class BarConfig(WidgetConfig):
 
 
 class Bar(Widget):
-    changing = (*Widget.changing, "value", "text")
-    value = Share()
-    text = Caption()
+    theme_color = "accent"
+    changing = (*Widget.changing, "value", "text", "size")
+    size = Tidied(extent)
+    value = Tidied(share)
+    text = Tidied(caption)
 
     def __init__(self, entity: Entity, config: BarConfig) -> None:
         super().__init__(entity, config)
@@ -146,13 +158,11 @@ class HintsConfig(WidgetConfig):
 
 
 class Hints(Widget):
-    changing = (*Widget.changing, "actions")
-
     def __init__(self, entity: Entity, config: HintsConfig) -> None:
         for action in config.actions:
             check_action(entity.world, action, config.where("actions", action), button=False)
         super().__init__(entity, config)
-        self.actions = dict(config.actions)
+        self.actions: Mapping[str, str] = config.actions
 
 
 def put_inside(widget: Widget, config: WidgetConfig) -> None:

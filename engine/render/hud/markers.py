@@ -33,10 +33,10 @@ def draw_marker(painter: Painter, marker: Marker) -> None:
         (x, y), way = _keep_within(painter.area.inset(EDGE_GAP, EDGE_GAP), (x, y), ahead)
     elif not (ahead and brush.screen.inset(-WIDEST, -WIDEST).holds((x, y))):
         return
-    color = marker.color or theme.accent
+    color = marker.color
     if marker.picture:
         width, height = (side * ICON / max(marker.picture.size) for side in marker.picture.size)
-        brush.picture(Rect.around((x, y), width, height), marker.picture, marker.color or (1, 1, 1, 1))
+        brush.picture(Rect.around((x, y), width, height), marker.picture, color)
     elif config.objective:
         brush.spot((x, y), 11, faded(theme.panel, 0.7), color, diamond=True)
         brush.spot((x, y), 5, color, diamond=True)
@@ -45,7 +45,7 @@ def draw_marker(painter: Painter, marker: Marker) -> None:
     if way:
         brush.chevron((x + way[0] * 24, y + way[1] * 24), way, 7, color)
     else:
-        text_color = theme.text if lift else marker.color or theme.text
+        text_color = theme.text if lift else color
         painter.label(marker.text, caption.moved(0, -lift), CAPTION_TEXT, text_color, 0.5, shadow=True)
     if config.objective:
         below = caption.moved(0, -lift if way and way[1] > 0.3 else lift)

@@ -6,7 +6,6 @@ from engine.ui.dialogue import Dialogue
 from engine.ui.layout import Pair, Rect, shares_of
 from engine.ui.widgets import Bar, Hints, Image, Panel, Text, Widget
 
-WHITE = (1.0, 1.0, 1.0, 1.0)
 BACKDROP_PADDING = (0.8, 0.4)
 """Of the font's size."""
 SMALL_TEXT, CAPTION_HEIGHT = 17.0, 26.0
@@ -16,7 +15,7 @@ DIALOGUE_WIDTH, DIALOGUE_TEXT, DIALOGUE_PADDING, SPEAKER_HEIGHT = 820.0, 23.0, (
 
 def draw_panel(painter: Painter, panel: Panel) -> None:
     if panel.size is None:
-        painter.brush.box(_panel_rect(painter, panel), panel.color or painter.theme.panel)
+        painter.brush.box(_panel_rect(painter, panel), panel.color)
     else:
         painter.panel(_panel_rect(painter, panel), panel.color)
 
@@ -31,11 +30,11 @@ def draw_text(painter: Painter, text: Text) -> None:
         painter.panel(rect)
     align = (shares_of(text.anchor)[0] or None) if config.align == "auto" else shares_of(config.align)[0]
     shadow = config.shadow and not config.backdrop
-    paragraph.draw(rect.inset(across, down), text.color or painter.theme.text, align, shadow)
+    paragraph.draw(rect.inset(across, down), text.color, align, shadow)
 
 
 def draw_image(painter: Painter, image: Image) -> None:
-    painter.brush.picture(_place(painter, image, image.size), image.picture, image.color or WHITE)
+    painter.brush.picture(_place(painter, image, image.size), image.picture, image.color)
 
 
 def draw_bar(painter: Painter, bar: Bar) -> None:
@@ -46,7 +45,7 @@ def draw_bar(painter: Painter, bar: Bar) -> None:
     painter.label(bar.text, caption, SMALL_TEXT, theme.muted if on_panel else theme.text, shadow=not on_panel)
     painter.brush.box(track, faded(theme.text, 0.16) if on_panel else faded(theme.panel, 0.8), theme.radius)
     if bar.value:
-        painter.brush.box(track._replace(width=width * bar.value), bar.color or theme.accent, theme.radius)
+        painter.brush.box(track._replace(width=width * bar.value), bar.color, theme.radius)
 
 
 def draw_hints(painter: Painter, hints: Hints) -> None:
@@ -62,7 +61,7 @@ def draw_hints(painter: Painter, hints: Hints) -> None:
         keys_x, text_x = (left + width - cap + HINT_GAP, left) if align == 1 else (left, left + cap)
         painter.keys(keys, (keys_x, y + KEY_HEIGHT / 2))
         caption = Rect(text_x, y, width - cap, KEY_HEIGHT)
-        painter.label(text, caption, SMALL_TEXT, hints.color or painter.theme.text, shadow=True)
+        painter.label(text, caption, SMALL_TEXT, hints.color, shadow=True)
         x, y = (x + width + HINT_SPACING, y) if in_a_row else (x, y + HINT_ROW)
 
 

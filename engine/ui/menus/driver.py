@@ -3,6 +3,7 @@
 from typing import Any
 
 from engine.ecs.input import PRESSED_AGAIN
+from engine.ecs.saving import Saved
 from engine.ecs.world import World
 from engine.ui.actions import POINTER
 from engine.ui.layout import Pair
@@ -54,7 +55,18 @@ class MenuDriver:
         return next((menu for menu in reversed(self._menus.showing) if menu.geometry.panel.holds(point)), None)
 
     def state(self) -> dict[str, Any]:
+        return self.saved()
+
+    def saved(self) -> Saved:
         return {"repeating": self._repeating and (self._repeating, self._ticks_held), "dragging": self.dragging}
+
+    def restore(self, saved: Saved) -> None:
+        """After `Menus`, which is the older resource."""
+        way, ticks = saved.get("repeating") or (None, 0)
+        self._repeating, self._ticks_held = way if way in _WAYS else None, int(ticks)
+        self.dragged = menu = self._menus.active
+        sliders = [i for i, item in enumerate(menu.items) if isinstance(item.config, SliderConfig)] if menu else []
+        self.dragging = next((index for index in (SCROLL_BAR, *sliders) if index == saved.get("dragging")), None)
 
     def _steer(self, menu: Menu) -> None:
         """A direction that was already held when the menu opened does nothing."""

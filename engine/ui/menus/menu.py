@@ -3,9 +3,12 @@
 from typing import Any
 
 from engine.core.errors import located, unknown
+from engine.ecs.rows import finite
+from engine.ecs.saving import Saved
 from engine.ecs.world import Entity, World
 from engine.ui.actions import check_action
-from engine.ui.element import Caption, Element, Fade
+from engine.ui.attributes import Tidied, caption
+from engine.ui.element import Element, Fade
 from engine.ui.menus.config import (
     ButtonConfig,
     ChoiceConfig,
@@ -25,7 +28,7 @@ PAUSE_DIM = 0.45
 class Item:
     """`menu["volume"]`. Assigning `value`, `text` or `enabled` emits no event."""
 
-    text = Caption()
+    text = Tidied(caption)
 
     def __init__(self, config: ItemConfig) -> None:
         self.config, self.name = config, config.key
@@ -44,12 +47,18 @@ class Item:
     def usable(self) -> bool:
         return self.enabled and not isinstance(self.config, HeadingConfig)
 
+    def changes(self) -> Saved:
+        """How it differs from the scene."""
+        written = {"text": self.config.caption, "enabled": self.config.enabled, "value": self.config.first_value()}
+        return {name: getattr(self, name) for name, value in written.items() if getattr(self, name) != value}
+
 
 class Menu(Element):
     """Emits `menu_opened`, `menu_closed`, `menu_moved` (item), `menu_pressed` (item), `menu_changed` (item, value)."""
 
     rank = 5
-    title = Caption()
+    changing = ("title",)
+    title = Tidied(caption)
 
     def __init__(self, entity: Entity, config: MenuConfig) -> None:
         if config.action:
@@ -102,10 +111,10 @@ class Menu(Element):
 
     def close(self) -> None:
         """Its sub-menus close too."""
-        for menu in [menu for menu in self._menus.open if menu.opener is self]:
-            menu.close()
         if self.visible:
             self.fade.turn(False)
+            for menu in [menu for menu in self._menus.open if menu.opener is self]:
+                menu.close()
             self._menus.arrange([menu for menu in self._menus.open if menu is not self])
             self.world.events.emit("menu_closed", self.entity)
 
@@ -154,7 +163,19 @@ class Menu(Element):
 
     def state(self) -> dict[str, Any]:
         items = [(item.text, item.enabled, item.value) for item in self.items]
-        return super().state() | {"focus": self.focus, "scroll": self.scroll, "title": self.title, "items": items}
+        return super().state() | {"focus": self.focus, "scroll": self.scroll, "items": items}
+
+    def saved(self) -> Saved:
+        changed = {item.name: changes for item in self.items if (changes := item.changes())}
+        return super().saved() | {"focus": self.focus, "scroll": self.scroll, "items": changed}
+
+    def restore(self, saved: Saved) -> None:
+        super().restore(saved)
+        self.focus = min(max(int(saved.get("focus", 0)), 0), len(self.items) - 1)
+        self.scroll_to(finite(saved.get("scroll", 0.0), "scroll"))
+        for name, changes in dict(saved.get("items", {})).items():
+            for attribute in {"text", "enabled", "value"} & set(changes) if name in self._by_name else ():
+                setattr(self[name], attribute, changes[attribute])
 
     def detach(self) -> None:
         self.close()
@@ -201,13 +222,26 @@ class Menus:
 
     def arrange(self, menus: list[Menu]) -> None:
         self.open = menus
-        for menu in menus:
+        for menu in (menu for menu in menus if menu.visible):
             menu.uncovered.turn(not any(other.opener is menu for other in menus))
         if (pausing := any(menu.config.pause for menu in menus)) != self.pausing:
             self.pausing = self._world.paused = pausing
 
     def state(self) -> dict[str, Any]:
+        return self.saved()
+
+    def saved(self) -> Saved:
         return {"open": [(menu.entity, menu.opener and menu.opener.entity) for menu in self.open]}
+
+    def restore(self, saved: Saved) -> None:
+        """Each menu has restored whether it is open. This adds their order, and which stands in for which."""
+        by_entity = {menu.entity: menu for menu in self.all if menu.visible}
+        ordered: list[Menu] = []
+        for entity, opener in saved.get("open", ()):
+            if (menu := by_entity.get(entity)) and menu not in ordered:
+                menu.opener = by_entity.get(opener) if by_entity.get(opener) in ordered else None
+                ordered.append(menu)
+        self.arrange([*(menu for menu in by_entity.values() if menu not in ordered), *ordered])
 
 
 def check_submenus(entity: Entity, config: MenuConfig) -> None:
