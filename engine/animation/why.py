@@ -105,7 +105,9 @@ class _Explanation:
 
     def _line(self, index: int, verdict: str) -> str:
         place = self.legend.transitions[index].where()
-        return f"{self._route(index)} {verdict}" + (f", {Path(place.path).name}:{place.line}" if place else "")
+        return f"{self._route(index)} {verdict}" + (
+            f", {Path(place.path).name}:{place.line}" if place and place.line else ""
+        )
 
 
 def _boolean(value: float) -> str:

@@ -11,7 +11,7 @@ from rich.table import Table
 
 from tools.bench.measure import Inputs, Result, UnavailableError, UnequalWorkError
 
-WORKLOADS = ("foxes",)
+WORKLOADS = ("foxes", "particles", "terrain_rays", "voxel_carve")
 """Modules of this package."""
 
 

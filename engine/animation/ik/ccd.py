@@ -1,8 +1,11 @@
 """Cyclic coordinate descent."""
 
+import math
+
 from engine.animation.ik.chain import (
+    is_crawling,
     is_stuck,
-    kink,
+    match_reach,
     place_links,
     reach_first,
     read_chain,
@@ -20,9 +23,7 @@ from engine.core.vec import Vec
 _FIRST_SLACK = 0.05
 """Radians. A joint that is this nearly right is left alone, so that the early, coarse sweeps move few of them."""
 _TIGHTENING = 0.4
-_OVERSHOOT = 1.7
-"""Near full reach, plain steps undo each other and crawl. Overshooting each one converges many times sooner."""
-_PLAIN_SWEEPS = 4
+_PLAIN_SWEEPS = 6
 
 
 @kernel
@@ -41,23 +42,19 @@ def solve_ccd(stage: Stage, links: Records, poses: Records, iterations: int, tol
 
 @part
 def _descend(links: Records, poses: Records, goal: Vec, iterations: int, tolerance: float, max_step: float) -> None:
-    slack, previous_miss, has_kinked = _FIRST_SLACK, -1.0, False
+    slack, previous_miss = _FIRST_SLACK, math.inf
     for sweep in range(iterations):
         miss = vec.distance(vec.load(poses[-1].position), goal)
-        if miss <= tolerance:
+        if miss <= tolerance or (sweep > _PLAIN_SWEEPS and is_stuck(miss, previous_miss)):
             return
-        if sweep > _PLAIN_SWEEPS and is_stuck(miss, previous_miss):
-            if has_kinked or sweep > iterations // 2:
-                return
-            kink(links, poses)
-            has_kinked = True
+        if sweep >= _PLAIN_SWEEPS and is_crawling(miss, previous_miss):
+            match_reach(links, poses, goal, max_step)
         tip = vec.load(poses[-1].position)
-        gain = _OVERSHOOT if _PLAIN_SWEEPS <= sweep < iterations - _PLAIN_SWEEPS else 1.0
         for index in range(len(links) - 2, -1, -1):
             swing = swing_towards(links, poses, index, tip, goal)
             angle, pivot = vec.length(swing), vec.load(poses[index].position)
             if angle > slack:
-                turn = quat.from_vector(vec.scale(swing, min(gain, max_step / angle)))
+                turn = quat.from_vector(vec.scale(swing, min(1.0, max_step / angle)))
                 tip = vec.add(pivot, quat.rotate(turn_link(links, poses, index, turn), vec.sub(tip, pivot)))
         place_links(links, poses, 0, len(links))
         slack, previous_miss = slack * _TIGHTENING, miss

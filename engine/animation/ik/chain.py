@@ -10,7 +10,7 @@ from engine.core.kernel import kernel, part
 from engine.core.quat import Quat
 from engine.core.vec import Vec
 
-_KINK = 0.15  # radians
+_CRAWLING = 0.7
 
 
 @kernel
@@ -29,7 +29,6 @@ def read_chain(links: Records, poses: Records, joints: Floats) -> None:
         quat.store(pose.above, above)
         quat.store(pose.local, limited(link, local) if link.turns else local)
         vec.store(pose.offset, offset)
-        pose.stuck = False
     place_links(links, poses, 0, len(links))
 
 
@@ -132,18 +131,38 @@ def reach_first(links: Records, poses: Records, goal: Vec) -> bool:
 
 
 @kernel
-def kink(links: Records, poses: Records) -> None:
-    """Bends the chain a little. Dead straight with the goal on its line, no joint has a reason to turn either way."""
-    for index in range(1, len(links)):
-        link = links[index]
-        if link.turns:
-            axis = vec.perpendicular(vec.load(link.bone))
-            if link.limit == HINGE:
-                axis = vec.scale(vec.load(link.axis), math.copysign(1.0, link.range[0] + link.range[1]))
-            turn_link(links, poses, index, quat.about(quat.rotate(above_of(links, poses, index), axis), _KINK))
+def match_reach(links: Records, poses: Records, goal: Vec, max_step: float) -> None:
+    """Bends or straightens each joint until the tip is as far from the root as the goal is, then swings the root.
+
+    Aiming at the goal changes a nearly straight or folded chain's length very slowly, and a dead straight one's not at
+    all. This sets that length directly, by the law of cosines.
+    """
+    root = vec.load(poses[0].position)
+    for index in range(len(links) - 2, 0, -1):
+        link, pivot = links[index], vec.load(poses[index].position)
+        inner, outer = vec.sub(pivot, root), vec.sub(vec.load(poses[-1].position), pivot)
+        axis = vec.unit(vec.cross(inner, outer), vec.perpendicular(inner))
+        if link.limit == HINGE:
+            axis = hinge_axis(links, poses, index)
+        across = vec.length(vec.reject(inner, axis)) * vec.length(vec.reject(outer, axis))
+        if across > vec.TINY:
+            fixed = vec.dot(inner, inner) + vec.dot(outer, outer) + 2.0 * vec.dot(inner, axis) * vec.dot(outer, axis)
+            wanted = math.acos(vec.clamp((vec.distance(goal, root) ** 2 - fixed) / (2.0 * across), -1.0, 1.0))
+            angle = vec.angle_about(axis, inner, outer)
+            side = link.range[0] + link.range[1] if link.limit == HINGE and abs(angle) < 0.1 else angle
+            step = vec.clamp(math.copysign(wanted, side) - angle, -max_step, max_step)
+            turn_link(links, poses, index, quat.about(axis, step))
             place_links(links, poses, index + 1, len(links))
+    swing = swing_towards(links, poses, 0, vec.load(poses[-1].position), goal)
+    turn_link(links, poses, 0, quat.from_vector(vec.scale(swing, min(1.0, max_step / max(vec.length(swing), 1e-9)))))
+    place_links(links, poses, 1, len(links))
+
+
+@part
+def is_crawling(miss: float, previous_miss: float) -> bool:
+    return miss > _CRAWLING * previous_miss
 
 
 @part
 def is_stuck(miss: float, previous_miss: float) -> bool:
-    return abs(previous_miss - miss) < 1e-5 * miss
+    return abs(previous_miss - miss) < 1e-6 * miss

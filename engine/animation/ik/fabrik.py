@@ -1,9 +1,12 @@
 """Forward and backward reaching. The forward pass turns real joints, so limits and bone lengths always hold."""
 
+import math
+
 from engine.animation.ik.chain import (
     hinge_axis,
+    is_crawling,
     is_stuck,
-    kink,
+    match_reach,
     place_links,
     reach_first,
     read_chain,
@@ -17,6 +20,9 @@ from engine.core import quat, vec
 from engine.core.arrays import Records
 from engine.core.kernel import kernel, part
 from engine.core.vec import Vec
+
+_PLAIN_PASSES = 6
+_MOST_BEND = math.radians(20)
 
 
 @kernel
@@ -35,16 +41,13 @@ def solve_fabrik(stage: Stage, links: Records, poses: Records, iterations: int, 
 
 @part
 def _reach(links: Records, poses: Records, goal: Vec, iterations: int, tolerance: float) -> None:
-    previous_miss, has_kinked = -1.0, False
+    previous_miss = math.inf
     for iteration in range(iterations):
         miss = vec.distance(vec.load(poses[-1].position), goal)
-        if miss <= tolerance:
+        if miss <= tolerance or (iteration > _PLAIN_PASSES and is_stuck(miss, previous_miss)):
             return
-        if is_stuck(miss, previous_miss):
-            if has_kinked or iteration > iterations // 2:
-                return
-            kink(links, poses)
-            has_kinked = True
+        if iteration >= _PLAIN_PASSES and is_crawling(miss, previous_miss):
+            match_reach(links, poses, goal, _MOST_BEND)
         _drag_backward(poses, goal)
         _follow_forward(links, poses, goal)
         previous_miss = miss

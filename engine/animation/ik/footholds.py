@@ -82,6 +82,8 @@ def choose_footholds(
                 continue
             joint = stage.matrices[instance.pose, walk.limbs[index].tip]
             planted, foot.swing, to_landing, landing = _blended_step(walk, nodes, node_states[row], index)
+            foot.lifted_early = foot.lifted_early and planted and not is_standing
+            planted = planted and not foot.lifted_early
             if foot.known and locks:
                 _hold(foot, leg, joint, placement, carried, turned, planted)
                 if is_standing and planted and _needs_step(feet, index, leg):
@@ -100,6 +102,14 @@ def choose_footholds(
 @part
 def to_ball(foot: Record, leg: Record, joint: Floats) -> Vec:
     return quat.rotate(quat.load(foot.turn), vec.sub(point_on(joint, leg.ball), origin_of(joint)))
+
+
+@part
+def count_planted(feet: Records) -> int:
+    count = 0
+    for index in range(len(feet)):
+        count += 1 if feet[index].planted else 0
+    return count
 
 
 @part
@@ -128,18 +138,18 @@ def _follow_body(
 @part
 def _blended_step(walk: Walk, nodes: Records, states: Records, leg: int) -> tuple[bool, float, float, Vec]:
     """Whether the foot is down; or else its progress through the swing, the seconds left, and where it will land."""
-    total = lifted = swing = to_landing = x = z = 0.0
+    total = depth = swing = to_landing = x = z = 0.0
     for index in range(len(walk.clips)):
         node, state = nodes[walk.clips[index, 0]], states[walk.clips[index, 0]]
         if state.motion > 0.0:
             moment = int(split_time(node, state.time)[1] / node.duration * (walk.clips[index, 2] - 1) + 0.5)
             step = walk.steps[walk.clips[index, 1] + moment, leg]
-            total += state.motion * step.say
-            share = 0.0 if step.planted else state.motion * step.say
-            lifted, swing, to_landing = lifted + share, swing + share * step.swing, to_landing + share * step.to_landing
+            share = state.motion * step.say
+            total, depth = total + share, depth + share * step.depth
+            swing, to_landing = swing + share * step.swing, to_landing + share * step.to_landing
             x, z = x + share * step.landing[0], z + share * step.landing[1]
-    per_lifted = 1.0 / max(lifted, 1e-9)
-    return lifted <= 0.5 * total, swing * per_lifted, to_landing * per_lifted, (x * per_lifted, 0.0, z * per_lifted)
+    mean = 1.0 / max(total, 1e-9)
+    return depth >= 0.0, swing * mean, to_landing * mean, (x * mean, 0.0, z * mean)
 
 
 @part
@@ -154,6 +164,7 @@ def _hold(
     foot: Record, leg: Record, joint: Floats, placement: Placement, carried: Vec, turned: float, planted: bool
 ) -> None:
     """Sets the foot's offset and yaw from the animated foot."""
+    foot.on_ball = False
     if foot.planted and planted:
         foot.yaw = vec.clamp(foot.yaw - turned, -_MOST_YAW, _MOST_YAW)
     else:
@@ -163,9 +174,9 @@ def _hold(
         foot.restep = foot.restep if foot.restep < 1.0 else 0.0
     quat.store(foot.turn, quat.mul(quat.between(vec.Y, vec.load(foot.normal)), quat.about(vec.Y, foot.yaw)))
     if foot.planted and planted:
-        on_ball = point_on(joint, leg.heel)[1] - point_on(joint, leg.toe)[1] > _HEEL_LIFTED * leg.length
-        pin = to_entity(placement, vec.add(vec.load(foot.ball_at if on_ball else foot.ankle_at), carried))
-        x, _, z = vec.sub(vec.sub(pin, to_ball(foot, leg, joint)) if on_ball else pin, origin_of(joint))
+        foot.on_ball = point_on(joint, leg.heel)[1] - point_on(joint, leg.toe)[1] > _HEEL_LIFTED * leg.length
+        pin = to_entity(placement, vec.add(vec.load(foot.ball_at if foot.on_ball else foot.ankle_at), carried))
+        x, _, z = vec.sub(vec.sub(pin, to_ball(foot, leg, joint)) if foot.on_ball else pin, origin_of(joint))
         strain = math.hypot(x, z) / (_MOST_OFFSET * leg.length)
         kept = 0.0 if strain > 3.0 else 1.0 / max(strain, 1.0)  # dragged when too far behind; dropped after a teleport
         foot.offset[0], foot.offset[1] = x * kept, z * kept
@@ -174,9 +185,7 @@ def _hold(
 @part
 def _needs_step(feet: Records, index: int, leg: Record) -> bool:
     """Whether a standing body should step this foot back under itself. The others must all be down."""
-    all_down = True
-    for other in range(len(feet)):
-        all_down = all_down and feet[other].planted
+    all_down = count_planted(feet) == len(feet)
     foot = feet[index]
     return all_down and (
         math.hypot(foot.offset[0], foot.offset[1]) > _UNTIDY * leg.length or abs(foot.yaw) > _MOST_YAW / 2.0

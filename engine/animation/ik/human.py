@@ -1,4 +1,4 @@
-"""A person's joint limits, by role. They are laid out on the body's own axes, so they fit a T pose and an A pose alike."""
+"""A person's joint limits, by role. They lie on the body's own axes, so they fit a T pose and an A pose alike."""
 
 import math
 

@@ -1,21 +1,27 @@
 """Damped least squares: each step is J' (J J' + damping I)^-1 e, for the stacked errors e of all effectors.
 
 The damping follows the size of the error, which keeps steps small far from a solution and lets them finish near one.
+It also grows after any step that overshoots, as happens around a target that is out of reach.
 """
 
 import math
 from typing import NamedTuple
 
-from engine.animation.ik.chain import hinge_axis, is_stuck, kink, place_links, read_chain, turn_link, write_chain
-from engine.animation.ik.tables import HINGE, Stage
+from engine.animation.ik.chain import above_of, hinge_axis, is_stuck, place_links, read_chain, turn_link, write_chain
+from engine.animation.ik.tables import FREE, HINGE, Stage
 from engine.animation.joints import origin_of
 from engine.core import quat, vec
-from engine.core.arrays import Floats, Ints, Record, Records
+from engine.core.arrays import Floats, Ints, Records
 from engine.core.kernel import kernel, part
 from engine.core.vec import Vec
 
 _AXES = (vec.X, vec.Y, vec.Z)
 _LEAST_DAMPING = 1e-5
+_KINK = 0.15  # radians
+_HINGE_KINK = 0.6
+_STALLED = 0.002
+_ROOT_MOBILITY = 0.3
+_TRIAL = 0.1  # of a step: enough to tell a joint that is at its limit from one that is only near it
 
 
 class System(NamedTuple):
@@ -52,29 +58,43 @@ def _converge(
     size, home = 1e-9, vec.load(poses[0].position)
     for index in range(1, len(links)):
         size += vec.length(vec.load(poses[index].offset)) / len(goals)
-    previous_miss, has_kinked = -1.0, False
+    previous_miss, has_kinked, caution = -1.0, False, 1.0
     for iteration in range(iterations):
         miss, squared = _measure(poses, system, goals)
         if miss <= tolerance:
             return
-        if is_stuck(math.sqrt(squared), previous_miss):
-            if has_kinked or iteration > iterations // 2:
-                return
-            kink(links, poses)
+        if has_kinked and is_stuck(math.sqrt(squared), previous_miss):
+            return
+        if not has_kinked and iteration < iterations // 2 and abs(previous_miss - math.sqrt(squared)) < _STALLED * miss:
+            _kink(links, poses)
             has_kinked, previous_miss = True, -1.0
             continue
-        _fill_jacobian(links, poses, system, 0.3 * size if shift > 0.0 else 0.0)
-        _solve_normal_equations(system, max(0.5 * squared, 0.25 * miss * size) + _LEAST_DAMPING * size * size)
+        caution = caution * 3.0 if 0.0 < previous_miss < math.sqrt(squared) else max(caution * 0.8, 1.0)
+        damping = caution * (max(0.5 * squared, 0.05 * miss * size) + _LEAST_DAMPING * size * size)
+        mobility = _ROOT_MOBILITY * size if shift > 0.0 else 0.0
+        moved = vec.sub(vec.load(poses[0].offset), home)
+        for index in range(len(links)):
+            vec.store(poses[index].blocked, vec.ZERO)
+        outward = vec.ZERO
+        for attempt in range(2):  # a step that runs into limits is planned again, without the ways that are barred
+            _measure(poses, system, goals)
+            _fill_jacobian(links, poses, system, mobility, outward)
+            _solve_normal_equations(system, damping)
+            nudge = vec.scale(_along_axes(system, 3 * len(links)), mobility)
+            if attempt == 0 and vec.length(moved) > 0.999 * shift and vec.dot(nudge, moved) > 0.0:
+                outward = vec.unit(moved, vec.ZERO)
+            if attempt == 1 or not (_find_blocked(links, poses, system) or outward != vec.ZERO):
+                break
         for index in range(len(links) - 1, -1, -1):
             if links[index].turns:
-                _step(links, poses, index, _push(system, 3 * index, links[index], hinge_axis(links, poses, index)))
-        moved = vec.along(vec.sub(vec.load(poses[0].offset), home), _along_axes(system, 3 * len(links)), 0.3 * size)
+                turn_link(links, poses, index, quat.from_vector(_push(links, poses, system, index)))
+        moved = vec.add(moved, nudge)
         vec.store(poses[0].offset, vec.along(home, vec.unit(moved, vec.ZERO), min(vec.length(moved), shift)))
         place_links(links, poses, 0, len(links))
         previous_miss = math.sqrt(squared)
 
 
-@part
+@kernel
 def _measure(poses: Records, system: System, goals: Floats) -> tuple[float, float]:
     """Fills in the errors, and returns the largest and the sum of their squares."""
     miss = squared = 0.0
@@ -86,19 +106,21 @@ def _measure(poses: Records, system: System, goals: Floats) -> tuple[float, floa
 
 
 @part
-def _fill_jacobian(links: Records, poses: Records, system: System, mobility: float) -> None:
+def _fill_jacobian(links: Records, poses: Records, system: System, mobility: float, outward: Vec) -> None:
     for index in range(system.jacobian.size):
         system.jacobian.flat[index] = 0.0
     for effector in range(len(system.effectors)):
         tip, index = vec.load(poses[system.effectors[effector]].position), links[system.effectors[effector]].parent
         while index >= 0:
             lever, is_hinge = vec.sub(tip, vec.load(poses[index].position)), links[index].limit == HINGE
-            for way in range(0 if poses[index].stuck else 1 if is_hinge else 3):
+            for way in range(1 if is_hinge else 3):
                 axis = hinge_axis(links, poses, index) if is_hinge else _AXES[way]
+                axis = vec.reject(axis, vec.load(poses[index].blocked))
                 vec.store(system.jacobian[3 * index + way, 3 * effector :], vec.cross(axis, lever))
             index = links[index].parent
         for way in range(3):
-            system.jacobian[3 * len(links) + way, 3 * effector + way] = mobility
+            slide = vec.scale(vec.reject(_AXES[way], outward), mobility)
+            vec.store(system.jacobian[3 * len(links) + way, 3 * effector :], slide)
 
 
 @part
@@ -135,14 +157,39 @@ def _along_axes(system: System, row: int) -> Vec:
     return x, y, z
 
 
-@part
-def _push(system: System, row: int, link: Record, axis: Vec) -> Vec:
-    push = _along_axes(system, row)
-    return vec.scale(axis, push[0]) if link.limit == HINGE else push
+@kernel
+def _push(links: Records, poses: Records, system: System, index: int) -> Vec:
+    """The planned turn of one link, as axis times angle."""
+    push = _along_axes(system, 3 * index)
+    return vec.scale(hinge_axis(links, poses, index), push[0]) if links[index].limit == HINGE else push
 
 
 @part
-def _step(links: Records, poses: Records, index: int, push: Vec) -> None:
-    """A joint that its limit stops sits out the next step, so that the others take over its share."""
-    made = quat.to_vector(turn_link(links, poses, index, quat.from_vector(push)))
-    poses[index].stuck = vec.dot(made, push) < 0.5 * vec.dot(push, push) - 1e-14
+def _find_blocked(links: Records, poses: Records, system: System) -> bool:
+    """Notes, for each joint that is against a limit, the way in which the planned step presses on it."""
+    found = False
+    for index in range(len(links)):
+        pose = poses[index]
+        if links[index].turns and links[index].limit != FREE:
+            local, total = quat.load(pose.local), quat.load(pose.total)
+            trial = vec.scale(_push(links, poses, system, index), _TRIAL)
+            refused = vec.sub(trial, quat.to_vector(turn_link(links, poses, index, quat.from_vector(trial))))
+            quat.store(pose.local, local)
+            quat.store(pose.total, total)
+            if vec.length(refused) > 0.1 * vec.length(trial):
+                vec.store(pose.blocked, vec.unit(refused, vec.ZERO))
+                found = True
+    return found
+
+
+@part
+def _kink(links: Records, poses: Records) -> None:
+    """Bends every joint a little. Dead straight with the goal on its line, none has a reason to turn either way."""
+    for index in range(len(links)):
+        link = links[index]
+        if link.turns:
+            axis, angle = vec.perpendicular(vec.load(link.bone)), _KINK
+            if link.limit == HINGE:
+                axis, angle = vec.load(link.axis), math.copysign(_HINGE_KINK, link.range[0] + link.range[1])
+            turn_link(links, poses, index, quat.about(quat.rotate(above_of(links, poses, index), axis), angle))
+            place_links(links, poses, index + 1, len(links))

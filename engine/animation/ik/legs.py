@@ -9,11 +9,12 @@ from engine.animation.ik.footholds import Walk
 from engine.animation.ik.rigging import chain_between, limb_table, middle_joint
 from engine.animation.ik.schema import FeetConfig
 from engine.assets.rig import Rig
-from engine.core.arrays import Bools, Floats, Records
+from engine.core.arrays import Bools, Ints, Records
 from engine.core.errors import DataError, located
 
 _STILL_CLIP_SAY = 0.02
-"""An idle always has its feet down. Blended with a walk, it must not outvote the walk's steps until that is all but gone."""
+"""An idle always has its feet down. It must not outvote the steps of a walk until that is all but gone."""
+_MID_STEP = 0.25
 
 
 def find_legs(config: FeetConfig, rig: Rig) -> list[tuple[int, int, int]]:
@@ -74,17 +75,22 @@ def _steps(take: Take, feet: tuple[int, ...]) -> Records:
     if take.travel != "keep" or gait.footfalls:  # as it is played: with no travel
         spots -= (spots[-1] - spots[0]).mean(axis=0) * (times / take.duration)[:, None, None]
     steps = np.zeros(gait.contacts.T.shape, tables.STEP)
-    steps["planted"], steps["say"] = gait.contacts.T, _STILL_CLIP_SAY if gait.contacts.all() else 1.0
+    steps["say"] = _STILL_CLIP_SAY if gait.contacts.all() else 1.0
+    stride = len(times) / max(len(gait.footfalls) / len(feet), 1)
     for foot, planted in enumerate(gait.contacts):
-        since, until = _samples_to_contact(planted[::-1])[::-1], _samples_to_contact(planted)
-        steps["swing"][:, foot] = since / np.maximum(since + until, 1)
-        steps["to_landing"][:, foot] = until * times[1]
-        steps["landing"][:, foot] = spots[(np.arange(len(times)) + until.astype(int)) % len(times), foot]
+        since, until = _samples_to(planted[::-1])[::-1], _samples_to(planted)
+        landed, lifts = _samples_to(~planted[::-1])[::-1], _samples_to(~planted)
+        depth = np.where(planted, np.minimum(landed, lifts) - 0.5, 0.5 - np.minimum(since, until)) / stride
+        steps["depth"][:, foot] = depth if planted.any() != planted.all() else np.where(planted, _MID_STEP, -_MID_STEP)
+        # A blend may lift a foot that this clip still has down, so a contact takes the values of the nearer swing.
+        nearest = (np.arange(len(times)) + np.where(lifts < landed, lifts, -landed)) % len(times)
+        steps["swing"][:, foot] = (since / np.maximum(since + until, 1))[nearest]
+        steps["to_landing"][:, foot] = until[nearest] * times[1]
+        steps["landing"][:, foot] = spots[(nearest + until[nearest]) % len(times), foot]
     return steps
 
 
-def _samples_to_contact(planted: Bools) -> Floats:
-    """From each sample to the next that is planted, round the loop; 0 if there is none."""
-    here = np.arange(len(planted))
-    down = np.flatnonzero(np.tile(planted, 2))
-    return np.asarray(down[np.searchsorted(down, here)] - here if len(down) else 0 * here, float)
+def _samples_to(marked: Bools) -> Ints:
+    """From each sample to the next that is marked, round the loop; 0 if none is."""
+    here, found = np.arange(len(marked)), np.flatnonzero(np.tile(marked, 2))
+    return np.asarray(found[np.searchsorted(found, here)] - here if len(found) else 0 * here)

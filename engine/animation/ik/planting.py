@@ -1,8 +1,17 @@
-"""Foot IK, second half: given the ground that the rays found, lift and tilt each foot, lower the hips, bend the legs."""
+"""Foot IK, second half: on the ground that the rays found, lift and tilt each foot, lower the hips, bend the legs."""
 
 import math
 
-from engine.animation.ik.footholds import AT_LANDING, RAYS_PER_FOOT, UNDER_ANKLE, UNDER_BALL, Footing, Walk, to_ball
+from engine.animation.ik.footholds import (
+    AT_LANDING,
+    RAYS_PER_FOOT,
+    UNDER_ANKLE,
+    UNDER_BALL,
+    Footing,
+    Walk,
+    count_planted,
+    to_ball,
+)
 from engine.animation.ik.goals import Placement, to_entity, to_world
 from engine.animation.ik.tables import Stage
 from engine.animation.ik.two_bone import bend_limb, swung_bend
@@ -10,6 +19,7 @@ from engine.animation.joints import move_joints, origin_of, point_on, rotation_o
 from engine.core import quat, vec
 from engine.core.arrays import Floats, Record, Records
 from engine.core.kernel import kernel, part
+from engine.core.vec import Vec
 from engine.ecs.phases import TICK_SECONDS
 from engine.ecs.transform_kernels import world_pose
 
@@ -17,10 +27,13 @@ from engine.ecs.transform_kernels import world_pose
 _STRAIGHTEST = 0.995
 _MOST_DROP = 0.45
 _MOST_LIFT = 0.6
+_MOST_LUNGE = 0.08  # a foot that is pushing off lifts, rather than pull the hips down further
 _MOST_HOVER = 0.06  # a planted sole that the clip leaves higher than this is standing on something of its own
 _RESTEP_HEIGHT = 0.06
+_CLEARANCE = 0.025
+_CLIMB = 1.5  # how high a moving foot must be, for each unit that it moves in a tick
 _STEEPEST = math.cos(math.radians(50))
-_TILT_SECONDS, _SWING_SECONDS, _FIRM_SECONDS, _RISE_SECONDS = 0.05, 0.03, 0.03, 0.15
+_TILT_SECONDS, _SWING_SECONDS, _FIRM_SECONDS, _RISE_SECONDS = 0.05, 0.03, 0.03, 0.08
 
 
 @kernel
@@ -41,7 +54,10 @@ def plant_feet(
         for index in range(len(feet)):
             foot, limb, leg = feet[index], walk.limbs[index], walk.legs[index]
             _lift(foot, leg, joints[limb.tip], placement, hits[(row * len(feet) + index) * RAYS_PER_FOOT :])
-            drop = max(drop, _drop_needed(foot, limb, leg, joints))
+            needed = _drop_needed(foot, limb, leg, joints)
+            drop = max(drop, needed)
+            if foot.on_ball and foot.swing < 0.5 and needed > _MOST_LUNGE * leg.length and count_planted(feet) > 1:
+                foot.lifted_early = True
         stance.drop = max(drop, stance.drop + (drop - stance.drop) * vec.approach(TICK_SECONDS, _RISE_SECONDS))
         move_joints(joints, body[0], body[1], quat.IDENTITY, vec.ZERO, (0.0, -stance.drop * status.weight, 0.0))
         for index in range(len(feet)):
@@ -74,8 +90,13 @@ def _lift(foot: Record, leg: Record, joint: Floats, placement: Placement, hits: 
     by_ball = _height(hits[UNDER_BALL], placement, under_ankle) + (ball[1] - sunk) / tilt[1] - reach[1]
     ground = max(by_ankle, by_ball) - ankle[1]
     if not foot.planted:
-        rise = max(_height(hits[AT_LANDING], placement, under_ankle) - under_ankle, 0.0)
-        ground += min(rise, _MOST_LIFT * leg.length / 2.0) * vec.smoothstep(foot.swing * 1.5)
+        if hits[AT_LANDING].hit:  # an even slope lifts the foot as it goes; a step must be met early
+            ahead = vec.sub(to_entity(placement, vec.load(hits[AT_LANDING].point)), (ankle[0], under_ankle, ankle[2]))
+            rise = min(vec.dot(ahead, tilt) / tilt[1], ahead[1])
+            ground += vec.clamp(rise, 0.0, _MOST_LIFT * leg.length / 2.0) * vec.smoothstep(foot.swing * 1.5)
+        if foot.known:  # a foot that moves is clear of the ground, or it would seem to slide
+            moved = min(_moved(placement, foot.ankle_at, ankle), _moved(placement, foot.ball_at, vec.add(ankle, reach)))
+            ground += max(min(_CLIMB * moved, _CLEARANCE * leg.length) - (hover - sunk), 0.0)
         ground += _RESTEP_HEIGHT * leg.length * math.sin(math.pi * foot.restep)
         if foot.known and ground < foot.ground:  # off the edge of a step, come down gently
             ground = foot.ground + (ground - foot.ground) * max(
@@ -86,6 +107,12 @@ def _lift(foot: Record, leg: Record, joint: Floats, placement: Placement, hits: 
     foot.known = True
     vec.store(foot.ankle_at, to_world(placement, vec.load(foot.goal)))
     vec.store(foot.ball_at, to_world(placement, vec.add(vec.load(foot.goal), reach)))
+
+
+@part
+def _moved(placement: Placement, before: Floats, now: Vec) -> float:
+    x, _, z = vec.sub(now, to_entity(placement, vec.load(before)))
+    return math.hypot(x, z)
 
 
 @part

@@ -116,7 +116,7 @@ class IterativeConfig(SolverConfig):
 
 
 class CcdConfig(IterativeConfig):
-    """Cyclic coordinate descent: each joint in turn swings the tip at the target. It curls from the tip, like a neck."""
+    """Cyclic coordinate descent: each joint in turn swings the tip at the target, curling it like a neck."""
 
     kind = "ccd"
 

@@ -50,7 +50,7 @@ LINK_POSE = record(
     offset="3f8",  # from the parent, before the parent's `total`
     position="3f8",
     wanted="3f8",  # FABRIK's position for it
-    stuck=bool,  # a hinge against its stop
+    blocked="3f8",  # the Jacobian's: an axis about which a limit stops it, or zero
 )
 
 LEG = record(
@@ -59,12 +59,18 @@ LEG = record(
     ball="3f8",
     length="f8",
 )
-STEP = record(planted=bool, say="f8", swing="f8", to_landing="f8", landing="2f8")
-"""One foot at one moment of a clip: whether it is down; or else its progress through the swing, the seconds left, and
-the x and z at which it will land. `say` scales the clip's weight in the vote on whether the foot is down."""
+STEP = record(depth="f8", say="f8", swing="f8", to_landing="f8", landing="2f8")
+"""One foot at one moment of a clip.
+
+`depth` is how far inside a contact it is, as a share of the stride, and negative in the air: blending it blends the
+times of landing and lifting. `say` scales the clip's weight in that blend. The rest describe a swing: its progress,
+the seconds left, and the x and z at which it will land.
+"""
 FOOT = record(
     known=bool,  # the fields down to `restep` hold the previous tick
     planted=bool,
+    on_ball=bool,
+    lifted_early=bool,  # out of reach behind, while the clips still have it down
     ankle_at="3f8",  # in the world
     ball_at="3f8",
     offset="2f8",  # x and z from the animated foot
