@@ -13,11 +13,13 @@ from engine.ecs.rows import NO_ROW, RowHandle, Rows
 from engine.ecs.saving import Saved
 from engine.ecs.transform import Transform, Transforms
 from engine.ecs.world import Entity, World
-from engine.navigation.agent_record import AGENT, FOLLOW, GO_TO, IDLE, PATROL, WANDER
+from engine.navigation.agent_record import AGENT, FOLLOW, GO_TO, IDLE, PATROL, ROUTE_POINTS, WANDER
 from engine.navigation.config import AgentConfig, NavigationConfig
 from engine.navigation.crowding import NEIGHBOUR
+from engine.navigation.lattice import Lattice
 from engine.navigation.paths import Navigation
-from engine.navigation.steering import route_agents, steer_agents
+from engine.navigation.search import TRIP, Scratch, find_routes
+from engine.navigation.steering import steer_agents, take_routes
 from engine.navigation.survey import Walker, walker_sizes
 from engine.physics.character import Character, Characters
 from engine.physics.player import Player
@@ -50,13 +52,13 @@ class Agents(Rows):
         asking, arrived = steer_agents(rows, characters, transforms.data, self._near, self._heads, TICK_SECONDS)
         if asking or self.debt:
             credit = self.world.setting(NavigationConfig).budget - self.debt
-            self.debt = max(-self._route(characters, transforms.data, credit), 0)
+            self.debt = max(-self._route(characters, credit) if credit > 0 else -credit, 0)
         if arrived:
             for row in np.flatnonzero(rows["arrived"]):
                 entity = transforms.entities[rows[row]["transform"]]
                 self.world.events.emit("arrived", entity, reached=not rows[row]["stranded"])
 
-    def _route(self, characters: Records, transforms: Records, credit: int) -> int:
+    def _route(self, characters: Records, credit: int) -> int:
         """Serve those that have gone longest without a route first, in one call for each size of walker."""
         rows, navigation = self.data, self.world.resource(Navigation)
         waiting = np.flatnonzero(rows["asking"])
@@ -64,9 +66,15 @@ class Agents(Rows):
         sizes = walker_sizes(characters, rows["character"][waiting])
         while credit > 0 and len(waiting):
             alike = (sizes == sizes[0]).all(axis=1)
-            grid, scratch = navigation.prepared(Walker(*sizes[0].tolist()))
-            credit = route_agents(rows, waiting[alike], transforms, grid, scratch, credit)
+            credit = self._route_alike(waiting[alike], *navigation.prepared(Walker(*sizes[0].tolist())), credit)
             waiting, sizes = waiting[~alike], sizes[~alike]
+        return credit
+
+    def _route_alike(self, waiting: Ints, grid: Lattice, scratch: Scratch, credit: int) -> int:
+        rows, trips, points = self.data, np.zeros(len(waiting), TRIP), np.zeros((len(waiting), ROUTE_POINTS, 2))
+        trips["start"], trips["goal"] = rows["at"][waiting], rows["goal"][waiting]
+        served, credit = find_routes(grid, scratch, trips, points, credit)
+        take_routes(rows, waiting[:served], trips, points)
         return credit
 
     def state(self) -> dict[str, Any]:
@@ -204,7 +212,7 @@ class Agent(RowHandle):
         row["goal"], row["stop"], row["resting"] = row["stops"][0], -1, 0.0
         row["settled"] = row["stranded"] = False
         row["travelling"] = row["asking"] = row["travelling"] and row["order"] in (GO_TO, FOLLOW)
-        row["setbacks"] = 0
+        row["setbacks"] = row["jostled"] = 0
 
 
 def step_agents(world: World) -> None:

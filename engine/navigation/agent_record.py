@@ -25,6 +25,7 @@ AGENT = record(
     stop_count="i8",
     dice="i8",
     # The present trip.
+    at="3f8",
     goal="2f8",
     travelling=bool,
     asking=bool,  # for a route; meanwhile it keeps to the one that it has
@@ -40,6 +41,7 @@ AGENT = record(
     meant="f8",  # metres that it has meant to go since
     dodging="f8",  # seconds left
     dodge="2f8",
+    jostled="f8",  # seconds among others that have settled at its goal
     setbacks="i8",
     setback_at="2f8",
     # Between trips.

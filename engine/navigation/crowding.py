@@ -4,7 +4,7 @@ import math
 
 from engine.core.arrays import Ints, Record, Records, record
 from engine.core.kernel import part
-from engine.navigation.lattice import Spot
+from engine.navigation.lattice import Spot, gap
 
 NEIGHBOUR = record(x="f8", y="f8", z="f8", radius="f8", next="i8", bucket="i8", settled=bool, goal_x="f8", goal_z="f8")
 """By the character's row."""
@@ -49,6 +49,7 @@ def nudge(
 ) -> tuple[float, float, bool]:
     """The push on an agent that heads along `way`, and whether it has met one that has settled at the same goal."""
     own, push_x, push_z, queued = near[agent.character], 0.0, 0.0, False
+    goal = agent.goal[0], agent.goal[1]
     column, row = math.floor(own.x / side - 0.5), math.floor(own.z / side - 0.5)
     for square in range(4):
         bucket = _bucket(column + (square & 1), row + (square >> 1))
@@ -63,8 +64,8 @@ def nudge(
             angle = _GOLDEN_ANGLE * agent.character
             x, z = (x / apart, z / apart) if apart > 1e-9 else (math.sin(angle), math.cos(angle))
             ahead, closeness = max(-(x * way[0] + z * way[1]), 0.0), min(closeness, 1.5)
+            queued |= ahead > 0.5 and other.settled and gap((other.goal_x, other.goal_z), goal) < _SAME_GOAL
+            closeness *= 1.0 + closeness  # a brush is a hint, but touching outweighs the way ahead
             aside = SIDESTEP * ahead * (1.0 if z * way[0] - x * way[1] > -0.05 else -1.0)
             push_x, push_z = push_x + (x - way[1] * aside) * closeness, push_z + (z + way[0] * aside) * closeness
-            if other.settled and abs(other.goal_x - agent.goal[0]) + abs(other.goal_z - agent.goal[1]) < _SAME_GOAL:
-                queued |= ahead > 0.5 and closeness > 0.2
     return push_x, push_z, queued

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from engine.config.values import read_number
 from engine.core.arrays import Floats
 from engine.ecs.world import Entity, World
 from engine.navigation.config import NavigationConfig, read_spot
 from engine.navigation.grid import Frame, Grid, frame_over
 from engine.navigation.landmarks import Landmarks
 from engine.navigation.lattice import Lattice
-from engine.navigation.search import Scratch, find_route, scratch_for
+from engine.navigation.search import TRIP, Scratch, find_routes, scratch_for
 from engine.navigation.survey import Walker, rounded_sizes, walker_sizes
 from engine.physics.character import Character, CharacterConfig
 from engine.physics.queries import Solids
@@ -50,18 +51,19 @@ class Navigation:
 
         It searches at once, outside the agents' budget, and changes nothing in the simulation.
         """
-        origin, end = read_spot(start), read_spot(goal)
-        y = float(np.asarray(start)[1]) if np.shape(start) == (3,) else math.nan
+        (x, z), trips = read_spot(start), np.zeros(1, TRIP)
+        y = read_number(np.asarray(start)[1]) if np.shape(start) == (3,) else math.nan
+        trips[0] = (x, y, z), read_spot(goal), _USUAL_POINTS, False
         grid, scratch = self.prepared(_walker_of(walker))
-        spots, count, reached = np.zeros((0, 2)), _USUAL_POINTS, False
-        while count > len(spots):
-            spots = np.zeros((count, 2))
-            count, reached, _ = find_route(grid, scratch, origin, y, end, spots)
-        x, z = spots[:count].T
-        return Path(np.column_stack([x, self._heights(grid, x, z), z]), bool(reached))
+        spots = np.zeros((1, 0, 2))
+        while trips[0]["points"] > spots.shape[1]:
+            spots = np.zeros((1, trips[0]["points"], 2))
+            find_routes(grid, scratch, trips, spots, 1)
+        xs, zs = spots[0, : trips[0]["points"]].T
+        return Path(np.column_stack([xs, self._heights(grid, xs, zs), zs]), bool(trips[0]["reached"]))
 
     def prepared(self, walker: Walker) -> tuple[Lattice, Scratch]:
-        """The arguments of `search.find_route`, true to the world as it is now."""
+        """The arguments of `search.find_routes`, true to the world as it is now."""
         if (changes := self._landmarks.changes()) or self._frame is None:
             self._take_in(changes)
         assert self._frame is not None
@@ -86,7 +88,7 @@ class Navigation:
                 grid.stale = [np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])]
 
     def _heights(self, grid: Lattice, x: Floats, z: Floats) -> Floats:
-        return np.asarray(self._world.resource(Solids).ground_height(x, z))
+        return np.nan_to_num(self._world.resource(Solids).ground_height(x, z), neginf=0.0)
 
 
 def _walker_of(entity: Entity | None) -> Walker:

@@ -9,13 +9,15 @@ from engine.core.arrays import Floats, Ints, Records, record
 from engine.core.kernel import kernel, part
 from engine.navigation.lattice import ANY_ISLAND, BLOCKED, NO_NODE, Lattice, Spot, gap, line_cost, nearest_node, spot_of
 
+TRIP = record(start="3f8", goal="2f8", points="i8", reached=bool)
+"""The y of `start` may be NaN. The search sets the last two; `points` counts also those that there was no room for."""
 VISIT = record(cost="f8", search="i8", parent="i4", slot="i4")
 QUEUED = record(priority="f8", node="i8")
 CLOSED = -1
 DIAGONAL = math.sqrt(2.0)
 GREED = 1.02
 """Overrating what is left settles the many ties of open ground, and lengthens a path by at most that factor."""
-LOOKS_PER_STEP = 16
+LEAST_WORK, LOOKS_PER_STEP = 4, 16
 """Work is counted in nodes expanded; merely looking at one is this much cheaper."""
 
 
@@ -115,24 +117,30 @@ def _straighten(grid: Lattice, scratch: Scratch, first: int, start: Spot, end: S
 
 
 @kernel
-def find_route(
-    grid: Lattice, scratch: Scratch, origin: Spot, y: float, goal: Spot, points: Floats
-) -> tuple[int, bool, int]:
-    """Fill `points` with (x, z) from `origin` on. Returns how many the route has, which may be more than fit,
-    whether it reaches the goal, and the work that it took."""
-    start = (origin[0] - grid.x) / grid.cell, (origin[1] - grid.z) / grid.cell
-    end = (goal[0] - grid.x) / grid.cell, (goal[1] - grid.z) / grid.cell
-    points[0, 0], points[0, 1] = origin
-    looked = int(min(2.0 * gap(start, end), grid.width + grid.depth)) + 4 * LOOKS_PER_STEP
-    if line_cost(grid, start, end) <= gap(start, end) * GREED:
-        return _add(grid, points, np.int64(1), end), True, looked // LOOKS_PER_STEP
-    first, near_start = nearest_node(grid, start, y, np.int64(ANY_ISLAND))
-    if first == NO_NODE:
-        return _add(grid, points, np.int64(1), start), False, near_start // LOOKS_PER_STEP
-    last, near_end = nearest_node(grid, end, math.nan, np.int64(grid.islands[first]))
-    reached = gap(spot_of(last, grid.width), end) <= 1.0
-    if line_cost(grid, spot_of(last, grid.width), end) == math.inf or not reached:
-        end = spot_of(last, grid.width)
-    expanded = _flood(grid, scratch, last, first)
-    count, straightening = _straighten(grid, scratch, first, start, end, points)
-    return count, reached, expanded + (looked + near_start + near_end + straightening) // LOOKS_PER_STEP
+def find_routes(grid: Lattice, scratch: Scratch, trips: Records, points: Floats, credit: int) -> tuple[int, int]:
+    """Fill `points` [trips, any number, 2] with each one's (x, z), in order, for as long as there is credit.
+
+    Returns how many were served, and the credit that is left or overdrawn.
+    """
+    served = 0
+    while served < len(trips) and credit > 0:
+        trip, route, served = trips[served], points[served], served + 1
+        start = (trip.start[0] - grid.x) / grid.cell, (trip.start[2] - grid.z) / grid.cell
+        end = (trip.goal[0] - grid.x) / grid.cell, (trip.goal[1] - grid.z) / grid.cell
+        route[0, 0], route[0, 1], trip.reached = trip.start[0], trip.start[2], True
+        credit -= LEAST_WORK + int(min(gap(start, end), grid.width + grid.depth)) // LOOKS_PER_STEP
+        if line_cost(grid, start, end) <= gap(start, end) * GREED:
+            trip.points = _add(grid, route, np.int64(1), end)
+            continue
+        first, near_start = nearest_node(grid, start, trip.start[1], np.int64(ANY_ISLAND))
+        if first == NO_NODE:
+            trip.points, trip.reached, credit = _add(grid, route, np.int64(1), start), False, credit - near_start
+            continue
+        last, near_end = nearest_node(grid, end, math.nan, np.int64(grid.islands[first]))
+        trip.reached = gap(spot_of(last, grid.width), end) <= 1.0
+        if not trip.reached or line_cost(grid, spot_of(last, grid.width), end) == math.inf:
+            end = spot_of(last, grid.width)
+        credit -= _flood(grid, scratch, last, first)
+        trip.points, straightening = _straighten(grid, scratch, first, start, end, route)
+        credit -= (near_start + near_end + straightening) // LOOKS_PER_STEP
+    return served, credit

@@ -2,13 +2,14 @@
 
 import math
 
+import numpy as np
+
 from engine.core.arrays import Floats, Ints, Record, Records
 from engine.core.kernel import kernel, part
 from engine.ecs.transform_kernels import world_pose
 from engine.navigation.agent_record import FOLLOW, GO_TO, IDLE, MAX_STOPS, PATROL, ROUTE_POINTS, WANDER
 from engine.navigation.crowding import file_neighbours, nudge
-from engine.navigation.lattice import Lattice, Spot, gap
-from engine.navigation.search import Scratch, find_route
+from engine.navigation.lattice import Spot, gap
 
 CORNER, WIDE_CORNER = 0.3, 1.5
 """Metres from a corner at which it turns; and at which it does if it has passed the corner to one side."""
@@ -21,6 +22,8 @@ SLACK = 0.5
 """Metres that a leader may move before its follower sets off again, or looks for another route."""
 RETRY, REROUTE, WATCH, DODGE = 1.5, 0.25, 0.75, 0.5
 """Seconds: between tries at an unreachable goal; between a follower's routes; to notice being stuck; to step aside."""
+PATIENCE = 0.7
+"""The share of what is left that it spends jostling through a crowd at its goal, so that it fills gaps."""
 MAX_SETBACKS = 5
 _DICE = 1 << 31
 
@@ -56,6 +59,8 @@ def _rest(agent: Record, here: Spot, seconds: float) -> None:
         )
     agent.travelling, agent.asking, agent.settled = True, True, False
     agent.point_count, agent.setbacks, agent.dodging, agent.since_route = 0, 0, 0.0, 0.0
+    agent.watched, agent.meant, agent.jostled = 0.0, 0.0, 0.0
+    agent.watched_from[0], agent.watched_from[1] = here
 
 
 @part
@@ -128,8 +133,8 @@ def _travel(agent: Record, body: Record, here: Spot, near: Records, heads: Ints,
     to_corner = max(gap(here, corner), 1e-9)
     way = (corner[0] - here[0]) / to_corner, (corner[1] - here[1]) / to_corner
     push_x, push_z, queued = nudge(agent, body.height, way, near, heads, side)
-    queued &= agent.leg >= agent.point_count - 1
-    if left <= NEAR_ENOUGH or queued or agent.setbacks >= MAX_SETBACKS:
+    agent.jostled += seconds if queued and agent.leg >= agent.point_count - 1 else 0.0
+    if left <= NEAR_ENOUGH or agent.jostled * body.walk_speed > PATIENCE * left or agent.setbacks >= MAX_SETBACKS:
         if not agent.asking:  # or this is the end of a route to an earlier goal
             _arrive(agent, here, agent.setbacks < MAX_SETBACKS and shortfall <= agent.distance)
         return
@@ -137,7 +142,7 @@ def _travel(agent: Record, body: Record, here: Spot, near: Records, heads: Ints,
     _notice_being_stuck(agent, here, way, speed, seconds)
     if agent.dodging > 0.0:
         way, speed = _spot(agent.dodge), body.walk_speed
-    heed = min(left, 1.0)  # or a bystander could keep it from the last step for ever
+    heed = min(left + agent.distance, 1.0)  # or a bystander could keep it from the last step for ever
     x, z = way[0] + push_x * heed, way[1] + push_z * heed
     body.running = speed > body.walk_speed
     share = speed / (body.run_speed if body.running else body.walk_speed) / max(math.sqrt(x * x + z * z), 1.0)
@@ -159,7 +164,8 @@ def steer_agents(
         if not body.alive or body.transform != agent.transform:
             agent.order, agent.travelling, agent.asking = IDLE, False, False
             continue
-        x, _, z = world_pose(transforms, agent.transform)[0]
+        x, y, z = world_pose(transforms, agent.transform)[0]
+        agent.at[0], agent.at[1], agent.at[2] = x, y, z
         if agent.leader >= 0:
             agent.goal[0], _, agent.goal[1] = world_pose(transforms, agent.leader)[0]
         body.wish[0], body.wish[2], body.running = 0.0, 0.0, False
@@ -172,18 +178,10 @@ def steer_agents(
     return asking, arrived
 
 
-@kernel
-def route_agents(agents: Records, rows: Ints, transforms: Records, grid: Lattice, scratch: Scratch, credit: int) -> int:
-    """Find routes for those `rows`, in order, for as long as there is credit. Returns what is left, or overdrawn."""
-    for row in rows:
-        if credit <= 0:
-            break
-        agent = agents[row]
-        x, y, z = world_pose(transforms, agent.transform)[0]
-        count, agent.reachable, work = find_route(grid, scratch, (x, z), y, _spot(agent.goal), agent.route)
-        if agent.point_count == 0:
-            agent.watched, agent.meant, agent.watched_from[0], agent.watched_from[1] = 0.0, 0.0, x, z
-        agent.point_count, agent.whole, agent.leg = min(count, ROUTE_POINTS), count <= ROUTE_POINTS, 1
-        agent.routed_to[0], agent.routed_to[1] = _spot(agent.goal)
-        agent.asking, agent.since_route, credit = False, 0.0, credit - work
-    return credit
+def take_routes(agents: Records, rows: Ints, trips: Records, points: Floats) -> None:
+    """Hand the first of `trips`, now searched, to the agents in those `rows`."""
+    trips, counts = trips[: len(rows)], trips["points"][: len(rows)]
+    agents["route"][rows], agents["point_count"][rows] = points[: len(rows)], np.minimum(counts, ROUTE_POINTS)
+    agents["whole"][rows], agents["reachable"][rows] = counts <= ROUTE_POINTS, trips["reached"]
+    agents["routed_to"][rows], agents["leg"][rows] = trips["goal"], 1
+    agents["asking"][rows], agents["since_route"][rows] = False, 0.0
