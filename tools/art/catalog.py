@@ -11,6 +11,7 @@ from engine.core.arrays import Floats
 from engine.core.color import to_srgb
 from tools.art import gltf, scenery, terrain, textures
 from tools.art.figure import cast
+from tools.art.fox.fox import fox
 from tools.art.lantern import lantern
 from tools.art.mesh import Mesh
 from tools.art.props import beacon, cottages, lakeside, village, wild
@@ -21,6 +22,7 @@ FILES: dict[str, Callable[[], bytes]] = {
     "models/keeper.glb": cast.keeper,
     **{f"models/villager_{number}.glb": partial(cast.villager, number) for number in cast.VILLAGERS},
     "models/dances.glb": cast.dancer,
+    "models/fox.glb": fox,
     "models/pine.glb": lambda: _model("pine", scenery.pine()),
     "models/pine_far.glb": lambda: _model("pine", scenery.pine(far=True)),
     "models/birch.glb": lambda: _model("birch", scenery.birch()),
