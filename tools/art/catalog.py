@@ -15,6 +15,7 @@ from tools.art.fox.fox import fox
 from tools.art.lantern import lantern
 from tools.art.mesh import Mesh
 from tools.art.props import beacon, cottages, lakeside, village, wild
+from tools.art.sound.catalog import SOUNDS, sound
 from tools.art.valley.files import VALLEY
 
 FILES: dict[str, Callable[[], bytes]] = {
@@ -23,6 +24,7 @@ FILES: dict[str, Callable[[], bytes]] = {
     **{f"models/villager_{number}.glb": partial(cast.villager, number) for number in cast.VILLAGERS},
     "models/dances.glb": cast.dancer,
     "models/fox.glb": fox,
+    **{f"sounds/{name}.wav": partial(sound, name) for name in SOUNDS},
     "models/pine.glb": lambda: _model("pine", scenery.pine()),
     "models/pine_far.glb": lambda: _model("pine", scenery.pine(far=True)),
     "models/birch.glb": lambda: _model("birch", scenery.birch()),
