@@ -57,6 +57,8 @@ class Instances:
     ) -> None:
         self.levels = (Level(levels),) if isinstance(levels, Rig) else tuple(levels)
         """The nearest first."""
+        if not self.levels:
+            raise ValueError("instances need at least one level")
         self.sway = sway
         """How far the top leans in a wind of 10 m/s, as a share of the model's height."""
         self.casts_shadows = casts_shadows

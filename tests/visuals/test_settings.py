@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from engine.visuals.antialias import MODES, Antialias, resolve_weights
-from engine.visuals.mesh import Instances
+from engine.visuals.mesh import Instances, Level
 from engine.visuals.quality import PRESETS, QualityConfig, RenderSettings, resolve_quality
 from engine.visuals.shape import ShapeConfig, unit_mesh
 from tests.support import DATA, refusal
@@ -92,4 +92,4 @@ def test_solids_are_closed_and_face_outward(shape, volume):
 @pytest.mark.parametrize(("matrices", "said"), [(np.eye(4), "count, 3 or 4"), ([np.eye(4) * np.nan], "finite")])
 def test_instances_refuse_bad_matrices(matrices, said):
     with pytest.raises(ValueError, match=said):
-        Instances([], matrices)
+        Instances([Level(())], matrices)

@@ -11,6 +11,8 @@ import numpy as np
 from engine.core.arrays import Bools, Floats, Ints, Records
 
 PATCH = 16
+ROUGHEST = 0.1
+"""A node's error counts as this share of its cells' width at most, or rough ground would split to single pixels."""
 LEFT, RIGHT, BACK, FRONT = 1, 2, 4, 8
 """The edges at -x, +x, -z and +z."""
 
@@ -57,7 +59,8 @@ class Quadtree:
         """`eye` is (column, height, row), and `spacing` the metres in one of each. `focus` leaves keep full detail."""
         split = [np.zeros(self.levels[0].low.shape, bool)]
         for level, nodes in enumerate(self.levels[1:], 1):
-            wanted = self._distances(level, eye, spacing) < nodes.error * (spacing[1] * metres_per_error)
+            error = np.minimum(nodes.error * float(spacing[1]), float(max(spacing[::2])) * (1 << level) * ROUGHEST)
+            wanted = self._distances(level, eye, spacing) < error * metres_per_error
             wanted[tuple((focus >> level).T)] = True
             split.append(wanted | _pooled(_grown(split[-1]), np.maximum))
         found = [self._patches(level, split) for level in range(len(split))]

@@ -137,7 +137,7 @@ def cull(
 
 @kernel
 def gather(keys: Ints, records: Floats, chosen: Floats, distances: Ints, runs: Ints) -> int:
-    """Copy records into `chosen` in the order of sorted `keys`. Returns how many (batch, start, end) `runs` they make."""
+    """Fill `chosen` in the order of sorted `keys`. Returns how many `runs` of (batch, start, end) that makes."""
     count = 0
     for i in range(len(chosen)):
         batch, source = keys[i] >> (INDEX_BITS + DISTANCE_BITS), keys[i] & ((1 << INDEX_BITS) - 1)

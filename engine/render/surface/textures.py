@@ -16,6 +16,7 @@ from engine.visuals.quality import Quality
 from engine.visuals.textures import Filter, anisotropy_of
 
 MAX_LAYER_SIDE = 1024
+KEPT_BYTES = 4 << 20
 
 _ANISOTROPY = 0x84FE
 _WRAPS = {"repeat": GL.GL_REPEAT, "clamp": GL.GL_CLAMP_TO_EDGE, "mirror": GL.GL_MIRRORED_REPEAT}
@@ -86,8 +87,13 @@ class Textures(Owner):
         return sampler
 
 
-@lru_cache(32)
 def _chain(image: Image, content: Content) -> list[Pixels]:
+    """Small ones are kept, for a process that draws many scenes."""
+    return (_kept_chain if image.pixels.nbytes <= KEPT_BYTES else _kept_chain.__wrapped__)(image, content)
+
+
+@lru_cache(32)
+def _kept_chain(image: Image, content: Content) -> list[Pixels]:
     return mip_chain(image.pixels, content)
 
 
