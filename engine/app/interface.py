@@ -49,7 +49,7 @@ class Interface:
                 x, y = to_stage(self.window.to_pixels(self._mouse), self.window.drawable_size)
                 world.input.hold(pointer=(round(x, 1), round(y, 1)))
 
-    def play_sounds(self, world: World) -> None:
+    def after_ticks(self, world: World) -> None:
         self.speaker.update(world.resource(Sounds))
 
     def _quit(self, _: Event) -> None:
