@@ -1,10 +1,12 @@
 """What a world asks of whatever loaded it, so that systems below `engine.scene` can spawn and change scene."""
 
+import re
 from collections.abc import Iterator, Mapping
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias
 
 from engine.config.schema import Config
+from engine.config.values import expected
 
 if TYPE_CHECKING:
     from engine.ecs.plugins import Registry
@@ -12,6 +14,14 @@ if TYPE_CHECKING:
 
 FileName: TypeAlias = str | PathLike[str]
 Request: TypeAlias = Literal["change_scene", "save", "restore"]
+
+_FILE_NAME = re.compile(r"\w[\w -]{0,99}")
+
+
+def file_name(name: Any, what: str) -> str:
+    if not isinstance(name, str) or not _FILE_NAME.fullmatch(name):
+        raise expected(f"the name of {what}", name, "use up to 100 letters, digits, spaces, `-` and `_`")
+    return str(name)
 
 
 class Prefab(Protocol):
@@ -29,6 +39,8 @@ class Host(Protocol):
 
     def component(self, entity: "Entity", key: str) -> Any:
         """The entity's component for a YAML key, or None."""
+
+    def has_save(self, slot: str) -> bool: ...
 
     def ask(self, request: Request, subject: FileName) -> None:
         """Have it done once this tick is over."""

@@ -68,6 +68,10 @@ class Input:
         self.previous, self.command, self.forced = self.command, self.coming(), None
         self._taps.clear()
 
+    def resume(self, command: Command) -> None:
+        """Take `command` as the last tick's, as a save had it."""
+        self.command = {name: self._checked(name, value) for name, value in command.items() if name in self.is_vector}
+
     def take_over(self, other: "Input") -> None:
         """Go on from another world's input, so that a key that stays down is not pressed anew."""
 

@@ -190,8 +190,9 @@ class Transform(RowHandle):
 
     def saved(self) -> Saved:
         saved = {name: value for name, value in super().saved().items() if name in ("position", "rotation", "scale")}
-        built = self.rows.as_built[self.row : self.row + 1]
-        if not (len(built) and built[0].alive and built[0].parent == self.record.parent == NO_ROW):
+        built, above = self.rows.as_built, int(self.record.parent)
+        are_original = max(self.row, above) < len(built) and built[self.row].alive
+        if not (are_original and built[self.row].parent == above and (above == NO_ROW or built[above].alive)):
             saved["parent"] = self._parent and self._parent.entity
         return saved
 

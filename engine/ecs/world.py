@@ -217,6 +217,9 @@ class World:
         """Once this tick is over, save the game. If that fails, the event `save_failed` follows with a `message`."""
         self.host.ask("save", slot)
 
+    def has_save(self, slot: str) -> bool:
+        return self.host.has_save(slot)
+
     def restore(self, slot: str) -> None:
         """Once this tick is over, go back to a save. If that fails, `restore_failed` follows with a `message`."""
         self.host.ask("restore", slot)

@@ -1,16 +1,16 @@
 """The actions that make something happen: events, sounds, particles, entities, scenes and saves."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
-from pydantic import Field, PlainValidator, WithJsonSchema
+from pydantic import AfterValidator, Field, PlainValidator, WithJsonSchema
 
 from engine.audio.config import SoundConfig
 from engine.audio.sounds import Sounds
 from engine.config.schema import Config
 from engine.config.values import Boolean, FilePath, Integer, Name, Vector3, is_number, read_name, read_number
 from engine.core.errors import located
-from engine.ecs.host import Prefab
+from engine.ecs.host import Prefab, file_name
 from engine.ecs.plugins import Registry
 from engine.ecs.transform import Place, Point, Transform
 from engine.ecs.world import World
@@ -24,6 +24,9 @@ from engine.particles.emitter import Emitter
 def _read_prefab(value: Any) -> str:
     """Text from a file stays as it is, since it knows the folder that a path starts from."""
     return value if isinstance(value, str) and value else read_name(value)
+
+
+Slot: TypeAlias = Annotated[Name, AfterValidator(lambda slot: file_name(slot, "a save"))]
 
 
 class EmitConfig(Config):
@@ -102,14 +105,14 @@ class PauseConfig(Config):
 class SaveConfig(Config):
     """Saves the game, once the tick is over."""
 
-    save: Name
+    save: Slot
     """The name of the slot."""
 
 
 class RestoreConfig(Config):
     """Goes back to a save, once the tick is over."""
 
-    restore: Name
+    restore: Slot
     """The name of the slot."""
 
 
@@ -209,3 +212,5 @@ def register_actions(registry: Registry) -> None:
     registry.action("delete", DeleteConfig, _delete, _delete)
     registry.action("scene", SceneConfig, lambda cue, config: cue.world.change_scene(config.scene))
     registry.action("pause", PauseConfig, lambda cue, config: setattr(cue.world, "paused", config.pause))
+    registry.action("save", SaveConfig, lambda cue, config: cue.world.save(config.save))
+    registry.action("restore", RestoreConfig, lambda cue, config: cue.world.restore(config.restore))

@@ -31,6 +31,7 @@ class Emitter(RowHandle):
     """
 
     rows: Particles
+    counters = ("born", "due", "first_burst", "next_burst")
     emitting = Column[bool]()
     rate = Bounded[float](0, MAX_RATE)
     offset = Bounded[Floats]()

@@ -9,18 +9,23 @@ from engine.core import vec
 from engine.core.arrays import Floats, Records
 from engine.core.errors import DataError
 from engine.ecs.phases import TICK_SECONDS
-from engine.ecs.rows import Rows, with_room_for
+from engine.ecs.rows import NO_ROW, Rows, with_room_for
+from engine.ecs.saving import Saved, restore_fields, saved_fields
 from engine.ecs.transform import Transforms
-from engine.ecs.world import World
+from engine.ecs.world import Entity, World
 from engine.particles.billboards import SPRITE, cull, describe
 from engine.particles.collision import collide
 from engine.particles.config import MAX_PARTICLES
 from engine.particles.emission import emit, emit_burst, plan
 from engine.particles.motion import advance
-from engine.particles.records import EMITTER, LOOK, PARTICLE
+from engine.particles.records import EMITTER, LOOK, MAX_KEYS, PARTICLE
 from engine.terrain.terrain import Terrains
 
 MAX_IMAGES = 64
+
+_EMITTER_FIELDS = tuple(name for name in EMITTER.names or () if name not in ("alive", "transform"))
+_PARTICLE_FIELDS = tuple(name for name in PARTICLE.names or () if name != "emitter")
+_LOOK_FIELDS = tuple(name for name in LOOK.names or () if name != "image")
 
 
 class Particles(Rows):
@@ -93,7 +98,54 @@ class Particles(Rows):
         return sprites
 
     def state(self) -> dict[str, Any]:
-        return {"emitters": self.data, "particles": self.living}
+        """In an order that owes nothing to rows, which differ after a save has been opened."""
+        emitters, living = self.data[self.data["alive"]], self.living
+        emitters = emitters[np.lexsort((emitters["clock"], emitters["seed"]))]
+        living = living[np.lexsort((living["life"], living["age"], living["seed"]))]
+        return {"emitters": emitters[list(_EMITTER_FIELDS)], "particles": living[list(_PARTICLE_FIELDS)]}
+
+    def saved(self) -> Saved:
+        """A particle names its emitter by a place in `emitters`: an entity, or all that is left of a deleted one."""
+        if not self.data.size:
+            return {}
+        rows = sorted({*np.unique(self.living["emitter"]).tolist(), *self._retired})
+        emitters, places = list(map(self._saved_emitter, rows)), np.searchsorted(rows, self.living["emitter"])
+        return {"emitters": emitters, "emitter": places, **saved_fields(self.living, _PARTICLE_FIELDS)}
+
+    def restore(self, saved: Saved) -> None:
+        self._used, self.data["count"] = 0, 0
+        self._free_retired()
+        live = np.flatnonzero(self.data["alive"]).tolist()
+        owners = {self._transforms.entities[self.data["transform"][row]]: row for row in live}
+        rows = [owners.get(e, NO_ROW) if isinstance(e, Entity) else self._revive(e) for e in saved["emitters"]]
+        particles = np.zeros(len(saved["emitter"]), PARTICLE)
+        restore_fields(particles, saved, _PARTICLE_FIELDS)
+        particles["emitter"] = np.array(rows, np.int32)[np.asarray(saved["emitter"], int)]
+        particles = particles[(particles["emitter"] != NO_ROW) & (particles["life"] > 0) & (particles["age"] >= 0)]
+        self._pool = particles[:MAX_PARTICLES]
+        self._used, self.data["count"] = len(self._pool), np.bincount(self._pool["emitter"], minlength=len(self.data))
+
+    def _saved_emitter(self, row: int) -> Any:
+        emitter, look = self.data[row], self.looks[row]
+        if not emitter.retired:
+            return self._transforms.entities[emitter.transform]
+        image = self.images[look.image].path.name if look.image >= 0 else None
+        return {
+            "emitter": saved_fields(emitter, _EMITTER_FIELDS),
+            "look": saved_fields(look, _LOOK_FIELDS),
+            "image": image,
+        }
+
+    def _revive(self, saved: Saved) -> int:
+        row = self.add(transform=NO_ROW)
+        self.remove(row)
+        look = self.looks[row]
+        restore_fields(self.data[row], saved["emitter"] | {"retired": True, "emitting": False}, _EMITTER_FIELDS)
+        restore_fields(look, saved["look"], _LOOK_FIELDS)
+        for keys in ("width_keys", "spin_keys", "color_keys"):
+            look[keys] = min(max(look[keys], 1), MAX_KEYS)
+        look.image = {image.path.name: index for index, image in enumerate(self.images)}.get(saved["image"], -1)
+        return row
 
     def _emit(self, births: int, first: int, last: int, seconds: float) -> None:
         if births:

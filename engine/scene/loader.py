@@ -68,7 +68,7 @@ def _populate(stage: Stage, sources: Sources) -> None:
             with problems.collect(location_of(sources.document)):
                 finish(stage.world, not problems.found)
     problems.raise_if_any()
-    stage.scene.documents.update(stage.blueprints.documents)
+    stage.mark_start()
 
 
 def _plan(stage: Stage, sources: Sources, problems: Problems) -> list[Plan] | None:

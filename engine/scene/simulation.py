@@ -10,16 +10,19 @@ from typing import Any, Protocol, Self
 from engine.config import nodes
 from engine.config.reader import parse_yaml
 from engine.config.schema import as_document, read_document
-from engine.core.errors import Location, suggest
+from engine.core.errors import DataError, Location, located, suggest, warn
 from engine.ecs.events import Events
 from engine.ecs.host import FileName
 from engine.ecs.input import Input
 from engine.ecs.plugins import Plugin, Registry
 from engine.ecs.state import state_hash
 from engine.ecs.world import Entity, World
+from engine.scene.capture import capture
 from engine.scene.loader import load_stage
+from engine.scene.revival import Revival, read_save
 from engine.scene.scene import Scene
 from engine.scene.stage import Stage
+from engine.scene.userdata import slot_path, write_data
 
 _LASTING = ("render.", "audio.volumes")
 
@@ -122,6 +125,28 @@ class Simulation:
         world.input.take_over(old.input)
         self._enter(stage)
 
+    def save(self, slot: FileName = "quick") -> Path:
+        """Write the game to a named slot in the player's folder, or to the file of a path object."""
+        path = slot_path(self.scene.game, slot)
+        write_data(path, capture(self._stage, self.first_scene.folder), checksum=True)
+        return path
+
+    def restore(self, slot: FileName = "quick") -> None:
+        """Replace the world with a saved one. If that raises `DataError`, nothing has changed."""
+        path = slot_path(self.scene.game, slot)
+        save = read_save(path)
+        if save.scene is None and self.first_scene.path:
+            raise DataError("this save is of a scene that has no file", path)
+        with located(Location(path)):
+            stage = self._load(None if save.scene is None else self.first_scene.folder / save.scene, save.seed)
+        stage.world.input.take_over(self.input)
+        try:
+            Revival(stage, save, path).run()
+        except BaseException:
+            stage.world.close()
+            raise
+        self._enter(stage)
+
     def state_hash(self) -> str:
         """On one machine, the same scene, seed and input give the same hash."""
         return state_hash(self.world)
@@ -131,8 +156,15 @@ class Simulation:
 
     def _serve_requests(self) -> None:
         requests, self._stage.requests = self._stage.requests, []
-        for _, subject in requests[-1:]:
-            self.change_scene(subject)
+        for request, subject in dict.fromkeys(requests):
+            if request == "change_scene":
+                self.change_scene(subject)
+                continue
+            try:
+                (self.save if request == "save" else self.restore)(subject)
+            except DataError as error:  # a full disk or a damaged file must not end the game
+                self.events.emit(f"{request}_failed", message=error.problems[0].message, slot=subject)
+                warn(f"the {request} failed: {error}")
 
     def _load(self, path: Path | None, seed: int) -> Stage:
         """The first scene keeps all of its overrides, and the others those of how to draw and to sound."""

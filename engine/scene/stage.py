@@ -1,7 +1,7 @@
 """`Stage`: the host of one world. It spawns prefabs, and keeps what a save needs to know of them."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass
 from pathlib import Path
 from typing import Any
 
@@ -9,14 +9,17 @@ from engine.config import nodes
 from engine.config.schema import Config, reading_files_once
 from engine.config.values import read_path
 from engine.core.errors import DataError, Problems, located
-from engine.ecs.host import FileName, Prefab, Request
-from engine.ecs.transform import TransformConfig
+from engine.ecs.host import FileName, Prefab, Request, file_name
+from engine.ecs.rows import RowHandle
+from engine.ecs.transform import Transform, TransformConfig
 from engine.ecs.world import Entity, World
 from engine.scene.blueprints import MAX_ENTITIES, Blueprint, Blueprints
 from engine.scene.builder import Builder
 from engine.scene.expansion import Plan, expand, transform_of, varied
+from engine.scene.plain import encode_fields, is_built_in, saved_name
 from engine.scene.portable import as_nodes, portable
 from engine.scene.scene import Scene
+from engine.scene.userdata import slot_path
 
 MAX_KEPT_RECIPES = 1024
 
@@ -39,16 +42,27 @@ class Spawn:
     placement: dict[str, Any]
 
 
+def has_plain_fields(component: Any) -> bool:
+    """Whether it is saved field by field. The engine's frozen components are large, and follow from the scene."""
+    if not is_dataclass(component) or hasattr(component, "saved"):
+        return False
+    return not (is_built_in(type(component)) and component.__dataclass_params__.frozen)  # type: ignore[union-attr]
+
+
 class Stage:
     def __init__(self, world: World, scene: Scene, blueprints: Blueprints) -> None:
         self.world, self.scene, self.blueprints, self.registry = world, scene, blueprints, scene.registry
         self.keys: dict[type, str] = {}
         """The YAML key of each type of component that has been built."""
-        self.spawns: dict[str, Spawn] = {}
-        """For each spawned entity and child of one, by name, what made it. Some may be of deleted entities."""
+        # What follows is by entity id, and some of it is of entities that have been deleted.
+        self.originals: dict[int, str] = {}
+        """The names of the scene's own entities."""
+        self.spawns: dict[int, Spawn] = {}
+        """What made each spawned entity, or child of one."""
+        self.built_with: dict[int, tuple[type, ...]] = {}
+        self.first_fields: dict[tuple[int, type], dict[str, Any]] = {}
+        """Those of the scene's dataclass components, before play."""
         self.spawned = 0
-        self.as_built: dict[tuple[int, type], Any] = {}
-        """The fields of the scene's dataclass components before play, by entity and type."""
         self.requests: list[tuple[Request, FileName]] = []
         self._recipes: dict[str, Recipe] = {}
 
@@ -73,19 +87,39 @@ class Stage:
             for entity in entities:
                 self.world.delete_now(entity)
         problems.raise_if_any()
-        if len(self.spawns) > 2 * len(self.world.entities):
-            self.spawns = {name: made for name, made in self.spawns.items() if name in self.world.names}
-        self.spawns.update({plan.name: spawn for plan in plans})
+        if len(self.built_with) > 2 * len(living := self.world.entities):
+            self.spawns = {number: made for number, made in self.spawns.items() if number in living}
+            self.built_with = {number: kinds for number, kinds in self.built_with.items() if number in living}
+        self.spawns.update({entity.id: spawn for entity in entities})
         return entities[0]
+
+    def mark_start(self) -> None:
+        """Remember the world as the scene made it, so that a save can hold only what play changes."""
+        tables = set()
+        for number, entity in self.world.entities.items():
+            components = self.world.store.components(number)
+            self.originals[number], self.built_with[number] = entity.name, tuple(map(type, components))
+            for component in components:
+                if isinstance(component, RowHandle):
+                    tables.add(component.rows)
+                elif has_plain_fields(component):
+                    self.first_fields[number, type(component)] = encode_fields(component)
+        for rows in tables:
+            rows.as_built = rows.data.copy()
+
+    def key_of(self, kind: type) -> str:
+        return self.keys.get(kind) or ("transform" if kind is Transform else saved_name(kind))
 
     def component(self, entity: Entity, key: str) -> Any:
         found = (entity.get(kind) for kind, built_from in self.keys.items() if built_from == key)
         return next((component for component in found if component is not None), None)
 
+    def has_save(self, slot: str) -> bool:
+        return slot_path(self.scene.game, slot).is_file()
+
     def ask(self, request: Request, subject: FileName) -> None:
-        if request == "change_scene":
-            subject = read_path(self.scene.folder / subject)
-        self.requests.append((request, subject))
+        checked = read_path(self.scene.folder / subject) if request == "change_scene" else file_name(subject, "a save")
+        self.requests.append((request, checked))
 
     def plans(self, spawn: Spawn) -> Iterator[Plan]:
         blueprint, placed = spawn.recipe.blueprint, TransformConfig.parse(spawn.placement)
@@ -104,6 +138,8 @@ class Stage:
         finally:
             self.keys |= builder.keys
             self.scene.documents.update(self.blueprints.documents)
+        for entity in builder.entities:
+            self.built_with[entity.id] = tuple(map(type, self.world.store.components(entity.id)))
         return builder.entities
 
     @reading_files_once()

@@ -10,21 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from engine.config.schema import FORMAT_VERSION, check_version
-from engine.config.values import expected
 from engine.core.errors import DataError, Location, located
 from engine.core.files import MEGABYTE, read_text
+from engine.ecs.host import file_name
 
 FOLDER_VARIABLE = "FELLWALK_USER_DATA"
+SAVE_SUFFIX = ".save.json"
 MAX_BYTES = 256 * MEGABYTE
 
-_FILE_NAME = re.compile(r"\w[\w -]{0,99}")
-_UNTOUCHED = "it has been left as it is; move it away to start afresh"
-
-
-def file_name(name: Any, what: str) -> str:
-    if not isinstance(name, str) or not _FILE_NAME.fullmatch(name):
-        raise expected(f"the name of {what}", name, "use up to 100 letters, digits, spaces, `-` and `_`")
-    return str(name)
+UNTOUCHED = "it has been left as it is; move it away to start afresh"
 
 
 def game_name(written: Any, folder: Path) -> str:
@@ -43,25 +37,32 @@ def user_folder(game: str) -> Path:
     return Path(root) / file_name(game, "a game")
 
 
+def slot_path(game: str, slot: str | os.PathLike[str]) -> Path:
+    """A name is a slot in the player's folder; a path object is that very file."""
+    if not isinstance(slot, str):
+        return Path(slot)
+    return user_folder(game) / "saves" / f"{file_name(slot, 'a save')}{SAVE_SUFFIX}"
+
+
 def read_data(path: Path) -> dict[str, Any]:
     """What `write_data` was given. Raises `DataError` for a file that is damaged, or from a newer release."""
     try:
         data = json.loads(read_text(path, MAX_BYTES))
     except json.JSONDecodeError as error:
         place = Location(path, error.lineno, error.colno)
-        raise DataError(f"this file is damaged: {error.msg.lower()}", place, _UNTOUCHED) from None
+        raise DataError(f"this file is damaged: {error.msg.lower()}", place, UNTOUCHED) from None
     except RecursionError:
-        raise DataError("this file is damaged: it is nested too deeply", path, _UNTOUCHED) from None
+        raise DataError("this file is damaged: it is nested too deeply", path, UNTOUCHED) from None
     except DataError:
         raise
     except ValueError:
-        raise DataError("this file is damaged: it holds a number that is too long", path, _UNTOUCHED) from None
+        raise DataError("this file is damaged: it holds a number that is too long", path, UNTOUCHED) from None
     if not isinstance(data, dict):
-        raise DataError("this file is damaged: it holds no keys", path, _UNTOUCHED)
+        raise DataError("this file is damaged: it holds no keys", path, UNTOUCHED)
     with located(Location(path)):
         check_version(str(data.pop("version", FORMAT_VERSION)))
     if (checksum := data.pop("checksum", None)) is not None and checksum != _checksum(data):
-        hint = f"{_UNTOUCHED}; after an edit by hand, remove the `checksum` line"
+        hint = f"{UNTOUCHED}; after an edit by hand, remove the `checksum` line"
         raise DataError("this file is damaged: it does not match its checksum", path, hint)
     return data
 
@@ -71,14 +72,21 @@ def write_data(path: Path, data: dict[str, Any], checksum: bool = False) -> None
     if path.exists():
         read_data(path)
     head = {"version": FORMAT_VERSION} | ({"checksum": _checksum(data)} if checksum else {})
-    lines = [f" {json.dumps(key)}: {json.dumps(value)}" for key, value in (head | data).items()]
-    text = "{\n" + ",\n".join(lines) + "\n}\n"
+    text = _lines(head | data, levels=2) + "\n"
     if len(text) > MAX_BYTES:
         raise DataError(f"this would be past the limit of {MAX_BYTES // MEGABYTE} MB", path)
     try:
         _replace(path, text.encode())
     except OSError as error:
         raise DataError(f"cannot be written: {error.strerror}", path) from None
+
+
+def _lines(value: Any, levels: int, indent: str = "") -> str:
+    """JSON with a line to each key of its first levels."""
+    if not (levels and isinstance(value, dict) and value):
+        return json.dumps(value)
+    rows = (f"{indent}  {json.dumps(key)}: {_lines(item, levels - 1, indent + '  ')}" for key, item in value.items())
+    return "{\n" + ",\n".join(rows) + f"\n{indent}}}"
 
 
 def _replace(path: Path, content: bytes) -> None:
@@ -105,7 +113,7 @@ class UserSettings(MutableMapping[str, Any]):
         self.path = user_folder(game) / "settings.json"
         stored = read_data(self.path).get("settings", {}) if self.path.exists() else {}
         if not isinstance(stored, dict):
-            raise DataError("this file is damaged: `settings` holds no keys", self.path, _UNTOUCHED)
+            raise DataError("this file is damaged: `settings` holds no keys", self.path, UNTOUCHED)
         self._values: dict[str, Any] = stored
         self._defaults = defaults
 

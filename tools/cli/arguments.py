@@ -6,6 +6,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from tools.cli.view_arguments import add_view_arguments
+
 MAX_PICTURE_SIDE = 8192
 QUALITIES = ("auto", "low", "medium", "high", "ultra")
 
@@ -36,6 +38,8 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     why = _with_scene(command("why", "explain what an entity's animation graph is doing"), required=True)
     why.add_argument("entity", metavar="ENTITY")
     why.add_argument("--tick", type=_count, metavar="N", help="the tick to explain (default: 1, or a replay's last)")
+
+    add_view_arguments(command("view", "show a model on a turntable, with its clips, skeleton and morphs"))
 
     inspect = command("inspect", "describe a model, a motion capture or a heightmap")
     inspect.add_argument("file", type=Path, metavar="FILE")
