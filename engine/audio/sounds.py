@@ -125,7 +125,7 @@ class Sounds:
         config = None if music is None else _configured(MusicConfig, music, options)
         if config and self.music and self.music.playing and not self.music.stopped and self.music.config == config:
             return self.music
-        before, self.music = self.music, config and self.play(config)
+        before, self.music = self.music, self.play(config) if config else None
         if before:
             before.stop(config.fade if config else options.get("fade"))
         return self.music

@@ -36,7 +36,7 @@ class _Run(NamedTuple):
 
 
 class Typeface:
-    """Fonts at one size in pixels. Each letter comes from the first that has it."""
+    """Fonts at one size in pixels. Each word comes from the first that has it."""
 
     def __init__(self, paths: tuple[Path, ...], size: int) -> None:
         self.paths, self.size = (*paths, Path(pygame.__file__).with_name(pygame.font.get_default_font())), size
@@ -88,14 +88,21 @@ class Typeface:
         """From left to right."""
         if text.isascii() and not right_to_left and all(_has(self.paths[0], letter) for letter in set(text)):
             return [_Run(text, 0, "Latn", self.paths[0])]
-        paths: list[Path] = []
-        for letter in text:
-            own = next((path for path in self.paths if _has(path, letter)), self.paths[0])
-            paths.append(paths[-1] if paths and writing.is_mark(letter) else own)
+        paths = [path for _, word in groupby(text, str.isspace) for path in self._paths_for("".join(word))]
         traits = zip(writing.levels_of(text, right_to_left), writing.scripts_of(text), paths, strict=True)
         groups = groupby(zip(text, traits, strict=True), key=lambda pair: pair[1])
         runs = [_Run("".join(letter for letter, _ in group), *shared) for shared, group in groups]
         return [runs[i] for i in writing.visual_order([run.level for run in runs])]
+
+    def _paths_for(self, word: str) -> list[Path]:
+        """For each letter. A word keeps to one font if it can, since letters join only within one."""
+        letters = {letter for letter in word if letter.isalpha()}
+        whole = sorted(self.paths, key=lambda path: not all(_has(path, letter) for letter in letters))
+        paths: list[Path] = []
+        for letter in word:
+            own = next((path for path in whole if _has(path, letter)), whole[0])
+            paths.append(paths[-1] if paths and writing.is_mark(letter) else own)
+        return paths
 
     def _font(self, run: _Run) -> pygame.font.Font:
         return _sized(run.path, self.size * self._factor, run.script, run.level % 2 == 1)

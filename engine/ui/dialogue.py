@@ -12,6 +12,7 @@ from engine.ecs.phases import TICK_SECONDS
 from engine.ecs.saving import Saved
 from engine.ecs.world import Entity, World
 from engine.ui.element import Element, ElementConfig
+from engine.ui.players import Players
 from engine.ui.values import AT_LEAST_ONE, Words, printable
 
 MAX_LINES = 1000
@@ -90,6 +91,8 @@ class Dialogue(Element):
             self._talk.current.stop()
         self.lines, self._talk.current = spoken or self.config.lines, self
         self.fade.turn(True)
+        if self._talk.waits_for_player:
+            self.world.resource(Players).hold(True)
         self.world.events.emit("dialogue_started", self.entity)
         self._begin(0)
 

@@ -68,9 +68,10 @@ class Strokes(Element):
         super().__init__(entity, ElementConfig.parse({"fade": 0}))
         self.color, self.width = color, width
         self.segments: Floats = np.zeros((0, 2, 3))
-        self.previous = self.segments
+        self.previous: Floats = self.segments
 
     def set(self, segments: ArrayLike) -> None:
         """[count, 2, 3], on every tick. They are drawn between this tick's and the last, as entities are."""
         latest = np.array(segments, float).reshape(-1, 2, 3)
-        self.previous, self.segments = self.segments if self.segments.shape == latest.shape else latest, latest
+        self.previous = self.segments if self.segments.shape == latest.shape else latest
+        self.segments = latest

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.core.arrays import Floats
 from engine.render.hud.brush import SHADOW, faded
@@ -76,7 +77,7 @@ def draw_strokes(painter: Painter, strokes: Strokes) -> None:
         brush.spot(end, strokes.width, painter.theme.text)
 
 
-def _project_all(painter: Painter, points: Floats) -> tuple[Floats, Floats]:
+def _project_all(painter: Painter, points: Floats) -> tuple[Floats, NDArray[np.bool_]]:
     """Places on the screen, and whether each is ahead of the camera. One that is behind keeps its true side."""
     matrix, screen = painter.frame.view.view_projection, painter.brush.screen
     clip = points @ matrix[:, :3].T + matrix[:, 3]

@@ -4,6 +4,7 @@ from engine.render.hud.brush import faded
 from engine.render.hud.painter import KEY_HEIGHT, PANEL_PADDING, Painter
 from engine.ui.dialogue import Dialogue
 from engine.ui.layout import Pair, Rect, shares_of
+from engine.ui.menus.menu import Menus
 from engine.ui.widgets import Bar, Hints, Image, Panel, Text, Widget
 
 BACKDROP_PADDING = (0.8, 0.4)
@@ -66,7 +67,10 @@ def draw_hints(painter: Painter, hints: Hints) -> None:
 
 
 def draw_dialogue(painter: Painter, dialogue: Dialogue) -> None:
+    """It makes way for a menu that pauses it."""
     theme, (across, down) = painter.theme, DIALOGUE_PADDING
+    menus = dialogue.world.resource(Menus).all
+    painter.brush.alpha *= 1 - max((menu.fade.eased for menu in menus if menu.config.pause), default=0.0)
     waits, heading = dialogue.config.wait is None, SPEAKER_HEIGHT * bool(dialogue.speaker)
     keys = painter.keys_of("interact") if waits else []
     width = DIALOGUE_WIDTH - 2 * across - painter.keys_width(keys) - HINT_GAP * waits
