@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
@@ -81,7 +83,7 @@ def test_text_wraps_within_its_width_and_is_never_markup():
 
 
 @pytest.mark.parametrize(
-    "text", ["", "\n\n", "\u200b", "\u0301", "\0\ud800😀漢", "\u202eשלום a", "W" * 20_000, " " * 500], ids=len
+    "text", ["", "\n\n", "\u200b", "\u0301", "\0\ud800😀漢", "\u202eשבת a", "W" * 20_000, " " * 500], ids=len
 )
 def test_any_text_can_be_drawn_at_any_size(text):
     sim = hud({"e": {"text": {"size": 200, "backdrop": True}, "dialogue": ["a"]}})
@@ -97,7 +99,7 @@ def test_typing_uncovers_letters_where_they_will_stay():
     for ticks in (20, 60, 120):
         sim.step(ticks)
         shots.append(screenshot(sim, (640, 360))[..., 0] > 150)
-    for before, after in zip(shots, shots[1:], strict=False):
+    for before, after in pairwise(shots):
         assert not (before & ~after).any() and after.sum() > 1.5 * before.sum() > 0
 
 
