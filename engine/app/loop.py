@@ -10,7 +10,7 @@ from engine.app.governor import Governor
 from engine.app.interface import Interface, frees_mouse
 from engine.camera.follow import Follow
 from engine.core.kernel import on_compile
-from engine.ecs.bindings import InputSettings
+from engine.ecs.bindings import Binding, InputSettings
 from engine.platform.devices import Devices
 from engine.platform.sdl import pygame
 from engine.platform.text import text_coverage
@@ -46,13 +46,13 @@ class Loop:
         self.step: Callable[[int], object] = lambda ticks: self.sim.step(ticks)
         """Runs the ticks that are due, after the devices have set their input."""
         self._compiled = 0
+        self._bound: tuple[InputSettings, dict[str, Binding]] | None = None
 
     def start(self, load_simulation: Callable[[], Simulation]) -> None:
         """Load a scene and run its first ticks and frame, which is when kernels compile, behind a progress screen."""
         self._show_progress("Loading")
         with on_compile(self._on_compile):
             self.sim = load_simulation()
-            self._bindings = self.sim.world.setting(InputSettings).bindings()
             self.step(WARM_UP_TICKS)
             self._draw()  # never shown: the progress screen may have been drawn in the middle of it
 
@@ -77,12 +77,19 @@ class Loop:
             return
         self.window.capture_mouse(bool(self.sim.world.query(Follow)) and not frees_mouse(self.sim.world))
         if ticks := self.clock.advance(seconds):
-            self.devices.drive(self.sim.input, self._bindings, ticks)
+            self.devices.drive(self.sim.input, self._bindings(), ticks)
             self.interface.drive(self.sim.world)
             self.step(ticks)
             self.interface.after_ticks(self.sim.world)
         self._draw()
         self.window.show()
+
+    def _bindings(self) -> dict[str, Binding]:
+        """Those of the scene as it is now, which may not be the one that was started."""
+        settings = self.sim.world.setting(InputSettings)
+        if self._bound is None or self._bound[0] is not settings:
+            self._bound = settings, settings.bindings()
+        return self._bound[1]
 
     def _draw(self) -> None:
         if self.window.can_draw:

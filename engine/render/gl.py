@@ -8,12 +8,15 @@ from typing import Any, Literal, Self, TypeAlias
 
 import OpenGL
 
+from engine.platform.context import GraphicsError
+
 # A check after every call would double its cost. `check_errors` asks once a frame instead.
 OpenGL.ERROR_CHECKING = False
 OpenGL.ERROR_LOGGING = False
 logging.getLogger("OpenGL.acceleratesupport").setLevel(logging.WARNING)
 
 from OpenGL import GL, platform  # noqa: E402 - reads the flags above
+from OpenGL.error import NullFunctionError  # noqa: E402
 
 __all__ = ["GL", "Blend", "Driver", "check_errors", "direct", "set_state", "switch"]
 
@@ -55,7 +58,10 @@ class Driver:
 
     @classmethod
     def current(cls) -> Self:
-        name, version = (GL.glGetString(key).decode() for key in (GL.GL_RENDERER, GL.GL_VERSION))
+        try:
+            name, version = (GL.glGetString(key).decode() for key in (GL.GL_RENDERER, GL.GL_VERSION))
+        except (NullFunctionError, AttributeError):
+            raise GraphicsError("there is a context, but no OpenGL library that reaches it") from None
         software = any(word in name.lower() for word in _SOFTWARE)
         extensions = (GL.glGetStringi(GL.GL_EXTENSIONS, i) for i in range(_integer(GL.GL_NUM_EXTENSIONS)))
         anisotropic = not software and any(found.endswith(b"texture_filter_anisotropic") for found in extensions)

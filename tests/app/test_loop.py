@@ -101,6 +101,15 @@ def test_escape_quits_unless_the_scene_binds_it(loop, actions, quits):
     assert loop.window.closing == quits and (quits or loop.sim.input.pressed("pause"))
 
 
+def test_a_new_scene_brings_its_own_bindings(loop):
+    loop.start(lambda: Simulation.from_yaml("input: {actions: {dig: e}}"))
+    loop.frame(0.02)
+    loop.sim = Simulation.from_yaml("input: {actions: {wave: e}}")
+    pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_e, scancode=pygame.KSCAN_E))
+    loop.frame(0.02)
+    assert loop.sim.input.pressed("wave")
+
+
 def test_loading_shows_a_bar_that_grows_and_can_be_cut_short(loop):
     def load():
         for _ in range(40):

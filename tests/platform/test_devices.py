@@ -92,3 +92,13 @@ def test_a_machine_with_no_display_and_no_gl_is_told_what_to_install(tmp_path):
     env = {name: value for name, value in os.environ.items() if "DISPLAY" not in name and "SDL" not in name}
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, env=env | hidden, capture_output=True, text=True)
     assert "GraphicsError: Fellwalk needs OpenGL 3.3" in done.stderr and "apt install" in done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it asks PyOpenGL for a library that cannot reach the context")
+def test_a_missing_gl_library_says_what_to_install():
+    command, env = (
+        [sys.executable, "-c", "from engine.render.gl import Driver; Driver.current()"],
+        os.environ | {"PYOPENGL_PLATFORM": "osmesa"},
+    )
+    done = subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True)
+    assert "GraphicsError: Fellwalk needs OpenGL 3.3" in done.stderr

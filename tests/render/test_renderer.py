@@ -17,6 +17,7 @@ from engine.scene.loader import build_entities
 from engine.testing import screenshot
 from engine.visuals.quality import PRESETS, RenderSettings, resolve_quality
 from tests.graphics import middle, needs_gl, scene, wall
+from tools.bench.drawing import forest_and_crowd
 
 pytestmark = needs_gl
 
@@ -84,6 +85,12 @@ def test_a_scene_with_no_camera_or_light_shows_all_that_is_in_it(radius):
     red = picture[..., 0] > picture[..., 2] + 50
     assert red.mean() > 0.3 and picture[16, 24, 0] > 180
     assert not red[:, [0, -1]].any()
+
+
+def test_a_forest_and_a_crowd_take_few_draws():
+    screenshot(forest_and_crowd(), (64, 36))
+    gpu = studio().renderer.gpu
+    assert gpu.triangles["opaque"] > 10_000 and max(gpu.draw_calls.values()) < 100
 
 
 def test_an_empty_scene_shows_the_sky():
