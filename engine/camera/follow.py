@@ -3,22 +3,29 @@
 import math
 from typing import Annotated, Any, ClassVar, Self, TypeAlias
 
+import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import Field, model_validator
 
 from engine.camera.camera import Camera
-from engine.camera.follow_kernels import FOLLOW, follow_target
+from engine.camera.follow_kernels import FOLLOW, PROBES, aim_probes, follow_target, place_camera
 from engine.config.schema import Config
-from engine.config.values import Boolean, Name, NonNegative, Number, Positive
+from engine.config.values import Boolean, Name, Names, NonNegative, Number, Positive
+from engine.core.arrays import Bools
 from engine.core.errors import DataError, located
 from engine.ecs.phases import TICK_SECONDS
 from engine.ecs.rows import NO_ROW, Column, RowHandle, Rows
+from engine.ecs.saving import Saved
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity, World
 from engine.physics.character import Character
+from engine.physics.layers import Layers
 from engine.physics.queries import Solids
 
 SHOULDER_SHARE = 0.8
 DEFAULT_HEIGHT = 1.0
+SEARCH_ROUNDS, SEARCH_PARTS = 3, 16
+_SETTINGS = ("sensitivity", "zoom_speed", "invert_x", "invert_y", "ignore")
 
 Pitch: TypeAlias = Annotated[Number, Field(ge=-90, le=90)]
 Distance: TypeAlias = Annotated[Positive, Field(le=1e6)]
@@ -59,6 +66,8 @@ class FollowConfig(Config):
     """Looking up turns the view down."""
     zoom_speed: NonNegative = 2.0
     """Halvings of the distance a second at full `zoom` input."""
+    ignore: Names = ("trunks",)
+    """The layers that may come between it and its target. It always ignores the target, characters and triggers."""
 
     def limits(self) -> dict[str, float]:
         return {
@@ -90,7 +99,7 @@ class Follows(Rows):
         del self.handles[row]
 
     def state(self) -> dict[str, Any]:
-        return {"rows": self.data}
+        return {"rows": self.data[[name for name in FOLLOW.names or () if name not in ("transform", "target")]]}
 
 
 class Follow(RowHandle):
@@ -109,6 +118,8 @@ class Follow(RowHandle):
         self.entity = entity
         self.sensitivity, self.zoom_speed = config.sensitivity, config.zoom_speed
         self.invert_x, self.invert_y = config.invert_x, config.invert_y
+        self.ignore = config.ignore
+        entity.world.resource(Layers).check_spelling(config, "ignore")
         entity.require(Camera, "camera")
         with located(config.where("target")):
             self.target = target = entity.world.find(config.target)
@@ -126,6 +137,7 @@ class Follow(RowHandle):
         )
         super().__init__(follows, row)
         follows.handles[row] = self
+        self._as_built = self.state()
         self.update(listening=False)
 
     @property
@@ -158,7 +170,47 @@ class Follow(RowHandle):
         rig["zoom"] = 0.5 ** max(-32.0, min(halvings, 32.0))
         rig["near"], rig["half_height"] = camera.near, camera.near * math.tan(math.radians(camera.fov) / 2)
         rig["target"] = self._target.row if self._target else NO_ROW
-        follow_target(self.rows.data, self.row, camera.transform.rows.data, world.resource(Solids).view(), TICK_SECONDS)
+        solids, transforms = world.resource(Solids), camera.transform.rows.data
+        ground = solids.terrains.view()
+        furthest = follow_target(self.rows.data, self.row, transforms, ground, TICK_SECONDS)
+        with solids.standing_still():
+            rig["share"] = self._clear_share(solids, furthest)
+        place_camera(self.rows.data, self.row, transforms, ground)
+
+    def state(self) -> dict[str, Any]:
+        return {"target": self.target} | {name: getattr(self, name) for name in _SETTINGS}
+
+    def saved(self) -> Saved:
+        changed = {name: value for name, value in self.state().items() if value != self._as_built[name]}
+        return super().saved() | changed
+
+    def restore(self, saved: Saved) -> None:
+        super().restore(saved)
+        for name in saved.keys() & _SETTINGS:
+            setattr(self, name, getattr(FollowConfig.parse({"target": "any", name: saved[name]}), name))
+        if "target" in saved:
+            self.target = target if isinstance(target := saved["target"], Entity) and target.alive else None
+
+    def _clear_share(self, solids: Solids, furthest: float) -> float:
+        """The furthest clear place. The last tick's is tried too, so that a camera at rest stays still."""
+        low, high = 0.0, furthest
+        last = min(float(self.record["share"]), furthest)
+        blocked = self._are_blocked(solids, [furthest, last])
+        if not blocked[0]:
+            return furthest
+        low, high = (low, last) if blocked[1] else (last, high)
+        for _ in range(SEARCH_ROUNDS):
+            shares = low + (high - low) * np.arange(SEARCH_PARTS + 1) / SEARCH_PARTS
+            first_blocked = 1 + np.append(self._are_blocked(solids, shares[1:-1]), True).argmax()
+            low, high = shares[first_blocked - 1], shares[first_blocked]
+        return low
+
+    def _are_blocked(self, solids: Solids, places: ArrayLike) -> Bools:
+        shares = np.array(places, float)
+        lines, lengths = np.empty((len(shares), PROBES, 3)), np.empty((len(shares), PROBES))
+        aim_probes(self.rows.data, self.row, shares, lines, lengths)
+        hits = solids.raycast(self.record["anchor"], lines, lengths, ignore=self.ignore, exclude=self.target)
+        return np.asarray(hits.hit.any(axis=1))
 
 
 def follow_targets(world: World) -> None:

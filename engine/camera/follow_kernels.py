@@ -7,13 +7,13 @@ out along that line it is: it drops at once to whatever is clear, and grows back
 import math
 
 from engine.core import quat, vec
-from engine.core.arrays import Record, Records, record
+from engine.core.arrays import Floats, Record, Records, record
 from engine.core.kernel import inline, kernel, part
 from engine.core.quat import Quat
 from engine.core.vec import Vec
 from engine.ecs.transform_kernels import set_world_pose, world_pose
 from engine.physics.contact import floor_under
-from engine.physics.query_kernels import SolidView, cast_ray
+from engine.terrain.surface import Ground
 
 FOLLOW = record(
     alive=bool,
@@ -41,6 +41,8 @@ FOLLOW = record(
     share="f8",
     anchor="3f8",
     focus="3f8",  # the anchor, smoothed
+    wanted="3f8",
+    rotation="4f8",
 )
 
 WIDEST_ASPECT = 32 / 9
@@ -50,7 +52,6 @@ TELEPORT = 2.5
 """Metres that a target must move in one tick for the camera to cut, not glide."""
 RETURN_TIME = 0.35
 ZOOM_TIME = 0.1
-BISECTIONS = 12
 PROBES = 11
 
 
@@ -64,44 +65,31 @@ def _probe(rig: Record, rotation: Quat, index: int) -> Vec:
 
 
 @kernel
-def _is_clear(solids: SolidView, rig: Record, rotation: Quat, eye: Vec) -> bool:
-    anchor = vec.load(rig.anchor)
-    for index in range(PROBES):
-        line = vec.sub(vec.add(eye, _probe(rig, rotation, index)), anchor)
-        if cast_ray(solids, anchor, vec.unit(line, vec.Y), vec.length(line))[0] < math.inf:
-            return False
-    return True
+def aim_probes(rigs: Records, row: int, shares: Floats, lines: Floats, lengths: Floats) -> None:
+    """For the camera at each of `shares`, the rays from the anchor that must be clear: [shares, PROBES, 3]."""
+    rig = rigs[row]
+    for trial in range(len(shares)):
+        eye = vec.scale(vec.sub(vec.load(rig.wanted), vec.load(rig.anchor)), shares[trial])
+        for index in range(PROBES):
+            line = vec.add(eye, _probe(rig, quat.load(rig.rotation), index))
+            vec.store(lines[trial, index], line)
+            lengths[trial, index] = vec.length(line)
 
 
 @part
-def _clear_share(solids: SolidView, rig: Record, rotation: Quat, wanted: Vec, share: float) -> float:
-    """The furthest clear place up to `share`. The last tick's is tried first, so that a camera at rest stays still."""
-    low, high, trial = 0.0, share, share
-    for attempt in range(BISECTIONS + 2):
-        if _is_clear(solids, rig, rotation, vec.lerp(vec.load(rig.anchor), wanted, trial)):
-            low = trial
-        else:
-            high = trial
-        if low >= high:
-            break
-        trial = rig.share if attempt == 0 and rig.share < share else (low + high) * 0.5
-    return low
-
-
-@part
-def _above_ground(solids: SolidView, rig: Record, rotation: Quat, eye: Vec) -> Vec:
+def _above_ground(ground: Ground, rig: Record, rotation: Quat, eye: Vec) -> Vec:
     """For where pulling in is not enough: in a crevice, or off the edge of the map."""
     lift = 0.0
     for index in range(PROBES):
         point = vec.add(eye, _probe(rig, rotation, index))
-        lift = max(lift, floor_under(solids, point)[0] - point[1])
+        lift = max(lift, floor_under(ground, point)[0] - point[1])
     return eye[0], eye[1] + lift, eye[2]
 
 
 @part
-def _track(solids: SolidView, rig: Record, transforms: Records, seconds: float) -> None:
+def _track(ground: Ground, rig: Record, transforms: Records, seconds: float) -> None:
     position, rotation, _ = world_pose(transforms, rig.target)
-    anchor = (position[0], max(position[1] + rig.height, floor_under(solids, position)[0] + 3.0 * SKIN), position[2])
+    anchor = (position[0], max(position[1] + rig.height, floor_under(ground, position)[0] + 3.0 * SKIN), position[2])
     moved = vec.sub(anchor, vec.load(rig.anchor))
     if vec.length(moved) > TELEPORT or not transforms[rig.target].has_previous:
         rig.placed = False
@@ -122,10 +110,11 @@ def smoothed(value: Vec, start: Vec, end: Vec, seconds: float, time_constant: fl
 
 
 @kernel
-def follow_target(rigs: Records, row: int, transforms: Records, solids: SolidView, seconds: float) -> None:
+def follow_target(rigs: Records, row: int, transforms: Records, ground: Ground, seconds: float) -> float:
+    """Works out where it would like to be. Returns the share of the way there that it may ease out to."""
     rig = rigs[row]
     if rig.target >= 0:
-        _track(solids, rig, transforms, seconds)
+        _track(ground, rig, transforms, seconds)
     rig.yaw = (rig.yaw + rig.turn[0] + 180.0) % 360.0 - 180.0
     rig.pitch = vec.clamp(rig.pitch + rig.turn[1], rig.min_pitch, rig.max_pitch)
     rig.distance = vec.clamp(rig.distance * rig.zoom, rig.min_distance, rig.max_distance)
@@ -135,8 +124,13 @@ def follow_target(rigs: Records, row: int, transforms: Records, solids: SolidVie
         transforms[rig.transform].has_previous = False
     rig.eased_distance += (rig.distance - rig.eased_distance) * vec.approach(seconds, ZOOM_TIME)
     rotation = quat.mul(quat.about(vec.Y, math.radians(rig.yaw + 180.0)), quat.about(vec.X, -math.radians(rig.pitch)))
-    wanted = vec.along(vec.load(rig.focus), quat.rotate(rotation, vec.Z), rig.eased_distance)
-    eased_out = rig.share + (1.0 - rig.share) * vec.approach(seconds, RETURN_TIME)
-    rig.share = _clear_share(solids, rig, rotation, wanted, eased_out)
-    eye = _above_ground(solids, rig, rotation, vec.lerp(vec.load(rig.anchor), wanted, rig.share))
-    set_world_pose(transforms, rig.transform, eye, rotation)
+    quat.store(rig.rotation, rotation)
+    vec.store(rig.wanted, vec.along(vec.load(rig.focus), quat.rotate(rotation, vec.Z), rig.eased_distance))
+    return float(rig.share + (1.0 - rig.share) * vec.approach(seconds, RETURN_TIME))
+
+
+@kernel
+def place_camera(rigs: Records, row: int, transforms: Records, ground: Ground) -> None:
+    rig = rigs[row]
+    rotation, eye = quat.load(rig.rotation), vec.lerp(vec.load(rig.anchor), vec.load(rig.wanted), rig.share)
+    set_world_pose(transforms, rig.transform, _above_ground(ground, rig, rotation, eye), rotation)

@@ -13,7 +13,7 @@ from engine.ecs.transform import Transform, Transforms
 from engine.ecs.world import Entity, World
 from engine.physics.align_kernels import ALIGNMENT, tilt_with_ground
 from engine.physics.character import Length
-from engine.physics.queries import Solids
+from engine.terrain.terrain import Terrains
 
 
 class AlignToGroundConfig(Config):
@@ -48,7 +48,7 @@ def build_alignment(entity: Entity, config: AlignToGroundConfig) -> AlignToGroun
     alignments = world.resource(Alignments)
     row = alignments.add(transform=entity[Transform].row, **settings)
     tilt_with_ground(
-        alignments.data[row : row + 1], world.resource(Transforms).data, world.resource(Solids).view(), math.inf
+        alignments.data[row : row + 1], world.resource(Transforms).data, world.resource(Terrains).view(), math.inf
     )
     return AlignToGround(alignments, row)
 
@@ -56,4 +56,6 @@ def build_alignment(entity: Entity, config: AlignToGroundConfig) -> AlignToGroun
 def align_to_ground(world: World) -> None:
     alignments = world.resource(Alignments)
     if alignments.live:
-        tilt_with_ground(alignments.data, world.resource(Transforms).data, world.resource(Solids).view(), TICK_SECONDS)
+        tilt_with_ground(
+            alignments.data, world.resource(Transforms).data, world.resource(Terrains).view(), TICK_SECONDS
+        )

@@ -9,7 +9,7 @@ from engine.core.quat import Quat
 from engine.core.vec import Vec
 from engine.ecs.transform_kernels import set_world_pose, world_pose
 from engine.physics.contact import floor_under, mean_slope
-from engine.physics.query_kernels import SolidView
+from engine.terrain.surface import Ground
 
 ALIGNMENT = record(alive=bool, transform="i8", amount="f8", radius="f8", max_tilt="f8", smoothing="f8", up="3f8")
 
@@ -24,14 +24,14 @@ def _standing_on(up: Vec, yaw: float) -> Quat:
 
 
 @kernel
-def tilt_with_ground(alignments: Records, transforms: Records, solids: SolidView, seconds: float) -> None:
+def tilt_with_ground(alignments: Records, transforms: Records, ground: Ground, seconds: float) -> None:
     for row in range(len(alignments)):
         own = alignments[row]
         if not own.alive:
             continue
         position, rotation, _ = world_pose(transforms, own.transform)
-        slope = mean_slope(solids, position, own.radius)
-        nearness = vec.smoothstep(2.0 - (position[1] - floor_under(solids, position)[0]))
+        slope = mean_slope(ground, position, own.radius)
+        nearness = vec.smoothstep(2.0 - (position[1] - floor_under(ground, position)[0]))
         tilt = min(math.atan(vec.length(slope)) * own.amount, own.max_tilt) * nearness
         wanted = vec.along((0.0, math.cos(tilt), 0.0), vec.unit(slope, vec.ZERO), -math.sin(tilt))
         up = vec.unit(vec.lerp(vec.load(own.up), wanted, vec.approach(seconds, own.smoothing)), vec.Y)

@@ -1,4 +1,7 @@
-"""One tick of every character: steer, jump, move through the solids, turn."""
+"""The last stage of a tick for every character: move through the solids, and turn.
+
+A `view` of None says that there is only terrain. Numba then compiles none of what bodies need.
+"""
 
 import math
 
@@ -8,15 +11,14 @@ from engine.core.kernel import kernel, part
 from engine.core.quat import Quat
 from engine.core.vec import Vec
 from engine.ecs.transform_kernels import set_world_pose, world_pose
-from engine.physics.contact import floor_under, is_slippery, obstacle
-from engine.physics.query_kernels import SolidView
+from engine.physics.body_kernels import BodyView
+from engine.physics.bumping import push_out, slide
+from engine.physics.character_record import NO_PLATFORM
+from engine.physics.contact import SNAP, TOUCHING, floor_under, is_slippery, level, obstacle, stop_against
+from engine.physics.footing import AIR, FLOOR, STEEP, Footing, settle, stand, step_up
+from engine.physics.riding import remember_platform, ride
+from engine.terrain.surface import Ground
 
-TOUCHING = 0.01
-"""Metres over the ground that count as on it."""
-SNAP = 0.25
-"""Metres that the ground may drop in one step, beyond the slope limit, with the character staying on it."""
-TELEPORT = 1.0
-"""Being put further away than this is a fresh start; anything less is a nudge, which keeps its motion."""
 TERMINAL_SPEED = 55.0
 TURN_EASING = 0.05
 """Seconds: the time constant with which a turn ends."""
@@ -27,122 +29,106 @@ STALL = 0.2
 
 
 @part
-def _level(v: Vec) -> Vec:
-    return v[0], 0.0, v[2]
-
-
-@part
-def _notice_being_moved(solids: SolidView, body: Record, transform: Record, feet: Vec) -> Vec:
-    """Takes in what was done to the character, or to the ground under it, since its last tick."""
-    moved, floor = vec.sub(feet, vec.load(body.left_at)), floor_under(solids, feet)[0]
-    if vec.length(moved) > TELEPORT:
-        vec.store(body.motion, vec.ZERO)
-        body.grounded, body.sliding, body.coyote_left = feet[1] - floor <= TOUCHING, False, 0.0
-        transform.has_previous = False
-    elif feet[1] - floor > (TOUCHING if moved[1] > 1e-6 else SNAP):
-        body.grounded = False
-    return feet[0], floor if body.grounded else max(feet[1], floor), feet[2]
-
-
-@part
-def _steer(body: Record, seconds: float) -> None:
-    if body.root_driven and not body.sliding:
-        body.motion[0], body.motion[2] = body.root_step[0] / seconds, body.root_step[2] / seconds
-    elif not body.sliding:
-        pace, current = body.run_speed if body.running else body.walk_speed, _level(vec.load(body.motion))
-        wanted = vec.scale(vec.load(body.wish), pace)
-        speed = vec.length(current)
-        if speed > body.walk_speed + 1e-9:
-            pace = max(pace, body.run_speed, speed)
-        change = pace * seconds / max(body.acceleration_time, 1e-9) * (1.0 if body.grounded else body.air_control)
-        gap = vec.distance(wanted, current)
-        body.motion[0], _, body.motion[2] = wanted if gap <= change else vec.lerp(current, wanted, change / gap)
-
-
-@part
-def _jump(body: Record, seconds: float) -> None:
-    can_jump = body.grounded or body.coyote_left > 1e-9
-    body.jumped = body.jump_asked > 0.0 and can_jump and body.jump_height > 0.0
-    body.coyote_left = body.coyote_time if body.grounded else max(body.coyote_left - seconds, 0.0)
-    body.jump_asked = max(body.jump_asked - seconds, 0.0)
-    if body.jumped:
-        body.motion[1] = math.sqrt(2.0 * body.gravity * body.jump_height)
-        body.grounded, body.sliding, body.jump_asked, body.coyote_left = False, False, 0.0, 0.0
-
-
-@part
-def _slide_along_obstacles(solids: SolidView, body: Record, feet: Vec, step: Vec) -> Vec:
+def _slide_along_terrain(ground: Ground, body: Record, feet: Vec, step: Vec) -> Vec:
     """What is left of a level `step`."""
     wanted = step
     for _ in range(SLIDE_ATTEMPTS):
         if vec.dot(step, wanted) <= vec.TINY**2:
             break
-        into = obstacle(solids, body, feet, step)
+        into = obstacle(ground, body, feet, step)
         if into == vec.ZERO:
             return step
         step = vec.reject(step, into)
         # On the ground the motion is kept, so that the speed along a wall does not depend on the acceleration.
         if not body.grounded:
-            motion = vec.load(body.motion)
-            vec.store(body.motion, vec.along(motion, into, -max(vec.dot(motion, into), 0.0)))
+            stop_against(body, vec.scale(into, -1.0))
     return vec.ZERO
 
 
 @part
-def _along_slope(solids: SolidView, body: Record, feet: Vec, step: Vec) -> Vec:
+def _along_slope(ground: Ground, body: Record, feet: Vec, step: Vec) -> Vec:
     """A level `step` shortened so that its length is measured along the ground."""
-    normal = floor_under(solids, feet)[1]
-    rise = min(abs(vec.dot(step, normal)) / normal[1], body.max_rise * vec.length(step))
+    normal = floor_under(ground, feet)[1] if body.platform == NO_PLATFORM else vec.load(body.floor_normal)
+    rise = min(abs(vec.dot(step, normal)) / max(normal[1], vec.TINY), body.max_rise * vec.length(step))
     return vec.scale(step, vec.length(step) / math.hypot(vec.length(step), rise)) if rise > 0.0 else step
 
 
 @part
-def _stay_on_ground(solids: SolidView, body: Record, feet: Vec, stride: float) -> Vec:
-    floor, normal = floor_under(solids, feet)
-    if feet[1] - floor > SNAP + stride * body.max_rise or is_slippery(solids, body, feet, normal):
-        body.grounded = False
-        return feet[0], max(feet[1], floor), feet[2]
-    return feet[0], floor, feet[2]
-
-
-@part
-def _fall(solids: SolidView, body: Record, feet: Vec, seconds: float) -> Vec:
+def _fall(body: Record, seconds: float) -> float:
+    """The metres that it rises. The mean speed makes the arc exact."""
     before = body.motion[1]
     body.motion[1] = max(before - body.gravity * seconds, -TERMINAL_SPEED)
-    y = feet[1] + (before + body.motion[1]) * 0.5 * seconds  # the mean speed makes the arc exact
-    floor, normal = floor_under(solids, feet)
-    if y > floor:
-        body.sliding = body.sliding and y - floor < SNAP and is_slippery(solids, body, feet, normal)
-        return feet[0], y, feet[2]
-    body.sliding = is_slippery(solids, body, feet, normal)
-    if body.sliding:
-        motion = vec.load(body.motion)
-        vec.store(body.motion, vec.along(motion, normal, -min(vec.dot(motion, normal), 0.0)))
-    elif body.motion[1] <= 0.0:  # while still rising, a jump up a hill skims it
-        body.grounded, body.landed, body.landing_speed, body.motion[1] = True, True, -body.motion[1], 0.0
-    return feet[0], floor, feet[2]
+    return float((before + body.motion[1]) * 0.5 * seconds)
 
 
 @part
-def _travel(solids: SolidView, body: Record, feet: Vec, seconds: float) -> Vec:
-    """In steps of at most half the radius, so that nothing thin is stepped over."""
-    distance = vec.length(_level(vec.load(body.motion))) * seconds
-    steps = 1 + int(min(2.0 * distance / body.radius, MAX_SUBSTEPS - 1.0))
-    for _ in range(steps):
-        step = vec.scale(_level(vec.load(body.motion)), seconds / steps)
-        if body.grounded and not body.root_driven:
-            step = _along_slope(solids, body, feet, step)
-        step = _slide_along_obstacles(solids, body, feet, step)
-        feet = vec.add(feet, step)
-        if body.grounded:
-            feet = _stay_on_ground(solids, body, feet, vec.length(step))
-        else:
-            feet = _fall(solids, body, feet, seconds / steps)
+def _arrive(ground: Ground, view: BodyView | None, body: Record, moved: Vec, footing: Footing) -> Vec:
+    """Takes in what was found over or under the place that it `moved` to. Returns where it ends."""
+    feet, found, normal, _, _ = footing
+    floor, terrain_normal = floor_under(ground, feet)
+    if found == FLOOR:
+        if not body.grounded and body.motion[1] <= 0.0:  # while still rising, a jump up a hill skims it
+            body.grounded, body.landed, body.landing_speed, body.motion[1] = True, True, -body.motion[1], 0.0
+        body.sliding = False
+        stand(view, body, footing)
+    elif body.grounded:
+        body.grounded = False
+        return moved if feet[1] < moved[1] else feet
+    elif found == AIR:
+        body.sliding = body.sliding and feet[1] - floor < SNAP and is_slippery(ground, body, feet, terrain_normal)
+    else:
+        body.sliding = found == STEEP
+        stop_against(body, normal)
     return feet
 
 
 @part
-def _notice_being_wedged(body: Record, feet: Vec, seconds: float) -> None:
+def _take_step(ground: Ground, view: BodyView | None, body: Record, feet: Vec, step: Vec, seconds: float) -> Vec:
+    """A short level `step`, and then up or down to the floor, or as gravity says."""
+    moved, stride = vec.add(feet, step), vec.length(step)
+    rise = -SNAP - stride * body.max_rise if body.grounded else _fall(body, seconds)
+    if view is not None:
+        moved, blocked = slide(ground, view, body, feet, step)
+        if blocked and body.grounded:
+            over = step_up(ground, view, body, feet, step, moved)
+            if over[1] == FLOOR:
+                stand(view, body, over)
+                return over[0]
+        if body.grounded and body.platform != NO_PLATFORM:
+            rise = min(rise, -body.step_height - TOUCHING)
+    footing = settle(ground, view, body, moved, rise, stride if body.grounded else abs(rise))
+    if footing[0][1] < floor_under(ground, footing[0])[0]:
+        return feet  # the terrain rises into a ceiling
+    return _arrive(ground, view, body, moved, footing)
+
+
+@part
+def _travel(ground: Ground, view: BodyView | None, body: Record, feet: Vec, seconds: float) -> Vec:
+    """In steps of at most half the radius, so that no thin ridge of terrain is stepped over."""
+    distance = vec.length(level(vec.load(body.motion))) * seconds
+    steps = 1 + int(min(2.0 * distance / body.radius, MAX_SUBSTEPS - 1.0))
+    for _ in range(steps):
+        step = vec.scale(vec.along(vec.load(body.shove), level(vec.load(body.motion)), seconds), 1.0 / steps)
+        if body.grounded and not body.root_driven:
+            step = _along_slope(ground, body, feet, step)
+        feet = _take_step(ground, view, body, feet, _slide_along_terrain(ground, body, feet, step), seconds / steps)
+    return feet
+
+
+@part
+def _find_feet(ground: Ground, view: BodyView | None, body: Record, feet: Vec) -> None:
+    """Put on a floor, it stands there at once, with no landing."""
+    if body.motion[1] <= 0.0:
+        footing = settle(ground, view, body, feet, -TOUCHING, 0.0)
+        body.grounded = footing[1] == FLOOR or (body.grounded and body.platform == NO_PLATFORM)
+        stand(view, body, footing)
+        body.motion[1] = 0.0 if body.grounded else body.motion[1]
+
+
+@part
+def _notice_being_wedged(body: Record, start: Vec, feet: Vec, seconds: float) -> None:
+    if vec.load(body.shove) != vec.ZERO and vec.load(body.wish) == vec.ZERO:  # being jostled is not getting anywhere
+        vec.store(body.stalled_at, vec.add(vec.load(body.stalled_at), level(vec.sub(feet, start))))
     if vec.distance(feet, vec.load(body.stalled_at)) > STALL:
         vec.store(body.stalled_at, feet)
         body.stalled, body.wedged = 0.0, False
@@ -165,26 +151,27 @@ def _turn(body: Record, rotation: Quat, seconds: float) -> Quat:
 
 
 @kernel
-def move_characters(characters: Records, transforms: Records, solids: SolidView, seconds: float) -> int:
+def move_characters(
+    characters: Records, transforms: Records, ground: Ground, view: BodyView | None, seconds: float
+) -> int:
     """Returns how many jumped or landed."""
     eventful = 0
     for row in range(len(characters)):
         body = characters[row]
-        if not body.alive:
-            continue
-        if not math.isfinite(body.root_step[0] + body.root_step[2] + body.root_turn):
-            body.root_step[0] = body.root_step[2] = body.root_turn = 0.0
-        start, rotation, _ = world_pose(transforms, body.transform)
-        start = _notice_being_moved(solids, body, transforms[body.transform], start)
-        body.landed = False
-        _steer(body, seconds)
-        _jump(body, seconds)
-        feet = _travel(solids, body, start, seconds)
-        _notice_being_wedged(body, feet, seconds)
-        set_world_pose(transforms, body.transform, feet, _turn(body, rotation, seconds))
-        vec.store(body.velocity, vec.scale(vec.sub(feet, start), 1.0 / seconds))
-        vec.store(body.left_at, feet)
-        vec.store(body.root_step, vec.ZERO)
-        body.root_turn = 0.0
-        eventful += 1 if body.jumped or body.landed else 0
+        start = feet = vec.load(body.feet)
+        if body.alive and body.enabled:
+            rotation, body.displaced = world_pose(transforms, body.transform)[1], body.unsettled
+            if view is not None:
+                start, turn = ride(ground, view, body, transforms, start, seconds)
+                start, rotation = push_out(ground, view, body, start), quat.mul(quat.about(vec.Y, turn), rotation)
+                if body.unsettled:
+                    _find_feet(ground, view, body, start)
+            feet, body.unsettled = _travel(ground, view, body, start, seconds), False
+            remember_platform(body, transforms)
+            _notice_being_wedged(body, start, feet, seconds)
+            set_world_pose(transforms, body.transform, feet, _turn(body, rotation, seconds))
+            eventful += 1 if body.jumped or body.landed else 0
+        for axis in range(3):
+            body.velocity[axis], body.left_at[axis] = (feet[axis] - start[axis]) / seconds, feet[axis]
+            body.root_step[axis] = body.root_turn = 0.0
     return eventful

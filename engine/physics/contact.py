@@ -1,4 +1,4 @@
-"""What a character can stand on, and what stops it. Movement sees the solids only through these functions."""
+"""A character against terrain: what it can stand on, and what stops it."""
 
 import math
 
@@ -6,31 +6,47 @@ from engine.core import vec
 from engine.core.arrays import Record
 from engine.core.kernel import kernel, part
 from engine.core.vec import Vec
-from engine.physics.query_kernels import SolidView
-from engine.terrain.surface import ground_at
+from engine.physics.character_record import NO_PLATFORM
+from engine.terrain.surface import Ground, ground_at
 
 SLOPE_TOLERANCE = 1e-4
 """So that rounding never makes a slope of exactly the limit too steep."""
+TOUCHING = 0.01
+"""Metres over the ground that count as on it."""
+SNAP = 0.25
+"""Metres that the ground may drop in one step, beyond the slope limit, with the character staying on it."""
 _EDGE_PROBE = 1e-4
 
 
 @part
-def floor_under(solids: SolidView, feet: Vec) -> tuple[float, Vec]:
+def level(v: Vec) -> Vec:
+    return v[0], 0.0, v[2]
+
+
+@part
+def stop_against(body: Record, normal: Vec) -> None:
+    """Takes out of its motion whatever goes into a surface."""
+    motion = vec.load(body.motion)
+    vec.store(body.motion, vec.along(motion, normal, -min(vec.dot(motion, normal), 0.0)))
+
+
+@part
+def floor_under(ground: Ground, feet: Vec) -> tuple[float, Vec]:
     """The height and normal of what the feet would rest on. Terrain is solid all the way down."""
-    height, normal, _ = ground_at(solids.ground, feet[0], feet[2])
+    height, normal, _ = ground_at(ground, feet[0], feet[2])
     return height, normal
 
 
 @kernel
-def mean_slope(solids: SolidView, feet: Vec, radius: float) -> Vec:
+def mean_slope(ground: Ground, feet: Vec, radius: float) -> Vec:
     """The level vector of rise per metre across a footprint, in which smaller bumps average out."""
     east, west = (
-        floor_under(solids, vec.along(feet, vec.X, radius)),
-        floor_under(solids, vec.along(feet, vec.X, -radius)),
+        floor_under(ground, vec.along(feet, vec.X, radius)),
+        floor_under(ground, vec.along(feet, vec.X, -radius)),
     )
     south, north = (
-        floor_under(solids, vec.along(feet, vec.Z, radius)),
-        floor_under(solids, vec.along(feet, vec.Z, -radius)),
+        floor_under(ground, vec.along(feet, vec.Z, radius)),
+        floor_under(ground, vec.along(feet, vec.Z, -radius)),
     )
     if not math.isfinite(east[0] + west[0] + south[0] + north[0]):
         return vec.ZERO
@@ -38,40 +54,40 @@ def mean_slope(solids: SolidView, feet: Vec, radius: float) -> Vec:
 
 
 @part
-def is_slippery(solids: SolidView, body: Record, feet: Vec, normal: Vec) -> bool:
+def is_slippery(ground: Ground, body: Record, feet: Vec, normal: Vec) -> bool:
     """Whether both the triangle and the whole footprint are past the slope limit, with somewhere lower to slide to."""
     limit: float = body.max_rise + SLOPE_TOLERANCE
     if body.wedged or math.hypot(normal[0], normal[2]) <= limit * normal[1]:
         return False
-    slope = mean_slope(solids, feet, body.radius)
-    below = floor_under(solids, vec.along(feet, vec.unit(slope, vec.ZERO), -body.radius))[0]
+    slope = mean_slope(ground, feet, body.radius)
+    below = floor_under(ground, vec.along(feet, vec.unit(slope, vec.ZERO), -body.radius))[0]
     drop: float = body.radius * limit * 0.5
-    return vec.length(slope) > limit and floor_under(solids, feet)[0] - below > drop
+    return vec.length(slope) > limit and floor_under(ground, feet)[0] - below > drop
 
 
 @part
-def _past_edge(solids: SolidView, feet: Vec, to: Vec) -> Vec:
+def _past_edge(ground: Ground, feet: Vec, to: Vec) -> Vec:
     """The level direction off the map if going `to` there leads further from all terrain, or else zero."""
     x, _, z = to
-    outside = ground_at(solids.ground, x, z)[2]
-    if not 0.0 < outside < math.inf or outside <= ground_at(solids.ground, feet[0], feet[2])[2] + 1e-9:
+    outside = ground_at(ground, x, z)[2]
+    if not 0.0 < outside < math.inf or outside <= ground_at(ground, feet[0], feet[2])[2] + 1e-9:
         return vec.ZERO
     probe = min(_EDGE_PROBE, outside)
-    along_x, along_z = ground_at(solids.ground, x + probe, z)[2], ground_at(solids.ground, x, z + probe)[2]
+    along_x, along_z = ground_at(ground, x + probe, z)[2], ground_at(ground, x, z + probe)[2]
     return vec.unit(((along_x - outside) / probe, 0.0, (along_z - outside) / probe), vec.ZERO)
 
 
-@part
-def obstacle(solids: SolidView, body: Record, feet: Vec, step: Vec) -> Vec:
+@kernel
+def obstacle(ground: Ground, body: Record, feet: Vec, step: Vec) -> Vec:
     """The level unit direction into whatever stops a short level `step`, or zero if nothing does."""
     to = vec.add(feet, step)
-    edge = _past_edge(solids, feet, to)
-    if edge != vec.ZERO:
+    edge = _past_edge(ground, feet, to)
+    if edge != vec.ZERO and body.platform == NO_PLATFORM:
         return edge
-    slope, limit = mean_slope(solids, to, body.radius), body.max_rise + SLOPE_TOLERANCE
+    slope, limit = mean_slope(ground, to, body.radius), body.max_rise + SLOPE_TOLERANCE
     if vec.length(slope) <= limit:
         return vec.ZERO
     uphill = vec.unit(slope, vec.ZERO)
     # The top of a cliff is steep on average too, but there the ground ahead is no higher than the feet.
-    looms = floor_under(solids, vec.along(to, uphill, body.radius))[0] - feet[1] > body.radius * limit
+    looms = floor_under(ground, vec.along(to, uphill, body.radius))[0] - feet[1] > body.radius * limit
     return uphill if looms and vec.dot(step, uphill) > 1e-4 * vec.length(step) else vec.ZERO

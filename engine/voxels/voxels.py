@@ -94,6 +94,11 @@ class Voxels(RowHandle):
         return self._cell
 
     @property
+    def mesh(self) -> Mesh:
+        """Its surface as it is drawn."""
+        return self._surfaces.mesh
+
+    @property
     def materials(self) -> tuple[str, ...]:
         """Names by number. The first, "", is no material."""
         return tuple(self._palette.names)

@@ -1,0 +1,91 @@
+"""A character's capsule against bodies: moving until it touches, sliding along them, and getting out of them."""
+
+import math
+
+from engine.core import vec
+from engine.core.arrays import Record
+from engine.core.kernel import kernel, part
+from engine.core.vec import Vec
+from engine.physics.body_kernels import BodyView
+from engine.physics.contact import SLOPE_TOLERANCE, TOUCHING, floor_under, level, obstacle, stop_against
+from engine.physics.convex import MAY_LEAVE, MAY_NOT_LEAVE, Capsule
+from engine.physics.layers import EVERY_LAYER, NOT_SOLID, Filter
+from engine.physics.sweeps import Contact, sweep
+from engine.terrain.surface import Ground
+
+SKIN = 1e-3
+"""A capsule this much thinner decides what is hit, so that the seams of a floor or wall that it touches never are."""
+SLIDE_ATTEMPTS = 5
+PUSH_ATTEMPTS = 12
+ESCAPE_ATTEMPTS = 250
+_ESCAPES = ((1.0, 0.0, 0.0), (-1.0, 0.0, 0.0), (0.0, 0.0, 1.0), (0.0, 0.0, -1.0), (0.0, 1.0, 0.0))
+
+
+@part
+def solid_to(body: Record, passed: int) -> Filter:
+    return EVERY_LAYER, body.skipped | NOT_SOLID, passed
+
+
+@part
+def capsule_at(body: Record, feet: Vec, thinner: float) -> Capsule:
+    half = max(body.height * 0.5 - body.radius, 0.0)
+    return (feet[0], feet[1] + half + body.radius, feet[2]), half, body.radius - thinner
+
+
+@part
+def is_walkable(body: Record, normal: Vec) -> bool:
+    return bool(math.hypot(normal[0], normal[2]) <= (body.max_rise + SLOPE_TOLERANCE) * normal[1])
+
+
+@part
+def advance(view: BodyView, body: Record, passed: int, feet: Vec, step: Vec) -> tuple[Vec, Contact]:
+    """Where a straight `step` ends, and what ends it. The contact's distance is the share of the step taken."""
+    length, direction, skin = vec.length(step), vec.unit(step, vec.Y), min(SKIN, body.radius * 0.01)
+    thin = capsule_at(body, feet, skin)
+    distance, normal, point, row = sweep(view, solid_to(body, passed), thin, direction, length + 4.0 * skin, MAY_LEAVE)
+    if distance < math.inf:
+        distance = max(distance + skin / min(vec.dot(direction, normal), -vec.TINY), 0.0)
+    if distance >= length:
+        return vec.add(feet, step), (math.inf, normal, point, row)
+    return vec.along(feet, direction, distance), (distance / length, normal, point, row)
+
+
+@kernel
+def slide(ground: Ground, view: BodyView, body: Record, feet: Vec, wanted: Vec) -> tuple[Vec, bool]:
+    """A level step, up ramps and along walls. Returns where it ends, and whether a wall was in the way."""
+    start, step, blocked = feet, wanted, False
+    for _ in range(SLIDE_ATTEMPTS):
+        if vec.dot(step, wanted) <= vec.TINY**2:
+            break
+        feet, (share, normal, _point, _row) = advance(view, body, body.transform, feet, step)
+        if share == math.inf:
+            break
+        step = vec.scale(level(step), 1.0 - share)
+        if is_walkable(body, normal):
+            step = step[0], max(-vec.dot(step, normal) / normal[1], 0.0), step[2]
+        else:
+            wall, blocked = vec.unit(level(normal), vec.scale(vec.unit(step, vec.X), -1.0)), True
+            step = vec.reject(step, wall)
+            if not body.grounded:
+                stop_against(body, wall)
+    if blocked and obstacle(ground, body, start, level(vec.sub(feet, start))) != vec.ZERO:
+        return start, blocked  # in a corner between a wall and the terrain
+    return feet, blocked
+
+
+@part
+def push_out(ground: Ground, view: BodyView, body: Record, start: Vec) -> Vec:
+    """Out of whatever has moved into it, by the shortest way. If it is crushed, to the nearest free place."""
+    feet, chosen = start, solid_to(body, body.transform)
+    for attempt in range(PUSH_ATTEMPTS + ESCAPE_ATTEMPTS):
+        gap, normal, _, _ = sweep(view, chosen, capsule_at(body, feet, 0.0), vec.ZERO, 0.0, MAY_NOT_LEAVE)
+        if gap > (-1e-6 if attempt < PUSH_ATTEMPTS - 1 else -SKIN):
+            body.displaced |= vec.distance(feet, start) > TOUCHING
+            return feet
+        if attempt < PUSH_ATTEMPTS:
+            feet = vec.along(feet, normal, -gap)
+        else:
+            tried = attempt - PUSH_ATTEMPTS
+            feet = vec.along(start, _ESCAPES[tried % 5], TOUCHING * math.exp(0.22 * (tried // 5)))
+        feet = feet[0], max(feet[1], floor_under(ground, feet)[0]), feet[2]
+    return start

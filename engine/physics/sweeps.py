@@ -1,0 +1,99 @@
+"""An upright capsule swept through the bodies. Every query, and every move of a character, comes down to this."""
+
+import math
+from typing import TypeAlias
+
+import numpy as np
+
+from engine.core import vec
+from engine.core.arrays import Record, Records
+from engine.core.kernel import kernel, part
+from engine.core.vec import Vec
+from engine.physics.body_kernels import MESH, POSTS, BodyView, axes_of, is_chosen
+from engine.physics.convex import TRIANGLE, Capsule, Piece, sweep_piece
+from engine.physics.layers import Filter
+from engine.physics.tree import DONE, next_leaf
+
+Contact: TypeAlias = tuple[float, Vec, Vec, int]
+"""Distance, normal, point and the body's row. The distance is inf for a miss, and minus the depth for an overlap."""
+
+NO_BODY = -1
+
+
+@part
+def next_body(tree: Records, leaf: int, capsule: Capsule, direction: Vec, reach: float) -> int:
+    centre, half, radius = capsule
+    return next_leaf(tree, np.int64(0), len(tree) // 2, leaf, centre, direction, (radius, half + radius, radius), reach)
+
+
+@part
+def _piece(view: BodyView, body: Record, axes: tuple[Vec, Vec, Vec], leaf: int) -> Piece:
+    if body.leaves == 0:
+        return vec.load(body.centre), axes[0], axes[1], vec.load(body.extent), body.rounding
+    corners = view.corners[body.first // 2 + leaf - body.leaves]
+    if body.kind == POSTS:
+        return vec.load(corners[0]), vec.X, vec.Y, (0.0, corners[1, 0], 0.0), corners[1, 1]
+    a = b = c = vec.ZERO
+    for corner in range(3):
+        a, b, c = b, c, vec.load(body.position)
+        for axis in range(3):
+            c = vec.along(c, axes[axis], corners[corner, axis] * body.scale[axis])
+    return a, b, c, vec.ZERO, TRIANGLE
+
+
+@part
+def _in_own_space(body: Record, axes: tuple[Vec, Vec, Vec], v: Vec) -> Vec:
+    return vec.dot(v, axes[0]) / body.scale[0], vec.dot(v, axes[1]) / body.scale[1], vec.dot(v, axes[2]) / body.scale[2]
+
+
+@part
+def sweep_body(
+    view: BodyView, row: int, capsule: Capsule, direction: Vec, reach: float, may_leave: np.bool_
+) -> Contact:
+    """The first of a body's pieces that is touched. Its tree is searched in its own space."""
+    body, (centre, half, radius) = view.bodies[row], capsule
+    axes = axes_of(body)
+    start, rate = (
+        _in_own_space(body, axes, vec.sub(centre, vec.load(body.position))),
+        _in_own_space(body, axes, direction),
+    )
+    pad = (
+        (radius + half * abs(axes[0][1])) / abs(body.scale[0]),
+        (radius + half * abs(axes[1][1])) / abs(body.scale[1]),
+        (radius + half * abs(axes[2][1])) / abs(body.scale[2]),
+    )
+    best, leaf = (math.inf, vec.Y, vec.ZERO), np.int64(DONE)
+    while True:
+        if body.kind == MESH or body.kind == POSTS:
+            leaf = next_leaf(view.nodes, body.first, body.leaves, leaf, start, rate, pad, min(reach, max(best[0], 0.0)))
+            if leaf == DONE:
+                break
+        touch = sweep_piece(_piece(view, body, axes, leaf), capsule, direction, reach, may_leave)
+        if touch[0] < best[0]:
+            best = touch
+        if leaf == DONE:
+            break
+    return best[0], best[1], best[2], row
+
+
+@part
+def _rank(view: BodyView, contact: Contact) -> float:
+    """Breaks ties by something other than the order of the tree, which a save does not keep."""
+    return float(view.bodies[contact[3]].transform + 0.2 * contact[1][0] + 0.13 * contact[1][2] + 1e-9 * contact[2][0])
+
+
+@kernel
+def sweep(
+    view: BodyView, chosen: Filter, capsule: Capsule, direction: Vec, reach: float, may_leave: np.bool_
+) -> Contact:
+    """The first body that the capsule touches along a unit `direction`, or the one that it is deepest in."""
+    best, leaf = (math.inf, vec.Y, vec.ZERO, np.int64(NO_BODY)), np.int64(DONE)
+    while True:
+        leaf = next_body(view.tree, leaf, capsule, direction, min(reach, max(best[0], 0.0)))
+        if leaf == DONE:
+            return best
+        row = view.tree[leaf].item
+        if is_chosen(view.bodies[row], chosen):
+            found = sweep_body(view, row, capsule, direction, reach, may_leave)
+            if found[0] < best[0] or (found[0] == best[0] < math.inf and _rank(view, found) < _rank(view, best)):
+                best = found
