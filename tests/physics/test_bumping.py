@@ -80,9 +80,9 @@ def test_it_climbs_a_step_up_to_its_step_height(ground, pace, rise, limit):
 def test_it_takes_stairs_both_ways_without_leaving_them(run):
     stairs = {f"s{i}": box((0, 0.1 + 0.2 * i, 11 + 0.28 * i), (3, 0.2, 20)) for i in range(10)}
     sim, hero, body = walker(**stairs)
-    for way, height in ((1, 2), (-1, 0)):
+    for way, height, seconds in ((1, 2, 1), (-1, 0, 1.5)):
         hero.move((0, way), run)
-        assert track(sim, 80 if run else 200, lambda: hero.grounded).all()
+        assert track(sim, int(seconds * (60 if run else 180)), lambda: hero.grounded).all()
         assert body.position[1] == pytest.approx(height, abs=1e-6)
 
 
