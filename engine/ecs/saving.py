@@ -51,3 +51,8 @@ def fit(value: Any, like: Any, name: str) -> Any:
     if array.shape != like.shape or array.dtype.kind not in "biuf" or np.isnan(array).any():
         raise ValueError(f"`{name}` is not {'numbers of shape ' + str(like.shape) if like.shape else 'a number'}")
     return array.astype(like.dtype)
+
+
+def is_frozen(component: object) -> bool:
+    """Whether it is a dataclass whose fields cannot be assigned."""
+    return bool(getattr(getattr(component, "__dataclass_params__", None), "frozen", False))

@@ -9,12 +9,12 @@ from engine.audio.config import SoundConfig
 from engine.audio.sounds import Sounds
 from engine.config.schema import Config
 from engine.config.values import Boolean, FilePath, Integer, Name, Vector3, is_number, read_name, read_number
-from engine.core.errors import located
+from engine.core.errors import Problems, located
 from engine.ecs.host import Prefab, file_name
 from engine.ecs.plugins import Registry
 from engine.ecs.transform import Place, Point, Transform
 from engine.ecs.world import World
-from engine.gameplay.cues import Cue
+from engine.gameplay.cues import Cue, Expected
 from engine.gameplay.schema import WiringConfig, Written
 from engine.gameplay.wiring import Switchboard
 from engine.particles.config import MAX_PARTICLES
@@ -131,6 +131,9 @@ class _Prefabs:
             self._check_wiring(prefab)
         return self._known[id(config)][1]
 
+    def all(self) -> list[tuple[SpawnConfig, Prefab]]:
+        return list(self._known.values())
+
     def _check_wiring(self, prefab: Prefab) -> None:
         for config in prefab.every_config():
             if isinstance(config, WiringConfig):
@@ -138,6 +141,18 @@ class _Prefabs:
                     for _, action in deeds:
                         if isinstance(action, SpawnConfig):
                             self.of(action)
+
+
+def rehearse_spawns(world: World) -> None:
+    """Build what each `spawn` action would, in a world that is thrown away after, and raise what that finds."""
+    problems, world.resource(Expected).is_loading = Problems(), True
+    for config, prefab in world.resource(_Prefabs).all():
+        with problems.collect(config.where()):
+            if config.name not in world.names:
+                world.host.spawn(prefab, config.name, {})
+    with problems.collect():
+        world.resource(Switchboard).check(is_sound=not problems.found)
+    problems.raise_if_any()
 
 
 def _datum(cue: Cue, written: Any) -> Any:

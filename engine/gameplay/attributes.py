@@ -1,6 +1,5 @@
 """`entity.component.attribute`: one value of a component, for wiring to set or tween."""
 
-import dataclasses
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeAlias
 
@@ -12,6 +11,7 @@ from engine.animation.face.face import Face
 from engine.animation.face.kernels import SET
 from engine.config.values import Name, expected, is_number, read_boolean, read_color, read_number, read_vector
 from engine.core.errors import DataError, unknown
+from engine.ecs.saving import is_frozen
 from engine.ecs.world import Entity, MissingComponentError
 
 _NOT_FOR_WIRING = {"row", "rows"}
@@ -41,8 +41,8 @@ class Attribute:
     def get(self) -> Any:
         component = self.component()
         if component is None:
-            if self.key not in (known := self.entity.world.host.registry.components):
-                raise unknown("component", self.key, known)
+            if self.key not in (keys := self.entity.world.host.registry.components):
+                raise unknown("component", self.key, keys)
             raise MissingComponentError.on(self.entity, self.key)
         if isinstance(component, Animator):
             return component.get(self.name)
@@ -97,7 +97,7 @@ class Attribute:
 def _is_settable(component: Any, name: str) -> bool:
     if name.startswith("_") or name in _NOT_FOR_WIRING:
         return False
-    if dataclasses.is_dataclass(component) and type(component).__dataclass_params__.frozen:  # type: ignore[attr-defined]
+    if is_frozen(component):
         return False
     declared = getattr(type(component), name, None)
     if isinstance(declared, property):

@@ -124,7 +124,7 @@ class Switchboard:
     def check(self, is_sound: bool) -> None:
         """Once every entity exists. Unless the scene `is_sound` so far, a missing component may be old news."""
         problems = Problems()
-        for wire in self._unchecked:
+        for wire in (wire for wire in self._unchecked if wire.is_connected):
             cue = Cue(self.world, wire.owner)
             with problems.collect(wire.config.where()):
                 _check_filter(wire.config, cue)

@@ -183,13 +183,14 @@ class Blueprints:
 def _children_of(written: Any, inherited: dict[str, list[_Layer]]) -> dict[str, Any]:
     if not isinstance(written, dict | None):
         raise expected("a mapping of names to children", written, "write `lid:` with its components indented below")
-    for name, child in (written or {}).items():
+    written = written or {}
+    for name, child in written.items():
         if not name or "/" in name:
             raise DataError("a child needs a name, with no `/` in it", location_of(name))
         if isinstance(child, Amendment) and name not in inherited:
             known = [*inherited, *(name for name, other in written.items() if not isinstance(other, Amendment))]
             raise unknown("child", name, known, child.location)
-    return written or {}
+    return written
 
 
 def _lay_over(base: Any, changes: Any) -> Any:

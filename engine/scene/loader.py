@@ -73,7 +73,8 @@ def _populate(stage: Stage, sources: Sources) -> None:
 
 def _plan(stage: Stage, sources: Sources, problems: Problems) -> list[Plan] | None:
     """None if it is not known which entities there are."""
-    written, plans, complete = sources.layers("entities"), [], 0
+    written, complete = sources.layers("entities"), 0
+    plans: list[Plan] = []
     if len(written) > MAX_ENTITIES:
         raise DataError(f"{len(written):,} entities are past the limit of {MAX_ENTITIES:,}", sources.document.location)
     blueprints, size = {}, 0

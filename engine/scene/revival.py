@@ -96,10 +96,10 @@ class Revival:
                 if "parent" in (self.save.entities.get(child.entity.name, {}).get("transform") or {}):
                     child.attach(None)  # it had moved out by then
             self.world.delete(entity)
-        for name, changes in self.save.entities.items():
-            if entity := self.world.names.get(name) if name not in self.save.deleted else None:
-                self._remove_components(entity, changes)
         self.world.run_commands()
+        for name, changes in self.save.entities.items():
+            if name in self.world.names:
+                self._remove_components(self.world.names[name], changes)
 
     def _remove_components(self, entity: Entity, changes: dict[str, Any]) -> None:
         for kind in self.stage.built_with.get(entity.id, ()):

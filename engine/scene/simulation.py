@@ -2,6 +2,7 @@
 
 import weakref
 from collections.abc import Iterable, Mapping
+from contextlib import closing
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -17,6 +18,7 @@ from engine.ecs.input import Input
 from engine.ecs.plugins import Plugin, Registry
 from engine.ecs.state import state_hash
 from engine.ecs.world import Entity, World
+from engine.gameplay.actions import rehearse_spawns
 from engine.scene.capture import capture
 from engine.scene.loader import load_stage
 from engine.scene.revival import Revival, read_save
@@ -146,6 +148,11 @@ class Simulation:
             stage.world.close()
             raise
         self._enter(stage)
+
+    def check_spawns(self) -> None:
+        """Loading parses the prefabs that wiring spawns; this builds them too, in a second world, or raises."""
+        with closing(self._load(self.scene.path, self.world.seed).world) as world:
+            rehearse_spawns(world)
 
     def state_hash(self) -> str:
         """On one machine, the same scene, seed and input give the same hash."""

@@ -11,6 +11,7 @@ from engine.config.values import read_path
 from engine.core.errors import DataError, Problems, located
 from engine.ecs.host import FileName, Prefab, Request, file_name
 from engine.ecs.rows import RowHandle
+from engine.ecs.saving import is_frozen
 from engine.ecs.transform import Transform, TransformConfig
 from engine.ecs.world import Entity, World
 from engine.scene.blueprints import MAX_ENTITIES, Blueprint, Blueprints
@@ -46,7 +47,7 @@ def has_plain_fields(component: Any) -> bool:
     """Whether it is saved field by field. The engine's frozen components are large, and follow from the scene."""
     if not is_dataclass(component) or hasattr(component, "saved"):
         return False
-    return not (is_built_in(type(component)) and component.__dataclass_params__.frozen)  # type: ignore[union-attr]
+    return not (is_built_in(type(component)) and is_frozen(component))
 
 
 class Stage:

@@ -216,3 +216,13 @@ def test_faults_are_found_at_load(wire, words):
     problem = refusal(f"entities: {{a: {{light: {{}}}}}}\nprefabs: {{p: {{}}}}\nwiring:\n- {{{wire}}}")
     assert words in str(problem)
     assert problem.location.line == 4
+
+
+@pytest.mark.parametrize(
+    "fault", ["model: models/hero.glb, animator: {graph: {root: fly}}", "wiring: {on: y, do: {delete: lid}}"]
+)
+def test_a_rehearsal_finds_what_only_building_a_prefab_would(fault):
+    sim = Simulation.from_yaml(f"wiring: {{on: x, do: {{spawn: p}}}}\nprefabs: {{p: {{{fault}}}}}", folder=DATA)
+    with pytest.raises(DataError, match="<scene>:2:.*(fly|lid)"):
+        sim.check_spawns()
+    assert not sim.world.names
