@@ -14,12 +14,14 @@ from engine.animation.graph.schema import GraphConfig
 from engine.animation.graph.values import Kind, Parameter
 from engine.animation.ik.runner import check_targets
 from engine.animation.ik.step import IkResult
+from engine.animation.saving import restore_instance, save_instance
 from engine.animation.why import explain
 from engine.config.schema import Config
 from engine.config.values import MAX_MAGNITUDE, Fraction, Name
 from engine.core.arrays import Floats
 from engine.core.errors import DataError, DataWarning, located, unknown
 from engine.ecs.rows import RowHandle
+from engine.ecs.saving import Saved
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity
 from engine.physics.character import Character
@@ -47,7 +49,7 @@ class Animator(RowHandle):
         self.model, self.transform = entity.require(ModelInstance, "model"), entity[Transform]
         size = float(np.abs(self.transform.record.scale[2]))
         crowd = entity.world.resource(Crowds).crowd_for(config.graph, self.model.rows, size)
-        check_targets(entity.world, crowd)
+        check_targets(entity, crowd)
         values = np.array(crowd.program.parameters.defaults)
         for name, first in config.parameters.items():
             with located(config.where("parameters", name)):
@@ -126,6 +128,12 @@ class Animator(RowHandle):
             with warnings.catch_warnings(action="ignore", category=DataWarning):
                 legend = compile_graph(self.config.graph, self.model.rig, crowd.size).legend
         return "\n".join([explain(crowd, self.row, legend), *map(str, self.ik)])
+
+    def saved(self) -> Saved:
+        return save_instance(self.rows, self.row)
+
+    def restore(self, saved: Saved) -> None:
+        restore_instance(self.rows, self.row, saved)
 
     def detach(self) -> None:
         if self.model.row != NONE:

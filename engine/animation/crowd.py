@@ -19,7 +19,7 @@ from engine.ecs.rows import Rows, with_room_for
 from engine.ecs.transform import Transforms
 from engine.ecs.world import World
 from engine.physics.character import Characters
-from engine.visuals.poses import PoseBuffer
+from engine.visuals.poses import PoseBuffer, in_order, live_rows
 
 _NOTICES_PER_MACHINE = 4  # on a first tick: its start, a transition's exit and entry, and a restart from above
 
@@ -66,10 +66,15 @@ class Crowd(Rows):
         self.states.values[row] = self.seen[row] = values
         self._has_characters |= character != NONE
         self.poses.animated = True
+        self.restart(row)
+        return row
+
+    def restart(self, row: int) -> None:
+        instance = self.data[row]
+        instance.started = False
         advance(self.program.graph, self.data, self.states, self.scratch, row, row + 1, 0.0)
         self._pose(row, row + 1)
-        self.poses.previous[pose_row] = self.poses.matrices[pose_row]
-        return row
+        self.poses.previous[instance.pose] = self.poses.matrices[instance.pose]
 
     def advance(self) -> None:
         graph, values, characters, transforms = (
@@ -93,7 +98,8 @@ class Crowd(Rows):
         self.sampled = self._pose(0, len(self.data))
 
     def state(self) -> dict[str, Any]:
-        return {name: array[: len(self.data)][self.data["alive"]] for name, array in self.states._asdict().items()}
+        rows = live_rows(self)
+        return {name: array[rows] for name, array in self.states._asdict().items()}
 
     def _pose(self, first: int, end: int) -> int:
         program, poses = self.program, self.poses
@@ -143,7 +149,7 @@ class Crowds:
         return self.all[-1]
 
     def state(self) -> dict[str, Any]:
-        return {"crowds": [crowd.state() for crowd in self.all]}
+        return {"crowds": [crowd.state() for crowd in in_order(self.all)]}
 
 
 def advance_graphs(world: World) -> None:

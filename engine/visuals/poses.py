@@ -1,13 +1,16 @@
 """The posed joints and morph weights of every model: written by animation, read by drawing."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, TypeVar
 
 import numpy as np
 
 from engine.assets.rig import Rig
-from engine.core.arrays import Floats, record
+from engine.core.arrays import Floats, Ints, record
 from engine.ecs.rows import Rows, with_room_for
 from engine.ecs.world import World
+
+Table = TypeVar("Table", bound=Rows)
 
 INSTANCE = record(alive=bool, visible=bool, transform="i8")
 
@@ -52,8 +55,20 @@ class Poses:
         return self.buffers[rig]
 
     def state(self) -> dict[str, Any]:
-        posed = [buffer for buffer in self.buffers.values() if buffer.animated]
-        return {"poses": [(b.matrices[: len(b.data)], b.morphs[: len(b.data)]) for b in posed]}
+        return {"poses": [(b.matrices[live_rows(b)], b.morphs[live_rows(b)]) for b in in_order(self.buffers.values())]}
+
+
+def live_rows(table: Rows) -> Ints:
+    """For the state hash: in the order of their transforms, which does not depend on what came and went before."""
+    rows = np.flatnonzero(table.data["alive"])
+    return np.asarray(rows[np.argsort(table.data["transform"][rows])])
+
+
+def in_order(tables: Iterable[Table]) -> list[Table]:
+    """For the state hash: those that are in use, by their first transform."""
+    return sorted(
+        (table for table in tables if table.live), key=lambda table: table.data[live_rows(table)[0]].transform
+    )
 
 
 def begin_posing(world: World) -> None:

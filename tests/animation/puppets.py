@@ -20,8 +20,8 @@ def yaw(degrees):
 def write_puppet(path):
     """Every joint rests at the origin, so a clip that only shifts them shows its weight in their positions.
 
-    `x`, `y` and `z` hold the base one metre along that axis. `slide` and `slow_slide` move it to x = 1 in one and in two
-    seconds. `lift` holds every joint a metre above its parent. The wiggles move everything, at random.
+    `x`, `y` and `z` hold the base one metre along that axis. `slide` and `slow_slide` move it to x = 1 in one and
+    two seconds. `lift` holds every joint a metre above its parent. The wiggles move everything, at random.
     """
     children = [[child for child, parent in enumerate(PARENTS) if parent == node] for node in range(len(JOINTS))]
     document = Document(nodes=[{"name": name, "children": below} for name, below in zip(JOINTS, children, strict=True)])

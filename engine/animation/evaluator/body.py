@@ -11,6 +11,7 @@ from engine.core.kernel import kernel, part
 from engine.ecs.transform_kernels import set_world_pose, world_pose
 
 FED_PARAMETERS = ("speed", "velocity_x", "velocity_z", "vertical_speed", "grounded", "jump")
+_MOST_LOOPS = 20_000  # more than the fastest playback of the shortest clip makes in a tick
 
 Step = tuple[float, float, float]
 """A move on the ground: x, z, and then a turn about Y."""
@@ -70,7 +71,7 @@ def _travelled(graph: Graph, node: Record, start: float, end: float) -> Step:
     (first_loop, start), (last_loop, end) = split_time(node, start), split_time(node, end)
     whole = _path_at(graph, node, node.duration)
     step = _reversed(_path_at(graph, node, start))
-    for _ in range(abs(last_loop - first_loop)):
+    for _ in range(min(abs(last_loop - first_loop), _MOST_LOOPS)):
         step = _then(step, whole if last_loop > first_loop else _reversed(whole))
     return _then(step, _path_at(graph, node, end))
 

@@ -33,14 +33,16 @@ def run_machine(graph: Graph, own: States, scratch: Scratch, index: int, seconds
     machine = own.machines[node.machine]
     machine.judged = NONE
     if state.fresh:
-        machine.state, machine.time, machine.entered_by = node.lead, 0.0, NONE
+        machine.state = machine.resume if machine.resume > 0 else node.lead
+        machine.time, machine.entered_by = 0.0, NONE
         machine.held_share, machine.inertia, machine.capture, machine.jumped = 0.0, NONE, NONE, True
-        own.nodes[node.lead].entry_phase = state.entry_phase
-        notify(scratch, STATE_ENTERED, node.lead, 1, 1.0)
+        own.nodes[machine.state].entry_phase = state.entry_phase
+        notify(scratch, STATE_ENTERED, machine.state, 1, 1.0)
     elif state.current:
         chosen = _choose_transition(graph, own, scratch, node, machine)
         if chosen != NONE:
             _take_transition(graph, own, scratch, index, machine, chosen)
+    machine.resume = 0 if seconds > 0.0 else machine.resume
     machine.time += seconds
     machine.inertia_time += seconds
     if machine.inertia != NONE and machine.inertia_time > graph.transitions[machine.inertia].fade - ROUNDING:

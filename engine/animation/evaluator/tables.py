@@ -114,6 +114,7 @@ TRANSITION = record(
 )
 MACHINE_STATE = record(
     state="i8",
+    resume="i8",  # if not 0, the state to start in this once, as a save asks
     time="f8",  # in that state
     entered_by="i8",  # a transition
     held_share="f8",  # of the frozen pose

@@ -1,7 +1,7 @@
 """The `face` component."""
 
 import bisect
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,14 +15,16 @@ from engine.core.arrays import Floats
 from engine.core.errors import located, unknown
 from engine.ecs.phases import TICK_SECONDS
 from engine.ecs.rows import NO_ROW, RowHandle, Rows, finite, with_room_for
+from engine.ecs.saving import Saved
 from engine.ecs.world import Entity, World
 from engine.visuals.model import ModelInstance
-from engine.visuals.poses import PoseBuffer
+from engine.visuals.poses import PoseBuffer, in_order, live_rows
 
 Blend = str | Mapping[str, float]
 """One name, or several with weights."""
 
 _LEAD_IN, _LEAD_OUT = 0.06, 0.15
+_TRACK_LAYERS = (kernels.KEY_POSES, kernels.SPEECH)
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,12 @@ class Faces:
         return self.groups[-1]
 
     def state(self) -> dict[str, Any]:
-        return {"faces": [(group.data, group.layers[: len(group.data)]) for group in self.groups]}
+        return {
+            "faces": [
+                (group.data["faded"][live_rows(group)], group.layers[live_rows(group)])
+                for group in in_order(self.groups)
+            ]
+        }
 
 
 class Face(RowHandle):
@@ -84,7 +91,14 @@ class Face(RowHandle):
     def __init__(self, entity: Entity, config: FaceConfig) -> None:
         self.world, self.model = entity.world, entity.require(ModelInstance, "model")
         group = self.world.resource(Faces).group_for(config, self.model.rows)
-        super().__init__(group, group.add(pose=self.model.row, seed=self.world.random(f"face {entity.name}").random()))
+        super().__init__(
+            group,
+            group.add(
+                transform=self.model.record.transform,
+                pose=self.model.row,
+                seed=self.world.random(f"face {entity.name}").random(),
+            ),
+        )
         group.layers = with_room_for(group.layers, self.row)
         group.layers[self.row], group.poses.animated = 0, True
         with located(config.where("expression")):
@@ -128,8 +142,31 @@ class Face(RowHandle):
         """Every morph's name and its weight, as of the latest tick."""
         return dict(zip(self.model.model.morph_names, self.model.rows.morphs[self.model.row].tolist(), strict=True))
 
+    def saved(self) -> Saved:
+        names, tracks = self.rows.map.names, self.rows.tracks
+        playing = {layer: tracks[self.row, layer] for layer in _TRACK_LAYERS if (self.row, layer) in tracks}
+        return super().saved() | {
+            "layers": [_by_name(names, levels) for levels in self._layers],
+            "tracks": [
+                (layer, t.times, [_by_name(names, levels) for levels in t.levels]) for layer, t in playing.items()
+            ],
+            "weights": self.weights,
+        }
+
+    def restore(self, saved: Saved) -> None:
+        super().restore(saved)
+        names, shown = self.rows.map.names, self.weights | saved.get("weights", {})
+        for levels, named in zip(self._layers, saved.get("layers", ()), strict=False):
+            levels[:] = _from_names(names, named)
+        for layer, times, keys in saved.get("tracks", ()):
+            if layer in _TRACK_LAYERS and len(times) == len(keys) > 1:
+                self.rows.tracks[self.row, layer] = _Track(
+                    [*map(float, times)], [_from_names(names, key) for key in keys]
+                )
+        self.model.rows.morphs[self.model.row] = _from_names(self.model.model.morph_names, shown)
+
     def detach(self) -> None:
-        for layer in (kernels.KEY_POSES, kernels.SPEECH):
+        for layer in _TRACK_LAYERS:
             self.rows.tracks.pop((self.row, layer), None)
         if self.model.row != NO_ROW:
             self.model.rows.morphs[self.model.row] = self.model.model.morph_defaults
@@ -146,6 +183,14 @@ class Face(RowHandle):
         )
         keys = [(now, showing), *(keys or [(now, showing * 0)])]
         self.rows.tracks[self.row, layer] = _Track([time for time, _ in keys], [levels for _, levels in keys])
+
+
+def _by_name(names: Sequence[str], levels: Floats) -> dict[str, float]:
+    return {name: level for name, level in zip(names, levels.tolist(), strict=True) if level}
+
+
+def _from_names(names: Sequence[str], levels: Mapping[str, float]) -> Floats:
+    return np.asarray(finite(np.array([levels.get(name, 0.0) for name in names], float), "a face's level"))
 
 
 def _blend(blend: Blend, known: dict[str, Floats], kind: str) -> Floats:

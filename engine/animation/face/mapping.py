@@ -37,6 +37,8 @@ class FaceMap:
         halves = [self._half(name, unit, side) for name, unit in UNITS.items() for side in _SIDES]
         self.matrix: Floats = np.vstack([*halves, by_name])
         """[channels, morph slots]."""
+        self.names = [*(f"{unit}{side}" for unit in UNITS for side in "LR"), *(f"morph {name}" for name in self.morphs)]
+        """Of the channels."""
         problems = Problems()
         self._apply_written_units(config, problems)
         self.expressions = self._sets(EXPRESSIONS, config, "expressions", problems)

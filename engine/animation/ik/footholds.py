@@ -142,7 +142,8 @@ def _blended_step(walk: Walk, nodes: Records, states: Records, leg: int) -> tupl
     for index in range(len(walk.clips)):
         node, state = nodes[walk.clips[index, 0]], states[walk.clips[index, 0]]
         if state.motion > 0.0:
-            moment = int(split_time(node, state.time)[1] / node.duration * (walk.clips[index, 2] - 1) + 0.5)
+            progress = vec.clamp(split_time(node, state.time)[1] / node.duration, 0.0, 1.0)
+            moment = int(progress * (walk.clips[index, 2] - 1) + 0.5)
             step = walk.steps[walk.clips[index, 1] + moment, leg]
             share = state.motion * step.say
             total, depth = total + share, depth + share * step.depth

@@ -1,5 +1,7 @@
 """Before any solver runs: its weight, and its targets in the entity's space."""
 
+import math
+
 from engine.animation.evaluator.expressions import evaluate
 from engine.animation.ik.tables import Stage
 from engine.core import quat, vec
@@ -29,15 +31,19 @@ def read_weights(
 
 
 @kernel
-def read_goals(stage: Stage, slots: Ints, points: Floats, values: Floats, transforms: Records) -> None:
-    """A target is the parameter at its slot or, where that is negative, its row of `points`."""
+def read_goals(stage: Stage, slots: Ints, entities: Ints, values: Floats, transforms: Records) -> None:
+    """A target is the parameter at its slot or, where that is negative, the transform that `entities` gives."""
     for row in range(len(stage.instances)):
         if not stage.instances[row].alive:
             continue
         placement = world_pose(transforms, stage.instances[row].transform)
         stage.status[row].scale = abs(placement[2][1])
         for index in range(len(slots)):
-            point = vec.load(points[index] if slots[index] < 0 else values[row, slots[index] :])
+            point = (math.nan, math.nan, math.nan)
+            if slots[index] >= 0:
+                point = vec.load(values[row, slots[index] :])
+            elif entities[row, index] >= 0:
+                point = world_pose(transforms, entities[row, index])[0]
             vec.store(stage.goals[row, index], to_entity(placement, point))
             if not vec.is_finite(point):
                 stage.status[row].weight = 0.0

@@ -7,14 +7,44 @@ from tests.animation.puppets import staged
 from tests.assets.documents import Document
 from tests.support import CORPUS, DATA, needs_corpus
 
-SIDED = (
-    "eyeBlink eyeLookDown eyeLookIn eyeLookOut eyeLookUp eyeSquint eyeWide mouthSmile mouthFrown mouthDimple "
-    "mouthStretch mouthPress mouthLowerDown mouthUpperUp browDown browOuterUp cheekSquint noseSneer"
-).split()
-SINGLE = (
-    "jawForward jawLeft jawRight jawOpen mouthClose mouthFunnel mouthPucker mouthLeft mouthRight mouthRollLower "
-    "mouthRollUpper mouthShrugLower mouthShrugUpper browInnerUp cheekPuff tongueOut"
-).split()
+SIDED = [
+    "eyeBlink",
+    "eyeLookDown",
+    "eyeLookIn",
+    "eyeLookOut",
+    "eyeLookUp",
+    "eyeSquint",
+    "eyeWide",
+    "mouthSmile",
+    "mouthFrown",
+    "mouthDimple",
+    "mouthStretch",
+    "mouthPress",
+    "mouthLowerDown",
+    "mouthUpperUp",
+    "browDown",
+    "browOuterUp",
+    "cheekSquint",
+    "noseSneer",
+]
+SINGLE = [
+    "jawForward",
+    "jawLeft",
+    "jawRight",
+    "jawOpen",
+    "mouthClose",
+    "mouthFunnel",
+    "mouthPucker",
+    "mouthLeft",
+    "mouthRight",
+    "mouthRollLower",
+    "mouthRollUpper",
+    "mouthShrugLower",
+    "mouthShrugUpper",
+    "browInnerUp",
+    "cheekPuff",
+    "tongueOut",
+]
 
 
 def arkit(left="Left", right="Right", prefix=""):
@@ -118,7 +148,7 @@ def test_key_poses_and_visemes_follow_their_tracks(tmp_path):
     assert actor.after(60) == {"browInnerUp": 0.2} and not actor.face.speaking
 
 
-@pytest.mark.parametrize("text", ["Mama, papa, mama!", "Привет, как дела у вас", "灯りをともしてください、旅の人"])
+@pytest.mark.parametrize("text", ["Mama, papa, mama!", "Привет, как дела, друг", "灯りをともしてください、旅の人"])
 def test_saying_text_opens_and_closes_the_mouth(text):
     actor = Actor(DATA / "models/hero.glb")
     actor.face.say(text, letters_per_second=10)

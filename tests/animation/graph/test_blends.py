@@ -170,7 +170,18 @@ def test_a_clip_at_full_weight_in_a_marked_blend_plays_as_authored(puppet):
 @needs_corpus
 @pytest.mark.parametrize(
     "name",
-    "Fox Mannequin Knight CesiumMan RobotExpressive horse phoenix_bird RiggedFigure InterpolationTest BoxAnimated".split(),
+    [
+        "Fox",
+        "Mannequin",
+        "Knight",
+        "CesiumMan",
+        "RobotExpressive",
+        "horse",
+        "phoenix_bird",
+        "RiggedFigure",
+        "InterpolationTest",
+        "BoxAnimated",
+    ],
 )
 def test_baked_playback_matches_the_exact_keys(name):
     path = CORPUS / "gltf" / f"{name}.glb"

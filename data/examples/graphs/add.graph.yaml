@@ -1,0 +1,4 @@
+# A flinch's movement, on top of a walk.
+version: 1
+parameters: {pain: 1}
+root: {add: pain, of: [walk, flinch]}

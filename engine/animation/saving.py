@@ -1,0 +1,127 @@
+"""An animator in a save. Parameters and states go by name, and so survive an edit to the graph.
+
+Times, fades and IK go too, under a fingerprint of the graph's shape, and are used only where that still matches.
+"""
+
+import hashlib
+
+import numpy as np
+
+from engine.animation.crowd import Crowd
+from engine.animation.evaluator.tables import NONE
+from engine.animation.graph.program import Program
+from engine.config.values import MAX_MAGNITUDE
+from engine.core.arrays import Records
+from engine.ecs.saving import Saved, fit
+
+
+def save_instance(crowd: Crowd, row: int) -> Saved:
+    program, states = crowd.program, crowd.states
+    declared = program.parameters.by_name
+    in_state = {
+        path: program.legend.state_names[states.machines[row, program.graph.nodes[node].machine].state]
+        for node, path in _machine_paths(program).items()
+        if states.nodes[row, node].current
+    }
+    return {
+        "parameters": {name: states.values[row, parameter.slots].tolist() for name, parameter in declared.items()},
+        "states": in_state,
+        "shape": _fingerprint(program),
+        "playback": {name: array.copy() for name, array in _playback(crowd, row).items()},
+    }
+
+
+def restore_instance(crowd: Crowd, row: int, saved: Saved) -> None:
+    program, values = crowd.program, crowd.states.values[row]
+    for name, value in saved.get("parameters", {}).items():
+        if (parameter := program.parameters.by_name.get(name)) and np.shape(value) == values[parameter.slots].shape:
+            values[parameter.slots] = np.clip(np.asarray(value, float), -MAX_MAGNITUDE, MAX_MAGNITUDE)
+    live, written = _playback(crowd, row), saved.get("playback", {})
+    if saved.get("shape") == _fingerprint(program) and live.keys() <= written.keys():
+        fitted = {name: _bounded(fit(written[name], array, name)) for name, array in live.items()}
+        _check_links(program, fitted)
+        for name, array in live.items():
+            array[...] = fitted[name]
+        _stop_orphans(program, crowd.states.nodes[row])
+        crowd.poses.previous[crowd.data[row].pose] = live["pose"]
+    else:
+        _resume_states(crowd, row, saved.get("states", {}))
+
+
+def _playback(crowd: Crowd, row: int) -> dict[str, Records]:
+    """Views of all that the instance carries from one tick to the next."""
+    pose = crowd.data[row].pose
+    arrays = {name: array[row] for name, array in crowd.states._asdict().items() if name != "values"}
+    arrays |= {"memory": crowd.memory[row], "pose": crowd.poses.matrices[pose], "morphs": crowd.poses.morphs[pose]}
+    for step, memory in enumerate(crowd.ik_memory):
+        arrays |= {f"ik{step}.{name}": array[row : row + 1] for name, array in memory.items() if name != "goals"}
+    views = {"started": crowd.data["started"][row : row + 1]}
+    for name, array in arrays.items():
+        fields = [field for field in array.dtype.names or () if field != "miss"]
+        views |= {f"{name}.{field}": array[field] for field in fields} if fields else {name: array}
+    return {name: view for name, view in views.items() if view.size}
+
+
+def _fingerprint(program: Program) -> str:
+    graph, legend = program.graph, program.legend
+    routes = graph.transitions[["source", "target"]].tolist()
+    sizes = [len(graph.clocks), len(graph.cues), len(graph.tracks), program.memory_slots, program.poser.keys.shape[1:]]
+    solvers = [(step.config.kind, [array.shape[1:] for array in step.memory().values()]) for step in program.ik]
+    shape = [
+        legend.labels,
+        legend.state_names,
+        graph.nodes[["parent", "clock", "loops"]].tolist(),
+        routes,
+        sizes,
+        solvers,
+    ]
+    return hashlib.blake2b(repr([shape, len(program.poser.parents)]).encode(), digest_size=8).hexdigest()
+
+
+def _machine_paths(program: Program) -> dict[int, str]:
+    """Each machine by the states that it stands in, and its number among those that stand in the same."""
+    paths: dict[int, str] = {}
+    for machine in program.legend.machines:
+        node, inside = machine, ""
+        while node != NONE:
+            inside = f"{name}/{inside}" if (name := program.legend.state_names.get(node)) else inside
+            node = program.graph.nodes[node].parent
+        paths[machine] = f"{inside}{sum(path.rpartition('/')[0] == inside[:-1] for path in paths.values())}"
+    return paths
+
+
+def _resume_states(crowd: Crowd, row: int, in_state: dict[str, str]) -> None:
+    program = crowd.program
+    for machine, path in _machine_paths(program).items():
+        for node, name in program.legend.state_names.items():
+            if program.graph.nodes[node].parent == machine and name == in_state.get(path):
+                crowd.states.machines[row, program.graph.nodes[machine].machine].resume = node
+    crowd.restart(row)
+
+
+def _bounded(array: Records) -> Records:
+    if array.dtype.kind == "f" and np.abs(array).max() > MAX_MAGNITUDE:
+        raise ValueError("an animator's numbers are out of range")
+    return array
+
+
+def _check_links(program: Program, fitted: dict[str, Records]) -> None:
+    graph = program.graph
+    for node in program.legend.machines:
+        machine = graph.nodes[node].machine
+        children = [0, NONE, *np.flatnonzero(graph.nodes["parent"] == node)]
+        ways = [NONE, *range(*graph.machines[machine].transitions)] if fitted["nodes.running"][node] else None
+        state, resume, judged = (fitted[f"machines.{field}"][machine] for field in ("state", "resume", "judged"))
+        taken = {fitted[f"machines.{field}"][machine] for field in ("entered_by", "inertia")}
+        if not {state, resume, judged} <= set(children) or (ways and (state <= 0 or not taken <= set(ways))):
+            raise ValueError("an animator's states do not fit its graph")
+    if not np.isin(fitted.get("tracks.leader", []), [0, NONE, *range(len(graph.cues))]).all():
+        raise ValueError("an animator's events do not fit its graph")
+
+
+def _stop_orphans(program: Program, nodes: Records) -> None:
+    """Posing counts on a node's having weight only while all above it run."""
+    for index, node in enumerate(program.graph.nodes):
+        if not nodes[index].running:
+            below = nodes[index : node.end]
+            below["running"] = below["weight"] = below["motion"] = 0
