@@ -223,6 +223,6 @@ def test_faults_are_found_at_load(wire, words):
 )
 def test_a_rehearsal_finds_what_only_building_a_prefab_would(fault):
     sim = Simulation.from_yaml(f"wiring: {{on: x, do: {{spawn: p}}}}\nprefabs: {{p: {{{fault}}}}}", folder=DATA)
-    with pytest.raises(DataError, match="<scene>:2:.*(fly|lid)"):
+    with pytest.raises(DataError, match=r"<scene>:2:.*(fly|lid)"):
         sim.check_spawns()
     assert not sim.world.names
