@@ -98,6 +98,7 @@ class Sounds:
         self.played = 0
         """How many sounds have been started."""
         self._volumes = dict.fromkeys(GROUPS, 1.0) | world.setting(AudioSettings).volumes
+        self._chosen: dict[str, float] = {}
         self._revision = 0
         self._last_choice: dict[str, int] = {}
 
@@ -143,7 +144,12 @@ class Sounds:
     def set_volume(self, group: str, volume: float) -> None:
         """From 0 to 1. Volumes are the player's choice, so they are no part of the state hash."""
         self.volume(group)
-        self._volumes[group] = float(np.clip(finite(volume, "volume"), 0, 1))
+        self._volumes[group] = self._chosen[group] = float(np.clip(finite(volume, "volume"), 0, 1))
+
+    def take_over(self, other: "Sounds") -> None:
+        """Keep the volumes that were set in an earlier world, unless they have been set in this one."""
+        self._chosen = other._chosen | self._chosen
+        self._volumes |= {group: volume for group, volume in self._chosen.items() if group in self._volumes}
 
     def mix(self, voices: list[Voice] | None = None) -> list[Heard]:
         """Every voice as the active camera hears it. With no camera, places make no difference."""

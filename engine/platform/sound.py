@@ -33,10 +33,14 @@ class Speaker:
         """Not known until there is something to play."""
         self.playing: dict[Voice, pygame.mixer.Channel] = {}
         self._free: list[pygame.mixer.Channel] = []
+        self._sounds: Sounds | None = None
         self._spent: set[Voice] = set()
-        self._sound = lru_cache(CACHED_SOUNDS)(self._decode)
+        self._decoded = lru_cache(CACHED_SOUNDS)(self._decode)
 
     def update(self, sounds: Sounds) -> None:
+        if self._sounds and self._sounds is not sounds:
+            sounds.take_over(self._sounds)
+        self._sounds = sounds
         if not (self.playing or sounds.voices or sounds.just_ended) or not self._open():
             return
         voices = [*sounds.just_ended, *sounds.voices]
@@ -60,7 +64,7 @@ class Speaker:
     def close(self) -> None:
         if self.available:
             self.playing.clear()
-            self._sound.cache_clear()
+            self._decoded.cache_clear()
             pygame.mixer.quit()
         self.available = None
 
@@ -87,7 +91,7 @@ class Speaker:
 
     def _start(self, voice: Voice, left: float, right: float) -> None:
         try:
-            sound = self._sound(load_sound(voice.path), voice.pitch)
+            sound = self._decoded(load_sound(voice.path), voice.pitch)
         except DataError:  # the file has gone since the scene was loaded
             sound = None
         if sound is None:

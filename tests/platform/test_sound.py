@@ -56,14 +56,15 @@ def test_a_click_that_is_over_between_two_frames_is_heard_once(stage, tmp_path):
     assert len(recording(speaker, tmp_path)) / RATE == pytest.approx(0.03, abs=0.003)
 
 
-def test_the_loudest_get_the_channels_and_a_new_world_silences_the_old(stage, tmp_path):
+def test_the_loudest_get_the_channels_and_a_new_world_takes_over(stage, tmp_path):
     _, sounds, speaker = stage
     file = tone(tmp_path)
     voices = [sounds.play(file, (metres, 0, 0), loop=True) for metres in range(60, 4, -1)]
     speaker.update(sounds)
     assert set(speaker.playing) == set(voices[-CHANNELS:])
-    speaker.update(load({}).world.resource(Sounds))
-    assert not speaker.playing
+    sounds.set_volume("music", 0.2)
+    speaker.update(later := load({}).world.resource(Sounds))
+    assert not speaker.playing and later.volume("music") == 0.2
 
 
 def test_no_device_is_one_notice(stage, tmp_path, monkeypatch, caplog):
