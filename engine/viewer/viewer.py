@@ -124,6 +124,8 @@ class Viewer:
         match event.entity and event.entity.name:
             case "options":
                 self.settings[item] = value
+                if item == "close_up" and value:
+                    self.settings["turn"], self.turntable.yaw, self.turntable.pitch = False, 0.0, 0.0
             case "timeline":
                 self.time, self.settings["play"] = value * self.motion.duration, False
             case "morphs":

@@ -6,7 +6,7 @@ environment:
   sun: {direction: [-0.45, -0.8, -0.55], color: "#fff6ea"}
   ambient: 1.3
 
-render: {shadow_distance: 14}
+render: {shadow_distance: 14, scale: 1}  # a slower frame is better here than a blurred one
 
 theme: {margin: 18}
 
