@@ -1,5 +1,6 @@
 """The windowed loop: events, then the ticks that are due, then a frame drawn between the last two."""
 
+import importlib
 import logging
 import math
 import time
@@ -8,7 +9,10 @@ from collections.abc import Callable
 from engine.app.clock import TickClock
 from engine.app.governor import Governor
 from engine.app.interface import Interface, frees_mouse
+from engine.app.notices import WARNING, Notice, Notices
+from engine.app.tool import Tool
 from engine.camera.follow import Follow
+from engine.core.errors import Problem
 from engine.core.kernel import on_compile
 from engine.ecs.bindings import Binding, InputSettings
 from engine.platform.devices import Devices
@@ -27,6 +31,12 @@ HIDDEN_FRAME = 1 / 20
 WARM_UP_TICKS = 2
 TYPICAL_KERNELS = 120
 """How many a first start compiles is not known beforehand, so the bar nears its end without reaching it."""
+NO_INSPECTOR = Problem(
+    "imgui-bundle is not installed",
+    hint='pip install "fellwalk[inspector]", or in a checkout: pip install -e ".[inspector]"',
+)
+RELEASES = (pygame.KEYUP, pygame.MOUSEBUTTONUP, pygame.CONTROLLERBUTTONUP, pygame.WINDOWFOCUSLOST)
+"""No tool swallows these, or what was held when it opened would stay held."""
 
 log = logging.getLogger("fellwalk")
 
@@ -45,6 +55,9 @@ class Loop:
         self.governor = Governor(driver.name, driver.software, window.refresh_rate)
         self.step: Callable[[int], object] = lambda ticks: self.sim.step(ticks)
         """Runs the ticks that are due, after the devices have set their input."""
+        self.tools: list[Tool] = []
+        self.notices = Notices(self.renderer.gpu)
+        self._inspector: Tool | None = None
         self._compiled = 0
         self._bound: tuple[InputSettings, dict[str, Binding]] | None = None
 
@@ -70,12 +83,15 @@ class Loop:
     def frame(self, seconds: float) -> None:
         """One turn of the loop, `seconds` after the last. A minimised game stands still."""
         for event in self.window.events():
-            self.devices.handle(event)
-            self.interface.handle(event, self.sim.world)
+            self._handle(event)
         if self.window.closing or not self.window.can_draw:
             self.interface.speaker.silence()
             return
-        self.window.capture_mouse(bool(self.sim.world.query(Follow)) and not frees_mouse(self.sim.world))
+        self.notices.age(seconds)
+        pointing = any(tool.frees_mouse for tool in self.tools)
+        self.window.capture_mouse(bool(self.sim.world.query(Follow)) and not (pointing or frees_mouse(self.sim.world)))
+        for tool in self.tools:
+            seconds = tool.pace(seconds)
         if ticks := self.clock.advance(seconds):
             self.devices.drive(self.sim.input, self._bindings(), ticks)
             self.interface.drive(self.sim.world)
@@ -83,6 +99,32 @@ class Loop:
             self.interface.after_ticks(self.sim.world)
         self._draw()
         self.window.show()
+
+    def release(self) -> None:
+        self.window.make_current()
+        for tool in self.tools:
+            tool.release()
+        self.interface.speaker.close()
+        self.renderer.release()
+
+    def _handle(self, event: pygame.Event) -> None:
+        if event.type == pygame.KEYDOWN and event.scancode == pygame.KSCAN_F1 and self._inspector is None:
+            self._open_inspector()
+        elif not any(tool.handle(event) for tool in self.tools) or event.type in RELEASES:
+            if event.type != pygame.MOUSEMOTION or not any(tool.frees_mouse for tool in self.tools):
+                self.devices.handle(event)
+            self.interface.handle(event, self.sim.world)
+
+    def _open_inspector(self) -> None:
+        """It starts open, and sees every later F1 itself."""
+        try:
+            self._inspector = importlib.import_module("engine.inspector.inspector").Inspector(self)
+        except ImportError as error:
+            missing = (error.name or "").startswith("imgui_bundle") and isinstance(error, ModuleNotFoundError)
+            problem = NO_INSPECTOR if missing else Problem(str(error), hint=NO_INSPECTOR.hint)
+            self.notices.post("inspector", Notice("The inspector needs the `inspector` extra", [problem], WARNING, 10))
+        else:
+            self.tools.append(self._inspector)
 
     def _bindings(self) -> dict[str, Binding]:
         """Those of the scene as it is now, which may not be the one that was started."""
@@ -94,7 +136,12 @@ class Loop:
     def _draw(self) -> None:
         if self.window.can_draw:
             quality = self.governor.quality(self.sim.world.setting(RenderSettings))
-            self.renderer.draw(self.sim.world, quality, Canvas(self.window.drawable_size), self.clock.blend)
+            canvas = Canvas(self.window.drawable_size)
+            frame = self.renderer.draw(self.sim.world, quality, canvas, self.clock.blend)
+            for tool in self.tools:
+                canvas.bind()
+                tool.draw(frame, canvas)
+            self.notices.draw(canvas)
 
     def _on_compile(self, _: str) -> None:
         if not self._compiled:

@@ -37,9 +37,7 @@ def play(
         except Closed:
             return None
         finally:
-            window.make_current()
-            loop.interface.speaker.close()
-            loop.renderer.release()
+            loop.release()
         return loop.sim
 
 
