@@ -54,7 +54,7 @@ SAND = _hex("#ab9a7c")
 # Buildings
 OAK = _hex("#5e4330")
 DRIFTWOOD = _hex("#9a7f60")
-THATCH = _hex("#c2a05c")
+THATCH = _hex("#a8935f")
 LIMEWASH = _hex("#e6dcc4")
 ROOF_SLATE = _hex("#566279")
 

@@ -41,11 +41,13 @@ class Build:
     hair: Literal["tousled", "bun", "bald"] = "tousled"
     hat: Literal["bobble", "brimmed"] | None = "bobble"
     beard: bool = False
+    old: bool = False
+    """Heavy lids, bushy brows, and lines in place of freckles."""
     scarf: bool = True
     pack: bool = True
     colors: Colors = Colors()
     crowd: bool = False
-    """About a fifth of the triangles, and a face that does not move."""
+    """About a ninth of the triangles, and a face that does not move."""
 
     def sides(self, full: int) -> int:
         """How many sides to give a ring that has `full` in close-up."""

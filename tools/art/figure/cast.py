@@ -19,8 +19,11 @@ KEEPER = Build(
     hair="bald",
     hat="brimmed",
     beard=True,
+    old=True,
     pack=False,
-    colors=Colors(hair=p.SILVER, coat=p.LODEN, hat=p.LEATHER, scarf=p.HEATHER),
+    colors=Colors(
+        hair=p.SILVER, coat=p.LODEN, eyes=p.CORNFLOWER * 0.7, hat=p.LEATHER, scarf=p.HEATHER, trousers=p.PEAT * 1.8
+    ),
 )
 _CROWD = Build(crowd=True, pack=False, scarf=False, hat=None)
 VILLAGERS = {
@@ -37,8 +40,8 @@ VILLAGERS = {
     2: replace(
         _CROWD,
         height=1.95,
-        legs=1.28,
-        girth=0.88,
+        legs=1.2,
+        girth=0.92,
         hem=0.78,
         hat="brimmed",
         colors=Colors(skin=p.OLIVE, hair=p.PEAT, coat=p.TEAL, hat=p.STRAW, trousers=p.TAN),
@@ -48,7 +51,7 @@ VILLAGERS = {
         _CROWD,
         height=1.7,
         legs=0.82,
-        girth=1.55,
+        girth=1.45,
         hair="bald",
         beard=True,
         colors=Colors(hair=p.FOX, coat=p.FLEECE, trousers=p.LODEN, wool=p.TAN),
@@ -58,21 +61,21 @@ VILLAGERS = {
         _CROWD,
         height=1.48,
         legs=0.78,
-        girth=1.25,
+        girth=1.15,
         hem=0.45,
         hair="bun",
         scarf=True,
-        colors=Colors(hair=p.SILVER, coat=p.HEATHER, scarf=p.FLEECE, trousers=p.PEAT),
+        colors=Colors(hair=p.SILVER, coat=p.HEATHER, scarf=p.FLEECE, trousers=p.HEATHER * 0.7),
     ),
     # A young woman
     5: replace(
         _CROWD,
         height=1.72,
         legs=1.1,
-        girth=0.92,
+        girth=0.95,
         hem=0.52,
         hair="bun",
-        colors=Colors(skin=p.UMBER, hair=p.LASH, coat=p.BLUSH, trousers=p.FLEECE, boots=p.ROWAN),
+        colors=Colors(skin=p.UMBER, hair=p.LASH, coat=p.BLUSH, trousers=p.ROWAN, boots=p.PEAT),
     ),
     # A lad
     6: replace(
@@ -98,4 +101,4 @@ def villager(number: int) -> bytes:
 
 
 def dancer() -> bytes:
-    return person(_CROWD, dance_clips)
+    return person(replace(_CROWD, girth=1.1), dance_clips)

@@ -36,7 +36,8 @@ def trunk(build: Build) -> Mesh:
     if build.scarf:
         worn.append(_scarf_loops(build))
     body = join(worn)
-    neck = lathe([(1.29, 0.05), (1.35, 0.044), (1.41, 0.05)], build.colors.skin * 0.8, build.sides(8))
+    throat = [(1.29, 0.05), (1.35, 0.044), (1.41, 0.05)]
+    neck = lathe(throat[::2] if build.crowd else throat, build.colors.skin * 0.8, build.sides(8))
     parts = [
         body.bound(_trunk_weights(body.positions)),
         neck.bound(chain(neck.positions[:, 1], "neck", [("head", 1.33, 1.41)])),
@@ -83,7 +84,7 @@ def _coat(build: Build) -> Mesh:
         *((y, 0, coat) for y in _CUT[5:, 0]),
     ]
     if build.crowd:
-        rows = [rows[i] for i in (3, 4, 6, 9, 11, 13, 14)]
+        rows = [rows[i] for i in (0, 3, 4, 6, 9, 11, 13, 14)]
     y, lift, colors = zip(*rows, strict=True)
     rings = stack(_section(build, y, lift), build.sides(16))
     folds = 0.035 * np.cos(4 * turns(rings.shape[1])) * ramp(y, 0.95, 0.75)[:, None]

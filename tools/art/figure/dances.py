@@ -54,7 +54,7 @@ def sway(motion: Motion) -> Motion:
         motion.feet[side] = motion.standing(side, spot, 14 * sign, 42 * free)
         motion.turn(f"{side}_shoulder", roll=14 * sign)
         motion.reach(side, motion.place("chest", vectors(0.29 * sign + 0.11 * later, 0.52 - 0.05 * sign * later, 0.12)))
-        motion.hand(side, tilt=-18 * sign * motion.wave(2, 0.1), twist=-60)
+        motion.hand(side, tilt=-18 * sign * motion.wave(2, 0.1), twist=-20)
     return motion
 
 
@@ -72,9 +72,10 @@ def clap(motion: Motion) -> Motion:
         motion.feet[side] = motion.standing(
             side, vectors(0.14 * sign, 0.17 * stamp, 0.06 * stamp), 16 * sign, 14 * stamp
         )
-        wrist = vectors(sign * (0.035 + 0.21 * apart), 0.1 + 0.04 * apart, 0.29 - 0.02 * apart)
+        wrist = vectors(sign * (0.034 + 0.22 * apart), 0.1 + 0.04 * apart, 0.3 - 0.02 * apart)
         motion.reach(side, motion.place("chest", wrist))
         motion.hand(side, tilt=20)
+        motion.turn(f"{side}_hand", roll=sign * (24 - 10 * apart))
     return motion
 
 
@@ -94,9 +95,9 @@ def spin(motion: Motion) -> Motion:
         home = rotations.rotate(rotations.from_euler(vectors(0, yaw, 0)), (0.1 * sign, 0, -0.04))
         lift = np.sin(np.pi * moved)
         motion.feet[side] = motion.standing(side, home + vectors(0, 0.15 * lift, 0), yaw, 12 + 22 * hop + 14 * lift)
-        float_ = sign * motion.wave(2, 0.05)
+        soar = sign * motion.wave(2, 0.05)
         motion.turn(f"{side}_shoulder", roll=8 * sign)
-        motion.arm(side, out=68 + 16 * float_ + 5 * motion.wave(8, 0.09), elbow=20, twist=55)
+        motion.arm(side, out=68 + 16 * soar + 5 * motion.wave(8, 0.09), elbow=20, twist=55)
     return motion
 
 

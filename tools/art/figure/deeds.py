@@ -23,7 +23,7 @@ def climb(skeleton: Skeleton) -> Motion:
     motion = Motion(skeleton, 2.0)
     shift = motion.wave(1, 0.25)
     breathe(motion, 1)
-    motion.hips += vectors(0.025 * shift, 0.012 * motion.wave(2) - 0.03, 0.05)
+    motion.hips += vectors(0.025 * shift, 0.012 * motion.wave(2) - 0.015, 0.075)
     motion.turn("hips", 5, 0, 3 * shift)
     motion.turn("spine", -2, 0, -2 * shift)
     motion.turn("neck", -9)
@@ -31,9 +31,9 @@ def climb(skeleton: Skeleton) -> Motion:
     motion.turn("scarf", 6 + 3 * shift)
     still = np.zeros_like(shift)
     for side, sign in rig.SIDES.items():
-        motion.feet[side] = Foot(vectors(0.21 * sign, 0.27 + 0.04 * sign, WALL - 0.14 + still), still, 48 * sign, still)
+        motion.feet[side] = Foot(vectors(0.21 * sign, 0.27 + 0.04 * sign, WALL - 0.14 + still), still, 55 * sign, still)
         motion.turn(f"{side}_shoulder", roll=18 * sign)
-        motion.reach(side, (0.25 * sign, 1.54 - 0.025 * sign, WALL - 0.06), elbow=(1, -0.8, 0))
+        motion.reach(side, (0.25 * sign, 1.58 - 0.02 * sign, WALL - 0.06), elbow=(1, -0.8, 0))
         motion.hand(side, grip=0.45, twist=-55)
     return motion
 
@@ -72,6 +72,6 @@ def cheer(skeleton: Skeleton) -> Motion:
         foot = motion.feet[side]
         motion.feet[side] = replace(foot, ankle=foot.ankle + np.outer(leap, (0, 1.4, -0.5)))
         motion.turn(f"{side}_shoulder", roll=16 * sign * up)
-        motion.arm(side, swing=150 * up - 30 * shake, out=12 * up, elbow=45 * (dip + shake))
+        motion.arm(side, swing=150 * up - 30 * shake, out=27 * up, elbow=45 * (dip + shake))
         motion.hand(side, grip=0.65 * up)
     return motion

@@ -56,8 +56,15 @@ def brow(build: Build, shape: Mapping[str, float]) -> Floats:
     up += 7.5 * (1 - t) ** 1.5 * shape["browInnerUp"] + (1.0 + 6 * t) * shape["browOuterUp"]
     up -= (7.5 - 6.5 * t) * shape["browDown"] + 2.0 * (1 - t) * shape["noseSneer"]
     around = 12.5 + 22 * t - 2.5 * (1 - t) * shape["browDown"]
-    half = np.interp(t, (0, 0.15, 0.6, 1), (1.1, 1.9, 1.6, 0.5)) * (1.5 if build.beard else 1)
-    return np.stack([vectors(around, up + half, 0), vectors(around, up, 0.005), vectors(around, up - half, 0)], axis=1)
+    half = np.interp(t, (0, 0.15, 0.6, 1), (1.1, 1.9, 1.6, 0.5)) * (2.1 if build.old else 1)
+    return np.stack(
+        [
+            vectors(around, up + half, 0),
+            vectors(around, up, 0.012 if build.old else 0.005),
+            vectors(around, up - half, 0),
+        ],
+        axis=1,
+    )
 
 
 def eyeball(build: Build, side: str) -> Mesh:

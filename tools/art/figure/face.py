@@ -37,6 +37,12 @@ _PULLS = {
     "cheekPuff": ((38, -31), (19, 15), (0, 0, 0.017)),
 }
 _FRECKLES = (27, -19), (32, -21.5), (35.5, -18)
+_LINES = [  # the middle, half size and slope of each: crow's feet, and a crease under the eye
+    ((41, -2.5), (3.6, 0.45), 0.4),
+    ((41.5, -5.5), (4, 0.45), -0.05),
+    ((40.5, -8.5), (3.6, 0.45), -0.5),
+    ((29, -15.5), (5.5, 0.45), 0.2),
+]
 
 
 def face(build: Build) -> Mesh:
@@ -75,14 +81,19 @@ def _head(build: Build, controls: Mapping[str, float]) -> Mesh:
     details = []
     for side in "Left", "Right":
         half = defaultdict(float, {name.removesuffix(side): value for name, value in controls.items()})
+        if build.old:
+            half["eyeBlink"] += 0.1 * (1 - half["eyeBlink"])
+            half["eyeSquint"] += 0.55
+            half["browInnerUp"] += 0.25
         lids, brow = (
             _patch(eyes.lids(half), eyes.lid_colors(build)),
-            loft(eyes.brow(build, half), colors.hair / 2),
+            loft(eyes.brow(build, half), colors.hair * (0.36 if build.old else 0.5)),
         )
         skin.append(lids if side == "Left" else lids.mirrored())
         details.append(brow if side == "Left" else brow.mirrored())
     details += [_patch(mouth.teeth(shape), palette.IVORY), _patch(mouth.tongue(shape), palette.TONGUE)]
-    details += [pair(_dot(spot, (0.65, 0.65), colors.skin * (0.68, 0.5, 0.4), 0.0005)) for spot in _FRECKLES]
+    marks = _LINES if build.old else [(spot, (0.65, 0.65), 0) for spot in _FRECKLES]
+    details += [pair(_dot(spot, size, colors.skin * (0.68, 0.5, 0.4), 0.0007, slope)) for spot, size, slope in marks]
     on_skull = _wrapped(join(skin + details), shape)
     ear = ball((0.013, 0.03, 0.022), colors.skin * (1, 0.86, 0.82), 8)
     ears = pair(ear.placed(skull.point((88, -12, 0.01)), rotations.from_euler((-12, -48, -14))))
@@ -124,8 +135,8 @@ def _patch(rings: Floats, colors: ArrayLike) -> Mesh:
     return loft(rings[:, ::-1], colors, closed=False)
 
 
-def _dot(spot: tuple[float, float], size: tuple[float, float], color: Floats, lift: float) -> Mesh:
-    corners = vectors(*(outline(6) * size + spot).T, lift)
+def _dot(spot: tuple[float, float], size: tuple[float, float], color: Floats, lift: float, slope: float = 0) -> Mesh:
+    corners = vectors(*(outline(6) * size @ [(1, slope), (0, 1)] + spot).T, lift)
     return Mesh.of(corners, fan(6), color)
 
 
@@ -162,6 +173,6 @@ def _flushed(head: Mesh, build: Build) -> Mesh:
 
 
 def _nose(build: Build, shape: Mapping[str, float]) -> Mesh:
-    size = np.multiply((0.016, 0.0125, 0.017), 1.45 if build.beard else 1)
+    size = np.multiply((0.016, 0.0125, 0.017), 1.6 if build.beard else 1)
     nose = ball(size, build.colors.skin * (1, 0.8, 0.72), 8)
     return nose.placed(skull.point(_dragged(np.array([0, -18.0, -0.001]), shape)))

@@ -37,7 +37,7 @@ def _sleeve(build: Build) -> Mesh:
         (0, -0.421, 0.025, wool),
     ]
     if build.crowd:
-        rows = [rows[i] for i in (0, 1, 3, 5, 7, 9)]
+        rows = [rows[i] for i in (0, 1, 5, 7, 9)]
     x, y, radii, colors = zip(*rows, strict=True)
     sleeve = tube(vectors(x, y, 0), radii, colors[:-1], build.sides(10), across=(0, 0, 1))
     along = sleeve.positions[:, 1] - 0.4 * sleeve.positions[:, 0]
@@ -49,8 +49,8 @@ def _hand(build: Build) -> Mesh:
     """Open, with the palm toward the body and the thumb forward. In a crowd, a mitten."""
     skin = build.colors.skin
     palm = [(-0.535, 0.012, 0.04, 0), (-0.51, 0.019, 0.045, 0), (-0.47, 0.022, 0.04, 0), (-0.44, 0.02, 0.027, 0)]
-    mitten, wrist = (-0.595, 0.012, 0.03, 0), (-0.41, 0.022, 0.028, 0)
-    hand = loft(stack([mitten, palm[1], wrist] if build.crowd else [*palm, wrist], build.sides(8), 0.2), skin)
+    mitten, wrist = [(-0.565, 0.02, 0.034, 0), (-0.5, 0.036, 0.056, 0)], (-0.41, 0.022, 0.028, 0)
+    hand = loft(stack([*mitten, wrist] if build.crowd else [*palm, wrist], build.sides(8), 0.2), skin)
     joints = [
         ("left_hand", rig.WRIST + 0.025, rig.WRIST - 0.02),
         ("left_fingers", rig.KNUCKLES + 0.018, rig.KNUCKLES - 0.018),
@@ -82,8 +82,8 @@ def _trouser_leg(build: Build) -> Mesh:
         (0.42, 0.071, 0.01, cloth),
         (0.47, 0.071, 0.015, cloth),
         (0.53, 0.074, 0.013, cloth),
-        (0.75, 0.081, 0.002, cloth),
-        (0.87, 0.055, 0, cloth),
+        (0.69, 0.078, 0.003, cloth),
+        (0.87, 0.068 if build.crowd else 0.03, 0, cloth),
     ]
     if build.crowd:
         rows = [rows[i] for i in (0, 3, 5, 7, 10)]

@@ -55,6 +55,7 @@ def _stooped(motion: Motion) -> Motion:
     motion.turn("chest", 6)
     motion.turn("neck", 4)
     motion.turn("head", -13)
+    motion.turn("scarf", -14)
     for side in rig.SIDES:
         motion.arm(side, swing=6, out=4, elbow=8)
     return motion

@@ -55,7 +55,7 @@ _LEGS = {  # by the first of the three sections round its hole: y, x, z, half wi
         (0, 0.056, 0.169, 0.025, 0.035),
     ],
     9: [
-        (0.265, 0.066, -0.192, 0.038, 0.073),
+        (0.265, 0.068, -0.19, 0.04, 0.08),
         (0.21, 0.064, -0.215, 0.029, 0.052),
         (0.165, 0.061, -0.262, 0.02, 0.032),
         (0.125, 0.06, -0.27, 0.018, 0.023),
@@ -148,16 +148,16 @@ def _weights(points: Floats) -> dict[str, Floats]:
 
 def _ear() -> Mesh:
     """Cupped: pale inside a red rim, and black behind."""
-    section = np.array([(-1, 0.3), (-0.62, 0.36), (0, -0.15), (0.62, 0.36), (1, 0.3), (0, -0.75)])
+    section = np.array([(-1, 0.3), (-0.62, 0.36), (0, -0.15), (0.62, 0.36), (1, 0.3), (0, -1.0)])
     rows = (-0.025, 0.036), (0.03, 0.043), (0.075, 0.028), (0.118, 0.002)
     rings = [vectors(width * section[:, 0], y, width * section[:, 1]) for y, width in rows]
     sides = np.repeat([palette.FOX, palette.FLEECE, palette.FLEECE, palette.FOX, _SOCKS, _SOCKS], 2, axis=0)
     ear = loft(rings, np.stack([mix(sides, palette.FOX, np.arange(12) > 7), sides, sides]))
     ear = ear.painted(_SOCKS, ramp(ear.positions[:, 1], 0.07, 0.115))
-    return ear.placed((0.055, 0.6, 0.368), rotations.from_euler((6, 20, -17))).bound("left_ear")
+    return ear.placed((0.055, 0.6, 0.368), rotations.from_euler((6, 30, -15))).bound("left_ear")
 
 
 def _eye() -> Mesh:
-    glint = ball(0.0038, (1, 1, 1), 4).placed((0.002, 0.005, 0.007))
-    eye = join([ball((0.017, 0.013, 0.008), palette.LASH, 6), glint])
-    return eye.placed((0.055, 0.565, 0.445), rotations.from_euler((-24, 42, 14))).bound("head")
+    glint = ball(0.0038, (1, 1, 1), 4).placed((0.002, 0.004, 0.005))
+    eye = join([ball((0.019, 0.0125, 0.006), palette.LASH, 8), glint])
+    return eye.placed((0.056, 0.567, 0.443), rotations.from_euler((-32, 38, 14))).bound("head")

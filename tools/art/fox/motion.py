@@ -1,7 +1,9 @@
 """The fox's clips: curves for the spine and tail, and paths for the paws, met by IK."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,10 +24,12 @@ class Gait:
     landings: tuple[float, float, float, float]
     """The phase at which each of `rig.LEGS` lands."""
     lift: float
+    overreach: float
+    """How far a paw swings past each end of its stance."""
 
 
-TROT = Gait(speed=1.2, seconds=0.5, stance=0.47, landings=(0, 0.5, 0.5, 0), lift=0.06)
-GALLOP = Gait(speed=5.0, seconds=0.4, stance=0.15, landings=(0, 0.125, 0.625, 0.5), lift=0.13)
+TROT = Gait(speed=1.2, seconds=0.5, stance=0.47, landings=(0, 0.5, 0.5, 0), lift=0.06, overreach=0.02)
+GALLOP = Gait(speed=5.0, seconds=0.4, stance=0.15, landings=(0, 0.125, 0.625, 0.5), lift=0.15, overreach=0.13)
 
 
 class Motion:
@@ -43,6 +47,14 @@ class Motion:
     def turn(self, joint: str, pitch: ArrayLike = 0, yaw: ArrayLike = 0, roll: ArrayLike = 0) -> None:
         """A positive pitch dips the nose, and lifts the tail."""
         self._angles[joint] += vectors(pitch, yaw, roll)
+
+    def lay(self, joints: Sequence[str], directions: ArrayLike) -> None:
+        """Points each bone of a chain along a direction in model space, without rolling it."""
+        for (joint, child), direction in zip(pairwise(joints), np.asarray(directions), strict=True):
+            bone = rotations.facing(self.skeleton.offset(child))
+            overall = rotations.multiply(rotations.facing(direction), rotations.inverse(bone))
+            _, parent = self._overall(self.skeleton.parents[joint])
+            self._angles[joint] = rotations.to_euler(rotations.multiply(rotations.inverse(parent), overall))
 
     def wave(self, cycles: int = 1, peak: float = 0.0) -> Floats:
         return np.cos(2 * np.pi * cycles * (self.phase - peak))
@@ -122,6 +134,11 @@ def run(skeleton: Skeleton) -> Motion:
     motion.turn("head", -25 - 2 * dive)
     for ear in "left_ear", "right_ear":
         motion.turn(ear, -32 + 7 * motion.wave(1, 0.3))
+    for leg, landing in zip(rig.LEGS[2:], GALLOP.landings[2:], strict=True):
+        since = (motion.phase - landing) % 1
+        trailing = ramp(since, 0.17, 0.42) * ramp(since, 0.78, 0.42)
+        motion.toes[leg] += np.outer(trailing, (0, 0.07, -0.2))
+        motion.rolls[leg] += 55 * trailing
     motion.turn("tail_1", 15 * arch)
     _swish(motion, pitch=(28, 4, -10, -14, -8), yaw=1.5, nod=7)
     return motion
@@ -130,17 +147,15 @@ def run(skeleton: Skeleton) -> Motion:
 def sit(skeleton: Skeleton) -> Motion:
     """Upright on folded haunches, with the brush curled round to the left."""
     motion = _watchful(skeleton)
-    motion.offsets["hips"] += (0, -0.255, 0.1)
-    for joint, pitch in ("hips", -62), ("spine", 10), ("chest", 12), ("neck_1", 10), ("neck_2", 8), ("head", 19):
+    motion.offsets["hips"] += (0, -0.262, 0.1)
+    for joint, pitch in ("hips", -62), ("spine", 10), ("chest", 12), ("neck_1", 24), ("neck_2", 6), ("head", 5):
         motion.turn(joint, pitch)
     for side, sign in ("left", 1), ("right", -1):
         motion.toes[f"front_{side}"] = np.array([0.042 * sign, 0, 0.19])
-        motion.toes[f"hind_{side}"] = np.array([0.098 * sign, 0, 0.085])
-        motion.offsets[f"hind_{side}_upper"] += (0.018 * sign, 0.01, 0.02)
-        motion.offsets[f"hind_{side}_lower"] *= 0.55  # the knee, which has no joint, folds
-    for joint, pitch, yaw in zip(rig.TAIL, (88, 0, -8, -12, -4), (0, -52, -52, -40, -25), strict=True):
-        motion.turn(joint, pitch, yaw)
-    motion.turn("tail_5", 10 * motion.wave(3))
+        motion.toes[f"hind_{side}"] = np.array([0.1 * sign, 0, 0.1])
+        motion.offsets[f"hind_{side}_upper"] += (0.026 * sign, -0.012, 0.145)  # up the flank, as a folded knee would be
+    motion.lay(rig.TAIL, [(0.5, 0.15, -0.85), (1, 0.2, -0.1), (0.6, 0.05, 0.8), (0.05, 0, 1)])
+    motion.turn("tail_5", 10 * motion.wave(3) - 10, -25)
     return motion
 
 
@@ -164,15 +179,15 @@ def _stepping(skeleton: Skeleton, gait: Gait) -> Motion:
 
     motion = Motion(skeleton, gait.seconds, rate=120)
     stride, down = gait.speed * gait.seconds, gait.stance
-    half, ease = stride * down / 2, 0.07 / gait.speed**0.3
-    over = half + 0.5 * stride * ease
+    half, ease = stride * down / 2, 2.5 * gait.overreach / stride
+    over = half + gait.overreach
     times, places = (0, down, down + ease, 1 - ease, 1), (half, -half, -over, over, half)
     path = CubicHermiteSpline(times, places, (-stride, -stride, 0, 0, -stride))
     for leg, landing in zip(rig.LEGS, gait.landings, strict=True):
         phase = (motion.phase - landing).round(9) % 1
         aloft = np.maximum(phase - down, 0) / (1 - down)
         x, _, z = skeleton.positions[f"{leg}_upper"]
-        motion.toes[leg] = vectors(0.75 * x, gait.lift * np.sin(np.pi * aloft), z + 0.015 + path(phase))
+        motion.toes[leg] = vectors(0.75 * x, gait.lift * np.tanh(1.4 * np.sin(np.pi * aloft)), z + 0.015 + path(phase))
         motion.rolls[leg] = (
             (85 if "front" in leg else 60) * ramp(phase, 0.6 * down, down + 0.17) * ramp(aloft, 0.92, 0.35)
         )

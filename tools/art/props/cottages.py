@@ -29,7 +29,7 @@ def thatched(seed: int = 12) -> list[Part]:
         (180, 1.3, 1.35, 2),
     ]
     pieces = [
-        stone_box(rng, 6, 4, -0.6, 2.6, 0.4),
+        stone_box(rng, 6, 4, -0.6, 2.6, 0.46),
         _thatch(rng),
         _chimney(rng, 3.4, 5.6).placed((1.6, 0, 0)),
         _door(rng, palette.TEAL).placed((0, 0, 2)),
@@ -45,7 +45,7 @@ def slated(seed: int = 13) -> list[Part]:
     windows = [(0, 1.05, 1.35, 2.4), (0, 0, 3.5, 2.72), (180, 0, 3.5, 2.72), (180, 0, 1.35, 2.4)]
     windows += [(yaw, x, 1.35, 2.1) for yaw in (90, 270) for x in (-1.1, 1.1)]
     pieces = [
-        stone_box(rng, 4.2, 4.8, -0.6, 2.4, 0.4),
+        stone_box(rng, 4.2, 4.8, -0.6, 2.4, 0.46),
         _loft(),
         around(slates(rng, (0, 5.95), (2.8, 2.95), 6.1, 8), 2),
         beam((0, 5.96, -3.1), (0, 5.96, 3.1), (0.22, 0.16), palette.ROOF_SLATE * 0.7),
@@ -88,19 +88,23 @@ def slates(
 
 def _thatch(rng: Generator) -> Mesh:
     """A hipped roof in three ragged layers, lifted in an eyebrow over the door."""
-    sides = 40
+    sides = 56
     rows = [(2.55, 0.28, 0.3), (2.2, 0.04, 0.5), (2.42, 0, 1)]  # y, the share of the way in to the ridge, and light
-    rows += [(3.15, 0.25, 0.62), (3.17, 0.215, 1.1), (3.95, 0.52, 0.66), (3.97, 0.485, 1.15), (4.6, 0.77, 0.6)]
+    rows += [(3.15, 0.26, 0.6), (3.17, 0.205, 1.15), (3.95, 0.53, 0.62), (3.97, 0.475, 1.2), (4.6, 0.77, 0.6)]
     rows += [(4.6, 0.73, 0.75), (4.95, 0.9, 0.85), (5.02, 0.98, 0.9)]
     y, inward, light = np.transpose(rows)
-    rings = stack(vectors(y, 3.75 - 1.65 * inward, 2.72 * (1 - inward), 0), sides, 0.62)
-    rings[..., 1] += rng.uniform(-0.05, 0.05, (6, sides))[[0, 0, 0, 1, 1, 2, 2, 3, 3, 4, 4]]
+    outlines = stack(vectors(y, 3.75 - 1.65 * inward, 2.72 * (1 - inward), 0), 400, 0.62)
+    walked = np.linalg.norm(np.diff(outlines[4], axis=0, append=outlines[4, :1]), axis=1).cumsum()
+    rings = outlines[:, np.searchsorted(walked, np.arange(sides) * walked[-1] / sides)]  # bundles of even width
+    rings[..., 1] += rng.uniform(-0.035, 0.035, (5, sides))[[0, 0, 0, 1, 1, 2, 2, 3, 3, 4, 4]]
     rings[..., 1] += (
         0.42 * bump(rings[..., 0], 0, 1.0) * ramp(rings[..., 2], 1.2, 2.6)
         - 0.14 * bump(rings[..., 0], 0, 1.5) * inward[:, None]
     )
-    thatch = loft(rings, palette.THATCH).shaded(np.outer(light, rng.uniform(0.82, 1.1, sides)).ravel())
-    return thatch.faceted()
+    rings[[4, 6, 8], ::2, 1] -= 0.11
+    layers = rng.uniform(0.8, 1.16, (4, sides))[[0, 0, 0, 1, 1, 2, 2, 3, 3, 3]]
+    thatch = loft(rings, palette.THATCH).shaded(light.repeat(sides)).faceted()
+    return thatch.shaded(np.append(layers.repeat(2), np.ones(2 * sides - 4)).repeat(3))
 
 
 def _loft() -> Mesh:
@@ -127,7 +131,7 @@ def _loft() -> Mesh:
 def _chimney(rng: Generator, low: float, high: float) -> Mesh:
     pot = lathe([(high, 0.19), (high + 0.36, 0.14), (high + 0.4, 0.18)], palette.TAN, 6).faceted()
     return join(
-        [stone_box(rng, 0.75, 0.75, low, high, 0.28), block((0, high, 0), (0.95, 0.14, 0.95), palette.SLATE), pot]
+        [stone_box(rng, 0.75, 0.75, low, high, 0.34), block((0, high, 0), (0.95, 0.14, 0.95), palette.SLATE), pot]
     )
 
 

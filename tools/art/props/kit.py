@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from engine.core import rotations
 from engine.core.arrays import Floats
@@ -16,7 +16,7 @@ from tools.art.mesh import Mesh, join, occluded
 from tools.art.shapes import fan, loft, mix, ramp, turns, vectors
 
 _SQUARE = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)]) / 2
-_GLOW = Material("glow", roughness=0.4, emissive=tuple(palette.FLAME * (1, 0.8, 0.6)))
+_GLOW = Material("glow", roughness=0.4, emissive=tuple(palette.FLAME * (1, 0.72, 0.4)))
 
 
 def yawed(degrees: float) -> Floats:
@@ -48,6 +48,11 @@ def panel(corners: ArrayLike, color: ArrayLike) -> Mesh:
     return Mesh.of(points, fan(len(points)), color)
 
 
+def without(mesh: Mesh, unseen: NDArray[np.bool_]) -> Mesh:
+    """Less the triangles marked, which nobody could see."""
+    return replace(mesh, faces=mesh.faces[~unseen]).faceted()
+
+
 def two_sided(mesh: Mesh) -> Mesh:
     return join([mesh, replace(mesh, faces=mesh.faces[:, ::-1], normals=-mesh.normals)])
 
@@ -69,7 +74,14 @@ def varied(rng: Generator, color: ArrayLike, spread: float = 0.18) -> Floats:
 
 
 def course(
-    rng: Generator, count: int, low: float, high: float, radius: float, thickness: float, color: Floats = palette.STONE
+    rng: Generator,
+    count: int,
+    low: float,
+    high: float,
+    radius: float,
+    thickness: float,
+    color: Floats = palette.STONE,
+    hollow: bool = False,
 ) -> Mesh:
     """A ring of dressed stones, each drawn in at the top so that the joints catch the light."""
     joints = turns(count) + rng.uniform(0, 7) + rng.uniform(-0.9, 0.9, count) / count
@@ -82,7 +94,9 @@ def course(
             angle, reach = np.array([start + gap, end - gap])[[0, 1, 1, 0]], np.repeat([outer - inset, inner], 2)
             rings.append(vectors(reach * np.sin(angle), y, reach * np.cos(angle)))
         stones.append(loft(rings, varied(rng, color, 0.26)).faceted())
-    return join(stones)
+    ring = join(stones)
+    inward = np.vecdot(ring.normals, rotations.unit(ring.positions * (1, 0, 1)))[::3] < -0.5
+    return without(ring, (ring.normals[::3, 1] < -0.9) | (inward & (not hollow)))
 
 
 def masonry(rng: Generator, width: float, low: float, high: float, size: float = 0.36) -> Mesh:
@@ -119,4 +133,4 @@ def weathered(pieces: Iterable[Mesh], reach: float = 0.5, damp: float = 0.5) -> 
 
 
 def lit(name: str, body: Mesh, panes: Iterable[Mesh]) -> list[Part]:
-    return [Part(name, body), Part("panes", join(panes).painted(palette.FLAME * 0.3), _GLOW)]
+    return [Part(name, body), Part("panes", join(panes).painted(palette.FLAME * 0.12), _GLOW)]

@@ -73,7 +73,7 @@ def boat() -> Mesh:
         for end in (-1, 1)
     ]
     thwarts = [
-        block((0, 0.27, z), (width, 0.04, 0.26), wood * 1.2) for z, width in ((-0.85, 0.92), (0, 1.2), (0.85, 0.92))
+        block((0, 0.27, z), (width, 0.04, 0.26), wood * 1.2) for z, width in ((-0.8, 0.84), (0, 1.1), (0.8, 0.84))
     ]
     oar = tube(
         vectors(0, 0, (-1, 0.55, 0.7, 1.15)),
@@ -103,14 +103,17 @@ def reeds(seed: int = 18) -> Mesh:
     rng = np.random.default_rng(seed)
     leaves = [
         blade(
-            rng.uniform(0.9, 1.45), 0.035, 0.12 + 0.035 * index, mix(palette.GRASS, palette.STRAW, rng.uniform(0.3, 1))
+            rng.uniform(0.9, 1.45),
+            0.04,
+            0.12 + 0.035 * index,
+            1.3 * mix(palette.LEAF, palette.AUTUMN, rng.uniform(0.1, 0.8)),
         )
         .placed((0, 0, 0.05 + 0.02 * index))
         .placed(turn=rotations.about((0, 1, 0), index * GOLDEN_ANGLE))
         for index in range(11)
     ]
     profile = [(-0.3, 0.014), (1.2, 0.009), (1.23, 0.036), (1.45, 0.032), (1.47, 0.007), (1.6, 0.002)]
-    rush = lathe(profile, [palette.GRASS, palette.LEATHER, palette.LEATHER, palette.LEATHER, palette.STRAW], 3)
+    rush = lathe(profile, [palette.STRAW, palette.LEATHER, palette.LEATHER, palette.LEATHER, palette.STRAW], 3)
     rushes = [
         rush.placed((0, 0, 0), rotations.from_euler((6 + 3 * index, 130 * index, 0)), 1.05 - 0.1 * index)
         for index in range(3)

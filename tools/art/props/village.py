@@ -30,17 +30,17 @@ def lamp_post() -> list[Part]:
 
 
 def fence(seed: int = 14) -> Mesh:
-    """3 m along X. The posts stand in from the ends, so that lengths laid end to end keep one spacing."""
+    """3 m along X. The rails end level, so that lengths laid end to end meet."""
     rng = np.random.default_rng(seed)
     posts = [
         _post(rng.uniform(1.05, 1.2), 0.13, varied(rng, palette.OAK * 1.5)).placed(
             (x, 0, 0), rotations.from_euler(rng.uniform(-4, 4, 3))
         )
-        for x in (-0.75, 0.75)
+        for x in (-1.38, 0, 1.38)
     ]
     rails = []
     for y in 0.42, 0.84:
-        path = vectors((-1.5, -0.75, 0.75, 1.5), y + rng.uniform(-0.05, 0.05, 4) * (0, 1, 1, 0), 0.08)
+        path = vectors((-1.5, -0.5, 0.5, 1.5), y + rng.uniform(-0.05, 0.05, 4) * (0, 1, 1, 0), 0.08)
         rails.append(tube(path, [(0.075, 0.04)] * 4, varied(rng, palette.DRIFTWOOD), 4, across=(0, 1, 0)).faceted())
     return weathered([*posts, *rails], reach=0.2)
 
@@ -61,9 +61,11 @@ def signpost(seed: int = 15) -> Mesh:
 
 def well(seed: int = 16) -> Mesh:
     rng = np.random.default_rng(seed)
-    wall = [course(rng, 9, low, high, 0.8, 0.24) for low, high in ((-0.3, 0.22), (0.22, 0.48), (0.48, 0.72))]
+    wall = [
+        course(rng, 9, low, high, 0.8, 0.24, hollow=True) for low, high in ((-0.3, 0.22), (0.22, 0.48), (0.48, 0.72))
+    ]
     wall += [
-        course(rng, 8, 0.72, 0.86, 0.9, 0.36, palette.STONE * 1.2),
+        course(rng, 8, 0.72, 0.86, 0.9, 0.36, palette.STONE * 1.2, hollow=True),
         lathe([(0, 0.66), (0.45, 0.66)], palette.INDIGO * 0.3, 9).faceted(),
     ]
     frame = [

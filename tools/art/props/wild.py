@@ -10,7 +10,7 @@ from engine.core import rotations
 from engine.core.arrays import Floats
 from tools.art import palette
 from tools.art.mesh import Mesh, join
-from tools.art.props.kit import hull, two_sided, varied, weathered
+from tools.art.props.kit import hull, panel, two_sided, varied, weathered, without, yawed
 from tools.art.scenery import GOLDEN_ANGLE, lump, softened
 from tools.art.shapes import lathe, mix, ramp, stack, tube, turns, vectors
 
@@ -45,7 +45,7 @@ def hold(seed: int = 20) -> Mesh:
     rings = stack(
         [(-0.15, 0.06, 0.04, -0.02), (-0.03, 0.15, 0.11, 0), (0.025, 0.16, 0.135, 0), (0.05, 0.12, 0.1, 0)], 7, 0.2
     )
-    jug = hull((rings + rng.normal(0, 0.008, rings.shape)).reshape(-1, 3), palette.GORSE * 0.8)
+    jug = hull((rings + rng.normal(0, 0.013, rings.shape)).reshape(-1, 3), palette.THATCH)
     return (
         jug.painted(palette.FLEECE, ramp(jug.normals[:, 1], 0.2, 0.8))
         .shaded(0.5 + 0.5 * ramp(jug.positions[:, 1], -0.15, 0.02))
@@ -72,7 +72,7 @@ def crag(seed: int = 21) -> Mesh:
         angle = turns(6) + rng.uniform(0, 7) + rng.uniform(-0.3, 0.3, 6)
         for low, high in pairwise(beds):
             reach = (
-                radius * (1.05 - 0.3 * max(low, 0) / height) * np.outer((0.9, 1, 0.97, 0.78), rng.uniform(0.86, 1.1, 6))
+                radius * (1.05 - 0.3 * max(low, 0) / height) * np.outer((0.9, 1, 0.95, 0.68), rng.uniform(0.86, 1.1, 6))
             )
             y = np.array([low - 0.35, low + 0.35, high - 0.4, high])[:, None] + rng.normal(0, 0.09, reach.shape)
             points = vectors(x + reach * np.sin(angle), y + 0.16 * reach * np.sin(angle), z + reach * np.cos(angle))
@@ -81,44 +81,45 @@ def crag(seed: int = 21) -> Mesh:
         _mossy(rng, lump(rng, 10, 0.14).placed((x, 0.1, z), scale=size).faceted(), 1)
         for x, z, size in ((2.6, 3, 0.9), (-0.4, 3.6, 0.6), (-3.9, 2.4, 0.75))
     ]
-    return weathered([*blocks, *scree], reach=2.0, damp=1.0)
+    return weathered([_exposed([*blocks, *scree])], reach=2.0, damp=1.0)
 
 
 def bush(seed: int = 22) -> Mesh:
-    """Gorse: dark cushions, speckled with yellow."""
+    """Dark cushions, shingled with leaves that are turning gold on top."""
     rng = np.random.default_rng(seed)
-    cushions = [
-        ((0, 0.45, 0), 0.62),
-        ((0.55, 0.26, 0.15), 0.45),
-        ((-0.5, 0.24, 0.25), 0.42),
-        ((-0.1, 0.22, -0.5), 0.42),
-    ]
-    mass = join(lump(rng, 15, 0.13).placed(at, scale=radius) for at, radius in cushions).faceted()
-    height = mass.positions[:, 1] + rng.normal(0, 0.07, len(mass.faces)).repeat(3)
-    mass = mass.painted(mix(palette.NEEDLES * 0.8, palette.LEAF * 0.85, ramp(height, 0, 1.15)))
-    corners, facing = mass.positions[mass.faces], mass.normals[::3]
-    sunny = rng.choice(np.flatnonzero(facing[:, 1] > 0.1), 26, replace=False)
-    middles = np.einsum("nc,ncx->nx", rng.dirichlet([4] * 3, len(sunny)), corners[sunny])
-    blooms = [
-        _bloom(0.06, 4, palette.GORSE, palette.GORSE).placed(at + 0.025 * up, rotations.between((0, 1, 0), up))
-        for at, up in zip(middles, facing[sunny], strict=True)
-    ]
-    return softened(join([mass, *blooms]), (0, -0.2, 0), 0.55).welded()
+    cushions = [((0, 0.42, 0), 0.58), ((0.55, 0.2, 0.15), 0.44), ((-0.48, 0.18, 0.1), 0.42)]
+    leaf = panel([(0, -0.02, -0.13), (-0.1, 0.01, 0.02), (0, 0.05, 0.18), (0.1, 0.01, 0.02)], 1).shaded(
+        (0.55, 1, 1.3, 1)
+    )
+    pieces = []
+    for centre, radius in cushions:
+        pieces.append(lump(rng, 12, 0.05).placed(centre, scale=1.04 * radius).painted(palette.NEEDLES))
+        for index, up in enumerate(np.linspace(0.99, -0.35, round(150 * radius**2))):
+            down_the_side = rotations.from_euler((np.degrees(np.arccos(up)), np.degrees(index * GOLDEN_ANGLE), 0))
+            at = centre + rotations.rotate(down_the_side, (0, radius * rng.uniform(0.95, 1.05), 0))
+            if all(np.linalg.norm(at - other) > 0.9 * size for other, size in cushions):
+                color = mix(palette.MOSS, mix(palette.LEAF, palette.AUTUMN, rng.random() ** 4), ramp(at[1], 0, 0.9))
+                turn = rotations.multiply(down_the_side, rotations.from_euler(rng.normal((-8, 0, 0), (6, 30, 6))))
+                pieces.append(leaf.painted(leaf.colors * varied(rng, color)).placed(at, turn))
+    return softened(join(pieces), (0, -0.2, 0), 0.6).welded()
 
 
 def flowers(seed: int = 23) -> Mesh:
     """A patch of daisies, with a few spikes of purple."""
     rng = np.random.default_rng(seed)
+    petals = _rosette(np.tile((0.07, 0.046), 6), -0.012, palette.IVORY, palette.IVORY * 0.8)
+    daisy = join([petals, _rosette(np.full(4, 0.026), 0.018, palette.GORSE, palette.GORSE)])
+    spike = lathe([(-0.04, 0.012), (0, 0.04), (0.18, 0.004)], [palette.HEATHER, palette.HEATHER * 2.2], 3)
     pieces = []
-    for index in range(8):
-        height, lean = rng.uniform(0.22, 0.4), rng.uniform(0.03, 0.1)
-        if index % 3 == 1:
-            head = lathe([(-0.03, 0.012), (0.01, 0.036), (0.17, 0.004)], [palette.HEATHER, palette.HEATHER * 2], 3)
-        else:
-            head = _bloom(0.058, 6, palette.IVORY, palette.GORSE).placed(turn=rotations.from_euler((28, 0, 0)))
-        plant = join([blade(height, 0.012, lean, palette.GRASS), head.placed((0, height, lean))])
+    for index in range(7):
+        height, lean = rng.uniform(0.2, 0.36), rng.uniform(0.03, 0.1)
+        head = spike if index % 3 == 1 else daisy.placed(turn=rotations.from_euler((24, 0, 0)))
+        leaf = blade(0.2, 0.03, 0.14, palette.LEAF).placed(turn=yawed(rng.uniform(60, 300)))
+        plant = join(
+            [blade(height, 0.012, lean, palette.LEAF), head.placed((0, height - 0.01, lean)), *[leaf] * (index < 4)]
+        )
         pieces.append(
-            plant.placed((0, 0, 0.11 * np.sqrt(index))).placed(turn=rotations.about((0, 1, 0), index * GOLDEN_ANGLE))
+            plant.placed((0, 0, 0.1 * np.sqrt(index))).placed(turn=rotations.about((0, 1, 0), index * GOLDEN_ANGLE))
         )
     return lit_from_above(join(pieces))
 
@@ -130,7 +131,7 @@ def blade(height: float, width: float, lean: float, tip: Floats) -> Mesh:
         height,
         lean,
     )
-    return two_sided(Mesh.of(points, [(0, 1, 2), (0, 2, 3), (3, 2, 4)], mix(palette.MOSS, tip, (0, 0, 0.7, 0.7, 1))))
+    return two_sided(Mesh.of(points, [(0, 1, 2), (0, 2, 3), (3, 2, 4)], mix(palette.MOSS, tip, (0, 0, 0.8, 0.8, 1))))
 
 
 def lit_from_above(mesh: Mesh) -> Mesh:
@@ -138,14 +139,26 @@ def lit_from_above(mesh: Mesh) -> Mesh:
     return replace(mesh, normals=np.zeros_like(mesh.normals) + np.array([0, 1, 0])).welded()
 
 
-def _bloom(radius: float, petals: int, color: Floats, heart: Floats) -> Mesh:
-    rim = vectors(radius * np.sin(turns(petals)), 0, radius * np.cos(turns(petals)))
-    faces = [(index, (index + 1) % petals, petals) for index in range(petals)]
-    return Mesh.of([*rim, (0, 0.25 * radius, 0)], faces, [*[color] * petals, heart])
+def _rosette(radii: Floats, height: float, rim: Floats, middle: Floats) -> Mesh:
+    """A fan of triangles round a point on the Y axis."""
+    count = len(radii)
+    corners = vectors(radii * np.sin(turns(count)), 0, radii * np.cos(turns(count)))
+    faces = [(index, (index + 1) % count, count) for index in range(count)]
+    return Mesh.of([*corners, (0, height, 0)], faces, [*[rim] * count, middle])
+
+
+def _exposed(stones: list[Mesh]) -> Mesh:
+    """Convex stones, less the triangles that lie wholly inside a neighbour."""
+    heap = join(stones)
+    buried = np.zeros(len(heap.faces), bool)
+    for stone in stones:
+        heights = heap.positions @ stone.normals.T - np.vecdot(stone.normals, stone.positions)
+        buried |= (heights < -1e-3).all(axis=1)[heap.faces].all(axis=1)
+    return without(heap, buried)
 
 
 def _mossy(rng: Generator, stone: Mesh, height: float) -> Mesh:
     """A faceted stone, paler toward `height`, and green where it faces the sky."""
     y, level = stone.positions[:, 1], stone.normals[:, 1]
-    stone = stone.painted(mix(palette.SLATE, varied(rng, palette.STONE, 0.14), ramp(y, -0.4 * height, height)))
-    return stone.painted(palette.MOSS * 1.3, ramp(level, 0.62, 0.9))
+    stone = stone.painted(mix(palette.SLATE, varied(rng, palette.STONE, 0.24), ramp(y, -0.4 * height, height)))
+    return stone.painted(palette.MOSS * 1.3, ramp(level, 0.45, 0.8))
