@@ -20,7 +20,7 @@ from engine.navigation.lattice import Lattice
 from engine.navigation.paths import Navigation
 from engine.navigation.search import TRIP, Scratch, find_routes
 from engine.navigation.steering import steer_agents, take_routes
-from engine.navigation.survey import Walker, walker_sizes
+from engine.navigation.walker import Walker, walker_sizes
 from engine.physics.character import Character, Characters
 from engine.physics.player import Player
 
@@ -28,6 +28,8 @@ Order: TypeAlias = Literal["idle", "go_to", "follow", "patrol", "wander"]
 Seconds: TypeAlias = float | tuple[float, float]
 
 _ORDERS: dict[int, Order] = {IDLE: "idle", GO_TO: "go_to", FOLLOW: "follow", PATROL: "patrol", WANDER: "wander"}
+SEARCH_EVERY = 4
+"""Ticks. Checking that the grid is up to date costs more than most searches do, so they are made in batches."""
 FOLLOW_DISTANCE = 2.0
 WANDER_WAIT = (1.0, 4.0)
 
@@ -40,23 +42,37 @@ class Agents(Rows):
         self.world = world
         self.debt = 0
         """Work that searches have done beyond the budget, which later ticks pay off."""
+        self.leaders: dict[int, Transform] = {}
+        """By row, the transforms that have been followed."""
+        self._transforms_seen = 0
         self._near: Records = np.zeros(0, NEIGHBOUR)
         self._heads: Ints = np.zeros(1, np.int64)
 
     def step(self) -> None:
+        self.release_followers()
         characters, transforms = self.world.resource(Characters).data, self.world.resource(Transforms)
         if len(self._near) < len(characters):
             self._near = np.zeros(2 * len(characters), NEIGHBOUR)
             self._heads = np.zeros(2 << len(characters).bit_length(), np.int64)
         rows = self.data
         asking, arrived = steer_agents(rows, characters, transforms.data, self._near, self._heads, TICK_SECONDS)
-        if asking or self.debt:
-            credit = self.world.setting(NavigationConfig).budget - self.debt
+        if (asking or self.debt) and self.world.tick % SEARCH_EVERY == 0:
+            credit = self.world.setting(NavigationConfig).budget * SEARCH_EVERY - self.debt
             self.debt = max(-self._route(characters, credit) if credit > 0 else -credit, 0)
         if arrived:
             for row in np.flatnonzero(rows["arrived"]):
                 entity = transforms.entities[rows[row]["transform"]]
                 self.world.events.emit("arrived", entity, reached=not rows[row]["stranded"])
+
+    def release_followers(self) -> None:
+        """Stop those whose leader was deleted, since its row may go to another entity."""
+        if self._transforms_seen == self.world.revisions[Transform]:
+            return
+        self._transforms_seen, owners = self.world.revisions[Transform], self.world.resource(Transforms).entities
+        for lost in [row for row, transform in self.leaders.items() if transform.row != row]:
+            del self.leaders[lost]
+            for follower in self.data["transform"][self.data["alive"] & (self.data["leader"] == lost)]:
+                owners[follower][Agent].stop()
 
     def _route(self, characters: Records, credit: int) -> int:
         """Serve those that have gone longest without a route first, in one call for each size of walker."""
@@ -85,18 +101,6 @@ class Agents(Rows):
 
     def restore(self, saved: Saved) -> None:
         self.debt = min(max(int(saved.get("debt", 0)), 0), 10**9)
-
-
-class _Leader:
-    """On an entity that is followed, so that its followers stop when it is deleted."""
-
-    def __init__(self, entity: Entity) -> None:
-        self._world, self._transform = entity.world, entity[Transform].row
-
-    def detach(self) -> None:
-        rows, owners = self._world.resource(Agents).data, self._world.resource(Transforms).entities
-        for transform in rows["transform"][rows["alive"] & (rows["leader"] == self._transform)]:
-            owners[transform][Agent].stop()
 
 
 class Agent(RowHandle):
@@ -182,8 +186,8 @@ class Agent(RowHandle):
 
     def _lead_by(self, leader: Entity | None) -> None:
         self.record["leader"] = leader[Transform].row if leader else NO_ROW
-        if leader and _Leader not in leader:
-            leader.add(_Leader(leader))
+        if leader:
+            self.rows.leaders[leader[Transform].row] = leader[Transform]
 
     def _obey(self, config: AgentConfig, leader: Entity | None = None) -> None:
         row = self.record
@@ -218,3 +222,8 @@ class Agent(RowHandle):
 def step_agents(world: World) -> None:
     if (agents := world.resource(Agents)).live:
         agents.step()
+
+
+def release_followers(world: World) -> None:
+    if (agents := world.resource(Agents)).leaders:
+        agents.release_followers()

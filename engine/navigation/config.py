@@ -10,6 +10,7 @@ from engine.config.values import (
     Boolean,
     Integer,
     Name,
+    Names,
     NonNegative,
     Number,
     expected,
@@ -95,7 +96,11 @@ class NavigationConfig(Config):
     """Metres that it covers along x and z; by default all the terrain."""
     center: Spot = (0.0, 0.0)
     """The middle of `size`."""
+    ignore: Names = ()
+    """Collision layers that paths pay no heed to: things that move about, and doors that open for whoever comes."""
+    bridges: Names = ()
+    """Collision layers that are walked on even where there is room to walk beneath them."""
     wade: NonNegative = 1.0
     """Metres: paths keep out of deeper water than this, and prefer dry land to any."""
-    budget: Annotated[Integer, Field(ge=1, le=10**9)] = 1500
+    budget: Annotated[Integer, Field(ge=1, le=10**9)] = 1000
     """Nodes that agents' searches may expand in a tick, on average. Agents wait their turn."""

@@ -9,8 +9,10 @@ from engine.core.arrays import Bools, Floats, Ints
 from engine.core.errors import DataError
 from engine.ecs.world import World
 from engine.navigation.config import NavigationConfig
+from engine.navigation.landmarks import box_round
 from engine.navigation.lattice import BLOCKED, Lattice
-from engine.navigation.survey import Walker, survey
+from engine.navigation.survey import Survey
+from engine.navigation.walker import Walker
 
 CELL = 0.5
 USUAL_NODES, MAX_NODES = 2052**2, 4100**2
@@ -48,37 +50,37 @@ class Grid:
         self._world, self._walker, self._frame = world, walker, frame
         shape = frame.depth, frame.width
         self._costs, self._floors = np.zeros(shape, np.uint8), np.zeros(shape, np.float32)
-        self._survey(slice(1, frame.depth - 1), slice(1, frame.width - 1))
+        self._fill(Survey(world, walker, frame.cell), slice(1, frame.depth - 1), slice(1, frame.width - 1))
         self._islands, self._island_count = _label(self._costs != BLOCKED)
         self.lattice = Lattice(self._costs.ravel(), self._floors.ravel(), self._islands.ravel(), *frame)
         self.stale: list[Floats] = []
         """Boxes in which the world has changed."""
 
     def refresh(self) -> None:
-        sundered = False
-        while self.stale:
-            rows, columns = self._nodes_near(self.stale.pop())
+        if not self.stale:
+            return
+        sundered, survey, boxes, self.stale = False, Survey(self._world, self._walker, self._frame.cell), self.stale, []
+        for rows, columns in map(self._nodes_near, _merged(boxes)):
             if rows.start < rows.stop and columns.start < columns.stop:
-                self._survey(rows, columns)
+                self._fill(survey, rows, columns)
                 sundered = sundered or not self._relabel_within(_grown(rows), _grown(columns))
         if sundered:
             self._islands[:], self._island_count = _label(self._costs != BLOCKED)
 
     def _nodes_near(self, box: Floats) -> tuple[slice, slice]:
         width, depth, x, z, cell = self._frame
-        margin = self._walker.radius / cell + 2
+        margin = self._walker.radius / cell + 3
         nodes = (box - (x, z, x, z)) / cell + (-margin, -margin, margin + 1, margin + 1)
         left, top, right, bottom = np.clip(nodes, 1, (width - 1, depth - 1) * 2).astype(int).tolist()
         return slice(top, bottom), slice(left, right)
 
-    def _survey(self, rows: slice, columns: slice) -> None:
+    def _fill(self, survey: Survey, rows: slice, columns: slice) -> None:
         _, _, x, z, cell = self._frame
         band = max(_NODES_AT_ONCE // (columns.stop - columns.start), 1)
         for top in range(rows.start, rows.stop, band):
             window = slice(top, min(top + band, rows.stop)), columns
-            down, across = np.mgrid[window]
-            costs, floors = survey(self._world, self._walker, cell, x + across.ravel() * cell, z + down.ravel() * cell)
-            self._costs[window], self._floors[window] = costs.reshape(down.shape), floors.reshape(down.shape)
+            down, across = np.mgrid[_grown(window[0]), _grown(columns)]
+            self._costs[window], self._floors[window] = survey.over(x + across * cell, z + down * cell)
 
     def _relabel_within(self, rows: slice, columns: slice) -> bool:
         """Bring the islands of a window up to date, unless what it joins on its rim has changed."""
@@ -92,6 +94,15 @@ class Grid:
         names[0], names[after[rim]] = 0, islands[rim]
         islands[:], self._island_count = names[after], self._island_count + count
         return True
+
+
+def _merged(boxes: list[Floats]) -> list[Floats]:
+    """Boxes that cover the same, with those that touch made one, as the old and new of a moving thing are."""
+    merged = np.zeros((0, 4))
+    for box in boxes:
+        touching = (merged[:, :2] <= box[2:]).all(axis=1) & (merged[:, 2:] >= box[:2]).all(axis=1)
+        merged = np.vstack([merged[~touching], box_round(np.vstack([merged[touching], box]))])
+    return list(merged)
 
 
 def _grown(span: slice) -> slice:

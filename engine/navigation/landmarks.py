@@ -2,33 +2,65 @@
 
 import numpy as np
 
+from engine.assets.mesh import Primitive
 from engine.core.arrays import Floats
-from engine.ecs.world import World
-from engine.navigation.survey import water_bodies
+from engine.ecs.transform import Transform
+from engine.ecs.world import Entity, World
+from engine.navigation.survey import obstacles
+from engine.navigation.water import water_bodies
 from engine.physics.queries import Solids
+from engine.voxels.voxels import Voxels
+
+_ROOM_TO_MOVE = 16.0
+"""Metres to which the extent of solids is rounded, so that one that moves seldom changes it."""
 
 
 class Landmarks:
-    """Each kind is a table with a row to a thing: its box (least x and z, then most), then whatever else matters."""
+    """A box is its least x and z, then its most. A table has a row to a thing: its box, then what else matters."""
 
     def __init__(self, world: World) -> None:
         self._world = world
         self._tables: dict[str, Floats] = {}
+        self._carvings: dict[Entity, tuple[int, set[Primitive]]] = {}
 
     def changes(self) -> list[Floats]:
         """The boxes, old and new, of all that has changed since the last call."""
-        boxes = []
-        for kind, read in (("terrain", _terrains), ("water", _waters)):
+        boxes = self._carved()
+        for kind, read in (("terrain", _terrains), ("water", _waters), ("solids", _solids)):
             now = read(self._world)
             before, self._tables[kind] = self._tables.get(kind, now), now
-            if not np.array_equal(before, now):
-                boxes += [np.array(row[:4]) for row in set(map(tuple, before)) ^ set(map(tuple, now))]
+            shared = min(len(before), len(now))
+            if len(now) != len(before) or now.tobytes() != before.tobytes():
+                differ = (before[:shared] != now[:shared]).any(axis=1)
+                rows = np.vstack([before[:shared][differ], now[:shared][differ], before[shared:], now[shared:]])
+                boxes += list(rows[rows.any(axis=1), :4])
         return boxes
 
     def extent(self) -> Floats | None:
-        """The box round all the ground."""
-        boxes = self._tables["terrain"]
-        return np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:4].max(axis=0)]) if len(boxes) else None
+        """The box round all the terrain or, where there is none, round all that is solid."""
+        if len(terrains := self._tables["terrain"]):
+            return box_round(terrains)
+        if not len(solids := self._tables["solids"][self._tables["solids"].any(axis=1)]):
+            return None
+        outward = np.array([-1, -1, 1, 1]) * _ROOM_TO_MOVE
+        return np.asarray(np.ceil(box_round(solids) / outward) * outward)
+
+    def _carved(self) -> list[Floats]:
+        """An edit to voxels replaces pieces of their mesh, perhaps with others of the same bounds."""
+        boxes, known, self._carvings = [], self._carvings, {}
+        for entity, voxels in self._world.query(Voxels):
+            revision, before = self._carvings[entity] = known.get(entity, (-1, set()))
+            if revision != voxels.mesh.revision:
+                now, matrix = set(voxels.mesh.pieces.values()), entity[Transform].matrix
+                self._carvings[entity] = voxels.mesh.revision, now
+                for piece in before ^ now if entity in known else ():
+                    spots = (piece.positions @ matrix[:3, :3].T + matrix[:3, 3])[:, ::2]
+                    boxes += [box_round(np.hstack([spots, spots]))] if len(spots) else []
+        return boxes
+
+
+def box_round(boxes: Floats) -> Floats:
+    return np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:4].max(axis=0)])
 
 
 def _box(x: float, z: float, sine: float, cosine: float, half_x: float, half_z: float) -> tuple[float, ...]:
@@ -42,12 +74,24 @@ def _terrains(world: World) -> Floats:
         if patch["alive"]:
             (x, y, z), (across, up, along) = patch["origin"].tolist(), patch["density"].tolist()
             half = (patch["columns"] - 1) / across / 2, (patch["rows"] - 1) / along / 2
-            rows.append((*_box(x, z, patch["sine"], patch["cosine"], *half), y, up, patch["sine"], patch["entity"]))
-    return np.array(rows, float).reshape(-1, 8)
+            turn = patch["sine"], patch["cosine"]
+            rows.append((*_box(x, z, *turn, *half), y, up, *turn, patch["entity"]))
+    return np.array(rows, float).reshape(-1, 9)
 
 
 def _waters(world: World) -> Floats:
-    rows = [
-        (*_box(x, z, *shape), level, shape[0], depth) for x, level, z, *shape, depth in water_bodies(world).tolist()
-    ]
-    return np.array(rows, float).reshape(-1, 7)
+    bodies = water_bodies(world).tolist()
+    rows = [(*_box(x, z, *shape), level, *shape[:2], depth) for x, level, z, *shape, depth in bodies]
+    return np.array(rows, float).reshape(-1, 8)
+
+
+def _solids(world: World) -> Floats:
+    """A row for each body up to the last that is an obstacle; it is zero for one that is not."""
+    bodies, heeded = obstacles(world)
+    rows = np.flatnonzero(heeded)
+    if not len(rows):
+        return np.zeros((0, 16))
+    chosen, table = bodies[rows], np.zeros((rows[-1] + 1, 16))
+    details = (chosen[name] for name in ("centre", "rotation", "extent", "entity", "layers"))
+    table[rows] = np.column_stack([chosen["low"][:, ::2], chosen["high"][:, ::2], *details])
+    return table

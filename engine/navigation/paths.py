@@ -11,11 +11,10 @@ from engine.core.arrays import Floats
 from engine.ecs.world import Entity, World
 from engine.navigation.config import NavigationConfig, read_spot
 from engine.navigation.grid import Frame, Grid, frame_over
-from engine.navigation.landmarks import Landmarks
-from engine.navigation.lattice import Lattice
+from engine.navigation.landmarks import Landmarks, box_round
+from engine.navigation.lattice import BLOCKED, Lattice
 from engine.navigation.search import TRIP, Scratch, find_routes, scratch_for
-from engine.navigation.survey import Walker, rounded_sizes, walker_sizes
-from engine.physics.character import Character, CharacterConfig
+from engine.navigation.walker import Walker, walker_of
 from engine.physics.queries import Solids
 
 MAX_GRIDS = 16
@@ -54,7 +53,7 @@ class Navigation:
         (x, z), trips = read_spot(start), np.zeros(1, TRIP)
         y = read_number(np.asarray(start)[1]) if np.shape(start) == (3,) else math.nan
         trips[0] = (x, y, z), read_spot(goal), _USUAL_POINTS, False
-        grid, scratch = self.prepared(_walker_of(walker))
+        grid, scratch = self.prepared(walker_of(walker))
         spots = np.zeros((1, 0, 2))
         while trips[0]["points"] > spots.shape[1]:
             spots = np.zeros((1, trips[0]["points"], 2))
@@ -84,18 +83,13 @@ class Navigation:
         for grid in self._grids.values():
             grid.stale += changes
             if len(grid.stale) > MAX_STALE_BOXES:
-                boxes = np.array(grid.stale)
-                grid.stale = [np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])]
+                grid.stale = [box_round(np.array(grid.stale))]
 
-    def _heights(self, grid: Lattice, x: Floats, z: Floats) -> Floats:
-        return np.nan_to_num(self._world.resource(Solids).ground_height(x, z), neginf=0.0)
-
-
-def _walker_of(entity: Entity | None) -> Walker:
-    if entity is None:
-        usual = CharacterConfig.parse({})
-        sizes = rounded_sizes(np.array([usual.radius, usual.height, math.tan(math.radians(usual.slope_limit))]))
-    else:
-        character = entity[Character]
-        sizes = walker_sizes(character.rows.data, np.array([character.checked_row]))[0]
-    return Walker(*sizes.tolist())
+    def _heights(self, grid: Lattice, xs: Floats, zs: Floats) -> Floats:
+        """The terrain's own, or that of the nearest node where that stands on something else."""
+        columns = np.clip(np.rint((xs - grid.x) / grid.cell), 0, grid.width - 1).astype(int)
+        rows = np.clip(np.rint((zs - grid.z) / grid.cell), 0, grid.depth - 1).astype(int)
+        nodes, height_at = rows * grid.width + columns, self._world.resource(Solids).ground_height
+        under_nodes = height_at(grid.x + columns * grid.cell, grid.z + rows * grid.cell)
+        raised = (grid.costs[nodes] != BLOCKED) & (grid.floors[nodes] > under_nodes + 0.01)
+        return np.nan_to_num(np.where(raised, grid.floors[nodes], height_at(xs, zs)), neginf=0.0)

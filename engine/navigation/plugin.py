@@ -2,7 +2,7 @@
 
 from engine.ecs.phases import Phase
 from engine.ecs.plugins import Registry
-from engine.navigation.agent import Agent, step_agents
+from engine.navigation.agent import Agent, release_followers, step_agents
 from engine.navigation.config import AgentConfig, NavigationConfig
 
 
@@ -10,3 +10,4 @@ def plugin(registry: Registry) -> None:
     registry.setting("navigation", NavigationConfig)
     registry.component("agent", AgentConfig, Agent)
     registry.system(Phase.LOGIC, step_agents)
+    registry.system(Phase.COMMANDS, release_followers, in_pause=True)

@@ -134,7 +134,8 @@ def _travel(agent: Record, body: Record, here: Spot, near: Records, heads: Ints,
     way = (corner[0] - here[0]) / to_corner, (corner[1] - here[1]) / to_corner
     push_x, push_z, queued = nudge(agent, body.height, way, near, heads, side)
     agent.jostled += seconds if queued and agent.leg >= agent.point_count - 1 else 0.0
-    if left <= NEAR_ENOUGH or agent.jostled * body.walk_speed > PATIENCE * left or agent.setbacks >= MAX_SETBACKS:
+    gathered = agent.jostled * body.walk_speed > PATIENCE * left or (queued and agent.setbacks > 1)
+    if left <= NEAR_ENOUGH or gathered or agent.setbacks >= MAX_SETBACKS:
         if not agent.asking:  # or this is the end of a route to an earlier goal
             _arrive(agent, here, agent.setbacks < MAX_SETBACKS and shortfall <= agent.distance)
         return

@@ -181,13 +181,33 @@ def test_wanderers_on_rough_ground_keep_arriving():
 
 def test_searches_keep_to_the_budget_and_everyone_gets_a_turn():
     crowd = {f"a{i}": walker(i - 15, -9, "{go_to: [0, 9]}", f"{{radius: {0.2 + i % 2 / 5}}}") for i in range(20)}
-    sim = Simulation.from_yaml(scene(walled((-20, 0, 15, 0)), **crowd), overrides={"navigation.budget": 500})
-    routed = []
-    for _ in range(150):
+    sim = Simulation.from_yaml(scene(walled((-20, 0, 15, 0)), **crowd), overrides={"navigation.budget": 100})
+    served, routed = set(), []
+    for _ in range(600):
         sim.step()
-        routed.append(sum(len(sim[name][Agent].route) > 0 for name in crowd))
+        served |= {name for name in crowd if len(sim[name][Agent].route)}
+        routed.append(len(served))
     assert np.diff([0, *routed]).max() == 1  # each of these searches costs more than a tick's budget
     assert routed[-1] == 20
+
+
+@pytest.mark.parametrize("ticks", [1, 50, 333])
+def test_a_save_changes_nothing(tmp_path, ticks):
+    orders = ["{wander: 9, wait: [0, 1]}", "{follow: a0}", "{patrol: [[0, 9], [0, -9]], wait: 0.5}", "{go_to: [0, 0]}"]
+    crowd = {f"a{i}": walker(2 * i - 12, -6, orders[i % 4]) for i in range(12)}
+    text = scene(walled((-20, 0, 3, 1)), **crowd) + "\nnavigation: {budget: 100}"
+    played, loaded = Simulation.from_yaml(text, seed=3), Simulation.from_yaml(text, seed=3)
+    played.step(ticks)
+    played["a1"][Agent].follow(played["a2"], distance=3)
+    played["a4"][Agent].patrol([(5, 5), (9, -5), (1, -4)])
+    played["a5"][Agent].stop()
+    played.world.delete(played["a0"])
+    played.step(2)
+    loaded.restore(played.save(tmp_path / "game.save"))
+    for _ in range(3):
+        assert loaded.state_hash() == played.state_hash()
+        played.step(150)
+        loaded.step(150)
 
 
 def test_an_agent_outlives_its_character_and_frees_its_row():
