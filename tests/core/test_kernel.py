@@ -37,6 +37,15 @@ def test_an_edit_to_a_kernel_in_another_file_is_noticed(tmp_path):
     assert printed == ["2 ['outer', 'inner']", "2 []", "6 ['outer', 'inner']"]
 
 
+def test_a_cache_that_cannot_be_written_is_no_failure(tmp_path):
+    (tmp_path / "sums").mkdir()
+    (tmp_path / "sums/outer.py").write_text(CALLER)
+    (tmp_path / "sums/inner.py").write_text(INNER.format(1))
+    assert python(
+        "-c", "import sums.outer", folder=tmp_path, FELLWALK_CACHE=str(tmp_path / "sums/inner.py")
+    ).startswith("2")
+
+
 def test_kernels_give_the_same_pose_as_plain_python():
     script = (
         "from engine import *\n"

@@ -5,7 +5,7 @@ from argparse import Namespace
 from importlib import metadata
 
 from engine.app.doctor import audio_report, graphics_report
-from engine.core.kernel import cache_folder
+from engine.core.kernel_cache import cache_folder
 from tools.cli.graphics import needs_graphics
 
 _PACKAGES = ("numpy", "numba", "pygame-ce", "PyOpenGL")
