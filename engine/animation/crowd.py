@@ -46,6 +46,8 @@ class Crowd(Rows):
         self.ik_memory = [step.memory() for step in self.program.ik]
         self.seen: Floats = self.states.values.copy()
         """The values as the latest tick saw them, triggers included."""
+        self.reach = 1.5 * float(np.linalg.norm(poses.rig.rest_matrices[:, :3, 3], axis=1).max())
+        """How far from its entity a joint may well be."""
         self.sampled = 0
         """How many clips the latest tick sampled."""
         self.scratch = Scratch(np.zeros(len(graph.instructions)), np.zeros(0, tables.NOTICE), np.zeros(2, np.int64))
@@ -71,7 +73,7 @@ class Crowd(Rows):
 
     def restart(self, row: int) -> None:
         instance = self.data[row]
-        instance.started = False
+        instance.started, instance.unposed = False, 0
         advance(self.program.graph, self.data, self.states, self.scratch, row, row + 1, 0.0)
         self._pose(row, row + 1)
         self.poses.previous[instance.pose] = self.poses.matrices[instance.pose]
@@ -103,7 +105,7 @@ class Crowd(Rows):
 
     def _pose(self, first: int, end: int) -> int:
         program, poses = self.program, self.poses
-        arrays = self.data, self.states, self.memory, self._bench, poses.matrices, poses.morphs
+        arrays = self.data, self.states, self.memory, self._bench, poses.matrices, poses.previous, poses.morphs
         return pose(program.graph, program.poser, *arrays, first, end, TICK_SECONDS)
 
     def _grow(self, row: int) -> None:

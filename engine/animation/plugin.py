@@ -2,6 +2,7 @@
 
 from engine.animation.animator import Animator, AnimatorConfig
 from engine.animation.crowd import advance_graphs, pose_graphs
+from engine.animation.detail import AnimationSettings, choose_detail
 from engine.animation.face.face import Face, clear_faces, pose_faces
 from engine.animation.face.schema import FaceConfig
 from engine.animation.ik.runner import solve_ik
@@ -11,10 +12,12 @@ from engine.ecs.plugins import Registry
 
 
 def plugin(registry: Registry) -> None:
+    registry.setting("animation", AnimationSettings)
     registry.component("animator", AnimatorConfig, Animator)
     registry.component("face", FaceConfig, Face)
     registry.component("socket", SocketConfig, Socket)
     registry.system(Phase.GRAPH, advance_graphs)
+    registry.system(Phase.POSE, choose_detail)
     registry.system(Phase.POSE, clear_faces)
     registry.system(Phase.POSE, pose_graphs)
     registry.system(Phase.IK, solve_ik)

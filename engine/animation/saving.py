@@ -55,7 +55,7 @@ def _playback(crowd: Crowd, row: int) -> dict[str, Records]:
     arrays |= {"memory": crowd.memory[row], "pose": crowd.poses.matrices[pose], "morphs": crowd.poses.morphs[pose]}
     for step, memory in enumerate(crowd.ik_memory):
         arrays |= {f"ik{step}.{name}": array[row : row + 1] for name, array in memory.items() if name != "goals"}
-    views = {"started": crowd.data["started"][row : row + 1]}
+    views = {name: crowd.data[name][row : row + 1] for name in ("started", "unposed")}
     for name, array in arrays.items():
         fields = [field for field in array.dtype.names or () if field != "miss"]
         views |= {f"{name}.{field}": array[field] for field in fields} if fields else {name: array}

@@ -50,11 +50,13 @@ def explain_syntax_error(error: yaml.YAMLError, source: Source) -> DataError:
     place = _location(error.problem_mark, source)
     opened = _location(error.context_mark or error.problem_mark, source)
     message = f"this is not valid YAML: {error.problem}"
-    for suspect in (opened, place):
+    written = [number for number in range(min(place.line, len(source.lines))) if source.lines[number].strip()]
+    last_written = Node().at(source, written[-1] + 1, 1).location if written else place
+    for suspect in (opened, place, last_written):
         if hint := _line_hint(suspect.text):
             return DataError(message, place if suspect.line == place.line else suspect, hint)
     hint = f"check the indentation, brackets and quotes from line {opened.line} on"
-    return DataError(message, place if place.text.strip() else opened, hint)
+    return DataError(message, next((at for at in (place, opened) if at.text.strip()), last_written), hint)
 
 
 def _line_hint(line: str) -> str | None:

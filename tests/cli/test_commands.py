@@ -110,6 +110,7 @@ def test_doctor(capsys):
     assert "OpenGL" in capsys.readouterr().out
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it hides EGL, which only Linux draws through")
 def test_with_no_gl_it_says_what_to_install(tmp_path):
-    done = command("shot", WALK, "--out", "a.png", folder=tmp_path, SDL_VIDEODRIVER="dummy")
+    done = command("shot", WALK, "--out", "a.png", folder=tmp_path, SDL_VIDEO_EGL_DRIVER="no-such-library")
     assert done.returncode == 1 and "needs OpenGL 3.3" in done.stderr and "Traceback" not in done.stderr

@@ -11,7 +11,7 @@ from rich.table import Table
 
 from tools.bench.measure import Inputs, Result, UnavailableError, UnequalWorkError
 
-WORKLOADS = ("foxes", "particles", "terrain_rays", "voxel_carve")
+WORKLOADS = ("foxes", "mannequins", "particles", "terrain_rays", "voxel_carve", "drawing")
 """Modules of this package."""
 
 

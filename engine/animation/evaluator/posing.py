@@ -49,6 +49,7 @@ def pose(
     memory: Floats,
     bench: Workbench,
     matrices: Floats,
+    previous: Floats,
     morphs: Floats,
     first: int,
     end: int,
@@ -61,6 +62,9 @@ def pose(
         if not instance.alive:
             continue
         machines = states.machines[row]
+        if instance.unposed:
+            _hold(machines, instance, matrices, previous)
+            continue
         # An inertial fade needs its target's velocity, so its first tick is rehearsed at the clips' previous times.
         for is_rehearsal in (True, False):
             if not is_rehearsal or _starts_inertia(machines):
@@ -70,6 +74,17 @@ def pose(
         for morph in range(morphs.shape[1]):
             morphs[instance.pose, morph] = result.flat[MORPHS * lanes + morph]
     return sampled
+
+
+@part
+def _hold(machines: Records, instance: Record, matrices: Floats, previous: Floats) -> None:
+    """The two buffers swap on every tick, so after one copy both keep the latest pose."""
+    if instance.unposed == 1:
+        held, latest = matrices[instance.pose], previous[instance.pose]
+        for index in range(held.size):
+            held.flat[index] = latest.flat[index]
+        for index in range(len(machines)):
+            machines[index].jumped = True
 
 
 @part

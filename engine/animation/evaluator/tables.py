@@ -150,6 +150,7 @@ INSTANCE = record(
     character="i8",
     pose="i8",
     phase="f8",
+    unposed="i8",  # ticks since level of detail last let it be posed
 )
 
 

@@ -27,7 +27,8 @@ def read_weights(
             wanted = vec.clamp(evaluate(instructions, start, stop, values[row], results), 0.0, 1.0)
             status.eased += (wanted - status.eased) * (closed if status.started else 1.0)
             status.started = True
-            status.weight = wanted if abs(wanted - status.eased) < _OFF else status.eased
+            weight = wanted if abs(wanted - status.eased) < _OFF else status.eased
+            status.weight = 0.0 if stage.instances[row].unposed else weight  # a held pose has had its IK
 
 
 @kernel
