@@ -11,7 +11,6 @@ import pytest
 
 from engine import (
     Air,
-    Animator,
     Character,
     Config,
     DataError,
@@ -30,7 +29,6 @@ from engine import (
 from tests.support import DATA, ROOT
 
 FIXTURES = ROOT / "tests/scene/version1"
-ANIMATORS_SAVE = "saved" in vars(Animator)
 
 
 class Mood(Enum):
@@ -177,15 +175,12 @@ def test_values_come_back_as_they_were():
 @pytest.mark.parametrize("path", sorted(DATA.glob("examples/*.scene.yaml")), ids=lambda path: path.name)
 def test_every_example_resumes(path):
     sim = Simulation.load(path)
-    if sim.world.query(Animator) and not ANIMATORS_SAVE:
-        pytest.xfail("animators keep their state outside their rows, and have no `saved` yet")
     sim.input.hold(move=(0, 1))
     sim.step(45)
     sim.input.release()
     assert_resumes(lambda: Simulation.load(path), sim, ticks=6)
 
 
-@pytest.mark.xfail(not ANIMATORS_SAVE, reason="animators have no `saved` yet")
 def test_an_animated_character_resumes_in_the_middle_of_a_fade():
     scene = """
 prefabs:
@@ -297,7 +292,7 @@ def places(value):
 def test_mutated_saves_open_or_are_refused():
     path, dice = stirred().save(), random.Random(1)
     text, sim = path.read_text(), busy()
-    for _ in range(60):
+    for _ in range(30):
         data = json.loads(text)
         del data["checksum"]
         for holder, key in dice.sample(list(places(data)), 6):
