@@ -101,7 +101,8 @@ class Crowd(Rows):
 
     def state(self) -> dict[str, Any]:
         rows = live_rows(self)
-        return {name: array[rows] for name, array in self.states._asdict().items()}
+        states = self.states._replace(values=self.states.values[:, tables.FIRST_PARAMETER :])  # the rest is scratch
+        return {name: array[rows] for name, array in states._asdict().items()}
 
     def _pose(self, first: int, end: int) -> int:
         program, poses = self.program, self.poses
