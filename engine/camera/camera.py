@@ -117,7 +117,7 @@ class Camera:
         return world.resource(Solids).raycast(origins, directions, reach, layers=layers, ignore=ignore, exclude=exclude)
 
     def state(self) -> dict[str, Any]:
-        return {"fov": self.fov, "near": self.near, "far": self.far}
+        return {"fov": float(self.fov), "near": float(self.near), "far": float(self.far)}
 
     def saved(self) -> Saved:
         return {name: value for name, value in self.state().items() if value != self._as_built[name]}

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from pydantic import Field, model_validator
 
 from engine.camera.camera import Camera
-from engine.camera.follow_kernels import FOLLOW, PROBES, aim_probes, follow_target, place_camera
+from engine.camera.follow_kernels import FOLLOW, follow_target, place_camera
 from engine.config.schema import Config
 from engine.config.values import Boolean, Name, Names, NonNegative, Number, Positive
 from engine.core.arrays import Bools
@@ -178,7 +178,9 @@ class Follow(RowHandle):
         place_camera(self.rows.data, self.row, transforms, ground)
 
     def state(self) -> dict[str, Any]:
-        return {"target": self.target} | {name: getattr(self, name) for name in _SETTINGS}
+        settings = {name: getattr(self, name) for name in _SETTINGS}
+        speeds = {"sensitivity": float(self.sensitivity), "zoom_speed": float(self.zoom_speed)}
+        return settings | speeds | {"target": self.target}
 
     def saved(self) -> Saved:
         changed = {name: value for name, value in self.state().items() if value != self._as_built[name]}
@@ -193,12 +195,11 @@ class Follow(RowHandle):
 
     def _clear_share(self, solids: Solids, furthest: float) -> float:
         """The furthest clear place. The last tick's is tried too, so that a camera at rest stays still."""
-        low, high = 0.0, furthest
         last = min(float(self.record["share"]), furthest)
         blocked = self._are_blocked(solids, [furthest, last])
         if not blocked[0]:
             return furthest
-        low, high = (low, last) if blocked[1] else (last, high)
+        low, high = (0.0, last) if blocked[1] else (last, furthest)
         for _ in range(SEARCH_ROUNDS):
             shares = low + (high - low) * np.arange(SEARCH_PARTS + 1) / SEARCH_PARTS
             first_blocked = 1 + np.append(self._are_blocked(solids, shares[1:-1]), True).argmax()
@@ -206,10 +207,10 @@ class Follow(RowHandle):
         return low
 
     def _are_blocked(self, solids: Solids, places: ArrayLike) -> Bools:
-        shares = np.array(places, float)
-        lines, lengths = np.empty((len(shares), PROBES, 3)), np.empty((len(shares), PROBES))
-        aim_probes(self.rows.data, self.row, shares, lines, lengths)
-        hits = solids.raycast(self.record["anchor"], lines, lengths, ignore=self.ignore, exclude=self.target)
+        rig = self.record
+        lines = np.reshape(places, (-1, 1, 1)) * (rig["wanted"] - rig["anchor"]) + rig["probes"]
+        lengths = np.sqrt((lines * lines).sum(axis=-1))
+        hits = solids.raycast(rig["anchor"], lines, lengths, ignore=self.ignore, exclude=self.target)
         return np.asarray(hits.hit.any(axis=1))
 
 

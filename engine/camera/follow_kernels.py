@@ -7,13 +7,15 @@ out along that line it is: it drops at once to whatever is clear, and grows back
 import math
 
 from engine.core import quat, vec
-from engine.core.arrays import Floats, Record, Records, record
+from engine.core.arrays import Record, Records, record
 from engine.core.kernel import inline, kernel, part
 from engine.core.quat import Quat
 from engine.core.vec import Vec
 from engine.ecs.transform_kernels import set_world_pose, world_pose
 from engine.physics.contact import floor_under
 from engine.terrain.surface import Ground
+
+PROBES = 11
 
 FOLLOW = record(
     alive=bool,
@@ -43,6 +45,7 @@ FOLLOW = record(
     focus="3f8",  # the anchor, smoothed
     wanted="3f8",
     rotation="4f8",
+    probes=f"({PROBES},3)f8",  # from the eye, the points that must be in sight of the anchor
 )
 
 WIDEST_ASPECT = 32 / 9
@@ -52,7 +55,6 @@ TELEPORT = 2.5
 """Metres that a target must move in one tick for the camera to cut, not glide."""
 RETURN_TIME = 0.35
 ZOOM_TIME = 0.1
-PROBES = 11
 
 
 @part
@@ -62,28 +64,6 @@ def _probe(rig: Record, rotation: Quat, index: int) -> Vec:
         return quat.rotate(rotation, (0.0, 0.0, SKIN))
     across = (index % 5 - 2) * 0.5 * (rig.half_height * WIDEST_ASPECT + SKIN)
     return quat.rotate(rotation, (across, (rig.half_height + SKIN) * (-1.0 if index < 5 else 1.0), -rig.near))
-
-
-@kernel
-def aim_probes(rigs: Records, row: int, shares: Floats, lines: Floats, lengths: Floats) -> None:
-    """For the camera at each of `shares`, the rays from the anchor that must be clear: [shares, PROBES, 3]."""
-    rig = rigs[row]
-    for trial in range(len(shares)):
-        eye = vec.scale(vec.sub(vec.load(rig.wanted), vec.load(rig.anchor)), shares[trial])
-        for index in range(PROBES):
-            line = vec.add(eye, _probe(rig, quat.load(rig.rotation), index))
-            vec.store(lines[trial, index], line)
-            lengths[trial, index] = vec.length(line)
-
-
-@part
-def _above_ground(ground: Ground, rig: Record, rotation: Quat, eye: Vec) -> Vec:
-    """For where pulling in is not enough: in a crevice, or off the edge of the map."""
-    lift = 0.0
-    for index in range(PROBES):
-        point = vec.add(eye, _probe(rig, rotation, index))
-        lift = max(lift, floor_under(ground, point)[0] - point[1])
-    return eye[0], eye[1] + lift, eye[2]
 
 
 @part
@@ -125,12 +105,18 @@ def follow_target(rigs: Records, row: int, transforms: Records, ground: Ground, 
     rig.eased_distance += (rig.distance - rig.eased_distance) * vec.approach(seconds, ZOOM_TIME)
     rotation = quat.mul(quat.about(vec.Y, math.radians(rig.yaw + 180.0)), quat.about(vec.X, -math.radians(rig.pitch)))
     quat.store(rig.rotation, rotation)
+    for index in range(PROBES):
+        vec.store(rig.probes[index], _probe(rig, rotation, index))
     vec.store(rig.wanted, vec.along(vec.load(rig.focus), quat.rotate(rotation, vec.Z), rig.eased_distance))
     return float(rig.share + (1.0 - rig.share) * vec.approach(seconds, RETURN_TIME))
 
 
 @kernel
 def place_camera(rigs: Records, row: int, transforms: Records, ground: Ground) -> None:
+    """It rises where pulling in is not enough: in a crevice, or off the edge of the map."""
     rig = rigs[row]
-    rotation, eye = quat.load(rig.rotation), vec.lerp(vec.load(rig.anchor), vec.load(rig.wanted), rig.share)
-    set_world_pose(transforms, rig.transform, _above_ground(ground, rig, rotation, eye), rotation)
+    eye, lift = vec.lerp(vec.load(rig.anchor), vec.load(rig.wanted), rig.share), 0.0
+    for index in range(PROBES):
+        point = vec.add(eye, vec.load(rig.probes[index]))
+        lift = max(lift, floor_under(ground, point)[0] - point[1])
+    set_world_pose(transforms, rig.transform, (eye[0], eye[1] + lift, eye[2]), quat.load(rig.rotation))

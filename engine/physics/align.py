@@ -36,7 +36,7 @@ class Alignments(Rows):
         super().__init__(ALIGNMENT)
 
     def state(self) -> dict[str, Any]:
-        return {"rows": self.data}
+        return {"rows": self.data[["alive", "amount", "up"]]}
 
 
 class AlignToGround(RowHandle):

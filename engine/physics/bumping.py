@@ -7,7 +7,7 @@ from engine.core.arrays import Record
 from engine.core.kernel import kernel, part
 from engine.core.vec import Vec
 from engine.physics.body_kernels import BodyView
-from engine.physics.contact import SLOPE_TOLERANCE, TOUCHING, floor_under, level, obstacle, stop_against
+from engine.physics.contact import SLOPE_TOLERANCE, TOUCHING, floor_under, level, slide_along_terrain, stop_against
 from engine.physics.convex import MAY_LEAVE, MAY_NOT_LEAVE, Capsule
 from engine.physics.layers import EVERY_LAYER, NOT_SOLID, Filter
 from engine.physics.sweeps import Contact, sweep
@@ -68,7 +68,8 @@ def slide(ground: Ground, view: BodyView, body: Record, feet: Vec, wanted: Vec) 
             step = vec.reject(step, wall)
             if not body.grounded:
                 stop_against(body, wall)
-    if blocked and obstacle(ground, body, start, level(vec.sub(feet, start))) != vec.ZERO:
+    taken = level(vec.sub(feet, start))
+    if blocked and slide_along_terrain(ground, body, start, taken) != taken:
         return start, blocked  # in a corner between a wall and the terrain
     return feet, blocked
 

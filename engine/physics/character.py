@@ -210,7 +210,7 @@ def build_character(entity: Entity, config: CharacterConfig) -> Character:
         "max_rise": math.tan(math.radians(config.slope_limit)),
         "step_height": config.height * STEP_SHARE if config.step_height is None else config.step_height,
     }
-    start = {"left_at": (x, y, z), "floor_height": y, "grounded": grounded, "unsettled": True, "platform": NO_PLATFORM}
+    start = {"left_at": (x, y, z), "grounded": grounded, "unsettled": True, "platform": NO_PLATFORM}
     row = characters.add(transform=transform.row, enabled=True, skipped=skipped, **start, **settings)
     return Character(entity, row, own_layers)
 

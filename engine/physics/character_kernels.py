@@ -12,9 +12,9 @@ from engine.core.quat import Quat
 from engine.core.vec import Vec
 from engine.ecs.transform_kernels import set_world_pose, world_pose
 from engine.physics.body_kernels import BodyView
-from engine.physics.bumping import push_out, slide
+from engine.physics.bumping import is_walkable, push_out, slide
 from engine.physics.character_record import NO_PLATFORM
-from engine.physics.contact import SNAP, TOUCHING, floor_under, is_slippery, level, obstacle, stop_against
+from engine.physics.contact import SNAP, TOUCHING, floor_under, level, slide_along_terrain, stop_against
 from engine.physics.footing import AIR, FLOOR, STEEP, Footing, settle, stand, step_up
 from engine.physics.riding import remember_platform, ride
 from engine.terrain.surface import Ground
@@ -23,32 +23,21 @@ TERMINAL_SPEED = 55.0
 TURN_EASING = 0.05
 """Seconds: the time constant with which a turn ends."""
 MAX_SUBSTEPS = 64
-SLIDE_ATTEMPTS = 3
 STALL = 0.2
 """Metres that a slide must keep covering to count as one."""
 
 
 @part
-def _slide_along_terrain(ground: Ground, body: Record, feet: Vec, step: Vec) -> Vec:
-    """What is left of a level `step`."""
-    wanted = step
-    for _ in range(SLIDE_ATTEMPTS):
-        if vec.dot(step, wanted) <= vec.TINY**2:
-            break
-        into = obstacle(ground, body, feet, step)
-        if into == vec.ZERO:
-            return step
-        step = vec.reject(step, into)
-        # On the ground the motion is kept, so that the speed along a wall does not depend on the acceleration.
-        if not body.grounded:
-            stop_against(body, vec.scale(into, -1.0))
-    return vec.ZERO
+def _substeps(body: Record, seconds: float) -> int:
+    """Enough for each to be at most half the radius, so that no thin ridge of terrain is stepped over."""
+    distance = vec.length(level(vec.load(body.motion))) * seconds
+    return 1 + int(min(2.0 * distance / body.radius, MAX_SUBSTEPS - 1.0))
 
 
 @part
-def _along_slope(ground: Ground, body: Record, feet: Vec, step: Vec) -> Vec:
+def _along_slope(body: Record, step: Vec) -> Vec:
     """A level `step` shortened so that its length is measured along the ground."""
-    normal = floor_under(ground, feet)[1] if body.platform == NO_PLATFORM else vec.load(body.floor_normal)
+    normal = vec.load(body.floor_normal)
     rise = min(abs(vec.dot(step, normal)) / max(normal[1], vec.TINY), body.max_rise * vec.length(step))
     return vec.scale(step, vec.length(step) / math.hypot(vec.length(step), rise)) if rise > 0.0 else step
 
@@ -62,10 +51,9 @@ def _fall(body: Record, seconds: float) -> float:
 
 
 @part
-def _arrive(ground: Ground, view: BodyView | None, body: Record, moved: Vec, footing: Footing) -> Vec:
+def _arrive(view: BodyView | None, body: Record, moved: Vec, footing: Footing) -> Vec:
     """Takes in what was found over or under the place that it `moved` to. Returns where it ends."""
-    feet, found, normal, _, _ = footing
-    floor, terrain_normal = floor_under(ground, feet)
+    feet, found, normal, floor, _ = footing
     if found == FLOOR:
         if not body.grounded and body.motion[1] <= 0.0:  # while still rising, a jump up a hill skims it
             body.grounded, body.landed, body.landing_speed, body.motion[1] = True, True, -body.motion[1], 0.0
@@ -75,7 +63,7 @@ def _arrive(ground: Ground, view: BodyView | None, body: Record, moved: Vec, foo
         body.grounded = False
         return moved if feet[1] < moved[1] else feet
     elif found == AIR:
-        body.sliding = body.sliding and feet[1] - floor < SNAP and is_slippery(ground, body, feet, terrain_normal)
+        body.sliding = body.sliding and feet[1] - floor < SNAP and not is_walkable(body, normal)
     else:
         body.sliding = found == STEEP
         stop_against(body, normal)
@@ -99,20 +87,7 @@ def _take_step(ground: Ground, view: BodyView | None, body: Record, feet: Vec, s
     footing = settle(ground, view, body, moved, rise, stride if body.grounded else abs(rise))
     if footing[0][1] < floor_under(ground, footing[0])[0]:
         return feet  # the terrain rises into a ceiling
-    return _arrive(ground, view, body, moved, footing)
-
-
-@part
-def _travel(ground: Ground, view: BodyView | None, body: Record, feet: Vec, seconds: float) -> Vec:
-    """In steps of at most half the radius, so that no thin ridge of terrain is stepped over."""
-    distance = vec.length(level(vec.load(body.motion))) * seconds
-    steps = 1 + int(min(2.0 * distance / body.radius, MAX_SUBSTEPS - 1.0))
-    for _ in range(steps):
-        step = vec.scale(vec.along(vec.load(body.shove), level(vec.load(body.motion)), seconds), 1.0 / steps)
-        if body.grounded and not body.root_driven:
-            step = _along_slope(ground, body, feet, step)
-        feet = _take_step(ground, view, body, feet, _slide_along_terrain(ground, body, feet, step), seconds / steps)
-    return feet
+    return _arrive(view, body, moved, footing)
 
 
 @part
@@ -166,7 +141,13 @@ def move_characters(
                 start, rotation = push_out(ground, view, body, start), quat.mul(quat.about(vec.Y, turn), rotation)
                 if body.unsettled:
                     _find_feet(ground, view, body, start)
-            feet, body.unsettled = _travel(ground, view, body, start, seconds), False
+            feet, steps, body.unsettled = start, _substeps(body, seconds), False
+            for _ in range(steps):
+                step = vec.scale(vec.along(vec.load(body.shove), level(vec.load(body.motion)), seconds), 1.0 / steps)
+                step = _along_slope(body, step) if body.grounded and not body.root_driven else step
+                feet = _take_step(
+                    ground, view, body, feet, slide_along_terrain(ground, body, feet, step), seconds / steps
+                )
             remember_platform(body, transforms)
             _notice_being_wedged(body, start, feet, seconds)
             set_world_pose(transforms, body.transform, feet, _turn(body, rotation, seconds))

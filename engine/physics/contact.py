@@ -15,6 +15,7 @@ TOUCHING = 0.01
 """Metres over the ground that count as on it."""
 SNAP = 0.25
 """Metres that the ground may drop in one step, beyond the slope limit, with the character staying on it."""
+SLIDE_ATTEMPTS = 3
 _EDGE_PROBE = 1e-4
 
 
@@ -77,8 +78,8 @@ def _past_edge(ground: Ground, feet: Vec, to: Vec) -> Vec:
     return vec.unit(((along_x - outside) / probe, 0.0, (along_z - outside) / probe), vec.ZERO)
 
 
-@kernel
-def obstacle(ground: Ground, body: Record, feet: Vec, step: Vec) -> Vec:
+@part
+def _obstacle(ground: Ground, body: Record, feet: Vec, step: Vec) -> Vec:
     """The level unit direction into whatever stops a short level `step`, or zero if nothing does."""
     to = vec.add(feet, step)
     edge = _past_edge(ground, feet, to)
@@ -91,3 +92,20 @@ def obstacle(ground: Ground, body: Record, feet: Vec, step: Vec) -> Vec:
     # The top of a cliff is steep on average too, but there the ground ahead is no higher than the feet.
     looms = floor_under(ground, vec.along(to, uphill, body.radius))[0] - feet[1] > body.radius * limit
     return uphill if looms and vec.dot(step, uphill) > 1e-4 * vec.length(step) else vec.ZERO
+
+
+@kernel
+def slide_along_terrain(ground: Ground, body: Record, feet: Vec, step: Vec) -> Vec:
+    """What is left of a level `step`."""
+    wanted = step
+    for _ in range(SLIDE_ATTEMPTS):
+        if vec.dot(step, wanted) <= vec.TINY**2:
+            break
+        into = _obstacle(ground, body, feet, step)
+        if into == vec.ZERO:
+            return step
+        step = vec.reject(step, into)
+        # On the ground the motion is kept, so that the speed along a wall does not depend on the acceleration.
+        if not body.grounded:
+            stop_against(body, vec.scale(into, -1.0))
+    return vec.ZERO

@@ -10,7 +10,7 @@ from engine.ecs.transform_kernels import world_pose
 from engine.physics.body_kernels import BodyView
 from engine.physics.bumping import advance
 from engine.physics.character_record import NO_PLATFORM
-from engine.physics.contact import floor_under, level, obstacle
+from engine.physics.contact import floor_under, level, slide_along_terrain
 from engine.terrain.surface import Ground
 
 MAX_DRIFT = 100.0
@@ -54,7 +54,7 @@ def ride(
         passed = body.platform
         while transforms[passed].parent >= 0:
             passed = transforms[passed].parent
-    elif carry != vec.ZERO and obstacle(ground, body, feet, carry) != vec.ZERO:
+    elif carry != vec.ZERO and slide_along_terrain(ground, body, feet, carry) != carry:
         vec.store(body.drift, vec.ZERO)
         return feet, turn
     if body.radius * 0.5 < vec.length(carry) < MAX_DRIFT * seconds:  # too far for being pushed out to undo

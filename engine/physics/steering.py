@@ -18,7 +18,7 @@ TELEPORT = 1.0
 @part
 def _notice_being_moved(ground: Ground, body: Record, transform: Record, feet: Vec) -> Vec:
     """Takes in what was done to the character, or to the terrain under it, since its last tick."""
-    moved, floor = vec.sub(feet, vec.load(body.left_at)), floor_under(ground, feet)[0]
+    moved, (floor, normal) = vec.sub(feet, vec.load(body.left_at)), floor_under(ground, feet)
     if vec.length(moved) > TELEPORT:
         _come_to_rest(body)
         body.grounded, transform.has_previous = feet[1] - floor <= TOUCHING, False
@@ -26,7 +26,11 @@ def _notice_being_moved(ground: Ground, body: Record, transform: Record, feet: V
         body.unsettled |= moved[1] > 1e-6
     elif feet[1] - floor > (TOUCHING if moved[1] > 1e-6 or body.unsettled else SNAP):
         body.grounded = False
-    return feet[0], floor if body.grounded and body.platform == NO_PLATFORM else max(feet[1], floor), feet[2]
+    if not body.grounded or body.platform != NO_PLATFORM:
+        return feet[0], max(feet[1], floor), feet[2]
+    body.floor_height = floor
+    vec.store(body.floor_normal, normal)
+    return feet[0], floor, feet[2]
 
 
 @part

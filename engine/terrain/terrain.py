@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from engine.core.arrays import Floats
 from engine.core.errors import DataError
 from engine.ecs.rows import RowHandle, Rows
+from engine.ecs.saving import Saved
 from engine.ecs.transform import Transform, Transforms
 from engine.ecs.world import Entity, World
 from engine.terrain.casting import block_bounds, cast_many_at_ground
@@ -114,6 +115,10 @@ class Terrain(RowHandle):
         starts, ways, limits, hits = prepare_rays(origins, directions, max_distance, None)
         cast_many_at_ground(self._alone(), starts, ways, limits, hits.records)
         return hits
+
+    def saved(self) -> Saved:
+        """Play changes nothing but its transform."""
+        return {}
 
     def _alone(self) -> Ground:
         _ = self.record  # raises if the terrain was removed

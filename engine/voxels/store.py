@@ -83,6 +83,8 @@ class Grid:
         self.slots: dict[Cell, int] = {}
         self.stale: set[Cell] = set()
         """Chunks in or beside which a cell has changed. Whoever draws the grid empties this."""
+        self.edited: set[Cell] = set()
+        """Chunks in which a cell has changed. The volume empties this once it has loaded."""
         self._checksums: dict[Cell, int] = {}
         volumes.grids[row] = self
 
@@ -115,6 +117,7 @@ class Grid:
             first = [corner[axis] + low[axis] - 1 for axis in range(3)]
             self.stale.update(blocks_over(first, [corner[axis] + high[axis] + 2 for axis in range(3)], CHUNK))
             self._checksums.pop(corner, None)
+            self.edited.add(corner)
         elif not is_new:
             return
         bricks, has_materials = survey_chunk(volumes.chunks[slot])

@@ -14,6 +14,7 @@ from engine.config.values import read_color
 from engine.core.arrays import Bools, Floats, Ints, Pixels
 from engine.core.errors import DataError, located, warn
 from engine.ecs.rows import RowHandle, finite
+from engine.ecs.saving import Saved
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity, World
 from engine.visuals.mesh import Mesh
@@ -22,6 +23,7 @@ from engine.voxels.config import VoxelsConfig, VoxelStepConfig
 from engine.voxels.drawing import Details, Surfaces
 from engine.voxels.editing import REPLACE
 from engine.voxels.palette import Palette
+from engine.voxels.saving import restore_chunks, saved_chunks
 from engine.voxels.steps import MAX_STEP_CELLS, Sculptor, srgb_bytes
 from engine.voxels.store import Grid, Volumes, check_reach
 
@@ -86,6 +88,8 @@ class Voxels(RowHandle):
         except DataError:
             self.detach()
             raise
+        self._grid.edited.clear()
+        self._steps_loaded = self._steps_done
         entity.add(self._surfaces.mesh)
 
     @property
@@ -192,6 +196,16 @@ class Voxels(RowHandle):
 
     def state(self) -> dict[Cell, Any]:
         return self._grid.state()
+
+    def saved(self) -> Saved:
+        edits = self._steps_done - self._steps_loaded  # they seed the noise of the next
+        return {"edits": edits, **saved_chunks(self._grid, self._palette)} if edits or self._grid.edited else {}
+
+    def restore(self, saved: Saved) -> None:
+        self._steps_done = self._steps_loaded + int(saved.get("edits", 0)) % 2**31
+        if len(saved.get("corners", ())):
+            with self.batch():
+                restore_chunks(self._grid, self._palette, saved)
 
     def follow_entity(self) -> None:
         if self._details.holders:

@@ -4,8 +4,9 @@ import pytest
 from engine.camera.camera import Camera, active_camera
 from engine.camera.follow import Follow
 from engine.camera.follow_kernels import smoothed
-from engine.ecs.transform import Transform
+from engine.ecs.transform import Transform, Transforms
 from engine.physics.queries import Solids
+from engine.render.framing import camera_view
 from tests.support import refusal
 from tests.terrain.grounds import FLAT, profile, rough, scene, simulate
 
@@ -166,3 +167,41 @@ def test_bad_cameras_are_refused(components, words):
     problem = refusal(scene(eye=components, hero=HERO))
     assert words in str(problem)
     assert problem.location.line == 2
+
+
+@pytest.mark.parametrize(("settings", "pulled_in"), [("", True), ("ignore: [glass]", False)])
+def test_a_collider_pulls_it_in_unless_ignored_and_its_target_and_characters_never_do(settings, pulled_in):
+    sim = simulate(
+        eye=f"camera: {{}}, follow: {{target: ball, pitch: 0, height: 0, {settings}}}",
+        ball="transform: {position: [0, 1, 0]}, collider: {sphere: 1}",
+        bystander="transform: {position: [0, 0, -1.5]}, character: {}",
+        wall="transform: {position: [0, 0, -3.5]}, collider: {box: [9, 9, 1], layer: glass}",
+    )
+    places = [(sim.step(), sim["eye"][Transform].position[2])[1] for _ in range(20)]
+    assert places == pytest.approx([-2.92 if pulled_in else -4.5] * 20, abs=2e-3)
+    assert np.ptp(places) < 1e-3
+
+
+@pytest.mark.parametrize("size", [(640, 360), (300, 900)])
+def test_picking_agrees_with_the_renderers_projection(size):
+    sim = simulate(
+        rough(1, 2),
+        eye="transform: {position: [3, 9, 12], rotation: [-40, 10, 20], scale: 2}, camera: {fov: 40}",
+        hero="transform: {position: [1, ground, 3]}, character: {}",
+        zone="trigger: {sphere: 9}",
+    )
+    view = camera_view(sim.world, sim.world.resource(Transforms).matrices(), size[0] / size[1])
+
+    def on_screen(points):
+        clip = np.insert(points, 3, 1, axis=-1) @ view.view_projection.T
+        return (clip[..., :2] / clip[..., 3:] * (1, -1) + 1) / 2 * size
+
+    pixels = np.random.default_rng(0).uniform(0.3, 0.9, (50, 2)) * size
+    hits = sim["eye"][Camera].pick(pixels, size)
+    assert hits.hit.all()
+    assert np.allclose(on_screen(hits.point), pixels, atol=0.01)
+    head = on_screen(sim["hero"][Transform].position + np.array((0, 1.5, 0)))
+    assert sim["eye"][Camera].pick(head, size).entity == sim["hero"].id
+    assert sim["eye"][Camera].pick(head, size, ignore="characters").entity == sim["land"].id
+    sim["eye"][Camera].far = 3
+    assert not sim["eye"][Camera].pick(pixels, size)

@@ -4,9 +4,11 @@ import pytest
 from engine.core.errors import DataWarning
 from engine.ecs.phases import Phase
 from engine.ecs.transform import Transform
+from engine.physics.character import Character
 from engine.physics.trigger import Trigger
+from engine.scene.simulation import Simulation
 from tests.physics.props import box, placed, walker
-from tests.support import refusal
+from tests.support import DATA, refusal
 from tests.terrain.grounds import scene, simulate
 
 ZONE = f"{placed((0, 1, 5))}, trigger: {{box: [4, 2, 2]}}"
@@ -128,3 +130,12 @@ def test_a_misspelt_layer_is_warned_of_and_too_many_are_refused():
     with pytest.warns(DataWarning, match="charactres"):
         simulate(zone="trigger: {sphere: 1, layers: charactres}")
     assert "limit of 63" in refusal(scene(**{f"c{i}": f"collider: {{box: 1, layer: l{i}}}" for i in range(58)})).message
+
+
+def test_the_examples_door_opens_for_the_player_and_shuts_behind():
+    sim = Simulation.load(DATA / "examples/collision.scene.yaml")
+    sim["hero"][Transform].position = (0, 0, 7.5)
+    sim["hero"][Character].move((0, 1))
+    sim.step(360)
+    assert sim["hero"][Transform].position[2] > 15
+    assert np.allclose(sim["door"][Transform].position, (0, 1.5, 11))
