@@ -92,4 +92,4 @@ class Navigation:
         nodes, height_at = rows * grid.width + columns, self._world.resource(Solids).ground_height
         under_nodes = height_at(grid.x + columns * grid.cell, grid.z + rows * grid.cell)
         raised = (grid.costs[nodes] != BLOCKED) & (grid.floors[nodes] > under_nodes + 0.01)
-        return np.nan_to_num(np.where(raised, grid.floors[nodes], height_at(xs, zs)), neginf=0.0)
+        return np.asarray(np.nan_to_num(np.where(raised, grid.floors[nodes], height_at(xs, zs)), neginf=0.0))

@@ -1,7 +1,8 @@
 """A* over the grid, and the straightening of what it finds."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -19,6 +20,8 @@ GREED = 1.02
 """Overrating what is left settles the many ties of open ground, and lengthens a path by at most that factor."""
 LEAST_WORK, LOOKS_PER_STEP = 4, 16
 """Work is counted in nodes expanded; merely looking at one is this much cheaper."""
+_int64 = cast(Callable[[int], int], np.int64)
+"""Numba would compile a function afresh for a literal or a narrower integer."""
 
 
 class Scratch(NamedTuple):
@@ -55,7 +58,7 @@ def _flood(grid: Lattice, scratch: Scratch, source: int, target: int) -> int:
     """Leave parents that lead from `target` to `source`, which is on its island. Returns the nodes expanded."""
     visits, heap, costs, width = scratch.visits, scratch.heap, grid.costs, grid.width
     scratch.searches[0] += 1
-    search, size, expanded, node = scratch.searches[0], np.int64(0), 0, source
+    search, size, expanded, node = scratch.searches[0], _int64(0), 0, source
     visits[node].search, visits[node].cost, visits[node].parent = search, 0.0, NO_NODE
     while node != target:
         visits[node].slot, expanded = CLOSED, expanded + 1
@@ -73,11 +76,9 @@ def _flood(grid: Lattice, scratch: Scratch, source: int, target: int) -> int:
                 continue
             visit.cost, visit.parent = cost, node
             u, v = abs(across + i), abs(down + j)
-            _settle(
-                visits, heap, size, np.int64(visit.slot), to, cost + GREED * (max(u, v) + (DIAGONAL - 1) * min(u, v))
-            )
+            _settle(visits, heap, size, _int64(visit.slot), to, cost + GREED * (max(u, v) + (DIAGONAL - 1) * min(u, v)))
         node, size = heap[0].node, size - 1
-        _settle(visits, heap, size, np.int64(0), heap[size].node, heap[size].priority)
+        _settle(visits, heap, size, _int64(0), heap[size].node, heap[size].priority)
     return expanded
 
 
@@ -95,9 +96,9 @@ def _straighten(grid: Lattice, scratch: Scratch, first: int, start: Spot, end: S
     last, node = -1, first
     while node != NO_NODE:
         last += 1
-        trail[last].node, trail[last].priority, node = node, visits[node].cost, np.int64(visits[node].parent)
+        trail[last].node, trail[last].priority, node = node, visits[node].cost, _int64(visits[node].parent)
     # Place -1 is `start`, and the place after `last` is `end`. The next place is always in reach.
-    count, looked, at, corner = np.int64(1), 0, -1, start
+    count, looked, at, corner = _int64(1), 0, -1, start
     while at <= last:
         reach, stride, spot = at + 1, last - at, corner
         while stride > 0:
@@ -130,13 +131,13 @@ def find_routes(grid: Lattice, scratch: Scratch, trips: Records, points: Floats,
         route[0, 0], route[0, 1], trip.reached = trip.start[0], trip.start[2], True
         credit -= LEAST_WORK + int(min(gap(start, end), grid.width + grid.depth)) // LOOKS_PER_STEP
         if line_cost(grid, start, end) <= gap(start, end) * GREED:
-            trip.points = _add(grid, route, np.int64(1), end)
+            trip.points = _add(grid, route, _int64(1), end)
             continue
-        first, near_start = nearest_node(grid, start, trip.start[1], np.int64(ANY_ISLAND))
+        first, near_start = nearest_node(grid, start, trip.start[1], _int64(ANY_ISLAND))
         if first == NO_NODE:
-            trip.points, trip.reached, credit = _add(grid, route, np.int64(1), start), False, credit - near_start
+            trip.points, trip.reached, credit = _add(grid, route, _int64(1), start), False, credit - near_start
             continue
-        last, near_end = nearest_node(grid, end, math.nan, np.int64(grid.islands[first]))
+        last, near_end = nearest_node(grid, end, math.nan, _int64(grid.islands[first]))
         trip.reached = gap(spot_of(last, grid.width), end) <= 1.0
         if not trip.reached or line_cost(grid, spot_of(last, grid.width), end) == math.inf:
             end = spot_of(last, grid.width)

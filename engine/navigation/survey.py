@@ -69,7 +69,8 @@ class Survey:
                 costs[lowest > ground] = BLOCKED
                 self._block_crowded(costs, feet)
                 self._stand_on_solids(costs, feet, np.flatnonzero((costs == BLOCKED) & on_map), lowest)
-            self._block_ledges(*(each.reshape(xs.shape) for each in (costs, feet[:, 1], feet[:, 1] > ground)))
+            floors = feet[:, 1].reshape(xs.shape)
+            self._block_ledges(costs.reshape(xs.shape), floors, floors > ground.reshape(xs.shape))
         return costs.reshape(xs.shape)[1:-1, 1:-1], feet[:, 1].reshape(xs.shape)[1:-1, 1:-1]
 
     def _costs(self, feet: Floats, rises: Floats) -> Pixels:
