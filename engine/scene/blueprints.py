@@ -190,7 +190,7 @@ def _children_of(written: Any, inherited: dict[str, list[_Layer]]) -> dict[str, 
         if isinstance(child, Amendment) and name not in inherited:
             known = [*inherited, *(name for name, other in written.items() if not isinstance(other, Amendment))]
             raise unknown("child", name, known, child.location)
-    return written
+    return dict(written)
 
 
 def _lay_over(base: Any, changes: Any) -> Any:
