@@ -1,1 +1,1 @@
-"""The sample game."""
+"""Lanterns in the Mist, the sample game. Its content is the YAML in data/; this is what YAML cannot say."""

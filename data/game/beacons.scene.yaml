@@ -1,0 +1,215 @@
+# The five beacons, each with its bank of fog and its task.
+version: 1
+prefabs:
+  fire:
+    light: {color: "#ff9447", intensity: 0, range: 20}
+    particles:
+      emitting: false
+      rate: 55
+      life: {between: [0.6, 1.15]}
+      cone: {angle: 10, radius: 0.36}
+      speed: {between: [0.6, 1.3]}
+      gravity: -2.6
+      turbulence: 2.6
+      turbulence_size: 0.8
+      size: {between: [0.6, 1], over_life: [0.7, 1, 0.6, 0.1]}
+      stretch: 0.14
+      color: {over_life: ["#ffc26000", "#ffa03cd0", "#ff6420b0", "#b0200800"]}
+      brightness: 1.5
+      noise: 0.9
+      blend: additive
+    wiring:
+      on: lit
+      from: parent
+      do:
+        - {set: self.particles.emitting, to: true}
+        - {set: embers.particles.emitting, to: true}
+        - {emit: burning, entity: self}
+        - {burst: 120, entity: embers}
+        - {tween: self.light.intensity, to: 14, seconds: 0.6}
+    children:
+      embers:
+        particles:
+          emitting: false
+          rate: 14
+          life: {between: [1.5, 3.5]}
+          sphere: 0.4
+          velocity: {between: [[-1.2, 2, -1.2], [1.2, 6, 1.2]]}
+          drag: 1
+          wind: [0.8, 1.2, 0.3]
+          turbulence: 3
+          size: {between: [0.03, 0.06]}
+          stretch: 0.035
+          color: {over_life: ["#ffd080", "#ff7a28", "#c0300800"]}
+          brightness: 5
+          blend: additive
+          soft: 0
+  step:
+    material: {texture: ../textures/path.png, tiling: 2}
+    collider: {}
+  beacon:
+    marker: {objective: true, near: 5, visible: false, offset: [0, 3.8, 0]}
+    prompt: {text: Light the beacon, range: 3, offset: [0, 2, 0], visible: false}
+    tags: beacon
+    model: ../models/beacon.glb
+    collider: {capsule: {radius: 0.85, height: 4.4}, offset: [0, 1, 0]}
+    wiring:
+      - {on: set_out, do: {set: self.prompt.visible, to: true}}
+      - on: reached_for
+        do:
+          - {set: self.prompt.visible, to: false}
+          - {set: self.marker.visible, to: false}
+          - {show: close_up, seconds: 1}
+      - {on: lit, after: 0.5, do: [{show: vista, seconds: 2.2}, {tween: bank.fog_volume.density, to: 0, seconds: 4}]}
+      - {on: admired, do: {show: camera, seconds: 1.2}}
+    children:
+      lower_step: {prefab: step, transform: {position: [0, -0.5, 0]}, shape: {cylinder: {radius: 3, height: 0.6}}}
+      upper_step: {prefab: step, transform: {position: [0, -0.2, 0]}, shape: {cylinder: {radius: 2.4, height: 0.4}}}
+      wick: {transform: {position: [0, 1.3, 0.8]}}
+      fire: {prefab: fire, transform: {position: [0, 2.55, 0]}}
+      close_up:
+        transform: {position: [-4, 1.5, 2.2], rotation: [3, -70, 0]}
+        camera: {fov: 48, active: false}
+      vista:
+        transform: {position: [-5.5, 3.6, 8.5], rotation: [-7, -26, 0]}
+        camera: {fov: 55, active: false}
+      bank:
+        fog_volume: {ellipsoid: [110, 16, 110], color: "#b9b8d8", density: 0.04, soft_edge: 0.9, noise: 0.7, noise_size: 26, sun_scatter: 0.4}
+  hold: {model: ../models/hold.glb}
+  buttress: {model: ../models/crag.glb, collider: {box: [7.5, 14, 5.5], offset: [0, 3, 0]}}
+  wisp:
+    character: {radius: 0.25, height: 1.4, walk_speed: 1.2, run_speed: 4.3, acceleration_time: 0.5}
+    agent: {wander: 5}
+    wisp: {}
+    tags: wisp
+    wiring:
+      - {on: lit, from: glade_beacon, do: [{burst: 60, entity: trail}, {delete: self}]}
+      - {on: scared, do: {burst: 20, entity: trail}}
+    children:
+      core:
+        transform: {position: [0, 1.2, 0]}
+        shape: {sphere: 0.11}
+        material: {emissive: "#b8f4ff", glow: 5, casts_shadows: false}
+        light: {color: "#58c8ff", intensity: 2.5, range: 7}
+      trail:
+        transform: {position: [0, 1.2, 0]}
+        particles:
+          rate: 30
+          life: {between: [0.6, 1.1]}
+          sphere: 0.08
+          speed: 0.25
+          gravity: -0.9
+          turbulence: 2
+          turbulence_size: 0.6
+          size: {between: [0.35, 0.55], over_life: [1, 0.7, 0.1]}
+          color: {over_life: ["#80e0ffa0", "#4080ff70", "#5030c000"]}
+          brightness: 1.4
+          noise: 0.6
+          blend: additive
+
+entities:
+  road_beacon:
+    prefab: beacon
+    transform: {position: [-10, ground+0.4, -16], rotation: [0, 5, 0]}
+    beacon: Follow the old road to the first beacon
+    children:
+      bank: {transform: {position: [0, -4, 22]}, fog_volume: {ellipsoid: [90, 20, 130], density: 0.026}}
+
+  lake_beacon:
+    prefab: beacon
+    transform: {position: [62, ground+0.4, 10], rotation: [0, 110, 0]}
+    beacon: Wade out to the island
+    children:
+      bank: {transform: {position: [0, -1, 0]}}
+
+  shelf_beacon:
+    prefab: beacon
+    transform: {position: [66, ground+0.4, -108], rotation: [0, 200, 0]}
+    beacon: Dig through the rockfall in the gully
+    children:
+      bank: {transform: {position: [-8, -6, -24]}, fog_volume: {ellipsoid: [100, 34, 110], density: 0.03}}
+  rockfall:
+    transform: {position: [62, 12, -75]}
+    diggable: {}
+    voxels:
+      cell: 0.25
+      smooth: true
+      materials: {stone: {color: "#a39a8e", speckle: 0.25}}
+      steps:
+        - {box: [9, 6, 4], at: [0, 2, -0.5], color: "#7d6c58"}
+        - {box: [2.2, 2, 2], at: [-1.5, 0.7, 1.4], rotation: [12, 28, 15]}
+        - {box: [1.9, 2.3, 1.8], at: [0.6, 0.8, 1.5], rotation: [-14, -20, 24], color: "#8d8f98"}
+        - {box: [1.8, 1.7, 1.8], at: [2.4, 0.9, 1.5], rotation: [20, 40, -10]}
+        - {box: [2, 1.8, 2], at: [-0.6, 2.7, 1.2], rotation: [25, 15, -28], color: "#b0a48e"}
+        - {box: [2.1, 1.8, 1.8], at: [1.7, 2.9, 1.1], rotation: [-18, 35, 18], color: "#858890"}
+        - {box: [1.9, 2, 2], at: [-2.6, 2.8, 1], rotation: [10, -30, 30], color: "#8d8f98"}
+        - {box: [2.4, 2, 2.4], at: [0.4, 4.7, 0.6], rotation: [30, 20, 20]}
+        - {box: [2.2, 2.2, 2.4], at: [-2.1, 4.8, 0.4], rotation: [-20, 50, 12], color: "#b0a48e"}
+        - {box: [2, 2.2, 2.4], at: [2.7, 4.6, 0.4], rotation: [15, -25, -22], color: "#8d8f98"}
+    children:
+      face:
+        prompt: {text: Dig, range: 3, offset: [0, 0.9, 0], visible: false, fade: 0.1}
+      dust:
+        particles:
+          burst_on: {struck: 12}
+          life: {between: [0.6, 1.2]}
+          sphere: 0.8
+          speed: 0.8
+          drag: 1.5
+          size: {over_life: [0.6, 1.3]}
+          color: {over_life: ["#c8b8a070", "#c8b8a000"]}
+          noise: 0.8
+          lit: true
+      chips:
+        particles:
+          burst_on: {struck: 40}
+          life: {between: [0.7, 1.4]}
+          sphere: 0.7
+          speed: {between: [1, 3.5]}
+          gravity: 12
+          on_terrain: bounce
+          bounce: 0.3
+          size: {between: [0.04, 0.12]}
+          color: "#6f675e"
+          lit: true
+          soft: 0
+  gully_west: {prefab: buttress, transform: {position: [54.6, 12, -66.5], rotation: [0, 15, 0]}}
+  gully_east: {prefab: buttress, transform: {position: [69.6, 12, -66.5], rotation: [0, -20, 0], scale: 1.1}}
+
+  crag_beacon:
+    prefab: beacon
+    transform: {position: [-52, ground+0.4, -82], rotation: [0, 170, 0]}
+    beacon: Climb the south face of the crag
+    children:
+      bank: {transform: {position: [0, -6, -14]}, fog_volume: {ellipsoid: [100, 34, 90], density: 0.03}}
+  wall:
+    transform: {position: [-50, 12, -70.8]}
+    prompt: {text: Climb, range: 2.6, offset: [0, 2.2, 0]}
+    climbable:
+      top: 9
+      route: [[0, 0], [0, 2], [1.9, 2.5], [1.9, 4.4], [-1.4, 5.2], [-1.4, 7.6]]
+    wiring:
+      - {on: climb_began, do: {set: self.prompt.visible, to: false}}
+      - {on: climb_ended, do: {set: self.prompt.visible, to: true}}
+    children:
+      slab:
+        transform: {position: [0, 4, -0.75]}
+        shape: {box: [10, 10.04, 1.5]}
+        material: {texture: ../textures/rock.png, tiling: 1.3}
+        collider: {}
+  wall_west: {prefab: buttress, transform: {position: [-58, 12, -71.5], rotation: [0, -10, 0], scale: 1.1}}
+  wall_east: {prefab: buttress, transform: {position: [-42, 12, -71.8], rotation: [0, 25, 0], scale: 1.05}}
+
+  glade_beacon:
+    prefab: beacon
+    transform: {position: [-84, ground+0.4, 72], rotation: [0, -70, 0]}
+    beacon: Carry the flame through the wisps' wood
+    children:
+      bank: {transform: {position: [-45, -5, -12]}, fog_volume: {ellipsoid: [150, 26, 85], color: "#7f8cb8"}}
+  wisp_1: {prefab: wisp, transform: {position: [-86, ground, -16]}}
+  wisp_2: {prefab: wisp, transform: {position: [-78, ground, 4]}}
+  wisp_3: {prefab: wisp, transform: {position: [-92, ground, 12]}}
+  wisp_4: {prefab: wisp, transform: {position: [-90, ground, 28]}}
+  wisp_5: {prefab: wisp, transform: {position: [-76, ground, 30]}}
+  wisp_6: {prefab: wisp, transform: {position: [-86, ground, 46]}}
+  wisp_7: {prefab: wisp, transform: {position: [-68, ground, 52]}}

@@ -1,0 +1,98 @@
+# The land, its light and what grows on it. tools/art/valley/ draws the maps; north is -z.
+version: 1
+render:
+  bloom: 0.2
+environment:
+  sun: {direction: [0.76, -0.27, 0.59], color: "#ffb876", intensity: 1.7}
+  sky: {zenith: "#33457f", horizon: "#f0aa86", ground: "#4a4658", clouds: 0.4, haze: 1.4, stars: 0.2}
+  ambient: 1.5
+  fog:
+    color: "#a5a4c6"
+    density: 0.0007
+    sky_depth: 30
+    height_density: 0.008
+    height: 10
+    height_falloff: 7
+    sun_scatter: 0.4
+    aerial: 0.0006
+    aerial_color: "#8f93c4"
+entities:
+  valley:
+    terrain: {heightmap: ../terrain/valley.png, size: [384, 384], height: 100}
+    material:
+      splat: ../terrain/splat.png
+      layers:
+        - {texture: ../textures/grass.png, tile: 5}
+        - {texture: ../textures/grass.png, tile: 5, color: "#ffe9a8", splat: blue}
+        - {texture: ../textures/grass.png, tile: 4, color: "#b0a8b0", splat: alpha}
+        - {texture: ../textures/earth.png, tile: 3, splat: green}
+        - {texture: ../textures/paving.png, tile: 3, splat: red}
+        - {texture: ../textures/earth.png, tile: 4, height: [0, 8.2], height_blend: 0.3, ragged: 0.5}
+        - {texture: ../textures/grass.png, tile: 11, color: "#ffc0c8", height: [40, 200], height_blend: 12, ragged: 1}
+        - {texture: ../textures/rock.png, tile: 9, slope: [41, 90], ragged: 0.6}
+  skyline:
+    model: ../terrain/skyline.glb
+    material: {casts_shadows: false}
+  lake:
+    transform: {position: [58, 8, 14]}
+    water: {size: [104, 96], depth: 1.2, color: "#1c4a5c", absorption: [2.2, 1.1, 0.9], wave_height: 0.05, wave_length: 3, shore: 0.15, foam: 0.3}
+
+  pines:
+    scatter: &pines
+      model: ../models/pine.glb
+      levels: [{model: ../models/pine_far.glb, beyond: 50}]
+      mask: ../terrain/trees.png
+      count: 1300
+      slope: [0, 36]
+      height: [8.5, 52]
+      spacing: 3
+      scale: [0.8, 1.5]
+      sway: 0.03
+      trunk_radius: 0.25
+  wood:
+    scatter: {<<: *pines, mask_channel: alpha, count: 170, spacing: 3.6, scale: [1.3, 2]}
+  birches:
+    scatter:
+      <<: *pines
+      model: ../models/birch.glb
+      levels: [{model: ../models/birch_far.glb, beyond: 50}]
+      mask_channel: green
+      count: 130
+      slope: [0, 24]
+      height: [8.5, 26]
+      spacing: 4
+      scale: [0.8, 1.3]
+      trunk_radius: 0.18
+  boulders:
+    scatter:
+      model: ../models/rock.glb
+      levels: [{model: ../models/rock_far.glb, beyond: 35}]
+      mask: ../terrain/trees.png
+      mask_channel: blue
+      count: 600
+      slope: [0, 40]
+      height: [8, 34]
+      spacing: 4
+      scale: [0.5, 1.5]
+      align: 0.8
+      distance: 130
+      trunk_radius: 0.7
+  grass:
+    scatter: {model: ../models/grass_tuft.glb, mask: ../terrain/plants.png, count: 70000, slope: [0, 30], height: [8.3, 26], scale: [0.7, 1.3], sway: 0.5, distance: 26}
+    material: {casts_shadows: false}
+  flowers:
+    scatter: {model: ../models/flowers.glb, mask: ../terrain/plants.png, mask_channel: green, count: 2600, slope: [0, 25], height: [8.4, 26], sway: 0.3, distance: 30}
+    material: {casts_shadows: false}
+  gorse:
+    scatter: {model: ../models/bush.glb, mask: ../terrain/plants.png, mask_channel: blue, count: 260, slope: [0, 25], height: [8.6, 26], spacing: 2, scale: [0.5, 1.1], distance: 70}
+  reeds:
+    transform: {position: [58, 0, 14]}
+    scatter: {model: ../models/reeds.glb, area: [104, 96], count: 420, height: [7.7, 8.1], scale: [0.7, 1.2], sway: 0.25, distance: 55}
+    material: {casts_shadows: false}
+
+  sky:
+    weather:
+      clear:
+        sun: {intensity: 2.1}
+        ambient: 1.75
+        fog: {density: 0.0002, height_density: 0.0012}

@@ -1,0 +1,108 @@
+"""The `wisp` and `companion` components. Their `agent`s find the way; these say where to."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine import TICK_SECONDS, Animator, Character, Config, Entity, Phase, Registry, Transform, World
+from engine.config.values import Fraction, Positive
+from engine.navigation.agent import Agent
+from game.deeds import Vector, level_distance
+from game.hero import Hero, hero_of
+
+THINK_EVERY = 4
+"""Ticks."""
+TOUCH = 1.0
+OUT_OF_SIGHT = np.full(3, np.inf)
+GLARE_RANGE, GLARE_COSINE = 6.5, math.cos(math.radians(55))
+
+
+class WispConfig(Config):
+    """Chases the flame, and flees a raised lantern. Emits `noticed`, `scared` and `stung`."""
+
+    sight: Positive = 13.0
+    """Metres from which it sees the hero."""
+    leash: Positive = 22.0
+    """Metres from home beyond which it leaves the hero alone."""
+    sting: Fraction = 0.4
+    """The share of the flame that a touch takes."""
+
+
+class Wisp:
+    def __init__(self, entity: Entity, config: WispConfig) -> None:
+        self.entity, self.config, self.home = entity, config, entity[Transform].position
+        self.shy_until = 0.0
+
+    def think(self, hero: Hero) -> None:
+        agent, world = self.entity[Agent], self.entity.world
+        if world.time < self.shy_until:
+            return
+        tempted = hero.flame and hero.deed is None and level_distance(hero.at - self.home) < self.config.leash
+        offset = self.entity[Transform].position - hero.at if tempted else OUT_OF_SIGHT
+        if (distance := max(level_distance(offset), 1e-6)) > self.config.sight:
+            if agent.order != "wander":
+                agent.wander(5, self.home)
+        elif hero.aiming and distance < GLARE_RANGE and offset @ hero.transform.forward > GLARE_COSINE * distance:
+            self._flee(offset / distance, "scared")
+        elif distance < TOUCH:
+            hero.dim(self.config.sting)
+            self._flee(offset / distance, "stung")
+        elif agent.order != "follow":
+            agent.follow(hero.entity, distance=0, run=True)
+            world.events.emit("noticed", self.entity)
+
+    def state(self) -> float:
+        return self.shy_until
+
+    def _flee(self, away: Vector, why: str) -> None:
+        self.shy_until = self.entity.world.time + 2.5
+        self.entity[Agent].go_to(self.entity[Transform].position + 9 * away, run=True)
+        self.entity.world.events.emit(why, self.entity)
+
+
+class CompanionConfig(Config):
+    """Sets the graph's `nose` and `tail`: it noses toward the hero, and its tail wags and swings behind it."""
+
+    nose: tuple[float, float, float]
+    """Where the head's joint rests, in the entity's space."""
+    tail: tuple[float, float, float]
+    """Where the tail's tip rests."""
+
+
+@dataclass
+class Companion:
+    nose: Vector
+    tail: Vector
+    tip: Vector
+    """From the feet to the tail's target, which lags behind a turn."""
+
+    def pose(self, entity: Entity, hero: Hero) -> None:
+        feet, (_, y, _, w), time = entity[Transform].position, entity[Transform].quaternion, entity.world.time
+        cosine, sine = w * w - y * y, 2 * w * y
+        turn = np.array([(cosine, 0, sine), (0, 1, 0), (-sine, 0, cosine)])
+        calm = 1 / (1 + level_distance(entity[Character].velocity))
+        wag = (0.24 * calm * math.sin(7 * time), 0.1 * calm * math.sin(0.9 * time), 0)
+        self.tip += (turn @ (self.tail + wag) - self.tip) * 14 * TICK_SECONDS
+        to_hero = hero.at - feet + (0, 1, 0)
+        nose = turn @ self.nose + to_hero * (0.09 * calm / (math.hypot(*to_hero) + 1e-6))
+        entity[Animator].set(tail=feet + self.tip, nose=feet + nose)
+
+
+def build_companion(entity: Entity, config: CompanionConfig) -> Companion:
+    return Companion(np.array(config.nose), np.array(config.tail), np.zeros(3))
+
+
+def guide_creatures(world: World) -> None:
+    hero = hero_of(world)
+    for entity, companion in world.query(Companion):
+        companion.pose(entity, hero)
+    if world.tick % THINK_EVERY == 0:
+        for _, wisp in world.query(Wisp):
+            wisp.think(hero)
+
+
+def plugin(registry: Registry) -> None:
+    registry.component("wisp", WispConfig, Wisp)
+    registry.component("companion", CompanionConfig, build_companion)
+    registry.system(Phase.LOGIC, guide_creatures)

@@ -1,0 +1,165 @@
+"""The `hero` component: the lantern and its flame, aiming, wading, and the deed in hand."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from engine import (
+    TICK_SECONDS,
+    Animator,
+    Character,
+    Config,
+    Emitter,
+    Entity,
+    Event,
+    Follow,
+    Light,
+    Material,
+    Phase,
+    Player,
+    Registry,
+    Terrain,
+    Transform,
+    World,
+)
+from engine.config.values import Positive
+from engine.ui.widgets import Bar
+from game.deeds import Deed, ease, toward, wait
+
+ANKLE_DEEP, WAIST_DEEP = 0.08, 0.6
+
+
+class HeroConfig(Config):
+    """Carries the lantern. Emits `step_grass`, `step_stone`, `step_water`, `wading` and `flame_out`.
+
+    When the flame goes out, or on `give_up`, it goes back to the last beacon between `leaving` and `returned`.
+    """
+
+    careful_speed: Positive = 2.2
+    """Metres a second, at most, with the lantern raised or in deep water."""
+    recovery: Positive = 20.0
+    """Seconds in which the flame grows back from nothing."""
+    drowning: Positive = 9.0
+    """Seconds in which deep water puts out a lantern that is not raised."""
+    brightness: Positive = 1.5
+    """The lantern's `intensity` at full flame."""
+
+
+class Hero:
+    def __init__(self, entity: Entity, config: HeroConfig) -> None:
+        self.entity, self.config, self.world = entity, config, entity.world
+        self.transform, self.character, self.animator = entity[Transform], entity[Character], entity[Animator]
+        self._speeds = self.character.walk_speed, self.character.run_speed
+        self.flame = 0.0
+        """From 0, out, to 1. Wiring lights it."""
+        self.raised = self.depth = 0.0
+        self.checkpoint = self.at = self.transform.position
+        """`at` is its position as of the latest tick, for the many systems that ask."""
+        self.deed: Deed | None = None
+        self._shown = (-1.0, False)
+        self._waterline = float(self.world.find("lake")[Transform].position[1])  # no dry land lies as low
+        self.world.events.on("footstep", self._tread)
+        self.world.events.on("give_up", lambda _: self.perform(self._go_back(relight=self.flame > 0)))
+
+    @property
+    def aiming(self) -> bool:
+        return self.entity[Player].strafe
+
+    def perform(self, deed: Deed) -> None:
+        """Take the controls away until `deed` is over. One that is asked for during another is dropped."""
+        if self.deed is None:
+            self.deed, self.entity[Player].enabled = deed, False
+
+    def dim(self, amount: float) -> None:
+        if self.flame and self.deed is None:
+            self.flame = max(self.flame - amount, 0.0)
+            if not self.flame:
+                self.world.events.emit("flame_out", self.entity)
+                self.perform(self._go_back(relight=True))
+
+    def update(self) -> None:
+        player = self.entity[Player]
+        if self.deed and next(self.deed, True):
+            self.deed, player.enabled = None, True
+        if player.enabled and not player.strafe:
+            self.character.face(None)  # a deed or a conversation may have turned it
+        player.strafe = player.enabled and self.world.input.held("aim")
+        self.raised = toward(self.raised, player.strafe, 0.22)
+        self.animator.set(aiming=player.strafe, raised=ease(self.raised))
+        self.at = self.transform.position
+        self._wade()
+        self._shine()
+
+    def state(self) -> dict[str, object]:
+        return self.saved() | {"raised": self.raised, "busy": self.deed is not None}
+
+    def saved(self) -> dict[str, object]:
+        return {"flame": self.flame, "checkpoint": self.checkpoint}
+
+    def restore(self, saved: dict[str, float]) -> None:
+        self.flame, self.checkpoint = float(saved["flame"]), np.array(saved["checkpoint"], float).reshape(3)
+        self.at = self.transform.position
+
+    def _wade(self) -> None:
+        was_deep, self.depth = self.depth > WAIST_DEEP, max(self._waterline - float(self.at[1]), 0.0)
+        if self.depth > WAIST_DEEP and not was_deep:
+            self.world.events.emit("wading", self.entity)
+        if self.depth > WAIST_DEEP and not self.aiming:
+            self.dim(TICK_SECONDS / self.config.drowning)
+        elif self.flame:
+            self.flame = toward(self.flame, 1, self.config.recovery)
+        care = max(self.raised, min(self.depth / WAIST_DEEP, 1))
+        walk, run = (speed + (self.config.careful_speed - speed) * care for speed in self._speeds)
+        self.character.walk_speed, self.character.run_speed = walk, run
+
+    def _shine(self) -> None:
+        """The lantern is in the hand, or on the pack while both hands are needed."""
+        strength, stowed = round(self.flame * (1 + 1.5 * self.raised), 2), self.animator.get("climbing")
+        if (strength, stowed) != self._shown:
+            self._shown = strength, stowed
+            self.world.find("flame_gauge")[Bar].value = self.flame
+            for name, shown in ("lantern", not stowed), ("stowed_lantern", stowed):
+                glass = self.world.find(name)[Material]
+                glass.visible, glass.glow = shown, 0.03 + 1.5 * strength
+                self.world.find(f"{name}/glow")[Light].intensity = self.config.brightness * strength * shown
+
+    def _go_back(self, relight: bool) -> Deed:
+        self.character.stop()
+        self.world.events.emit("leaving", self.entity)
+        yield from wait(2.0)
+        self.transform.teleport(self.checkpoint)
+        self.world.find("fox")[Transform].teleport(np.add(self.checkpoint, (1.2, 0, 0)))
+        self.world.find("camera")[Follow].snap()
+        self.flame = float(relight)
+        self.world.events.emit("returned", self.entity)
+        yield from wait(0.5)
+
+    def _tread(self, event: Event) -> None:
+        if event.entity == self.entity and self.character.grounded:
+            self.entity.find("splashes")[Emitter].offset = (0, self.depth, 0.1)
+            ground = "water" if self.depth > ANKLE_DEEP else "stone" if self._on_paving() else "grass"
+            self.world.events.emit(f"step_{ground}", self.entity)
+
+    def _on_paving(self) -> bool:
+        valley = self.world.find("valley")
+        paving = _paving(valley[Material].config.splat)
+        across, down = (self.transform.position[::2] / valley[Terrain].size + 0.5).clip(0, 0.999) * paving.size
+        return bool(np.greater(paving.getpixel((int(across), int(down))), 127))
+
+
+@cache
+def _paving(splat: Path) -> Image.Image:
+    with Image.open(splat) as image:
+        return image.getchannel("R")
+
+
+def hero_of(world: World) -> Hero:
+    return world.find("hero")[Hero]
+
+
+def plugin(registry: Registry) -> None:
+    registry.component("hero", HeroConfig, Hero)
+    # After characters have moved, so that a deed has the last word on where the hero is.
+    registry.system(Phase.MOVEMENT, lambda world: hero_of(world).update())
