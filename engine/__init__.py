@@ -21,6 +21,7 @@ from engine.ecs.tags import Tags
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity, World
 from engine.gameplay.cues import Cue
+from engine.navigation.agent import Agent
 from engine.particles.emitter import Emitter
 from engine.physics.character import Character
 from engine.physics.player import Player
@@ -30,14 +31,23 @@ from engine.scene.replay import DivergedError, Replay
 from engine.scene.simulation import Simulation
 from engine.scene.userdata import UserSettings
 from engine.terrain.terrain import Terrain
+from engine.ui.element import Hud
+from engine.ui.markers import Marker
+from engine.ui.menus.menu import Menu
+from engine.ui.prompt import Prompt
+from engine.ui.widgets import Bar, Text
+from engine.visuals.environment import Environment
 from engine.visuals.light import Light
 from engine.visuals.material import Material
+from engine.visuals.quality import RenderSettings
 from engine.voxels.voxels import Voxels
 
 __all__ = [
     "TICK_SECONDS",
+    "Agent",
     "Air",
     "Animator",
+    "Bar",
     "Camera",
     "Character",
     "Config",
@@ -47,22 +57,29 @@ __all__ = [
     "DivergedError",
     "Emitter",
     "Entity",
+    "Environment",
     "Event",
     "Face",
     "FogVolume",
     "Follow",
+    "Hud",
     "Light",
+    "Marker",
     "Material",
+    "Menu",
     "Phase",
     "Player",
+    "Prompt",
     "Recorder",
     "Registry",
+    "RenderSettings",
     "Replay",
     "Simulation",
     "Solids",
     "Sounds",
     "Tags",
     "Terrain",
+    "Text",
     "Transform",
     "UserSettings",
     "Voxels",
