@@ -11,8 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from engine import TICK_SECONDS, Animator, DataError, Follow, Recorder, Simulation, Transform
-from engine.ui.prompt import Prompt
+from engine import TICK_SECONDS, Animator, DataError, Follow, Prompt, Recorder, Simulation, Transform
 from game.climbing import Climbable
 from game.deeds import Deed, Vector, level_distance, wait
 from game.hero import ANKLE_DEEP, Hero

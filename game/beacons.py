@@ -5,10 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine import Config, Entity, Event, Registry, Transform, World
+from engine import Config, Entity, Event, Marker, Registry, Text, Transform, World
 from engine.config.values import Name
-from engine.ui.markers import Marker
-from engine.ui.widgets import Text
 from game.deeds import Deed, wait, walk_to
 from game.hero import Hero, hero_of
 

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine import TICK_SECONDS, Animator, Character, Config, Entity, Phase, Registry, Transform, World
+from engine import TICK_SECONDS, Agent, Animator, Character, Config, Entity, Phase, Registry, Transform, World
 from engine.config.values import Fraction, Positive
-from engine.navigation.agent import Agent
 from game.deeds import Vector, level_distance
 from game.hero import Hero, hero_of
 

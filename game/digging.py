@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from engine import Config, Entity, Event, Phase, Registry, Solids, Transform, Voxels, World
+from engine import Config, Entity, Event, Phase, Prompt, Registry, Solids, Transform, Voxels, World
 from engine.config.values import Positive
-from engine.ui.prompt import Prompt
 from game.deeds import Deed, Vector, level_distance, wait
 from game.hero import Hero, hero_of
 

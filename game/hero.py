@@ -9,6 +9,7 @@ from PIL import Image
 from engine import (
     TICK_SECONDS,
     Animator,
+    Bar,
     Character,
     Config,
     Emitter,
@@ -25,7 +26,6 @@ from engine import (
     World,
 )
 from engine.config.values import Positive
-from engine.ui.widgets import Bar
 from game.deeds import Deed, ease, toward, wait
 
 ANKLE_DEEP, WAIST_DEEP = 0.08, 0.6

@@ -1,10 +1,21 @@
 """The title screen, the `settings` component, and the only code that touches the player's own files."""
 
-from engine import Config, DataError, Entity, Event, Follow, Phase, Registry, Sounds, UserSettings, World
+from engine import (
+    Config,
+    DataError,
+    Entity,
+    Event,
+    Follow,
+    Menu,
+    Phase,
+    Registry,
+    RenderSettings,
+    Sounds,
+    Text,
+    UserSettings,
+    World,
+)
 from engine.config.values import Boolean
-from engine.ui.menus.menu import Menu
-from engine.ui.widgets import Text
-from engine.visuals.quality import RenderSettings
 
 GAME, SLOT = "lanterns", "beacon"
 HOLD_TO_BEGIN = 20

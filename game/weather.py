@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from engine import Config, Entity, Phase, Registry, World
-from engine.visuals.environment import Environment
+from engine import Config, Entity, Environment, Phase, Registry, World
 
 
 class WeatherConfig(Config):
