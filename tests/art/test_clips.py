@@ -14,7 +14,7 @@ GROUND_VELOCITY = {
     "walk_left": (1.5, 0, 0),
     "walk_right": (-1.5, 0, 0),
 }
-STANDING = ["idle", "land", "carry", "aim", "flinch", "wave"]
+STANDING = ["idle", "land", "carry", "aim", "flinch", "wave", "dig"]
 
 
 def ticks(clip, rate=60):
@@ -66,7 +66,9 @@ def test_the_engine_measures_the_authored_speed(hero, name):
     assert measured.speed == pytest.approx(np.linalg.norm(GROUND_VELOCITY[name]), rel=0.02)
 
 
-@pytest.mark.parametrize("name", [*GROUND_VELOCITY, "idle", "fall", "carry", "aim", "flinch", "wave"])
+@pytest.mark.parametrize(
+    "name", [*GROUND_VELOCITY, "idle", "fall", "carry", "aim", "flinch", "wave", "climb", "dig", "cheer"]
+)
 def test_a_clip_ends_where_it_began(hero, name):
     assert_allclose(joints_at(hero, name, 1), joints_at(hero, name, 0), atol=3e-4)
     assert np.abs(joints_at(hero, name, 0.3) - joints_at(hero, name, 0)).max() > 0.02
@@ -92,3 +94,19 @@ def test_each_arm_swings_against_its_leg(hero, name):
 def test_the_lantern_hangs_plumb(hero, name):
     up = joints_at(hero, name, 0.4)[hero.find_node("lantern"), :3, 1]
     assert up[1] > np.cos(np.radians(8))
+
+
+def test_the_climber_holds_still_on_the_wall_and_stays_out_of_it(hero):
+    clip, ends = hero.find_clip("climb"), ["left_hand", "right_hand", "left_foot", "right_foot"]
+    paths = hero.trace(clip, ticks(clip), [hero.find_node(joint) for joint in ends])[..., :3, 3]
+    assert np.ptp(paths, axis=0).max() < 0.005
+    assert (paths[0, :2, 1] > 1.5).all()
+    assert max(hero.pose(clip, time).all_vertices()[:, 2].max() for time in ticks(clip, 5)) == pytest.approx(
+        0.35, abs=0.04
+    )
+
+
+def test_the_digging_hand_goes_overhead_then_strikes_ahead(hero):
+    wound, struck = (hero.pose("dig", time).matrices[hero.find_node("right_hand"), :3, 3] for time in (0.18, 0.3))
+    assert wound[1] > 1.5 > 1.2 > struck[1]
+    assert struck[2] > 0.4

@@ -53,7 +53,7 @@ def sway(motion: Motion) -> Motion:
         spot = vectors(sign * (0.19 - 0.17 * free), 0.06 * np.sin(np.pi * free) ** 2, -0.14 * free)
         motion.feet[side] = motion.standing(side, spot, 14 * sign, 42 * free)
         motion.turn(f"{side}_shoulder", roll=14 * sign)
-        motion.reach(side, motion.place("chest", vectors(0.29 * sign + 0.11 * later, 0.52 - 0.05 * sign * later, 0.12)))
+        motion.reach(side, motion.place("chest", vectors(0.33 * sign + 0.1 * later, 0.49 - 0.06 * sign * later, 0.15)))
         motion.hand(side, tilt=-18 * sign * motion.wave(2, 0.1), twist=-20)
     return motion
 

@@ -31,10 +31,11 @@ def climb(skeleton: Skeleton) -> Motion:
     motion.turn("scarf", 6 + 3 * shift)
     still = np.zeros_like(shift)
     for side, sign in rig.SIDES.items():
-        motion.feet[side] = Foot(vectors(0.21 * sign, 0.27 + 0.04 * sign, WALL - 0.14 + still), still, 55 * sign, still)
+        motion.feet[side] = Foot(vectors(0.21 * sign, 0.27 + 0.04 * sign, WALL - 0.15 + still), still, 55 * sign, still)
         motion.turn(f"{side}_shoulder", roll=18 * sign)
-        motion.reach(side, (0.25 * sign, 1.58 - 0.02 * sign, WALL - 0.06), elbow=(1, -0.8, 0))
+        motion.reach(side, (0.25 * sign, 1.58 - 0.02 * sign, WALL - 0.09), elbow=(1, -0.8, 0))
         motion.hand(side, grip=0.45, twist=-55)
+        motion.turn(f"{side}_hand", roll=28 * sign)
     return motion
 
 

@@ -1,6 +1,5 @@
 """Turns authored curves into a clip: angles for the trunk and arms, and paths for the hips and feet, met by IK."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +10,7 @@ from engine.core.arrays import Floats
 from tools.art.figure import rig
 from tools.art.gltf import Clip, Skeleton
 from tools.art.shapes import vectors
+from tools.art.timeline import Timeline
 
 _STRAIGHTEST = 0.998
 """The share of its length to which a leg extends; nearer to 1, the knee snaps."""
@@ -27,35 +27,17 @@ class Foot:
     """How far the toes bend up."""
 
 
-class Motion:
-    """A clip being authored. Every value is a number, or an array with one for each of `times`."""
+class Motion(Timeline):
+    """A person's clip being authored."""
 
     def __init__(self, skeleton: Skeleton, seconds: float, rate: int = 30) -> None:
-        self.skeleton = skeleton
-        self.times = np.linspace(0, seconds, round(seconds * rate) + 1)
-        self.phase = self.times / seconds
+        super().__init__(skeleton, seconds, rate)
         self.travel: Floats = np.zeros((len(self.times), 3))
         """Of the root."""
         self.hips = np.zeros((len(self.times), 3))
         """From their place at rest."""
         self.feet: dict[str, Foot] = {}
         self.stand()
-        self._angles: dict[str, Floats] = defaultdict(lambda: np.zeros((len(self.times), 3)))
-
-    def wave(self, cycles: int = 1, peak: float = 0.0) -> Floats:
-        """A cosine that fits the clip `cycles` times and is highest at the phase `peak`."""
-        return np.cos(2 * np.pi * cycles * (self.phase - peak))
-
-    def keys(self, *pairs: tuple[float, float]) -> Floats:
-        """A curve through (phase, value) pairs that starts and ends at rest and never overshoots."""
-        from scipy.interpolate import PchipInterpolator
-
-        padded = [(pairs[0][0] - 1, pairs[0][1]), *pairs, (pairs[-1][0] + 1, pairs[-1][1])]
-        return np.asarray(PchipInterpolator(*zip(*padded, strict=True))(self.phase))
-
-    def turn(self, joint: str, pitch: ArrayLike = 0, yaw: ArrayLike = 0, roll: ArrayLike = 0) -> None:
-        """Adds degrees: pitch tips an upright joint forward, yaw turns it left, roll tips it right."""
-        self._angles[joint] += vectors(pitch, yaw, roll)
 
     def arm(
         self, side: str, swing: ArrayLike = 0, out: ArrayLike = 0, elbow: ArrayLike = 0, twist: ArrayLike = 0

@@ -42,9 +42,9 @@ def point(skeleton: Skeleton) -> Motion:
     look = motion.keys((0, 0), (0.18, 1), (0.56, 1), (0.72, 0))
     motion.hips[:, 2] += 0.02 * held
     motion.turn("spine", -2 * held, -6 * held, -3 * held)
-    motion.turn("head", -7 * look, 6 * held - 32 * look)
+    motion.turn("head", -7 * look, 6 * held - 38 * look)
     motion.turn("right_shoulder", roll=-8 * held)
-    motion.arm("right", swing=100 * held, out=14 * held, elbow=75 * gather - 10 * held)
+    motion.arm("right", swing=94 * held, out=30 * held, elbow=75 * gather - 16 * held)
     motion.hand("right", grip=-0.3 * held, tilt=-8 * held, twist=20 * held)
     motion.arm("left", swing=-10 * held, elbow=22 * held)
     return motion

@@ -76,7 +76,7 @@ def body() -> Mesh:
 def _skin() -> Mesh:
     points = _flank()
     index = np.arange(points[..., 0].size).reshape(points.shape[:2])
-    strips = bands(*index.shape)[:, :-2]
+    strips = bands(len(_SECTIONS), len(_AROUND))[:, :-2]
     order, white = np.arange(strips.shape[1]), _SECTIONS[:-1, 5:]
     whites = np.where(white < 0, order % 2 == 0, order < white)  # -1 makes a zigzag
     kept = np.ones(whites.shape, bool)

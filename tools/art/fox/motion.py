@@ -1,6 +1,5 @@
 """The fox's clips: curves for the spine and tail, and paths for the paws, met by IK."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -13,6 +12,7 @@ from engine.core.arrays import Floats
 from tools.art.fox import rig
 from tools.art.gltf import Clip, Skeleton
 from tools.art.shapes import bump, ramp, vectors
+from tools.art.timeline import Timeline
 
 
 @dataclass(frozen=True)
@@ -32,21 +32,14 @@ TROT = Gait(speed=1.2, seconds=0.5, stance=0.47, landings=(0, 0.5, 0.5, 0), lift
 GALLOP = Gait(speed=5.0, seconds=0.4, stance=0.15, landings=(0, 0.125, 0.625, 0.5), lift=0.15, overreach=0.13)
 
 
-class Motion:
-    """A clip being authored. Values are numbers, or arrays with one for each frame; angles are degrees."""
+class Motion(Timeline):
+    """A fox's clip being authored. A positive pitch dips the nose, and lifts the tail."""
 
     def __init__(self, skeleton: Skeleton, seconds: float, rate: int) -> None:
-        self.skeleton = skeleton
-        self.times = np.linspace(0, seconds, round(seconds * rate) + 1)
-        self.phase = self.times / seconds
+        super().__init__(skeleton, seconds, rate)
         self.offsets = {joint: np.tile(skeleton.offset(joint), (len(self.times), 1)) for joint in skeleton.parents}
         self.toes = {leg: skeleton.positions[f"{leg}_foot"] + rig.TOE for leg in rig.LEGS}
         self.rolls = {leg: np.zeros_like(self.times) for leg in rig.LEGS}
-        self._angles: dict[str, Floats] = defaultdict(lambda: np.zeros((len(self.times), 3)))
-
-    def turn(self, joint: str, pitch: ArrayLike = 0, yaw: ArrayLike = 0, roll: ArrayLike = 0) -> None:
-        """A positive pitch dips the nose, and lifts the tail."""
-        self._angles[joint] += vectors(pitch, yaw, roll)
 
     def lay(self, joints: Sequence[str], directions: ArrayLike) -> None:
         """Points each bone of a chain along a direction in model space, without rolling it."""
@@ -55,9 +48,6 @@ class Motion:
             overall = rotations.multiply(rotations.facing(direction), rotations.inverse(bone))
             _, parent = self._overall(self.skeleton.parents[joint])
             self._angles[joint] = rotations.to_euler(rotations.multiply(rotations.inverse(parent), overall))
-
-    def wave(self, cycles: int = 1, peak: float = 0.0) -> Floats:
-        return np.cos(2 * np.pi * cycles * (self.phase - peak))
 
     def bake(self, name: str) -> Clip:
         local = {joint: rotations.from_euler(self._angles[joint]) for joint in self.skeleton.parents}
@@ -136,9 +126,9 @@ def run(skeleton: Skeleton) -> Motion:
         motion.turn(ear, -32 + 7 * motion.wave(1, 0.3))
     for leg, landing in zip(rig.LEGS[2:], GALLOP.landings[2:], strict=True):
         since = (motion.phase - landing) % 1
-        trailing = ramp(since, 0.17, 0.42) * ramp(since, 0.78, 0.42)
-        motion.toes[leg] += np.outer(trailing, (0, 0.07, -0.2))
-        motion.rolls[leg] += 55 * trailing
+        trailing = ramp(since, 0.17, 0.38) * ramp(since, 0.72, 0.38)
+        motion.toes[leg] += np.outer(trailing, (0, 0.02, -0.19))
+        motion.rolls[leg] += 45 * trailing
     motion.turn("tail_1", 15 * arch)
     _swish(motion, pitch=(28, 4, -10, -14, -8), yaw=1.5, nod=7)
     return motion
@@ -154,7 +144,7 @@ def sit(skeleton: Skeleton) -> Motion:
         motion.toes[f"front_{side}"] = np.array([0.042 * sign, 0, 0.19])
         motion.toes[f"hind_{side}"] = np.array([0.1 * sign, 0, 0.1])
         motion.offsets[f"hind_{side}_upper"] += (0.026 * sign, -0.012, 0.145)  # up the flank, as a folded knee would be
-    motion.lay(rig.TAIL, [(0.5, 0.15, -0.85), (1, 0.2, -0.1), (0.6, 0.05, 0.8), (0.05, 0, 1)])
+    motion.lay(rig.TAIL, [(0.5, 0.3, -0.85), (1, 0.12, -0.1), (0.6, 0, 0.8), (0.05, 0, 1)])
     motion.turn("tail_5", 10 * motion.wave(3) - 10, -25)
     return motion
 

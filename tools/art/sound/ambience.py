@@ -25,7 +25,7 @@ def wind(rng: Generator) -> Floats:
     t = clock(5)
     gust = np.tanh(0.6 * noise(rng, t, 0.1, 0.55))
     rush = swept(rng, t, 380 * 2 ** (0.55 * gust), 0.8) * (1 + 0.25 * gust)
-    return rush + 0.7 * noise(rng, t, 50, 160) + 0.1 * noise(rng, t, 1000, 3500) * (1 + 0.5 * gust)
+    return np.asarray(rush + 0.7 * noise(rng, t, 50, 160) + 0.1 * noise(rng, t, 1000, 3500) * (1 + 0.5 * gust))
 
 
 def water(rng: Generator) -> Floats:

@@ -39,7 +39,7 @@ def whistle(rng: Generator, hertz: float, seconds: float, attack: float = 0.02) 
     bend = 0.005 * np.sin(2 * np.pi * 5.3 * t) * ramp(t, 0.15, 0.5) - 0.02 * np.exp(-t / 0.015)
     breath = noise(rng, t, hertz, 3 * hertz) * (0.015 + 0.07 * np.exp(-t / 0.03))
     held = ramp(t, 0, attack) * ramp(t, t[-1], t[-1] - 2.5 * attack) * (0.75 + 0.25 * np.exp(-t / 0.15))
-    return (tone(hertz * (1 + bend), (1, 0.22, 0.16, 0.04, 0.02)) + breath) * held
+    return np.asarray((tone(hertz * (1 + bend), (1, 0.22, 0.16, 0.04, 0.02)) + breath) * held)
 
 
 def drum(rng: Generator, hertz: float, ring: float) -> Floats:

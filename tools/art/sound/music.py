@@ -41,7 +41,7 @@ def dusk(rng: Generator) -> Floats:
     """A slow air in D Dorian, on a harp over a drone. A low whistle joins for its second half."""
     quaver, chords = 1 / 3, _chords(_AIR_CHORDS)
     seconds = len(chords) * _QUAVERS * quaver
-    track = 0.07 * _drone(seconds)
+    track = 0.09 * _drone(seconds)
     for start, hertz, length in _notes(_AIR):
         weight = 1 if start % _QUAVERS == 0 else rng.uniform(0.68, 0.85)
         add(track, weight * pluck(hertz, 0.45 + 0.1 * length, 0.8), start * quaver + rng.uniform(0.005, 0.025))
@@ -55,7 +55,7 @@ def dusk(rng: Generator) -> Floats:
                 weight * pluck(chord[string], 0.75, 0.35),
                 (bar * _QUAVERS + step) * quaver + rng.uniform(0.005, 0.02),
             )
-    return in_a_room(rng, track, wet=0.5, decay=0.42)
+    return in_a_room(rng, track, wet=0.45, decay=0.42)
 
 
 def dance(rng: Generator) -> Floats:
@@ -83,7 +83,7 @@ def dance(rng: Generator) -> Floats:
                 add(track, 0.17 * pluck(hertz, 0.14, 1.0), lilted(step) + 0.008 * index)
         if within == 3 or bar >= len(chords) / 2:
             add(track, (0.1 if within == 3 else 0.035) * jingles(rng), lilted(step))
-    return in_a_room(rng, track, wet=0.25, decay=0.2)
+    return in_a_room(rng, track, wet=0.3, decay=0.2)
 
 
 def _notes(tune: str) -> Iterator[tuple[int, float, int]]:

@@ -69,12 +69,14 @@ def add(track: Floats, sound: Floats, at: float) -> None:
 
 
 def in_a_room(rng: Generator, sound: Floats, wet: float, decay: float) -> Floats:
-    """With echoes that die away, the high ones first."""
+    """With echoes that die away, the high ones first. `wet` is their level where they are strongest."""
     t = np.arange(len(sound)) / RATE
     echoes = noise(rng, t, 150, 1200) * struck(t, decay, 0.03, 0.015) + noise(rng, t, 1200, 4500) * struck(
         t, decay / 2, 0.02, 0.015
     )
-    return sound + wet * np.fft.irfft(np.fft.rfft(sound) * np.fft.rfft(echoes / np.linalg.norm(echoes)), len(sound))
+    response = np.fft.rfft(echoes)
+    response /= np.percentile(np.abs(response), 96)  # any louder, and echoes would cancel some notes and double others
+    return sound + wet * np.fft.irfft(np.fft.rfft(sound) * response, len(sound))
 
 
 def wav(sound: Floats, decibels: float) -> bytes:
