@@ -10,6 +10,7 @@ from engine.atmosphere.air import Air
 from engine.atmosphere.fog_volume import FogVolume
 from engine.atmosphere.water import Water
 from engine.audio.sounds import Sounds
+from engine.audio.source import SoundSource
 from engine.camera.camera import Camera
 from engine.camera.follow import Follow
 from engine.config.schema import Config
@@ -22,20 +23,24 @@ from engine.ecs.transform import Transform
 from engine.ecs.world import Entity, World
 from engine.gameplay.cues import Cue
 from engine.navigation.agent import Agent
+from engine.navigation.paths import Navigation
 from engine.particles.emitter import Emitter
 from engine.physics.character import Character
+from engine.physics.collider import Collider
 from engine.physics.player import Player
 from engine.physics.queries import Solids
+from engine.physics.trigger import Trigger
 from engine.scene.recorder import Recorder
 from engine.scene.replay import DivergedError, Replay
 from engine.scene.simulation import Simulation
 from engine.scene.userdata import UserSettings
 from engine.terrain.terrain import Terrain
+from engine.ui.dialogue import Dialogue
 from engine.ui.element import Hud
 from engine.ui.markers import Marker
 from engine.ui.menus.menu import Menu
 from engine.ui.prompt import Prompt
-from engine.ui.widgets import Bar, Text
+from engine.ui.widgets import Bar, Hints, Image, Panel, Text
 from engine.visuals.environment import Environment
 from engine.visuals.light import Light
 from engine.visuals.material import Material
@@ -50,10 +55,12 @@ __all__ = [
     "Bar",
     "Camera",
     "Character",
+    "Collider",
     "Config",
     "Cue",
     "DataError",
     "DataWarning",
+    "Dialogue",
     "DivergedError",
     "Emitter",
     "Entity",
@@ -62,11 +69,15 @@ __all__ = [
     "Face",
     "FogVolume",
     "Follow",
+    "Hints",
     "Hud",
+    "Image",
     "Light",
     "Marker",
     "Material",
     "Menu",
+    "Navigation",
+    "Panel",
     "Phase",
     "Player",
     "Prompt",
@@ -76,11 +87,13 @@ __all__ = [
     "Replay",
     "Simulation",
     "Solids",
+    "SoundSource",
     "Sounds",
     "Tags",
     "Terrain",
     "Text",
     "Transform",
+    "Trigger",
     "UserSettings",
     "Voxels",
     "Water",

@@ -3,6 +3,7 @@ import os
 # Before Numba is imported: under test, a kernel that strays out of bounds raises instead of corrupting memory.
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -13,3 +14,8 @@ settings.load_profile("seeded")
 
 def pytest_configure(config):
     config.addinivalue_line("filterwarnings", "error::engine.DataWarning")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _away_from_the_players_saves(tmp_path_factory):
+    os.environ["FELLWALK_USER_DATA"] = str(tmp_path_factory.mktemp("user-data"))

@@ -3,18 +3,17 @@
 import sys
 from argparse import Namespace
 from contextlib import ExitStack
-from pathlib import Path
 
 from engine import Recorder, Simulation
 from engine.app.pictures import write_shot
 from engine.app.play import has_display, play, walk_to_picture
-from tools.cli.graphics import needs_graphics
+from tools.cli.graphics import fallback_picture, needs_graphics
 from tools.cli.scenes import compile_progress, load_scene, scratch_user_data, ticks_to_run
-
-FALLBACK_PICTURE = Path("fellwalk.png")
+from tools.cli.warm_up import compiling_in_parallel
 
 
 @needs_graphics()
+@compiling_in_parallel()
 def run(arguments: Namespace) -> int:
     if arguments.quality:  # as an override, it lasts through a change of scene
         arguments.set.append(f"render.quality={arguments.quality}")
@@ -35,16 +34,10 @@ def run(arguments: Namespace) -> int:
 
 
 def _draw_instead(simulation: Simulation, arguments: Namespace) -> None:
-    subject, path = "the replay's end" if arguments.replay else "a short walk", _unused(FALLBACK_PICTURE).resolve()
+    subject, path = "the replay's end" if arguments.replay else "a short walk", fallback_picture()
     print(f"There is no display to open a window on. Drawing {subject} to a picture.", file=sys.stderr)
     if arguments.replay:
         write_shot(simulation, path, ticks_to_run(arguments, None, 0))
     else:
         walk_to_picture(simulation, path)
     print(path)
-
-
-def _unused(path: Path) -> Path:
-    """Nobody asked for this file, so it must not replace one."""
-    numbered = (path.with_stem(f"{path.stem}-{number}") for number in range(2, sys.maxsize))
-    return next(name for name in numbered if not name.exists()) if path.exists() else path

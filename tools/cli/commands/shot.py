@@ -5,12 +5,14 @@ from argparse import Namespace
 from engine.app.pictures import write_shot
 from tools.cli.graphics import needs_graphics
 from tools.cli.scenes import compile_progress, load_scene, scratch_user_data, ticks_to_run
+from tools.cli.warm_up import compiling_in_parallel
 
 STILL_TICKS, STILL_SIZE = 1, (1280, 720)
 GIF_TICKS, GIF_SIZE = 180, (640, 360)
 
 
 @needs_graphics()
+@compiling_in_parallel()
 def run(arguments: Namespace) -> int:
     ticks, size = (GIF_TICKS, GIF_SIZE) if arguments.out.suffix.lower() == ".gif" else (STILL_TICKS, STILL_SIZE)
     with compile_progress(), scratch_user_data():

@@ -7,8 +7,7 @@ from engine.app.pictures import save_picture
 from engine.app.play import has_display, play
 from engine.viewer.filmstrip import draw_filmstrip
 from engine.viewer.scene import load_viewer
-from tools.cli.commands.play import FALLBACK_PICTURE, _unused
-from tools.cli.graphics import needs_graphics
+from tools.cli.graphics import fallback_picture, needs_graphics
 from tools.cli.scenes import compile_progress
 
 
@@ -22,7 +21,7 @@ def run(arguments: Namespace) -> int:
         filmstrip = draw_filmstrip(*shown)
     if path is None:
         print("There is no display to open a window on. Drawing a filmstrip to a picture.", file=sys.stderr)
-        path = _unused(FALLBACK_PICTURE).resolve()
+        path = fallback_picture()
     save_picture(filmstrip, path)
     print(path)
     return 0

@@ -1,0 +1,7 @@
+# Run by a spare core on first start, to compile the graph, foot and face kernels.
+version: 1
+entities:
+  hero:
+    model: ../models/hero.glb
+    face: {}
+    animator: {graph: {root: idle, ik: [{feet: auto}]}}

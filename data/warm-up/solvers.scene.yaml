@@ -1,0 +1,15 @@
+# Run by a spare core on first start, to compile the IK and socket kernels.
+version: 1
+entities:
+  hero:
+    model: ../models/hero.glb
+    animator:
+      graph:
+        ik:
+          - {jacobian: [hips, left_hand], target: lamp}
+          - {fabrik: [hips, head], target: lamp}
+          - {ccd: [hips, head], target: lamp}
+          - {look_at: auto, target: lamp}
+          - {two_bone: [left_upper_arm, left_hand], target: lamp}
+  lamp:
+    socket: {entity: hero, joint: right_hand}

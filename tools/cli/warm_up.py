@@ -1,0 +1,54 @@
+"""On a first start, spare cores compile kernels too. Each runs a small scene, and leaves what it built in the cache."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from engine.core.kernel import on_compile
+from game.paths import DATA
+
+_SCENES = ("animation", "solvers", "effects")
+"""In the order in which a loading scene can best spare them."""
+_COLD = 3
+"""Kernels that compile before it is plain that the cache is empty, and not just short of one."""
+
+
+@contextmanager
+def compiling_in_parallel() -> Iterator[None]:
+    workers: list[subprocess.Popen[bytes]] = []
+    compiled = 0
+
+    def notice(_: str) -> None:
+        nonlocal compiled
+        compiled += 1
+        if compiled == _COLD:
+            count = min(_cores() - 1, len(_SCENES))
+            workers.extend(_start(_SCENES[first::count]) for first in range(count))
+
+    try:
+        with on_compile(notice):
+            yield
+    finally:
+        for worker in workers:
+            worker.kill()  # safe: Numba writes each file of its cache under another name first
+            worker.wait()
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _start(scenes: tuple[str, ...]) -> "subprocess.Popen[bytes]":
+    quiet = subprocess.DEVNULL
+    command = [sys.executable, "-m", __name__, *scenes]
+    return subprocess.Popen(command, cwd=Path(__file__).parents[2], stdin=quiet, stdout=quiet, stderr=quiet)
+
+
+if __name__ == "__main__":
+    from engine import Simulation
+
+    for name in sys.argv[1:]:
+        Simulation.load(DATA / "warm-up" / f"{name}.scene.yaml").step(2)
