@@ -1,7 +1,7 @@
 """The vertical part of a character's move: floors, ceilings and steps."""
 
 import math
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from engine.terrain.surface import Ground
 Footing: TypeAlias = tuple[Vec, int, Vec, float, int]
 """Where the feet end, what they found there, its normal and height, and its body's row."""
 
-AIR, FLOOR, STEEP, CEILING = range(4)
+AIR, FLOOR, STEEP, CEILING = cast(list[int], np.arange(4, dtype=np.int64))
 GLANCING = 0.2
 """In the air, it slips past a surface whose normal is less upright than this."""
 LEDGE_GRIP = 0.5
@@ -73,7 +73,7 @@ def settle(ground: Ground, view: BodyView | None, body: Record, feet: Vec, rise:
             aside = vec.scale(vec.unit(level(slant), vec.ZERO), min(needed, leeway) + SKIN)
     feet = feet[0], max(goal, floor), feet[2]
     found = AIR if floor < goal else STEEP if is_slippery(ground, body, feet, normal) else FLOOR
-    return feet, found, normal, floor, np.int64(NO_BODY)
+    return feet, found, normal, floor, NO_BODY
 
 
 @part
@@ -86,7 +86,7 @@ def step_up(ground: Ground, view: BodyView, body: Record, feet: Vec, step: Vec, 
         footing = settle(ground, view, body, ahead, feet[1] - ahead[1] - SNAP, 0.0)
         if footing[3] <= top + SKIN:
             return footing
-    return feet, np.int64(AIR), vec.Y, top, np.int64(NO_BODY)
+    return feet, AIR, vec.Y, top, NO_BODY
 
 
 @part

@@ -128,7 +128,7 @@ class Solids:
         buried = np.full(len(starts), _MISS)
         self._cast_at_voxels(chosen, starts, ways, _NO_REACH, buried)
         buried["distance"][buried["hit"]] = -radius
-        found = [(buried, each)]
+        found: list[tuple[Records, Ints]] = [(buried, each)]
         if ground := self._ground(chosen):
             for row in np.flatnonzero(ground.patches["alive"]):
                 found.append((np.full(len(starts), _MISS), each))
@@ -136,7 +136,8 @@ class Solids:
                 sweep_at_ground(alone, half, radius, starts, ways, _NO_REACH, found[-1][0])
         if view := self.view(chosen):
             found.append(_overlap_bodies(view, chosen, half, radius, starts))
-        return _one_for_each_entity(*map(np.concatenate, zip(*found, strict=True)), len(starts))
+        hits, queries = map(np.concatenate, zip(*found, strict=True))
+        return _one_for_each_entity(hits, queries, len(starts))
 
     def ground_height(self, x: ArrayLike, z: ArrayLike) -> Any:
         """Of the highest terrain there or, off every map, of the nearest edge. With no terrain it is -inf."""

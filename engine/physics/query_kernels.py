@@ -5,8 +5,6 @@ Each improves on the hits that it is given. A query is a row of origins, directi
 
 import math
 
-import numpy as np
-
 from engine.core import vec
 from engine.core.arrays import Floats, Ints, Record, Records
 from engine.core.kernel import kernel, part
@@ -87,7 +85,7 @@ def overlap_bodies(
     """Returns how many overlaps there are, and writes as many as there is room for."""
     count = 0
     for i in range(len(centres)):
-        capsule, leaf = (vec.load(centres[i]), half, radius), np.int64(DONE)
+        capsule, leaf = (vec.load(centres[i]), half, radius), DONE
         while vec.is_finite(capsule[0]):
             leaf = next_body(view.tree, leaf, capsule, vec.ZERO, 0.0)
             if leaf == DONE:

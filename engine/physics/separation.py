@@ -10,7 +10,7 @@ from engine.core.kernel import kernel, part
 from engine.core.vec import Vec
 from engine.physics.body_kernels import UPRIGHT
 from engine.physics.contact import level
-from engine.physics.tree import DONE, next_leaf
+from engine.physics.tree import DONE, START, next_leaf
 
 PARTING_SPEED = 4.0
 """Metres a second at which those that overlap move apart, at most."""
@@ -62,9 +62,9 @@ def keep_apart(characters: Records, bodies: Records, tree: Records, seconds: flo
             continue
         stride, half = vec.length(level(vec.load(own.motion))) * seconds, own.height * 0.5
         middle, reach = vec.along(vec.load(own.feet), vec.Y, half), own.radius + stride + longest
-        held, parted, leaf = vec.ZERO, vec.ZERO, np.int64(DONE)
+        held, parted, leaf = vec.ZERO, vec.ZERO, DONE
         while True:
-            leaf = next_leaf(tree, np.int64(0), len(tree) // 2, leaf, middle, vec.ZERO, (reach, half * 0.9, reach), 0.0)
+            leaf = next_leaf(tree, START, len(tree) // 2, leaf, middle, vec.ZERO, (reach, half * 0.9, reach), 0.0)
             if leaf == DONE:
                 break
             body = bodies[tree[leaf].item]

@@ -1,7 +1,7 @@
 """An upright capsule swept through the bodies. Every query, and every move of a character, comes down to this."""
 
 import math
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 import numpy as np
 
@@ -12,18 +12,18 @@ from engine.core.vec import Vec
 from engine.physics.body_kernels import MESH, POSTS, BodyView, axes_of, is_chosen
 from engine.physics.convex import TRIANGLE, Capsule, Piece, sweep_piece
 from engine.physics.layers import Filter
-from engine.physics.tree import DONE, next_leaf
+from engine.physics.tree import DONE, START, next_leaf
 
 Contact: TypeAlias = tuple[float, Vec, Vec, int]
 """Distance, normal, point and the body's row. The distance is inf for a miss, and minus the depth for an overlap."""
 
-NO_BODY = -1
+NO_BODY = cast(int, np.int64(-1))
 
 
 @part
 def next_body(tree: Records, leaf: int, capsule: Capsule, direction: Vec, reach: float) -> int:
     centre, half, radius = capsule
-    return next_leaf(tree, np.int64(0), len(tree) // 2, leaf, centre, direction, (radius, half + radius, radius), reach)
+    return next_leaf(tree, START, len(tree) // 2, leaf, centre, direction, (radius, half + radius, radius), reach)
 
 
 @part
@@ -62,7 +62,7 @@ def sweep_body(
         (radius + half * abs(axes[1][1])) / abs(body.scale[1]),
         (radius + half * abs(axes[2][1])) / abs(body.scale[2]),
     )
-    best, leaf = (math.inf, vec.Y, vec.ZERO), np.int64(DONE)
+    best, leaf = (math.inf, vec.Y, vec.ZERO), DONE
     while True:
         if body.kind == MESH or body.kind == POSTS:
             leaf = next_leaf(view.nodes, body.first, body.leaves, leaf, start, rate, pad, min(reach, max(best[0], 0.0)))
@@ -87,7 +87,7 @@ def sweep(
     view: BodyView, chosen: Filter, capsule: Capsule, direction: Vec, reach: float, may_leave: np.bool_
 ) -> Contact:
     """The first body that the capsule touches along a unit `direction`, or the one that it is deepest in."""
-    best, leaf = (math.inf, vec.Y, vec.ZERO, np.int64(NO_BODY)), np.int64(DONE)
+    best, leaf = (math.inf, vec.Y, vec.ZERO, NO_BODY), DONE
     while True:
         leaf = next_body(view.tree, leaf, capsule, direction, min(reach, max(best[0], 0.0)))
         if leaf == DONE:

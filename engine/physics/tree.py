@@ -4,6 +4,8 @@ It is a complete binary tree in an array. Node 1 is the root, node i has the chi
 those are nodes n to 2n - 1. So it needs no links, and a search needs no stack.
 """
 
+from typing import cast
+
 import numpy as np
 
 from engine.core import vec
@@ -14,7 +16,9 @@ from engine.core.vec import Vec
 NODE = record(low="3f8", high="3f8", item="i8")
 FAR = 1e30
 NO_ITEM = -1
-DONE = 0
+START = cast(int, np.int64(0))
+"""Where a tree begins if it has its array to itself. Numba would compile a kernel afresh for a plain `int`."""
+DONE = cast(int, np.int64(0))
 """The node that a search starts from, and ends with."""
 
 
@@ -50,7 +54,7 @@ def _median_order(points: Floats, size: int) -> Ints:
         longest = (np.fmax.reduce(placed, axis=2) - np.fmin.reduce(placed, axis=2)).argmax(axis=0)
         size //= 2
         groups[:] = groups[each[:, None], placed[longest, each].argpartition(size, axis=1)]
-    return order[order < count]
+    return np.asarray(order[order < count])
 
 
 @part

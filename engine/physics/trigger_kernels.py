@@ -4,15 +4,13 @@ Two rounded boxes overlap if the offset between their centres is within their ro
 axes, each scaled from -1 to 1. A seventh, half of their relative travel, makes that a test of the whole tick.
 """
 
-import numpy as np
-
 from engine.core import vec
 from engine.core.arrays import Floats, Ints, Record, Records, record
 from engine.core.kernel import kernel, part
 from engine.core.vec import Vec
 from engine.physics.body_kernels import axes_of
 from engine.physics.layers import TRIGGERS, TRUNKS, VOXELS
-from engine.physics.tree import DONE, next_leaf
+from engine.physics.tree import DONE, START, next_leaf
 
 WATCH = record(alive=bool, body="i8", layers="i8")
 INSIDE, PASSING, AWAY = range(3)
@@ -44,16 +42,16 @@ def _is_within(offset: Vec, spans: Floats, reach: float) -> bool:
 
 
 @part
-def _lay_out(body: Record, spans: Floats, first: int) -> None:
+def _lay_out(body: Record, spans: Floats) -> None:
     axes = axes_of(body)
     for axis in range(3):
-        vec.store(spans[first + axis], vec.scale(axes[axis], body.extent[axis]))
+        vec.store(spans[axis], vec.scale(axes[axis], body.extent[axis]))
 
 
 @part
 def _visit(trigger: Record, other: Record, spans: Floats) -> int:
-    _lay_out(trigger, spans, np.int64(0))
-    _lay_out(other, spans, np.int64(3))
+    _lay_out(trigger, spans)
+    _lay_out(other, spans[3:])
     offset, back, margin = vec.sub(vec.load(trigger.centre), vec.load(other.centre)), vec.ZERO, INSIDE_WITHIN
     for visit in range(INSIDE, AWAY):
         vec.store(spans[6], back)
@@ -70,11 +68,11 @@ def find_visitors(watches: Records, bodies: Records, tree: Records, spans: Float
     for row in range(len(watches)):
         if not watches[row].alive or bodies[watches[row].body].layers == 0:
             continue
-        trigger, leaf = bodies[watches[row].body], np.int64(DONE)
+        trigger, leaf = bodies[watches[row].body], DONE
         middle = vec.lerp(vec.load(trigger.low), vec.load(trigger.high), 0.5)
         pad = vec.along(vec.sub(vec.load(trigger.high), middle), (1.0, 1.0, 1.0), INSIDE_WITHIN)
         while True:
-            leaf = next_leaf(tree, np.int64(0), len(tree) // 2, leaf, middle, vec.ZERO, pad, 0.0)
+            leaf = next_leaf(tree, START, len(tree) // 2, leaf, middle, vec.ZERO, pad, 0.0)
             if leaf == DONE:
                 break
             other = bodies[tree[leaf].item]
