@@ -2,10 +2,10 @@
 
 import sys
 
-from tools.bootstrap import run_where_installed
+from tools.bootstrap import extras_for, run_where_installed
 
 if __name__ == "__main__":
-    run_where_installed([__file__, *sys.argv[1:]], extras=["bench"] if sys.argv[1:2] == ["bench"] else [])
+    run_where_installed([__file__, *sys.argv[1:]], *extras_for(sys.argv[1:]))
 
     from tools.cli.main import main
 

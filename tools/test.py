@@ -7,7 +7,7 @@ from tools.bootstrap import ROOT, run_where_installed
 
 if __name__ == "__main__":
     os.chdir(ROOT)
-    run_where_installed(["-m", "tools.test", *sys.argv[1:]], extras=["dev", "compressed"])
+    run_where_installed(["-m", "tools.test", *sys.argv[1:]], extras=["dev", "compressed"], optional=["inspector"])
 
     import pytest
 
