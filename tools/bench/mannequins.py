@@ -45,7 +45,7 @@ GRAPH = {
 }
 
 
-def mannequin_crowd(model: Path, count: int, **others: Any) -> Simulation:
+def mannequin_crowd(model: Path, count: int, settings: dict[str, Any] | None = None, **others: Any) -> Simulation:
     """Wanderers that never wait, on rolling hills with knolls too steep to climb."""
     side = math.ceil(math.sqrt(count))
     size = side * SPACING + 40
@@ -62,7 +62,7 @@ def mannequin_crowd(model: Path, count: int, **others: Any) -> Simulation:
             "character": {"walk_speed": 1.2 + number * GOLDEN_RATIO % 1, "run_speed": JOG},
             "agent": {"wander": 15, "wait": 0},
         }
-    return Simulation.from_yaml("entities:", overrides={"entities": entities | others})
+    return Simulation.from_yaml("entities:", overrides={"entities": entities | others, **(settings or {})})
 
 
 def run(inputs: Inputs) -> Iterator[Result]:
@@ -83,16 +83,16 @@ def run(inputs: Inputs) -> Iterator[Result]:
 def _tick_time(simulation: Simulation, count: int, repeats: int) -> float:
     walkers = [simulation[f"walker{number}"] for number in range(count)]
 
-    def feet() -> Any:
+    def hands() -> Any:
         """Each in its walker's own space, where only posing moves it."""
         return np.array(
             [np.linalg.solve(w[Transform].matrix, (*w[Animator].joint_position(WATCHED_JOINT), 1)) for w in walkers]
         )
 
     simulation.step(_SETTLING_TICKS)
-    milliseconds, before = cpu_milliseconds(simulation.step, repeats), feet()
+    milliseconds, before = cpu_milliseconds(simulation.step, repeats), hands()
     simulation.step()
-    if (posed := np.count_nonzero(np.linalg.norm(feet() - before, axis=1) > 1e-7)) < count:
+    if (posed := np.count_nonzero(np.linalg.norm(hands() - before, axis=1) > 1e-7)) < count:
         raise UnequalWorkError(f"we posed only {posed} of {count}")
     if (walking := sum(np.linalg.norm(w[Character].velocity) > 0.1 for w in walkers)) < int(0.9 * count):
         raise UnequalWorkError(f"only {walking} of our {count} were walking")

@@ -11,7 +11,7 @@ from rich.table import Table
 
 from tools.bench.measure import Inputs, Result, UnavailableError, UnequalWorkError
 
-WORKLOADS = ("foxes", "mannequins", "particles", "terrain_rays", "voxel_carve", "drawing")
+WORKLOADS = ("foxes", "mannequins", "scaling", "particles", "terrain_rays", "voxel_carve", "drawing", "frame", "start")
 """Modules of this package."""
 
 
