@@ -1,0 +1,2 @@
+version: 1
+shape: {sphere: 0.1}
