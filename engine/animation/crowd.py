@@ -1,5 +1,8 @@
 """Everyone who plays one graph on one rig: their state as arrays, and the kernel calls that move it on."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
@@ -22,6 +25,17 @@ from engine.physics.character import Characters
 from engine.visuals.poses import PoseBuffer, in_order, live_rows
 
 _NOTICES_PER_MACHINE = 4  # on a first tick: its start, a transition's exit and entry, and a restart from above
+_is_unposed = ContextVar("is_unposed", default=False)
+
+
+@contextmanager
+def unposed() -> Iterator[None]:
+    """For worlds that are built to be checked, and never stepped: the evaluator does not run, so needs no compiling."""
+    token = _is_unposed.set(True)
+    try:
+        yield
+    finally:
+        _is_unposed.reset(token)
 
 
 class Crowd(Rows):
@@ -67,6 +81,8 @@ class Crowd(Rows):
             array[row] = np.zeros((), array.dtype)
         self.states.values[row] = self.seen[row] = values
         self._has_characters |= character != NONE
+        if _is_unposed.get():
+            return row
         self.poses.animated = True
         self.restart(row)
         return row

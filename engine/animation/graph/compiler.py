@@ -290,7 +290,7 @@ class _Compiler:
         start = node.start or next(iter(states))
         faults = len(self.problems.found)
         with self.problems.collect():
-            _check_state(start, states, node.where("start"))
+            check_state(start, states, node.where("start"))
         routes, rows = self._routes(node, states)
         if len(self.problems.found) == faults:
             lint_machine(node, start, routes)
@@ -317,10 +317,10 @@ class _Compiler:
         rows: list[Row] = []
         for transition in node.transitions:
             with self.problems.collect():
-                sources = _sources(transition, states)
+                sources = sources_of(transition, states)
                 row = {
                     "condition": self.expressions.condition(transition.condition, transition.where("when")),
-                    "target": states[_check_state(transition.to, states, transition.where("to"))],
+                    "target": states[check_state(transition.to, states, transition.where("to"))],
                     "exit_time": transition.exit_time or 0.0,
                     "fade": transition.fade,
                     "curve": self.layout.add_numbers(itertools.chain(*zip(*transition.curve, strict=True))),
@@ -335,17 +335,17 @@ class _Compiler:
         return routes, rows
 
 
-def _sources(transition: schema.Transition, states: dict[str, int]) -> list[str]:
+def sources_of(transition: schema.Transition, states: dict[str, int]) -> list[str]:
     sources = []
     for position, name in enumerate(transition.sources):
         if name.lower() == "any" and name not in states:
             sources += [state for state in states if state != transition.to]
         else:
-            sources.append(_check_state(name, states, transition.where("from", position)))
+            sources.append(check_state(name, states, transition.where("from", position)))
     return list(dict.fromkeys(sources))
 
 
-def _check_state(name: str, states: dict[str, int], location: Location | None) -> str:
+def check_state(name: str, states: dict[str, int], location: Location | None) -> str:
     if name == "*":
         raise DataError("unknown state `*`", location, "for every state, write `from: any`")
     if name not in states:

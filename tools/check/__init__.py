@@ -1,0 +1,1 @@
+"""`fellwalk check`: everything that loading or drawing would find wrong, with no GL."""
