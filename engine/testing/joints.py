@@ -1,0 +1,30 @@
+"""An entity's posed joints, as the assertions read them."""
+
+import numpy as np
+
+from engine.assets.rig import Rig
+from engine.core.arrays import Floats
+from engine.ecs.transform import Transform
+from engine.ecs.world import Entity
+from engine.visuals.model import ModelInstance
+
+
+def rig_of(entity: Entity) -> Rig:
+    return entity.require(ModelInstance, "model").rig
+
+
+def joint_name(rig: Rig, joint: int) -> str:
+    """Its role, if it has one."""
+    roles = (role for role, node in rig.roles.items() if node == joint)
+    return next(roles, rig.skeleton.names[joint] or f"node {joint}")
+
+
+def local_matrices(entity: Entity, joints: list[int]) -> Floats:
+    """[joints, 3, 4], in the entity's space."""
+    model = entity[ModelInstance]
+    return np.array(model.rows.matrices[model.row, joints], float)
+
+
+def world_points(entity: Entity, joints: list[int]) -> Floats:
+    matrix = entity[Transform].matrix
+    return np.asarray(local_matrices(entity, joints)[..., 3] @ matrix[:3, :3].T + matrix[:3, 3])
