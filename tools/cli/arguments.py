@@ -45,6 +45,16 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     inspect.add_argument("file", type=Path, metavar="FILE")
     inspect.add_argument("--json", action="store_true")
 
+    check = command("check", "find every problem in files or folders, with no graphics")
+    check.add_argument("paths", type=Path, nargs="*", metavar="PATH", help="default: the folder of the game's scene")
+
+    new = command("new", "start a game of your own")
+    new.add_argument("folder", type=Path, metavar="DIR")
+
+    schema = command("schema", "write JSON Schemas, for completion in an editor")
+    schema.add_argument("scenes", type=Path, nargs="*", metavar="SCENE", help="add the components of its plugins")
+    schema.add_argument("--out", type=Path, metavar="DIR", help="default: data/schemas")
+
     bench = command("bench", "measure the engine beside its peers")
     bench.add_argument("workloads", nargs="*", metavar="WORKLOAD", help="default: all")
     bench.add_argument("--shared", type=Path, metavar="DIR", help="holds corpus/ and peers/ (default: ../shared)")
@@ -66,7 +76,7 @@ def _with_command(words: list[str], commands: list[str], parser: argparse.Argume
 
 
 def _with_scene(parser: argparse.ArgumentParser, required: bool = False) -> argparse.ArgumentParser:
-    default = "" if required else " (default: the sample game)"
+    default = "" if required else " (default: that of the project you are in, or the sample game)"
     parser.add_argument(
         "scene", type=Path, nargs=None if required else "?", metavar="SCENE", help=f"a scene file{default}"
     )

@@ -14,15 +14,15 @@ from engine import Replay, Simulation
 from engine.config.overrides import parse_assignment
 from engine.core.kernel import on_compile
 from engine.scene.userdata import FOLDER_VARIABLE
-from game.paths import MAIN_SCENE
+from tools.cli.project import default_scene
 
 
 def load_scene(arguments: Namespace) -> Simulation:
     """With `--replay`, the replay drives it, and supplies whatever the command line leaves out."""
     overrides = dict(map(parse_assignment, arguments.set))
     if replay := _replay(arguments):
-        return replay.start(arguments.scene or (None if replay.scene else MAIN_SCENE), arguments.seed, overrides)
-    return Simulation.load(arguments.scene or MAIN_SCENE, arguments.seed or 0, overrides)
+        return replay.start(arguments.scene or (None if replay.scene else default_scene()), arguments.seed, overrides)
+    return Simulation.load(arguments.scene or default_scene(), arguments.seed or 0, overrides)
 
 
 def ticks_to_run(arguments: Namespace, asked: int | None, default: int) -> int:

@@ -1,0 +1,1 @@
+"""`fellwalk new`: the files of a small game, from `template`."""
