@@ -4,17 +4,17 @@ import numpy as np
 
 from engine.core import quat, vec
 from engine.core.arrays import Floats
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 from engine.core.quat import Quat
 from engine.core.vec import Vec
 
 
-@part
+@inline
 def origin_of(joint: Floats) -> Vec:
     return np.float64(joint[0, 3]), np.float64(joint[1, 3]), np.float64(joint[2, 3])
 
 
-@part
+@inline
 def point_on(joint: Floats, point: Floats) -> Vec:
     """A point of the joint's own space, in the entity's."""
     x, y, z = vec.load(point)

@@ -8,7 +8,7 @@ import math
 
 from engine.core import quat, vec
 from engine.core.arrays import Record, Records, record
-from engine.core.kernel import inline, kernel, part
+from engine.core.kernel import inline, kernel
 from engine.core.quat import Quat
 from engine.core.vec import Vec
 from engine.ecs.transform_kernels import set_world_pose, world_pose
@@ -57,7 +57,7 @@ RETURN_TIME = 0.35
 ZOOM_TIME = 0.1
 
 
-@part
+@inline
 def _probe(rig: Record, rotation: Quat, index: int) -> Vec:
     """From the eye: five points along the near plane's bottom edge, five along its top, and one behind the eye."""
     if index == PROBES - 1:
@@ -66,7 +66,7 @@ def _probe(rig: Record, rotation: Quat, index: int) -> Vec:
     return quat.rotate(rotation, (across, (rig.half_height + SKIN) * (-1.0 if index < 5 else 1.0), -rig.near))
 
 
-@part
+@inline
 def _track(ground: Ground, rig: Record, transforms: Records, seconds: float) -> None:
     position, rotation, _ = world_pose(transforms, rig.target)
     anchor = (position[0], max(position[1] + rig.height, floor_under(ground, position)[0] + 3.0 * SKIN), position[2])

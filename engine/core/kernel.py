@@ -7,6 +7,7 @@ returns only numbers and tuples of them. In exchange, passing arrays between ker
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property, update_wrapper
 from typing import Any, TypeVar, cast
 
 import numba
@@ -18,21 +19,59 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # `nnan` and `ninf` would delete the checks that keep a NaN out of a pose, and `arcp` would make 9 / 60 exceed 0.15.
 _FAST_MATH = {"contract", "nsz"}
+_OPTIONS = {"error_model": "numpy", "fastmath": _FAST_MATH, "nogil": True, "no_cfunc_wrapper": True, "_nrt": False}
 
 
 def kernel(function: Function) -> Function:
     """Compile `function` on its first call, or load it from the cache."""
-    return _compile(function, cache=True)
+    return function if numba.config.DISABLE_JIT else cast(Function, _Kernel(function, forceinline=False))
 
 
 def inline(function: Function) -> Function:
     """A kernel that is always inlined into its callers: for small functions, and those with many arguments."""
-    return _compile(function, cache=True, forceinline=True)
+    return function if numba.config.DISABLE_JIT else cast(Function, _Kernel(function, forceinline=True))
 
 
-def part(function: Function) -> Function:
-    """An inlined kernel that only other kernels may call. It has no Python entry, so it compiles far sooner."""
-    return _compile(function, forceinline=True, no_cpython_wrapper=True)
+class _Kernel:
+    """One function with two doors, each built on first use.
+
+    The door for Python costs as much to compile as a small kernel does, and most kernels are only called by others.
+    """
+
+    def __init__(self, function: Callable[..., Any], forceinline: bool) -> None:
+        update_wrapper(self, function)
+        self._function, self._forceinline = function, forceinline
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self._for_python(*arguments)
+
+    @cached_property
+    def _for_python(self) -> Any:
+        # Numba reads this as it decorates; other users of Numba in this process keep their own.
+        theirs, numba.config.CACHE_LOCATOR_CLASSES = numba.config.CACHE_LOCATOR_CLASSES, f"{Locator.__module__}.Locator"
+        try:
+            return numba.njit(cache=True, **_OPTIONS)(self._function)
+        finally:
+            numba.config.CACHE_LOCATOR_CLASSES = theirs
+
+    @cached_property
+    def _for_kernels(self) -> Any:
+        dispatcher = numba.njit(forceinline=self._forceinline, no_cpython_wrapper=True, **_OPTIONS)(self._function)
+        # Numba would compile a copy for each constant that it is called with, even a loop counter's first value.
+        resolve = dispatcher.get_call_template
+        dispatcher.get_call_template = lambda arguments, keywords: resolve(tuple(map(_plain, arguments)), keywords)
+        return dispatcher
+
+    @property
+    def _numba_type_(self) -> Any:
+        """What Numba sees when a kernel names this one."""
+        return numba.typeof(self._for_kernels)
+
+
+def _plain(numba_type: Any) -> Any:
+    if isinstance(numba_type, numba.types.BaseAnonymousTuple):
+        return numba.types.Tuple([_plain(item) for item in numba_type])
+    return numba.types.unliteral(numba_type)
 
 
 @contextmanager
@@ -71,13 +110,3 @@ class _CollectorPause(event.Listener):  # type: ignore[misc]
 
 
 event.register("numba:compile", _CollectorPause())
-
-
-def _compile(function: Function, **style: bool) -> Function:
-    options = {"error_model": "numpy", "fastmath": _FAST_MATH, "nogil": True, "no_cfunc_wrapper": True, "_nrt": False}
-    # Numba reads this as it decorates; other users of Numba in this process keep their own.
-    theirs, numba.config.CACHE_LOCATOR_CLASSES = numba.config.CACHE_LOCATOR_CLASSES, f"{Locator.__module__}.Locator"
-    try:
-        return cast(Function, numba.njit(**style, **options)(function))
-    finally:
-        numba.config.CACHE_LOCATOR_CLASSES = theirs

@@ -3,7 +3,7 @@
 import math
 
 from engine.core.arrays import Ints, Record, Records, record
-from engine.core.kernel import part
+from engine.core.kernel import inline
 from engine.navigation.lattice import Spot, gap
 
 NEIGHBOUR = record(x="f8", y="f8", z="f8", radius="f8", next="i8", bucket="i8", settled=bool, goal_x="f8", goal_z="f8")
@@ -14,12 +14,12 @@ _SAME_GOAL = 0.5
 _GOLDEN_ANGLE = 2.399963
 
 
-@part
+@inline
 def _bucket(column: int, row: int) -> int:
     return (column & 0xFFFFF) * 92_821 + (row & 0xFFFFF)
 
 
-@part
+@inline
 def file_neighbours(agents: Records, characters: Records, near: Records, heads: Ints) -> float:
     """Chain the characters by square, and return its side. The length of `heads` is a power of two."""
     widest, space = 0.0, 0.0
@@ -43,7 +43,7 @@ def file_neighbours(agents: Records, characters: Records, near: Records, heads: 
     return side
 
 
-@part
+@inline
 def nudge(
     agent: Record, height: float, way: Spot, near: Records, heads: Ints, side: float
 ) -> tuple[float, float, bool]:

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple, TypeAlias
 
 from engine.core.arrays import Floats, Ints, Pixels
-from engine.core.kernel import part
+from engine.core.kernel import inline
 
 Spot: TypeAlias = tuple[float, float]
 
@@ -30,17 +30,17 @@ class Lattice(NamedTuple):
     cell: float
 
 
-@part
+@inline
 def gap(a: Spot, b: Spot) -> float:
     return math.sqrt((a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1]))
 
 
-@part
+@inline
 def spot_of(node: int, width: int) -> Spot:
     return float(node % width), float(node // width)
 
 
-@part
+@inline
 def line_cost(grid: Lattice, a: Spot, b: Spot) -> float:
     """Of walking straight, in plain cells; inf unless every corner of every square on the way is open."""
     if min(a[0], a[1], b[0], b[1]) < 0.0 or max(a[0], b[0]) > grid.width - 1 or max(a[1], b[1]) > grid.depth - 1:
@@ -62,7 +62,7 @@ def line_cost(grid: Lattice, a: Spot, b: Spot) -> float:
     return gap(a, b) * total / nodes
 
 
-@part
+@inline
 def nearest_node(grid: Lattice, spot: Spot, y: float, island: int) -> tuple[int, int]:
     """The nearest node of that island, and how many were looked at. Height counts too, unless `y` is NaN."""
     column, row = (

@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from engine.core.arrays import Floats, Ints, Records, record
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 from engine.navigation.lattice import ANY_ISLAND, BLOCKED, NO_NODE, Lattice, Spot, gap, line_cost, nearest_node, spot_of
 
 TRIP = record(start="3f8", goal="2f8", points="i8", reached=bool)
@@ -37,7 +37,7 @@ def scratch_for(nodes: int) -> Scratch:
     return Scratch(np.zeros(nodes, VISIT), np.zeros(nodes, QUEUED), np.zeros(1, np.int64))
 
 
-@part
+@inline
 def _settle(visits: Records, heap: Records, size: int, slot: int, node: int, priority: float) -> None:
     """Put `node` in the hole at `slot`, moved up or down the heap to where it belongs."""
     while True:
@@ -53,7 +53,7 @@ def _settle(visits: Records, heap: Records, size: int, slot: int, node: int, pri
     heap[slot].priority, heap[slot].node, visits[node].slot = priority, node, slot
 
 
-@part
+@inline
 def _flood(grid: Lattice, scratch: Scratch, source: int, target: int) -> int:
     """Leave parents that lead from `target` to `source`, which is on its island. Returns the nodes expanded."""
     visits, heap, costs, width = scratch.visits, scratch.heap, grid.costs, grid.width
@@ -82,14 +82,14 @@ def _flood(grid: Lattice, scratch: Scratch, source: int, target: int) -> int:
     return expanded
 
 
-@part
+@inline
 def _add(grid: Lattice, points: Floats, count: int, spot: Spot) -> int:
     if count < len(points):
         points[count, 0], points[count, 1] = grid.x + spot[0] * grid.cell, grid.z + spot[1] * grid.cell
     return count + 1
 
 
-@part
+@inline
 def _straighten(grid: Lattice, scratch: Scratch, first: int, start: Spot, end: Spot, points: Floats) -> tuple[int, int]:
     """Add the corners after `start`, each as far down the trail as a line is no dearer. Returns count and looks."""
     visits, trail = scratch.visits, scratch.heap

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from engine.core.arrays import Floats, Ints, Record, Records
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 from engine.ecs.transform_kernels import world_pose
 from engine.navigation.agent_record import FOLLOW, GO_TO, IDLE, MAX_STOPS, PATROL, ROUTE_POINTS, WANDER
 from engine.navigation.crowding import file_neighbours, nudge
@@ -28,19 +28,19 @@ MAX_SETBACKS = 5
 _DICE = 1 << 31
 
 
-@part
+@inline
 def _spot(pair: Floats) -> Spot:
     return pair[0], pair[1]
 
 
-@part
+@inline
 def _roll(agent: Record) -> float:
     """From 0 to 1, by the agent's own linear congruential generator."""
     agent.dice = (agent.dice % _DICE * 1_103_515_245 + 12_345) % _DICE
     return float(agent.dice / _DICE)
 
 
-@part
+@inline
 def _rest(agent: Record, here: Spot, seconds: float) -> None:
     """Set off when it is time to."""
     agent.resting -= seconds
@@ -63,7 +63,7 @@ def _rest(agent: Record, here: Spot, seconds: float) -> None:
     agent.watched_from[0], agent.watched_from[1] = here
 
 
-@part
+@inline
 def _arrive(agent: Record, here: Spot, reached: bool) -> None:
     moves_on = agent.order in (PATROL, WANDER)
     agent.arrived = reached or moves_on or not agent.stranded
@@ -75,7 +75,7 @@ def _arrive(agent: Record, here: Spot, reached: bool) -> None:
         agent.order = IDLE
 
 
-@part
+@inline
 def _keep_to_route(agent: Record, here: Spot, seconds: float) -> tuple[Spot, float]:
     """The point to make for, and the metres left of the route."""
     last = min(agent.point_count, ROUTE_POINTS) - 1
@@ -96,7 +96,7 @@ def _keep_to_route(agent: Record, here: Spot, seconds: float) -> tuple[Spot, flo
     return _spot(agent.route[leg]), left
 
 
-@part
+@inline
 def _speed(agent: Record, body: Record, left: float) -> float:
     pace = body.run_speed if agent.run else body.walk_speed
     if agent.order == FOLLOW:  # over a metre, so that behind a steady leader it finds a steady speed
@@ -104,7 +104,7 @@ def _speed(agent: Record, body: Record, left: float) -> float:
     return float(min(pace, CREEP * body.walk_speed + left / (BRAKING + body.acceleration_time)))
 
 
-@part
+@inline
 def _notice_being_stuck(agent: Record, here: Spot, way: Spot, speed: float, seconds: float) -> None:
     """If it gets nowhere it steps aside, to left or right, and then looks for another route."""
     if agent.dodging > 0.0:
@@ -123,7 +123,7 @@ def _notice_being_stuck(agent: Record, here: Spot, way: Spot, speed: float, seco
     agent.watched_from[0], agent.watched_from[1] = here
 
 
-@part
+@inline
 def _travel(agent: Record, body: Record, here: Spot, near: Records, heads: Ints, side: float, seconds: float) -> None:
     corner, left = _keep_to_route(agent, here, seconds)
     shortfall = (

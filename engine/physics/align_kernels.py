@@ -4,7 +4,7 @@ import math
 
 from engine.core import quat, vec
 from engine.core.arrays import Records, record
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 from engine.core.quat import Quat
 from engine.core.vec import Vec
 from engine.ecs.transform_kernels import set_world_pose, world_pose
@@ -14,7 +14,7 @@ from engine.terrain.surface import Ground
 ALIGNMENT = record(alive=bool, transform="i8", amount="f8", radius="f8", max_tilt="f8", smoothing="f8", up="3f8")
 
 
-@part
+@inline
 def _standing_on(up: Vec, yaw: float) -> Quat:
     """The rotation with that yaw whose +Y is `up`."""
     heading = quat.about(vec.Y, yaw)

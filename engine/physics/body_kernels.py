@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from engine.core import quat, vec
 from engine.core.arrays import Floats, Record, Records, record
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 from engine.ecs.transform_kernels import world_pose
 from engine.physics.layers import Filter
@@ -53,20 +53,20 @@ class BodyView(NamedTuple):
     """[pieces, 3, 3]. A post is its centre, and then (half its axis, its radius, 0)."""
 
 
-@part
+@inline
 def is_chosen(body: Record, chosen: Filter) -> bool:
     wanted, skipped, own = chosen
     return bool(body.layers & wanted != 0 and body.layers & skipped == 0 and body.transform != own and body.root != own)
 
 
-@part
+@inline
 def axes_of(body: Record) -> tuple[Vec, Vec, Vec]:
     rotation = quat.load(body.rotation)
     x, y = quat.rotate(rotation, vec.X), quat.rotate(rotation, vec.Y)
     return x, y, vec.cross(x, y)
 
 
-@part
+@inline
 def _place(body: Record) -> None:
     """Scaling keeps a sphere or a capsule round, at its widest."""
     x, y, z = axes_of(body)

@@ -4,7 +4,7 @@ import math
 
 from engine.core import vec
 from engine.core.arrays import Record
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 from engine.physics.body_kernels import BodyView
 from engine.physics.contact import SLOPE_TOLERANCE, TOUCHING, floor_under, level, slide_along_terrain, stop_against
@@ -21,23 +21,23 @@ ESCAPE_ATTEMPTS = 250
 _ESCAPES = ((1.0, 0.0, 0.0), (-1.0, 0.0, 0.0), (0.0, 0.0, 1.0), (0.0, 0.0, -1.0), (0.0, 1.0, 0.0))
 
 
-@part
+@inline
 def solid_to(body: Record, passed: int) -> Filter:
     return EVERY_LAYER, body.skipped | NOT_SOLID, passed
 
 
-@part
+@inline
 def capsule_at(body: Record, feet: Vec, thinner: float) -> Capsule:
     half = max(body.height * 0.5 - body.radius, 0.0)
     return (feet[0], feet[1] + half + body.radius, feet[2]), half, body.radius - thinner
 
 
-@part
+@inline
 def is_walkable(body: Record, normal: Vec) -> bool:
     return bool(math.hypot(normal[0], normal[2]) <= (body.max_rise + SLOPE_TOLERANCE) * normal[1])
 
 
-@part
+@inline
 def advance(view: BodyView, body: Record, passed: int, feet: Vec, step: Vec) -> tuple[Vec, Contact]:
     """Where a straight `step` ends, and what ends it. The contact's distance is the share of the step taken."""
     length, direction, skin = vec.length(step), vec.unit(step, vec.Y), min(SKIN, body.radius * 0.01)
@@ -74,7 +74,7 @@ def slide(ground: Ground, view: BodyView, body: Record, feet: Vec, wanted: Vec) 
     return feet, blocked
 
 
-@part
+@inline
 def push_out(ground: Ground, view: BodyView, body: Record, start: Vec) -> Vec:
     """Out of whatever has moved into it, by the shortest way. If it is crushed, to the nearest free place."""
     feet, chosen = start, solid_to(body, body.transform)

@@ -7,7 +7,7 @@ import math
 
 from engine.core import quat, vec
 from engine.core.arrays import Record, Records
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 from engine.core.quat import Quat
 from engine.core.vec import Vec
 from engine.ecs.transform_kernels import set_world_pose, world_pose
@@ -27,14 +27,14 @@ STALL = 0.2
 """Metres that a slide must keep covering to count as one."""
 
 
-@part
+@inline
 def _substeps(body: Record, seconds: float) -> int:
     """Enough for each to be at most half the radius, so that no thin ridge of terrain is stepped over."""
     distance = vec.length(level(vec.load(body.motion))) * seconds
     return 1 + int(min(2.0 * distance / body.radius, MAX_SUBSTEPS - 1.0))
 
 
-@part
+@inline
 def _along_slope(body: Record, step: Vec) -> Vec:
     """A level `step` shortened so that its length is measured along the ground."""
     normal = vec.load(body.floor_normal)
@@ -42,7 +42,7 @@ def _along_slope(body: Record, step: Vec) -> Vec:
     return vec.scale(step, vec.length(step) / math.hypot(vec.length(step), rise)) if rise > 0.0 else step
 
 
-@part
+@inline
 def _fall(body: Record, seconds: float) -> float:
     """The metres that it rises. The mean speed makes the arc exact."""
     before = body.motion[1]
@@ -50,7 +50,7 @@ def _fall(body: Record, seconds: float) -> float:
     return float((before + body.motion[1]) * 0.5 * seconds)
 
 
-@part
+@inline
 def _arrive(view: BodyView | None, body: Record, moved: Vec, footing: Footing) -> Vec:
     """Takes in what was found over or under the place that it `moved` to. Returns where it ends."""
     feet, found, normal, floor, _ = footing
@@ -70,7 +70,7 @@ def _arrive(view: BodyView | None, body: Record, moved: Vec, footing: Footing) -
     return feet
 
 
-@part
+@inline
 def _take_step(ground: Ground, view: BodyView | None, body: Record, feet: Vec, step: Vec, seconds: float) -> Vec:
     """A short level `step`, and then up or down to the floor, or as gravity says."""
     moved, stride = vec.add(feet, step), vec.length(step)
@@ -90,7 +90,7 @@ def _take_step(ground: Ground, view: BodyView | None, body: Record, feet: Vec, s
     return _arrive(view, body, moved, footing)
 
 
-@part
+@inline
 def _find_feet(ground: Ground, view: BodyView | None, body: Record, feet: Vec) -> None:
     """Put on a floor, it stands there at once, with no landing."""
     if body.motion[1] <= 0.0:
@@ -100,7 +100,7 @@ def _find_feet(ground: Ground, view: BodyView | None, body: Record, feet: Vec) -
         body.motion[1] = 0.0 if body.grounded else body.motion[1]
 
 
-@part
+@inline
 def _notice_being_wedged(body: Record, start: Vec, feet: Vec, seconds: float) -> None:
     if vec.load(body.shove) != vec.ZERO and vec.load(body.wish) == vec.ZERO:  # being jostled is not getting anywhere
         vec.store(body.stalled_at, vec.add(vec.load(body.stalled_at), level(vec.sub(feet, start))))
@@ -114,7 +114,7 @@ def _notice_being_wedged(body: Record, start: Vec, feet: Vec, seconds: float) ->
         body.wedged = 0.5 * pull * body.stalled**2 > 4.0 * STALL
 
 
-@part
+@inline
 def _turn(body: Record, rotation: Quat, seconds: float) -> Quat:
     turn = body.root_turn if body.root_driven else 0.0
     x, _, z = vec.load(body.facing) if vec.load(body.facing) != vec.ZERO else vec.load(body.wish)

@@ -4,7 +4,7 @@ import math
 
 from engine.core import vec
 from engine.core.arrays import Record
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 from engine.physics.character_record import NO_PLATFORM
 from engine.terrain.surface import Ground, ground_at
@@ -19,19 +19,19 @@ SLIDE_ATTEMPTS = 3
 _EDGE_PROBE = 1e-4
 
 
-@part
+@inline
 def level(v: Vec) -> Vec:
     return v[0], 0.0, v[2]
 
 
-@part
+@inline
 def stop_against(body: Record, normal: Vec) -> None:
     """Takes out of its motion whatever goes into a surface."""
     motion = vec.load(body.motion)
     vec.store(body.motion, vec.along(motion, normal, -min(vec.dot(motion, normal), 0.0)))
 
 
-@part
+@inline
 def floor_under(ground: Ground, feet: Vec) -> tuple[float, Vec]:
     """The height and normal of what the feet would rest on. Terrain is solid all the way down."""
     height, normal, _ = ground_at(ground, feet[0], feet[2])
@@ -54,7 +54,7 @@ def mean_slope(ground: Ground, feet: Vec, radius: float) -> Vec:
     return (east[0] - west[0]) / (2.0 * radius), 0.0, (south[0] - north[0]) / (2.0 * radius)
 
 
-@part
+@inline
 def is_slippery(ground: Ground, body: Record, feet: Vec, normal: Vec) -> bool:
     """Whether both the triangle and the whole footprint are past the slope limit, with somewhere lower to slide to."""
     limit: float = body.max_rise + SLOPE_TOLERANCE
@@ -66,7 +66,7 @@ def is_slippery(ground: Ground, body: Record, feet: Vec, normal: Vec) -> bool:
     return vec.length(slope) > limit and floor_under(ground, feet)[0] - below > drop
 
 
-@part
+@inline
 def _past_edge(ground: Ground, feet: Vec, to: Vec) -> Vec:
     """The level direction off the map if going `to` there leads further from all terrain, or else zero."""
     x, _, z = to
@@ -78,7 +78,7 @@ def _past_edge(ground: Ground, feet: Vec, to: Vec) -> Vec:
     return vec.unit(((along_x - outside) / probe, 0.0, (along_z - outside) / probe), vec.ZERO)
 
 
-@part
+@inline
 def _obstacle(ground: Ground, body: Record, feet: Vec, step: Vec) -> Vec:
     """The level unit direction into whatever stops a short level `step`, or zero if nothing does."""
     to = vec.add(feet, step)

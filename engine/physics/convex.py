@@ -11,7 +11,7 @@ from typing import TypeAlias
 import numpy as np
 
 from engine.core import vec
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 
 Piece: TypeAlias = tuple[Vec, Vec, Vec, Vec, float]
@@ -28,7 +28,7 @@ MAY_LEAVE, MAY_NOT_LEAVE = np.True_, np.False_
 """Numba would compile a kernel afresh for each plain `True` or `False` that it is passed."""
 
 
-@part
+@inline
 def _nearest_on_triangle(a: Vec, b: Vec, c: Vec, point: Vec) -> Vec:
     normal = vec.cross(vec.sub(b, a), vec.sub(c, a))
     area = vec.dot(normal, normal)
@@ -44,7 +44,7 @@ def _nearest_on_triangle(a: Vec, b: Vec, c: Vec, point: Vec) -> Vec:
     return nearest
 
 
-@part
+@inline
 def _nearest_in_box(centre: Vec, x: Vec, y: Vec, half: Vec, point: Vec) -> Vec:
     offset, z = vec.sub(point, centre), vec.cross(x, y)
     for index in range(3):
@@ -53,7 +53,7 @@ def _nearest_in_box(centre: Vec, x: Vec, y: Vec, half: Vec, point: Vec) -> Vec:
     return centre
 
 
-@part
+@inline
 def _nearest_to_axis(piece: Piece, centre: Vec, half: float) -> tuple[Vec, Vec]:
     """The piece's point nearest to the capsule's axis, before rounding, and the way from there to the axis.
 
@@ -79,7 +79,7 @@ def _nearest_to_axis(piece: Piece, centre: Vec, half: float) -> tuple[Vec, Vec]:
     return nearest, away
 
 
-@part
+@inline
 def _way_out(piece: Piece, centre: Vec, half: float) -> tuple[float, Vec]:
     """For an axis that reaches into the piece: minus the depth, and the normal of the nearest face."""
     offset, x, y = vec.sub(centre, piece[0]), piece[1], piece[2]

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.core import vec
 from engine.core.arrays import Record
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 from engine.physics.body_kernels import BodyView
 from engine.physics.bumping import SKIN, advance, is_walkable, slide, solid_to
@@ -27,7 +27,7 @@ LEDGE_GRIP = 0.5
 """It lands on an edge only if the normal there is this upright."""
 
 
-@part
+@inline
 def _tread(view: BodyView, body: Record, normal: Vec, point: Vec) -> tuple[bool, Vec, float]:
     """Whether it can stand where it touches, and that surface's normal and height.
 
@@ -76,7 +76,7 @@ def settle(ground: Ground, view: BodyView | None, body: Record, feet: Vec, rise:
     return feet, found, normal, floor, NO_BODY
 
 
-@part
+@inline
 def step_up(ground: Ground, view: BodyView, body: Record, feet: Vec, step: Vec, stopped_at: Vec) -> Footing:
     """Tries a blocked `step` again, lifted. That finds a FLOOR if it gets further, and onto something low enough."""
     top = (feet[1] if body.platform == NO_PLATFORM else body.floor_height) + body.step_height
@@ -89,7 +89,7 @@ def step_up(ground: Ground, view: BodyView, body: Record, feet: Vec, step: Vec, 
     return feet, AIR, vec.Y, top, NO_BODY
 
 
-@part
+@inline
 def stand(view: BodyView | None, body: Record, footing: Footing) -> None:
     _, _, normal, body.floor_height, row = footing
     vec.store(body.floor_normal, normal)

@@ -4,7 +4,7 @@ import math
 
 from engine.core import vec
 from engine.core.arrays import Floats, Record
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 from engine.physics.convex import MAY_NOT_LEAVE, TRIANGLE, Capsule, Touch, sweep_piece
 from engine.terrain.rays import clip_to_slab
@@ -14,7 +14,7 @@ STRETCH_CELLS = 2.0
 """The path is searched a stretch at a time, each at least this long."""
 
 
-@part
+@inline
 def _world_point(patch: Record, column: int, height: float, row: int) -> Vec:
     x = (column - (patch.columns - 1) * 0.5) / patch.density[0]
     z = (row - (patch.rows - 1) * 0.5) / patch.density[2]
@@ -22,7 +22,7 @@ def _world_point(patch: Record, column: int, height: float, row: int) -> Vec:
     return vec.add(vec.load(patch.origin), turned)
 
 
-@part
+@inline
 def _span_over(patch: Record, start: Vec, rate: Vec, pad: Vec, reach: float) -> tuple[float, float]:
     lows, highs = (0.0, patch.lowest, 0.0), (patch.columns - 1.0, patch.highest, patch.rows - 1.0)
     span = (0.0, reach)

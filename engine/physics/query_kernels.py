@@ -7,7 +7,7 @@ import math
 
 from engine.core import vec
 from engine.core.arrays import Floats, Ints, Record, Records
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 from engine.physics.body_kernels import BodyView, is_chosen
 from engine.physics.convex import MAY_NOT_LEAVE
@@ -21,7 +21,7 @@ from engine.voxels.casting import cast_at_volume
 from engine.voxels.cells import VoxelView
 
 
-@part
+@inline
 def _improve(hit: Record, distance: float, normal: Vec, point: Vec, entity: int) -> None:
     if distance < hit.distance:
         hit.hit, hit.entity, hit.distance = True, entity, distance

@@ -4,7 +4,7 @@ import math
 
 from engine.core import quat, vec
 from engine.core.arrays import Record, Records
-from engine.core.kernel import part
+from engine.core.kernel import inline
 from engine.core.vec import Vec
 from engine.ecs.transform_kernels import world_pose
 from engine.physics.body_kernels import BodyView
@@ -17,7 +17,7 @@ MAX_DRIFT = 100.0
 """Metres a second. A platform that goes faster has been put somewhere, and throws nobody."""
 
 
-@part
+@inline
 def remember_platform(body: Record, transforms: Records) -> None:
     if not body.grounded:
         body.platform = NO_PLATFORM
@@ -29,7 +29,7 @@ def remember_platform(body: Record, transforms: Records) -> None:
         quat.store(body.platform_rotation, rotation)
 
 
-@part
+@inline
 def _platform_move(body: Record, transforms: Records) -> tuple[Vec, float]:
     """How far the point under its feet has gone since the last tick, and the yaw by which it has turned."""
     position, rotation, _ = world_pose(transforms, body.platform)
@@ -40,7 +40,7 @@ def _platform_move(body: Record, transforms: Records) -> tuple[Vec, float]:
     return carry if vec.length(carry) > 1e-9 else vec.ZERO, yaw if abs(yaw) > 1e-12 else 0.0
 
 
-@part
+@inline
 def ride(
     ground: Ground, view: BodyView, body: Record, transforms: Records, feet: Vec, seconds: float
 ) -> tuple[Vec, float]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.core import vec
 from engine.core.arrays import Record, Records
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 from engine.physics.body_kernels import UPRIGHT
 from engine.physics.contact import level
@@ -20,7 +20,7 @@ GRAIN = 2.0**-30
 """Sums of multiples of this are exact, so they do not depend on the order of the tree."""
 
 
-@part
+@inline
 def _give_way(own: Record, other: Record, seconds: float) -> tuple[Vec, Vec]:
     """The change to its step that keeps it out of the other, and the one that takes it out if it is in."""
     apart, room = level(vec.sub(vec.load(own.feet), vec.load(other.feet))), own.radius + other.radius
@@ -40,12 +40,12 @@ def _give_way(own: Record, other: Record, seconds: float) -> tuple[Vec, Vec]:
     return vec.scale(vec.add(away, aside), excess), vec.scale(away, max(-gap, 0.0) * 0.5)
 
 
-@part
+@inline
 def _add_exactly(total: Vec, v: Vec) -> Vec:
     return total[0] + np.rint(v[0] / GRAIN) * GRAIN, 0.0, total[2] + np.rint(v[2] / GRAIN) * GRAIN
 
 
-@part
+@inline
 def _at_most(v: Vec, length: float) -> Vec:
     return vec.scale(v, min(length / max(vec.length(v), vec.TINY), 1.0))
 

@@ -4,7 +4,7 @@ import math
 
 from engine.core import vec
 from engine.core.arrays import Record, Records
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 from engine.ecs.transform_kernels import world_pose
 from engine.physics.character_record import NO_PLATFORM
@@ -15,7 +15,7 @@ TELEPORT = 1.0
 """Being put further away than this is a fresh start; anything less is a nudge, which keeps its motion."""
 
 
-@part
+@inline
 def _notice_being_moved(ground: Ground, body: Record, transform: Record, feet: Vec) -> Vec:
     """Takes in what was done to the character, or to the terrain under it, since its last tick."""
     moved, (floor, normal) = vec.sub(feet, vec.load(body.left_at)), floor_under(ground, feet)
@@ -33,14 +33,14 @@ def _notice_being_moved(ground: Ground, body: Record, transform: Record, feet: V
     return feet[0], floor, feet[2]
 
 
-@part
+@inline
 def _come_to_rest(body: Record) -> None:
     for axis in range(3):
         body.motion[axis] = body.drift[axis] = body.velocity[axis] = 0.0
     body.sliding, body.coyote_left, body.platform, body.unsettled = False, 0.0, NO_PLATFORM, True
 
 
-@part
+@inline
 def _steer(body: Record, seconds: float) -> None:
     if body.root_driven and not body.sliding:
         body.motion[0], body.motion[2] = body.root_step[0] / seconds, body.root_step[2] / seconds
@@ -55,7 +55,7 @@ def _steer(body: Record, seconds: float) -> None:
         body.motion[0], _, body.motion[2] = wanted if gap <= change else vec.lerp(current, wanted, change / gap)
 
 
-@part
+@inline
 def _jump(body: Record, seconds: float) -> None:
     can_jump = body.grounded or body.coyote_left > 1e-9
     body.jumped = body.jump_asked > 0.0 and can_jump and body.jump_height > 0.0

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.core import vec
 from engine.core.arrays import Record, Records
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 from engine.physics.body_kernels import MESH, POSTS, BodyView, axes_of, is_chosen
 from engine.physics.convex import TRIANGLE, Capsule, Piece, sweep_piece
@@ -20,13 +20,13 @@ Contact: TypeAlias = tuple[float, Vec, Vec, int]
 NO_BODY = cast(int, np.int64(-1))
 
 
-@part
+@inline
 def next_body(tree: Records, leaf: int, capsule: Capsule, direction: Vec, reach: float) -> int:
     centre, half, radius = capsule
     return next_leaf(tree, START, len(tree) // 2, leaf, centre, direction, (radius, half + radius, radius), reach)
 
 
-@part
+@inline
 def _piece(view: BodyView, body: Record, axes: tuple[Vec, Vec, Vec], leaf: int) -> Piece:
     if body.leaves == 0:
         return vec.load(body.centre), axes[0], axes[1], vec.load(body.extent), body.rounding
@@ -41,12 +41,12 @@ def _piece(view: BodyView, body: Record, axes: tuple[Vec, Vec, Vec], leaf: int) 
     return a, b, c, vec.ZERO, TRIANGLE
 
 
-@part
+@inline
 def _in_own_space(body: Record, axes: tuple[Vec, Vec, Vec], v: Vec) -> Vec:
     return vec.dot(v, axes[0]) / body.scale[0], vec.dot(v, axes[1]) / body.scale[1], vec.dot(v, axes[2]) / body.scale[2]
 
 
-@part
+@inline
 def sweep_body(
     view: BodyView, row: int, capsule: Capsule, direction: Vec, reach: float, may_leave: np.bool_
 ) -> Contact:
@@ -76,7 +76,7 @@ def sweep_body(
     return best[0], best[1], best[2], row
 
 
-@part
+@inline
 def _rank(view: BodyView, contact: Contact) -> float:
     """Breaks ties by something other than the order of the tree, which a save does not keep."""
     return float(view.bodies[contact[3]].transform + 0.2 * contact[1][0] + 0.13 * contact[1][2] + 1e-9 * contact[2][0])

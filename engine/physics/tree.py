@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.core import vec
 from engine.core.arrays import Floats, Ints, Records, record
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 
 NODE = record(low="3f8", high="3f8", item="i8")
@@ -57,7 +57,7 @@ def _median_order(points: Floats, size: int) -> Ints:
     return np.asarray(order[order < count])
 
 
-@part
+@inline
 def refit(nodes: Records, leaf: int, low: Vec, high: Vec) -> None:
     """Give a leaf a new box, and its ancestors with it."""
     vec.store(nodes[leaf].low, low)
@@ -70,7 +70,7 @@ def refit(nodes: Records, leaf: int, low: Vec, high: Vec) -> None:
         leaf >>= 1
 
 
-@part
+@inline
 def _after(node: int) -> int:
     """The next node, depth first, that is not under this one."""
     while node & 1:

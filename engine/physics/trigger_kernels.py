@@ -6,7 +6,7 @@ axes, each scaled from -1 to 1. A seventh, half of their relative travel, makes 
 
 from engine.core import vec
 from engine.core.arrays import Floats, Ints, Record, Records, record
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 from engine.physics.body_kernels import axes_of
 from engine.physics.layers import TRIGGERS, TRUNKS, VOXELS
@@ -20,7 +20,7 @@ ITERATIONS = 400
 _UNNOTICED = TRIGGERS | TRUNKS | VOXELS
 
 
-@part
+@inline
 def _is_within(offset: Vec, spans: Floats, reach: float) -> bool:
     """Coordinate descent over `spans`, [7, 4]: each is a half axis and the share of it in use."""
     for i in range(len(spans)):
@@ -41,14 +41,14 @@ def _is_within(offset: Vec, spans: Floats, reach: float) -> bool:
     return False
 
 
-@part
+@inline
 def _lay_out(body: Record, spans: Floats) -> None:
     axes = axes_of(body)
     for axis in range(3):
         vec.store(spans[axis], vec.scale(axes[axis], body.extent[axis]))
 
 
-@part
+@inline
 def _visit(trigger: Record, other: Record, spans: Floats) -> int:
     _lay_out(trigger, spans)
     _lay_out(other, spans[3:])

@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.core import vec
 from engine.core.arrays import Floats, Record, Records
-from engine.core.kernel import inline, kernel, part
+from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 from engine.terrain.rays import NO_ENTITY, clip_to_slab, read_ray, time_to_leave, write_hit
 from engine.terrain.surface import Ground, cell_corners, cell_of, grid_direction, grid_point, in_cell, surface_at
@@ -41,14 +41,14 @@ def _over_blocks(extreme: np.ufunc, values: Floats) -> Floats:
     return values
 
 
-@part
+@inline
 def _gap(corners: tuple[float, float, float, float], start: Vec, rate: Vec, t: float) -> float:
     """The ray's height over a cell's surface; `start` is relative to the cell."""
     a, y, b = vec.along(start, rate, t)
     return y - in_cell(corners, a, b)[0]
 
 
-@part
+@inline
 def _cross_cell(
     corners: tuple[float, float, float, float], start: Vec, rate: Vec, side: float, enter: float, leave: float
 ) -> float:
@@ -63,7 +63,7 @@ def _cross_cell(
     return middle + (leave - middle) * second / (second - third) if third <= 0.0 else math.inf
 
 
-@part
+@inline
 def _walk_cells(patch: Record, samples: Floats, start: Vec, rate: Vec, side: float, t: float, end: float) -> float:
     column, row = cell_of(start[0] + rate[0] * t, patch.columns), cell_of(start[2] + rate[2] * t, patch.rows)
     next_column, next_row = time_to_leave(start[0], rate[0], column, 1), time_to_leave(start[2], rate[2], row, 1)
@@ -112,7 +112,7 @@ def _walk_blocks(patch: Record, samples: Floats, start: Vec, rate: Vec, side: fl
     return math.inf
 
 
-@part
+@inline
 def _cast_patch(patch: Record, samples: Floats, origin: Vec, direction: Vec, reach: float) -> float:
     start, rate = grid_point(patch, origin), grid_direction(patch, direction)
     span = clip_to_slab(start[1], rate[1], patch.lowest - 1e-3, patch.highest + 1e-3, (0.0, reach))

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from engine.core import vec
 from engine.core.arrays import Floats, Record, Records, record
-from engine.core.kernel import part
+from engine.core.kernel import inline
 from engine.core.vec import Vec
 
 NO_ENTITY = -1
@@ -81,7 +81,7 @@ def _plain(array: Floats) -> Floats:
     return array if array.flags.carray else np.array(array, order="C")
 
 
-@part
+@inline
 def read_ray(origins: Floats, directions: Floats, limits: Floats, i: int) -> tuple[Vec, Vec, float]:
     """Origin, unit direction and reach of ray `i`. One with no direction, or a NaN in it, has a reach of -1."""
     origin = vec.load(origins[min(i, len(origins) - 1)])
@@ -92,7 +92,7 @@ def read_ray(origins: Floats, directions: Floats, limits: Floats, i: int) -> tup
     return vec.ZERO, vec.Y, -1.0
 
 
-@part
+@inline
 def write_hit(hit: Record, origin: Vec, direction: Vec, found: tuple[float, Vec, int]) -> None:
     """`found` is (distance, normal, entity), as every `cast_` kernel returns it."""
     hit.distance, normal, hit.entity = found
@@ -102,7 +102,7 @@ def write_hit(hit: Record, origin: Vec, direction: Vec, found: tuple[float, Vec,
     vec.store(hit.normal, normal if hit.hit else nowhere)
 
 
-@part
+@inline
 def clip_to_slab(start: float, rate: float, low: float, high: float, span: tuple[float, float]) -> tuple[float, float]:
     """The part of `span` in which `start + rate * t` lies from `low` to `high`. Empty if it ends before it starts."""
     if rate == 0.0:
@@ -111,7 +111,7 @@ def clip_to_slab(start: float, rate: float, low: float, high: float, span: tuple
     return max(span[0], min(a, b)), min(span[1], max(a, b))
 
 
-@part
+@inline
 def time_to_leave(start: float, rate: float, cell: int, width: int) -> float:
     """The t at which `start + rate * t` leaves that cell of a row of cells `width` wide."""
     return ((cell + (rate > 0.0)) * width - start) / rate if rate != 0.0 else math.inf

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.core import quat, vec
 from engine.core.arrays import Floats, Record, Records, record
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 from engine.ecs.transform_kernels import world_pose
 
@@ -56,26 +56,26 @@ def follow_transforms(patches: Records, transforms: Records) -> int:
     return -1
 
 
-@part
+@inline
 def grid_direction(patch: Record, v: Vec) -> Vec:
     turned = (v[0] * patch.cosine - v[2] * patch.sine, v[1], v[0] * patch.sine + v[2] * patch.cosine)
     return turned[0] * patch.density[0], turned[1] * patch.density[1], turned[2] * patch.density[2]
 
 
-@part
+@inline
 def grid_point(patch: Record, point: Vec) -> Vec:
     """(column, stored height, row) of a point in the world."""
     u, y, v = grid_direction(patch, vec.sub(point, vec.load(patch.origin)))
     return u + (patch.columns - 1) * 0.5, y, v + (patch.rows - 1) * 0.5
 
 
-@part
+@inline
 def cell_of(coordinate: float, samples: int) -> int:
     """The nearest cell along an axis of that many samples, whatever the coordinate, even NaN."""
     return int(min(coordinate, samples - 2.0)) if coordinate > 0.0 else 0
 
 
-@part
+@inline
 def cell_corners(patch: Record, samples: Floats, column: int, row: int) -> tuple[float, float, float, float]:
     """Heights at (x, z), (x+1, z), (x, z+1) and (x+1, z+1)."""
     near = patch.first + row * patch.columns + column
@@ -88,7 +88,7 @@ def cell_corners(patch: Record, samples: Floats, column: int, row: int) -> tuple
     )
 
 
-@part
+@inline
 def in_cell(corners: tuple[float, float, float, float], a: float, b: float) -> Vec:
     """The height at (a, b) inside a cell, and its triangle's rise along each axis."""
     h00, h10, h01, h11 = corners
@@ -97,7 +97,7 @@ def in_cell(corners: tuple[float, float, float, float], a: float, b: float) -> V
     return h11 - (1.0 - a) * (h11 - h01) - (1.0 - b) * (h11 - h10), h11 - h01, h11 - h10
 
 
-@part
+@inline
 def surface_at(patch: Record, samples: Floats, x: float, z: float) -> tuple[float, Vec, float]:
     """Height, normal, and metres outside the map. Outside, the first two are those of the nearest point of the edge."""
     u, _, v = grid_point(patch, (x, 0.0, z))

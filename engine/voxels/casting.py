@@ -4,7 +4,7 @@ import math
 
 from engine.core import quat, vec
 from engine.core.arrays import Records
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 from engine.ecs.transform_kernels import world_pose
 from engine.terrain.rays import NO_ENTITY, clip_to_slab, time_to_leave
@@ -45,7 +45,7 @@ def follow_transforms(volumes: Records, transforms: Records) -> None:
             vec.store(volume.density, density)
 
 
-@part
+@inline
 def _look_at_cell(voxels: VoxelView, volume: int, x: int, y: int, z: int) -> tuple[int, int]:
     """A cell's density, and the size in bits of the largest block around it that is known to be empty, or 0."""
     row = row_of(voxels.table, key_of(volume, CHUNK_BITS, x, y, z))
@@ -73,7 +73,7 @@ def _field(voxels: VoxelView, volume: int, point: Vec) -> tuple[float, Vec]:
     return density, outward
 
 
-@part
+@inline
 def _cross_field(voxels: VoxelView, volume: int, start: Vec, rate: Vec, enter: float, leave: float) -> float:
     """Where the ray first reaches the smooth surface within one cell, or inf."""
     outside = enter
@@ -91,7 +91,7 @@ def _cross_field(voxels: VoxelView, volume: int, start: Vec, rate: Vec, enter: f
     return math.inf
 
 
-@part
+@inline
 def _advance(cell: int, bits: int, start: float, rate: float, t: float, leaves: bool) -> int:
     """One coordinate of the cell at `t`, where the ray leaves its block. Rounding cannot send it backward."""
     first = cell >> bits << bits
@@ -101,7 +101,7 @@ def _advance(cell: int, bits: int, start: float, rate: float, t: float, leaves: 
     return min(max(there, cell), first + (1 << bits) - 1) if rate > 0.0 else max(min(there, cell), first)
 
 
-@part
+@inline
 def _walk(voxels: VoxelView, row: int, start: Vec, rate: Vec, end: float) -> tuple[float, Vec]:
     """Distance and normal, in the grid's space."""
     x, y, z = math.floor(start[0]), math.floor(start[1]), math.floor(start[2])

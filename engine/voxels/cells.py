@@ -8,7 +8,7 @@ chunk, and each chunk has a bit for each brick of 4 cells cubed: the levels by w
 from typing import NamedTuple, TypeAlias
 
 from engine.core.arrays import Ints, Pixels, Records, record
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 
 Cell: TypeAlias = tuple[int, int, int]
 
@@ -51,14 +51,14 @@ class VoxelView(NamedTuple):
     """[slots, 16, 16, 16, 5]."""
 
 
-@part
+@inline
 def key_of(volume: int, bits: int, x: int, y: int, z: int) -> int:
     """Names the block of 2**bits cells cubed around a cell."""
     place = ((x >> bits & 0xFFF) << 24) | ((y >> bits & 0xFFF) << 12) | (z >> bits & 0xFFF)
     return (volume << 40) | (bits << 36) | place
 
 
-@part
+@inline
 def row_of(table: Ints, key: int) -> int:
     """The row that has `key`, or the unused one where it would go. The table is never full."""
     # Each product stays under 2**63, so plain Python gives the same answer.
@@ -81,13 +81,13 @@ def file_chunk(table: Ints, volume: int, corner: Cell, slot: int, bricks: int) -
     return used
 
 
-@part
+@inline
 def slot_at(table: Ints, volume: int, x: int, y: int, z: int) -> int:
     slot: int = table[row_of(table, key_of(volume, CHUNK_BITS, x, y, z)), SLOT]
     return slot
 
 
-@part
+@inline
 def brick_bit(x: int, y: int, z: int) -> int:
     return ((x >> BRICK_BITS & 3) << 4) | ((y >> BRICK_BITS & 3) << 2) | (z >> BRICK_BITS & 3)
 

@@ -3,13 +3,13 @@
 import numpy as np
 
 from engine.core.arrays import Pixels
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 from engine.voxels.cells import CHUNK, DENSITY, MATERIAL, RED, SOLID, Cell, brick_bit
 
 FILL, CARVE, PAINT, REPLACE = range(4)
 
 
-@part
+@inline
 def _blend_cell(cell: Pixels, brush: Pixels, mode: int) -> bool:
     """Returns whether the cell changed."""
     density, inside, solid = cell[DENSITY], brush[DENSITY] >= SOLID, cell[DENSITY] >= SOLID

@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.core import vec
 from engine.core.arrays import Floats, Ints, Pixels
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 from engine.voxels.cells import CHUNK, DENSITY, MATERIAL, RED, SOLID, SURFACE
 
@@ -36,23 +36,23 @@ class Workshop(NamedTuple):
     """From an sRGB byte to linear light."""
 
 
-@part
+@inline
 def _is_solid(cells: Pixels, index: int) -> int:
     return 1 if cells[index, DENSITY] >= SOLID else 0
 
 
-@part
+@inline
 def _color(cells: Pixels, index: int, linear: Floats) -> Vec:
     return linear[cells[index, RED]], linear[cells[index, RED + 1]], linear[cells[index, RED + 2]]
 
 
-@part
+@inline
 def _along_axes(axis: int, depth: float, u: float, v: float) -> Vec:
     """(u, v, depth) is right-handed for every axis."""
     return (depth, u, v) if axis == 0 else (v, depth, u) if axis == 1 else (u, v, depth)
 
 
-@part
+@inline
 def _add_quad(out: Workshop, quad: int, corners: tuple[int, int, int, int], sign: int, material: int) -> None:
     """`corners` go anticlockwise about the positive axis. The diagonal joins the first and third."""
     a, b, c, d = corners if sign > 0 else (corners[0], corners[3], corners[2], corners[1])
@@ -61,7 +61,7 @@ def _add_quad(out: Workshop, quad: int, corners: tuple[int, int, int, int], sign
     out.materials[2 * quad] = out.materials[2 * quad + 1] = material
 
 
-@part
+@inline
 def _face_code(cells: Pixels, index: int, front: int, u_stride: int, v_stride: int) -> int:
     """Two bits of occlusion for each corner, then colour and material: faces merge if these are equal."""
     code = np.int64(cells[index, MATERIAL])
@@ -74,7 +74,7 @@ def _face_code(cells: Pixels, index: int, front: int, u_stride: int, v_stride: i
     return int(code)
 
 
-@part
+@inline
 def _take_rectangle(codes: Ints, u: int, v: int) -> tuple[int, int]:
     """Clears the widest, then tallest, run of equal codes from (u, v), and returns its size."""
     code, width, height = codes[u * CHUNK + v], 1, 1
@@ -93,7 +93,7 @@ def _take_rectangle(codes: Ints, u: int, v: int) -> tuple[int, int]:
     return width, height
 
 
-@part
+@inline
 def _merge_faces(out: Workshop, quads: int, axis: int, sign: int, plane: int) -> int:
     for at in range(CHUNK * CHUNK):
         code, u, v = out.scratch[at], at // CHUNK, at % CHUNK
@@ -134,7 +134,7 @@ def mesh_blocks(cells: Pixels, out: Workshop) -> tuple[int, int]:
     return 4 * quads, 2 * quads
 
 
-@part
+@inline
 def _place_vertex(cells: Pixels, low: int, vertex: Floats, linear: Floats) -> None:
     """Between the centres of the eight cells from `low` on: the mean of where the surface cuts the edges."""
     position, outward, color, cuts, solids = vec.ZERO, vec.ZERO, vec.ZERO, 0, 0

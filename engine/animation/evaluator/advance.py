@@ -7,7 +7,7 @@ from engine.animation.evaluator.machines import run_machine, stop
 from engine.animation.evaluator.tables import LAYERS, MACHINE, NONE, SPACE, Graph, Scratch, States
 from engine.animation.evaluator.tree import states_of
 from engine.core.arrays import Records
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 
 
 @kernel
@@ -35,7 +35,7 @@ def advance(
     return int(scratch.cursor[1])
 
 
-@part
+@inline
 def _advance_one(graph: Graph, own: States, scratch: Scratch, phase: float, seconds: float) -> None:
     index = 0
     while index < len(graph.nodes):
@@ -56,7 +56,7 @@ def _advance_one(graph: Graph, own: States, scratch: Scratch, phase: float, seco
         run_track(graph, own, scratch, track)
 
 
-@part
+@inline
 def _wake(graph: Graph, own: States, index: int) -> bool:
     """Hands a node what it inherits from its parent. False for a state that is neither current nor fading out.
 

@@ -4,13 +4,13 @@ from engine.animation.evaluator.tables import ADD, Graph, Scratch, States
 from engine.animation.evaluator.tree import value_of
 from engine.core import vec
 from engine.core.arrays import Record
-from engine.core.kernel import part
+from engine.core.kernel import inline
 
 NEGLIGIBLE = 1e-6
 MAX_ADDED = 100.0
 
 
-@part
+@inline
 def weigh_layers(graph: Graph, own: States, scratch: Scratch, index: int) -> None:
     child = index + 1
     while child < graph.nodes[index].end:
@@ -25,7 +25,7 @@ def weigh_layers(graph: Graph, own: States, scratch: Scratch, index: int) -> Non
         child = layer.end
 
 
-@part
+@inline
 def weigh_space(graph: Graph, own: States, scratch: Scratch, index: int, seconds: float) -> None:
     node, state = graph.nodes[index], own.nodes[index]
     x, y = value_of(graph, own, scratch, node.x), value_of(graph, own, scratch, node.y)
@@ -45,7 +45,7 @@ def weigh_space(graph: Graph, own: States, scratch: Scratch, index: int, seconds
             state.rate *= max((x * hull_x + y * hull_y) / reach, 1.0)
 
 
-@part
+@inline
 def _weigh_in_triangle(graph: Graph, own: States, node: Record, x: float, y: float) -> bool:
     for corner in range(node.triangles[0], node.triangles[1], 3):
         a, b, c = graph.indices[corner], graph.indices[corner + 1], graph.indices[corner + 2]
@@ -63,7 +63,7 @@ def _weigh_in_triangle(graph: Graph, own: States, node: Record, x: float, y: flo
     return False
 
 
-@part
+@inline
 def _weigh_on_hull(graph: Graph, own: States, node: Record, x: float, y: float) -> tuple[float, float]:
     """Returns the nearest point of the hull."""
     nearest, best_edge, best_along, best_x, best_y = 0.0, -1, 0.0, 0.0, 0.0
@@ -81,7 +81,7 @@ def _weigh_on_hull(graph: Graph, own: States, node: Record, x: float, y: float) 
     return best_x, best_y
 
 
-@part
+@inline
 def _significant(share: float) -> float:
     """Rounding must not make a clip worth sampling."""
     return share if share > NEGLIGIBLE else 0.0

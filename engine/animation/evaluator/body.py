@@ -7,7 +7,7 @@ from engine.animation.evaluator.tables import NONE, Graph, States
 from engine.animation.evaluator.tree import find_interval
 from engine.core import quat, vec
 from engine.core.arrays import Floats, Ints, Record, Records
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 from engine.ecs.transform_kernels import set_world_pose, world_pose
 
 FED_PARAMETERS = ("speed", "velocity_x", "velocity_z", "vertical_speed", "grounded", "jump")
@@ -65,7 +65,7 @@ def apply_root_motion(
             set_world_pose(transforms, instance.transform, vec.add(position, moved), turned)
 
 
-@part
+@inline
 def _travelled(graph: Graph, node: Record, start: float, end: float) -> Step:
     """From one time to another, as seen from where the clip stands at the first."""
     (first_loop, start), (last_loop, end) = split_time(node, start), split_time(node, end)
@@ -76,18 +76,18 @@ def _travelled(graph: Graph, node: Record, start: float, end: float) -> Step:
     return _then(step, _path_at(graph, node, end))
 
 
-@part
+@inline
 def _path_at(graph: Graph, node: Record, time: float) -> Step:
     key, share = find_interval(graph.key_times, node.keys[0], node.keys[1], time)
     return vec.lerp(vec.load(graph.root_path[key]), vec.load(graph.root_path[key + 1]), share)
 
 
-@part
+@inline
 def _then(a: Step, b: Step) -> Step:
     sine, cosine = math.sin(a[2]), math.cos(a[2])
     return a[0] + b[0] * cosine + b[1] * sine, a[1] - b[0] * sine + b[1] * cosine, a[2] + b[2]
 
 
-@part
+@inline
 def _reversed(step: Step) -> Step:
     return _then((0.0, 0.0, -step[2]), (-step[0], -step[1], 0.0))

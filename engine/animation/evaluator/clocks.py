@@ -10,13 +10,13 @@ from engine.animation.evaluator.tables import Graph, Scratch, States
 from engine.animation.evaluator.tree import find_interval, value_of
 from engine.core import vec
 from engine.core.arrays import Record
-from engine.core.kernel import part
+from engine.core.kernel import inline
 
 MAX_RATE = 1000.0
 _LEAST_PULL = 1e-12  # keeps a clock going when none of its clips has weight
 
 
-@part
+@inline
 def run_clock(graph: Graph, own: States, scratch: Scratch, index: int, phase: float, seconds: float) -> None:
     members = graph.clocks[index].members
     first = graph.indices[members[0]]
@@ -42,26 +42,26 @@ def run_clock(graph: Graph, own: States, scratch: Scratch, index: int, phase: fl
         state.played += abs(state.time - state.previous_time) / node.duration
 
 
-@part
+@inline
 def stride_phase(graph: Graph, own: States, clip: int) -> float:
     """From 0 to 1 through one round of the clip's markers."""
     clock = graph.nodes[clip].clock
     return float(own.clocks[clock] / graph.clocks[clock].stride) % 1.0
 
 
-@part
+@inline
 def split_time(node: Record, time: float) -> tuple[int, float]:
     """Whole loops, and the time within the clip."""
     loops = math.floor(time / node.duration) if node.loops else 0
     return loops, time - loops * node.duration
 
 
-@part
+@inline
 def _pull(graph: Graph, own: States, clip: int) -> float:
     return float(max(own.nodes[clip].pull, _LEAST_PULL) * graph.nodes[clip].pace)
 
 
-@part
+@inline
 def _start_count(graph: Graph, own: States, leader: int, phase: float, drive: float) -> float:
     node = graph.nodes[leader]
     if not node.loops:
@@ -73,7 +73,7 @@ def _start_count(graph: Graph, own: States, leader: int, phase: float, drive: fl
     return float(loops * (node.marks[1] - node.marks[0] - 1) + mark - node.marks[0] + share)
 
 
-@part
+@inline
 def _count_on(graph: Graph, own: States, clock: int, count: float, work: float) -> float:
     """Spends `work`, in weighted seconds of clip time, on one interval after another."""
     members = graph.clocks[clock].members
@@ -92,7 +92,7 @@ def _count_on(graph: Graph, own: States, clock: int, count: float, work: float) 
     return count
 
 
-@part
+@inline
 def _time_at(graph: Graph, node: Record, count: float) -> float:
     interval = math.floor(count)
     loops, within = _wrap(interval, node.marks[1] - node.marks[0] - 1)
@@ -100,7 +100,7 @@ def _time_at(graph: Graph, node: Record, count: float) -> float:
     return float(loops * node.duration + start + (end - start) * (count - interval))
 
 
-@part
+@inline
 def _wrap(interval: int, per_loop: int) -> tuple[int, int]:
     loops = math.floor((interval + 0.5) / per_loop)  # far quicker than integer division
     return loops, interval - loops * per_loop

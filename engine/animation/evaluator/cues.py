@@ -5,10 +5,10 @@ import math
 from engine.animation.evaluator.tables import EVENT, NONE, Graph, Scratch, States
 from engine.animation.evaluator.tree import notify
 from engine.core.arrays import Record
-from engine.core.kernel import part
+from engine.core.kernel import inline
 
 
-@part
+@inline
 def run_track(graph: Graph, own: States, scratch: Scratch, index: int) -> None:
     """The heaviest clip speaks for its blend. The count carries over when another takes the lead, so that a step
     which the two place a little apart is neither lost nor doubled."""
@@ -32,7 +32,7 @@ def run_track(graph: Graph, own: States, scratch: Scratch, index: int) -> None:
     track.leader = leader
 
 
-@part
+@inline
 def _events_before(graph: Graph, cue: Record, time: float) -> int:
     duration, count = graph.nodes[cue.node].duration, cue.offset
     for index in range(cue.times[0], cue.times[1]):

@@ -4,7 +4,7 @@ import math
 
 from engine.animation.evaluator.tables import Op
 from engine.core.arrays import Floats, Records
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 
 
 @kernel
@@ -23,7 +23,7 @@ def evaluate(instructions: Records, start: int, stop: int, values: Floats, resul
     return result if math.isfinite(result) else 0.0
 
 
-@part
+@inline
 def _apply(op: int, a: float, b: float) -> float:
     if op >= Op.LESS.value:
         if op == Op.ONLY_IF.value:

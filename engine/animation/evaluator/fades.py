@@ -15,24 +15,24 @@ from engine.animation.evaluator.tables import (
 )
 from engine.animation.evaluator.tree import curve_at
 from engine.core.arrays import Floats, Record
-from engine.core.kernel import part
+from engine.core.kernel import inline
 
 
-@part
+@inline
 def capture_offset(memory: Floats, target: Floats) -> None:
     """Given the target's pose as it would have been a tick ago; that then becomes the pose that was shown."""
     pose_ops.subtract(memory[SOURCE], memory[LAST_POSE], target)
     pose_ops.copy(target, memory[LAST_POSE])
 
 
-@part
+@inline
 def capture_held_pose(machine: Record, memory: Floats) -> None:
     if machine.capture == FROZEN:
         pose_ops.copy(memory[SOURCE], memory[LAST_POSE])
         machine.capture = NONE
 
 
-@part
+@inline
 def apply_inertia(
     graph: Graph, machine: Record, memory: Floats, pose: Floats, whole: Floats, spare: Floats, seconds: float
 ) -> None:
@@ -57,7 +57,7 @@ def apply_inertia(
     pose_ops.add(pose, spare, 1.0, whole)
 
 
-@part
+@inline
 def remember(machine: Record, memory: Floats, pose: Floats) -> None:
     follows_on = machine.has_pose and not machine.jumped
     pose_ops.copy(memory[POSE_BEFORE], memory[LAST_POSE] if follows_on else pose)
@@ -65,7 +65,7 @@ def remember(machine: Record, memory: Floats, pose: Floats) -> None:
     machine.has_pose, machine.jumped = True, False
 
 
-@part
+@inline
 def forget(machine: Record) -> None:
     """For a machine that goes unseen, and so will have no pose to fade from."""
     machine.has_pose = False

@@ -21,13 +21,13 @@ from engine.animation.evaluator.tables import (
 )
 from engine.animation.evaluator.tree import curve_at, leading_clip, notify, value_of
 from engine.core.arrays import Record
-from engine.core.kernel import part
+from engine.core.kernel import inline
 
 ROUNDING = 1e-6
 """Sums of ticks fall a hair short of the round numbers that people write, and files keep durations as float32."""
 
 
-@part
+@inline
 def run_machine(graph: Graph, own: States, scratch: Scratch, index: int, seconds: float) -> None:
     node, state = graph.nodes[index], own.nodes[index]
     machine = own.machines[node.machine]
@@ -50,7 +50,7 @@ def run_machine(graph: Graph, own: States, scratch: Scratch, index: int, seconds
     _weigh_states(graph, own, index, machine)
 
 
-@part
+@inline
 def stop(graph: Graph, own: States, index: int) -> None:
     """Whatever runs a stopped node again starts it afresh."""
     for below in range(index, graph.nodes[index].end):
@@ -60,7 +60,7 @@ def stop(graph: Graph, own: States, index: int) -> None:
             state.share = 0.0
 
 
-@part
+@inline
 def _choose_transition(graph: Graph, own: States, scratch: Scratch, node: Record, machine: Record) -> int:
     clip, is_final = leading_clip(graph, own, machine.state)
     progress = own.nodes[clip].played + ROUNDING
@@ -80,7 +80,7 @@ def _choose_transition(graph: Graph, own: States, scratch: Scratch, node: Record
     return NONE
 
 
-@part
+@inline
 def _take_transition(graph: Graph, own: States, scratch: Scratch, index: int, machine: Record, chosen: int) -> None:
     transition = graph.transitions[chosen]
     target = own.nodes[transition.target]
@@ -113,7 +113,7 @@ def _take_transition(graph: Graph, own: States, scratch: Scratch, index: int, ma
         own.nodes[below].played = 0.0
 
 
-@part
+@inline
 def _notify_exit(graph: Graph, own: States, scratch: Scratch, state: int) -> None:
     """The innermost states are left first."""
     for below in range(graph.nodes[state].end - 1, state - 1, -1):
@@ -122,7 +122,7 @@ def _notify_exit(graph: Graph, own: States, scratch: Scratch, state: int) -> Non
     notify(scratch, STATE_EXITED, state, 1, 1.0)
 
 
-@part
+@inline
 def _weigh_states(graph: Graph, own: States, index: int, machine: Record) -> None:
     faded = 1.0
     if machine.entered_by != NONE:

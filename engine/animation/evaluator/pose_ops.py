@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.animation.evaluator.tables import MORPHS, ROTATION, SCALE
 from engine.core.arrays import Floats, Ints
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 
 ZERO, ONE, TWO, TINY = np.float32(0), np.float32(1), np.float32(2), np.float32(1e-20)
 X, Y, Z, W = range(ROTATION, SCALE)
@@ -19,7 +19,7 @@ def combine(pose: Floats, a: Floats, of_a: float, b: Floats, of_b: float) -> Non
         out[i] = first[i] * p + second[i] * q
 
 
-@part
+@inline
 def copy(pose: Floats, source: Floats) -> None:
     combine(pose, source, 1.0, source, 0.0)
 
@@ -83,7 +83,7 @@ def subtract(extra: Floats, goal: Floats, base: Floats) -> None:
             extra[X, j], extra[Y, j], extra[Z, j], extra[W, j] = -extra[X, j], -extra[Y, j], -extra[Z, j], -extra[W, j]
 
 
-@part
+@inline
 def _set_product(pose: Floats, j: int, a: tuple[float, ...], b: tuple[float, ...]) -> None:
     x = a[3] * b[0] + a[0] * b[3] + a[1] * b[2] - a[2] * b[1]
     y = a[3] * b[1] - a[0] * b[2] + a[1] * b[3] + a[2] * b[0]

@@ -24,7 +24,7 @@ from engine.animation.evaluator.tables import (
 )
 from engine.animation.evaluator.tree import find_interval
 from engine.core.arrays import Floats, Record, Records
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 
 WHOLE_BODY = 0
 """The first of the masks."""
@@ -76,7 +76,7 @@ def pose(
     return sampled
 
 
-@part
+@inline
 def _hold(machines: Records, instance: Record, matrices: Floats, previous: Floats) -> None:
     """The two buffers swap on every tick, so after one copy both keep the latest pose."""
     if instance.unposed == 1:
@@ -87,7 +87,7 @@ def _hold(machines: Records, instance: Record, matrices: Floats, previous: Float
             machines[index].jumped = True
 
 
-@part
+@inline
 def _starts_inertia(machines: Records) -> bool:
     starts = False
     for index in range(len(machines)):
@@ -95,7 +95,7 @@ def _starts_inertia(machines: Records) -> bool:
     return starts
 
 
-@part
+@inline
 def _blend(
     graph: Graph,
     poser: Poser,
@@ -131,13 +131,13 @@ def _blend(
     return sampled
 
 
-@part
+@inline
 def _sample(graph: Graph, poser: Poser, node: Record, time: float, out: Floats) -> None:
     key, share = find_interval(graph.key_times, node.keys[0], node.keys[1], split_time(node, time)[1] + _ON_TIME)
     pose_ops.combine(out, poser.keys[key], 1.0 - share, poser.keys[key + 1], share)
 
 
-@part
+@inline
 def _join(poser: Poser, node: Record, share: float, bench: Workbench, top: int) -> bool:
     """Folds the top of the stack into the pose under it. False for a first child, which stays where it is."""
     before = bench.joined[node.parent]
@@ -154,7 +154,7 @@ def _join(poser: Poser, node: Record, share: float, bench: Workbench, top: int) 
     return True
 
 
-@part
+@inline
 def _finish_fade(
     graph: Graph,
     poser: Poser,

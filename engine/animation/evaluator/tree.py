@@ -3,20 +3,20 @@
 from engine.animation.evaluator.expressions import evaluate
 from engine.animation.evaluator.tables import CLIP, LAYERS, MACHINE, Graph, Scratch, States
 from engine.core.arrays import Floats, Ints
-from engine.core.kernel import part
+from engine.core.kernel import inline
 
 
-@part
+@inline
 def states_of(states: States, row: int) -> States:
     return States(states.values[row], states.nodes[row], states.machines[row], states.clocks[row], states.tracks[row])
 
 
-@part
+@inline
 def value_of(graph: Graph, own: States, scratch: Scratch, expression: Ints) -> float:
     return evaluate(graph.instructions, expression[0], expression[1], own.values, scratch.results)
 
 
-@part
+@inline
 def leading_clip(graph: Graph, own: States, index: int) -> tuple[int, bool]:
     """The clip that sets the pace below a node, and whether each machine on the way has nowhere further to go."""
     is_final = True
@@ -36,7 +36,7 @@ def leading_clip(graph: Graph, own: States, index: int) -> tuple[int, bool]:
     return index, is_final
 
 
-@part
+@inline
 def notify(scratch: Scratch, kind: int, subject: int, count: int, weight: float) -> None:
     notice = scratch.notices[scratch.cursor[1]]
     notice.row, notice.kind, notice.subject, notice.count, notice.weight = (
@@ -49,7 +49,7 @@ def notify(scratch: Scratch, kind: int, subject: int, count: int, weight: float)
     scratch.cursor[1] += 1
 
 
-@part
+@inline
 def find_interval(times: Floats, start: int, stop: int, time: float) -> tuple[int, float]:
     """The last of `times[start:stop - 1]` at or before `time`, and the share of the way from it to the next."""
     last = stop - 2
@@ -64,7 +64,7 @@ def find_interval(times: Floats, start: int, stop: int, time: float) -> tuple[in
     return index, min(max((time - times[index]) / gap, 0.0), 1.0) if gap > 0.0 else 1.0
 
 
-@part
+@inline
 def curve_at(numbers: Floats, curve: Ints, progress: float) -> float:
     count = (curve[1] - curve[0]) // 2
     index, share = find_interval(numbers, curve[0], curve[0] + count, progress)

@@ -4,7 +4,7 @@ import math
 
 from engine.core import vec
 from engine.core.arrays import Floats, Record, Records, record
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 
 FACE = record(alive=bool, transform="i8", pose="i8", seed="f8", fade="f8", faded="f8")
 """`fade` is the seconds that the latest change of expression takes, and `faded` those that have passed."""
@@ -48,7 +48,7 @@ def pose_faces(
         _add_morphs(levels, matrix, morphs[face.pose])
 
 
-@part
+@inline
 def _add_morphs(levels: Floats, matrix: Floats, morphs: Floats) -> None:
     """Units that share a morph do not push it past 1."""
     for channel in range(len(levels)):
@@ -58,7 +58,7 @@ def _add_morphs(levels: Floats, matrix: Floats, morphs: Floats) -> None:
                 morphs[slot] = min(morphs[slot] + added, max(morphs[slot], 1.0))
 
 
-@part
+@inline
 def _lids(face: Record, time: float, interval: float) -> float:
     """One blink in each interval, at a moment that only looks random."""
     slot = math.floor(time / interval + face.seed)

@@ -17,7 +17,7 @@ from engine.animation.ik.tables import Stage
 from engine.animation.joints import origin_of
 from engine.core import quat, vec
 from engine.core.arrays import Records
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 
 _FIRST_SLACK = 0.05
@@ -40,7 +40,7 @@ def solve_ccd(stage: Stage, links: Records, poses: Records, iterations: int, tol
             status.miss = vec.distance(origin_of(joints[links[-1].joint]), goal)
 
 
-@part
+@inline
 def _descend(links: Records, poses: Records, goal: Vec, iterations: int, tolerance: float, max_step: float) -> None:
     slack, previous_miss = _FIRST_SLACK, math.inf
     for sweep in range(iterations):

@@ -6,7 +6,7 @@ from engine.animation.ik.tables import CONE, FREE, HINGE
 from engine.animation.joints import move_joints, origin_of, rotation_of
 from engine.core import quat, vec
 from engine.core.arrays import Floats, Record, Records
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 from engine.core.quat import Quat
 from engine.core.vec import Vec
 
@@ -56,7 +56,7 @@ def place_links(links: Records, poses: Records, first: int, end: int) -> None:
         quat.store(pose.total, quat.mul(above, quat.load(pose.local)))
 
 
-@part
+@inline
 def above_of(links: Records, poses: Records, index: int) -> Quat:
     parent = links[index].parent
     return quat.load(poses[index].above) if parent < 0 else quat.load(poses[parent].total)
@@ -83,7 +83,7 @@ def swing_towards(links: Records, poses: Records, index: int, point: Vec, goal: 
     return vec.scale(axis, vec.angle_about(axis, start, end))
 
 
-@part
+@inline
 def hinge_axis(links: Records, poses: Records, index: int) -> Vec:
     return quat.rotate(above_of(links, poses, index), vec.load(links[index].axis))
 
@@ -108,7 +108,7 @@ def limited(link: Record, local: Quat) -> Quat:
     return quat.mul(swing, quat.about(bone, _within(twist, link.twist)))
 
 
-@part
+@inline
 def _within(angle: float, bounds: Floats) -> float:
     middle = (bounds[0] + bounds[1]) / 2.0
     return vec.clamp(middle + quat.wrap_angle(angle - middle), bounds[0], bounds[1])
@@ -158,11 +158,11 @@ def match_reach(links: Records, poses: Records, goal: Vec, max_step: float) -> N
     place_links(links, poses, 1, len(links))
 
 
-@part
+@inline
 def is_crawling(miss: float, previous_miss: float) -> bool:
     return miss > _CRAWLING * previous_miss
 
 
-@part
+@inline
 def is_stuck(miss: float, previous_miss: float) -> bool:
     return abs(previous_miss - miss) < 1e-6 * miss

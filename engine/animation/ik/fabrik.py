@@ -18,7 +18,7 @@ from engine.animation.ik.tables import FREE, HINGE, Stage
 from engine.animation.joints import origin_of
 from engine.core import quat, vec
 from engine.core.arrays import Records
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 
 _PLAIN_PASSES = 6
@@ -39,7 +39,7 @@ def solve_fabrik(stage: Stage, links: Records, poses: Records, iterations: int, 
             status.miss = vec.distance(origin_of(joints[links[-1].joint]), goal)
 
 
-@part
+@inline
 def _reach(links: Records, poses: Records, goal: Vec, iterations: int, tolerance: float) -> None:
     previous_miss = math.inf
     for iteration in range(iterations):
@@ -53,7 +53,7 @@ def _reach(links: Records, poses: Records, goal: Vec, iterations: int, tolerance
         previous_miss = miss
 
 
-@part
+@inline
 def _drag_backward(poses: Records, goal: Vec) -> None:
     wanted = goal
     for index in range(len(poses) - 1, 0, -1):
@@ -62,7 +62,7 @@ def _drag_backward(poses: Records, goal: Vec) -> None:
         wanted = vec.along(wanted, towards, vec.length(vec.load(poses[index].offset)))
 
 
-@part
+@inline
 def _follow_forward(links: Records, poses: Records, goal: Vec) -> None:
     for index in range(len(links) - 1):
         child = poses[index + 1]
@@ -78,7 +78,7 @@ def _follow_forward(links: Records, poses: Records, goal: Vec) -> None:
             place_links(links, poses, index + 1, len(links))
 
 
-@part
+@inline
 def _roll_hinge_into_plane(links: Records, poses: Records, index: int) -> None:
     """Points carry no roll, so a hinge would be left unable to bend towards the next one."""
     hinge, pivot = links[index + 1], vec.load(poses[index + 1].position)

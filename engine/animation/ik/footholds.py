@@ -13,7 +13,7 @@ from engine.animation.ik.tables import Stage
 from engine.animation.joints import origin_of, point_on
 from engine.core import quat, vec
 from engine.core.arrays import Floats, Ints, Record, Records
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 from engine.ecs.phases import TICK_SECONDS
 from engine.ecs.transform_kernels import world_pose
@@ -99,12 +99,12 @@ def choose_footholds(
                 _aim(footing, row * rays + index * RAYS_PER_FOOT + spot, placement, spots[spot], leg.length)
 
 
-@part
+@inline
 def to_ball(foot: Record, leg: Record, joint: Floats) -> Vec:
     return quat.rotate(quat.load(foot.turn), vec.sub(point_on(joint, leg.ball), origin_of(joint)))
 
 
-@part
+@inline
 def count_planted(feet: Records) -> int:
     count = 0
     for index in range(len(feet)):
@@ -112,7 +112,7 @@ def count_planted(feet: Records) -> int:
     return count
 
 
-@part
+@inline
 def _follow_body(
     stance: Record, known: bool, placement: Placement, instance: Record, characters: Records
 ) -> tuple[Vec, Vec, float]:
@@ -135,7 +135,7 @@ def _follow_body(
     return velocity, vec.along(moved, velocity, -TICK_SECONDS), turned
 
 
-@part
+@inline
 def _blended_step(walk: Walk, nodes: Records, states: Records, leg: int) -> tuple[bool, float, float, Vec]:
     """Whether the foot is down; or else its progress through the swing, the seconds left, and where it will land."""
     total = depth = swing = to_landing = x = z = 0.0
@@ -153,14 +153,14 @@ def _blended_step(walk: Walk, nodes: Records, states: Records, leg: int) -> tupl
     return depth >= 0.0, swing * mean, to_landing * mean, (x * mean, 0.0, z * mean)
 
 
-@part
+@inline
 def _start(foot: Record) -> None:
     foot.offset[0] = foot.offset[1] = foot.yaw = foot.restep = 0.0
     if not foot.known:
         quat.store(foot.turn, quat.IDENTITY)
 
 
-@part
+@inline
 def _hold(
     foot: Record, leg: Record, joint: Floats, placement: Placement, carried: Vec, turned: float, planted: bool
 ) -> None:
@@ -183,7 +183,7 @@ def _hold(
         foot.offset[0], foot.offset[1] = x * kept, z * kept
 
 
-@part
+@inline
 def _needs_step(feet: Records, index: int, leg: Record) -> bool:
     """Whether a standing body should step this foot back under itself. The others must all be down."""
     all_down = count_planted(feet) == len(feet)
@@ -193,7 +193,7 @@ def _needs_step(feet: Records, index: int, leg: Record) -> bool:
     )
 
 
-@part
+@inline
 def _aim(footing: Footing, ray: int, placement: Placement, spot: Vec, length: float) -> None:
     top = to_world(placement, (spot[0], RAY_HEIGHT * length, spot[2]))
     down = vec.sub(to_world(placement, (spot[0], -RAY_HEIGHT * length, spot[2])), top)

@@ -6,7 +6,7 @@ from engine.animation.evaluator.expressions import evaluate
 from engine.animation.ik.tables import Stage
 from engine.core import quat, vec
 from engine.core.arrays import Floats, Ints, Records
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 from engine.core.quat import Quat
 from engine.core.vec import Vec
 from engine.ecs.transform_kernels import world_pose
@@ -50,14 +50,14 @@ def read_goals(stage: Stage, slots: Ints, entities: Ints, values: Floats, transf
                 stage.status[row].weight = 0.0
 
 
-@part
+@inline
 def to_entity(placement: Placement, point: Vec) -> Vec:
     position, rotation, scale = placement
     x, y, z = quat.rotate(quat.inverse(rotation), vec.sub(point, position))
     return x / scale[0], y / scale[1], z / scale[2]
 
 
-@part
+@inline
 def to_world(placement: Placement, point: Vec) -> Vec:
     position, rotation, scale = placement
     return vec.add(position, quat.rotate(rotation, vec.mul(scale, point)))

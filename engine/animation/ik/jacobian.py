@@ -12,7 +12,7 @@ from engine.animation.ik.tables import FREE, HINGE, Stage
 from engine.animation.joints import origin_of
 from engine.core import quat, vec
 from engine.core.arrays import Floats, Ints, Records
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 
 _AXES = (vec.X, vec.Y, vec.Z)
@@ -51,7 +51,7 @@ def solve_jacobian(
             status.miss = max(vec.distance(tip, vec.load(goals[index])), status.miss)
 
 
-@part
+@inline
 def _converge(
     links: Records, poses: Records, system: System, goals: Floats, iterations: int, tolerance: float, shift: float
 ) -> None:
@@ -105,7 +105,7 @@ def _measure(poses: Records, system: System, goals: Floats) -> tuple[float, floa
     return miss, squared
 
 
-@part
+@inline
 def _fill_jacobian(links: Records, poses: Records, system: System, mobility: float, outward: Vec) -> None:
     for index in range(system.jacobian.size):
         system.jacobian.flat[index] = 0.0
@@ -123,7 +123,7 @@ def _fill_jacobian(links: Records, poses: Records, system: System, mobility: flo
             vec.store(system.jacobian[3 * len(links) + way, 3 * effector :], slide)
 
 
-@part
+@inline
 def _solve_normal_equations(system: System, damping: float) -> None:
     """By Cholesky's method, leaving (J J' + damping I)^-1 e in `errors`."""
     lower, x, count = system.normal, system.errors, len(system.errors)
@@ -144,7 +144,7 @@ def _solve_normal_equations(system: System, damping: float) -> None:
         x[i] /= lower[i, i]
 
 
-@part
+@inline
 def _along_axes(system: System, row: int) -> Vec:
     x = y = z = 0.0
     for k in range(len(system.errors)):
@@ -164,7 +164,7 @@ def _push(links: Records, poses: Records, system: System, index: int) -> Vec:
     return vec.scale(hinge_axis(links, poses, index), push[0]) if links[index].limit == HINGE else push
 
 
-@part
+@inline
 def _find_blocked(links: Records, poses: Records, system: System) -> bool:
     """Notes, for each joint that is against a limit, the way in which the planned step presses on it."""
     found = False
@@ -182,7 +182,7 @@ def _find_blocked(links: Records, poses: Records, system: System) -> bool:
     return found
 
 
-@part
+@inline
 def _kink(links: Records, poses: Records) -> None:
     """Bends every joint a little. Dead straight with the goal on its line, none has a reason to turn either way."""
     for index in range(len(links)):

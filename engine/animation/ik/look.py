@@ -6,7 +6,7 @@ from engine.animation.ik.tables import Stage
 from engine.animation.joints import move_joints, origin_of, rotation_of
 from engine.core import quat, vec
 from engine.core.arrays import Floats, Record, Records, record
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 from engine.core.quat import Quat
 from engine.core.vec import Vec
 
@@ -31,7 +31,7 @@ def solve_look(stage: Stage, spine: Records, eyes: Records, max_angle: float) ->
         status.miss = vec.distance(sight, vec.scale(_gaze(joints, seer), vec.length(sight)))
 
 
-@part
+@inline
 def _look(joints: Floats, spine: Records, eyes: Records, goal: Vec, max_angle: float, weight: float) -> None:
     head, start = spine[-1], _gaze(joints, spine[-1])
     sight = vec.unit(vec.sub(goal, origin_of(joints[head.joint])), start)
@@ -52,19 +52,19 @@ def _look(joints: Floats, spine: Records, eyes: Records, goal: Vec, max_angle: f
         move_joints(joints, eye.joint, eye.end, quat.from_vector(vec.scale(swing, share)), centre, vec.ZERO)
 
 
-@part
+@inline
 def _gaze(joints: Floats, looker: Record) -> Vec:
     return quat.rotate(rotation_of(joints[looker.joint]), vec.load(looker.forward))
 
 
-@part
+@inline
 def _viewpoint(joints: Floats, head: Record, eyes: Records) -> Vec:
     if len(eyes) == 0:
         return origin_of(joints[head.joint])
     return vec.lerp(origin_of(joints[eyes[0].joint]), origin_of(joints[eyes[-1].joint]), 0.5)
 
 
-@part
+@inline
 def _yaw(direction: Vec) -> float:
     return math.atan2(direction[0], direction[2])
 

@@ -18,7 +18,7 @@ from engine.animation.ik.two_bone import bend_limb, swung_bend
 from engine.animation.joints import move_joints, origin_of, point_on, rotation_of
 from engine.core import quat, vec
 from engine.core.arrays import Floats, Record, Records
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 from engine.ecs.phases import TICK_SECONDS
 from engine.ecs.transform_kernels import world_pose
@@ -67,7 +67,7 @@ def plant_feet(
             status.miss = max(status.miss, vec.distance(origin_of(joints[limb.tip]), vec.load(foot.goal)))
 
 
-@part
+@inline
 def _lift(foot: Record, leg: Record, joint: Floats, placement: Placement, hits: Records) -> None:
     """Settles the goal's height, and the tilt for the next tick."""
     ankle, ball = vec.load(foot.goal), point_on(joint, leg.ball)
@@ -109,18 +109,18 @@ def _lift(foot: Record, leg: Record, joint: Floats, placement: Placement, hits: 
     vec.store(foot.ball_at, to_world(placement, vec.add(vec.load(foot.goal), reach)))
 
 
-@part
+@inline
 def _moved(placement: Placement, before: Floats, now: Vec) -> float:
     x, _, z = vec.sub(now, to_entity(placement, vec.load(before)))
     return math.hypot(x, z)
 
 
-@part
+@inline
 def _height(hit: Record, placement: Placement, missed: float) -> float:
     return to_entity(placement, vec.load(hit.point))[1] if hit.hit else missed
 
 
-@part
+@inline
 def _drop_needed(foot: Record, limb: Record, leg: Record, joints: Floats) -> float:
     """How far the hip must come down for the foot to reach. A swinging foot has a say as it nears its landing."""
     hip, knee, ankle = origin_of(joints[limb.upper]), origin_of(joints[limb.middle]), origin_of(joints[limb.tip])
@@ -130,7 +130,7 @@ def _drop_needed(foot: Record, limb: Record, leg: Record, joints: Floats) -> flo
     return min(needed, float(_MOST_DROP * leg.length)) * (1.0 if foot.planted else vec.smoothstep(foot.swing))
 
 
-@part
+@inline
 def _place(foot: Record, limb: Record, joints: Floats, lowered: float, weight: float) -> None:
     animated = rotation_of(joints[limb.tip])
     goal = vec.lerp(vec.add(origin_of(joints[limb.tip]), (0.0, lowered, 0.0)), vec.load(foot.goal), weight)

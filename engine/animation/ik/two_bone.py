@@ -6,7 +6,7 @@ from engine.animation.ik.tables import Stage
 from engine.animation.joints import move_joints, origin_of, rotation_of
 from engine.core import quat, vec
 from engine.core.arrays import Floats, Record, Records
-from engine.core.kernel import kernel, part
+from engine.core.kernel import inline, kernel
 from engine.core.quat import Quat
 from engine.core.vec import Vec
 
@@ -89,7 +89,7 @@ def _turn_with_plane(bone: Vec, normal: Vec, new_bone: Vec, new_normal: Vec) -> 
     return quat.mul(quat.about(axis, vec.angle_about(axis, quat.rotate(swing, normal), new_normal)), swing)
 
 
-@part
+@inline
 def _softened(distance: float, reach: float, soft: float) -> float:
     """Unchanged up to the soft zone; from there it nears full reach exponentially, with no kink."""
     zone = reach * soft
@@ -100,7 +100,7 @@ def _softened(distance: float, reach: float, soft: float) -> float:
     )
 
 
-@part
+@inline
 def _steadied(status: Record, axis: Vec, bend: Vec, sureness: float) -> Vec:
     """As the target passes through the pole's direction, the ideal bend flips. Go round to it over some ticks."""
     lags = False
