@@ -1,4 +1,4 @@
-"""Lets a checkout run on bare Python, by making `.venv` and starting again inside it. Uses the standard library only."""
+"""Lets a checkout run on bare Python, by making `.venv` and starting again inside it. Standard library only."""
 
 from __future__ import annotations  # so that an old Python gets as far as the version check
 

@@ -5,6 +5,7 @@ from collections import Counter, deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from time import perf_counter
 from typing import Any, TypeAlias, TypeVar, overload
 
 import numpy as np
@@ -146,10 +147,12 @@ class World:
         """For each component type, a number that changes when one is added or removed: a key for caches."""
         self.resources: dict[type, Any] = {}
         self.settings: dict[type, Config] = {}
+        self.stopwatch: Callable[[Phase, object, float], None] | None = None
+        """While set, it is told each system's phase, function and seconds."""
         self._commands: deque[Callable[[], object]] = deque()
         self.store.schedule(self.input.latch, Phase.INPUT)
-        self.store.schedule(self.events.deliver, Phase.EVENTS)
-        self.store.schedule(self.run_commands, Phase.COMMANDS)
+        self.add_system(Phase.EVENTS, deliver_events, in_pause=True)
+        self.add_system(Phase.COMMANDS, World.run_commands, in_pause=True)
 
     @property
     def time(self) -> float:
@@ -164,7 +167,13 @@ class World:
 
     def add_system(self, phase: Phase, system: System, in_pause: bool = False) -> None:
         def run() -> None:
-            if in_pause or not self._resting:
+            if self._resting and not in_pause:
+                return
+            if stopwatch := self.stopwatch:
+                began = perf_counter()
+                system(self)
+                stopwatch(phase, system, perf_counter() - began)
+            else:
                 system(self)
 
         self.store.schedule(run, phase)
@@ -281,3 +290,7 @@ class World:
                 entity.remove(type(component))
             self.store.delete(entity.id)
             del self.entities[entity.id], self.names[entity.name]
+
+
+def deliver_events(world: World) -> None:
+    world.events.deliver()
