@@ -11,7 +11,7 @@ from engine.animation.clips.library import BakedClip
 from engine.animation.evaluator import tables
 from engine.animation.evaluator.tables import NONE, Graph, Poser
 from engine.animation.graph.expressions import Expressions, Span
-from engine.animation.graph.timing import Clock, Cue
+from engine.animation.graph.timing import ClipCue, Clock
 from engine.assets.rig import Rig
 from engine.core.arrays import Floats, Records
 
@@ -55,7 +55,7 @@ class Layout:
                 self.nodes[player.node]["pace"] = 1.0
         self.clocks.append({"members": self.add_indices(p.node for p in clock.players), "stride": clock.stride})
 
-    def add_track(self, cues: list[Cue]) -> None:
+    def add_track(self, cues: list[ClipCue]) -> None:
         rows = [
             {
                 "node": c.player.node,

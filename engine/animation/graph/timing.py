@@ -13,7 +13,7 @@ _INSIDE = 1e-6
 
 
 @dataclass(eq=False)
-class Player:
+class ClipPlayer:
     """A clip node, as timing sees it."""
 
     node: int
@@ -35,19 +35,19 @@ class Player:
 
 @dataclass(frozen=True, eq=False)
 class Clock:
-    players: list[Player]
+    players: list[ClipPlayer]
     stride: int
 
 
 @dataclass(frozen=True)
-class Cue:
-    player: Player
+class ClipCue:
+    player: ClipPlayer
     name: str
     family: int
     offset: int
 
 
-def plan_clocks(players: list[Player], matches_phase: bool) -> list[Clock]:
+def plan_clocks(players: list[ClipPlayer], matches_phase: bool) -> list[Clock]:
     """For the clips of one blend. Loops with markers share a clock, and then any without, such as an idle, run free:
     tying a long idle to a walk would slow its steps. With no markers at all, loops keep in phase, as do one-shots."""
     loops = [player for player in players if player.loops and not player.is_free]
@@ -62,24 +62,24 @@ def plan_clocks(players: list[Player], matches_phase: bool) -> list[Clock]:
     return clocks
 
 
-def plan_tracks(players: list[Player]) -> list[list[Cue]]:
+def plan_tracks(players: list[ClipPlayer]) -> list[list[ClipCue]]:
     """For each event name in one blend, the clips that have it."""
-    tracks: defaultdict[str, list[Cue]] = defaultdict(list)
+    tracks: defaultdict[str, list[ClipCue]] = defaultdict(list)
     for player in players:
         for name in player.take.events:
             kin = next((cue for cue in tracks[name] if _are_kin(cue.player, player, name)), None)
             offset = kin.offset + _lag(kin.player, player, name) if kin else 0
-            tracks[name].append(Cue(player, name, kin.family if kin else len(tracks[name]), offset))
+            tracks[name].append(ClipCue(player, name, kin.family if kin else len(tracks[name]), offset))
     return list(tracks.values())
 
 
-def _phase_clock(players: list[Player]) -> Clock:
+def _phase_clock(players: list[ClipPlayer]) -> Clock:
     for player in players:
         player.marks = np.array([0.0, player.take.duration])
     return Clock(players, 1)
 
 
-def _marked_clock(players: list[Player]) -> Clock:
+def _marked_clock(players: list[ClipPlayer]) -> Clock:
     common = set.intersection(*({name for _, name in player.take.markers} for player in players))
     if not common:
         return _phase_clock(players)
@@ -107,15 +107,15 @@ def _repeating_unit(names: list[str]) -> tuple[str, ...]:
     return tuple(names[:size])
 
 
-def _are_kin(a: Player, b: Player, name: str) -> bool:
+def _are_kin(a: ClipPlayer, b: ClipPlayer, name: str) -> bool:
     return a.clock is b.clock and len(a.take.events[name]) * b.intervals == len(b.take.events[name]) * a.intervals
 
 
-def _lag(a: Player, b: Player, name: str) -> int:
+def _lag(a: ClipPlayer, b: ClipPlayer, name: str) -> int:
     """By how many events `b`'s count trails `a`'s, over a stretch in which both loop a whole number of times."""
     counts = np.linspace(0, a.intervals * b.intervals, 997, endpoint=False)
 
-    def events_before(player: Player) -> Floats:
+    def events_before(player: ClipPlayer) -> Floats:
         loops, within = np.divmod(counts, player.intervals)
         times = loops * player.take.duration + np.interp(within, np.arange(len(player.marks)), player.marks)
         return np.asarray(np.floor((times[:, None] - player.event_times(name)) / player.take.duration).sum(axis=1))

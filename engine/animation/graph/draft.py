@@ -1,0 +1,96 @@
+"""A graph in the middle of compiling: the walk over its nodes, and what the builders of each kind share."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeAlias
+
+from engine.animation.clips.library import Reference
+from engine.animation.evaluator.tables import NONE
+from engine.animation.graph import schema
+from engine.animation.graph.expressions import Expressions, Span
+from engine.animation.graph.layout import Layout, Row
+from engine.animation.graph.parameters import Parameters
+from engine.animation.graph.program import Legend
+from engine.animation.graph.scope import ClipScope
+from engine.animation.graph.timing import ClipPlayer
+from engine.animation.ik.schema import SolverConfig
+from engine.assets.rig import Rig
+from engine.core.errors import Location, Problems
+
+MAX_NODES = 4096
+MAX_DEPTH = 48
+MAX_TRANSITIONS = 65_536
+
+Builder: TypeAlias = Callable[["Draft", Any, int, "Place"], Row]
+"""Given a node, its number and its place: adds its children to the draft, and returns the fields of its own row."""
+
+
+class TooLargeError(Exception):
+    """Unlike a `DataError`, it ends the whole walk."""
+
+
+@dataclass(frozen=True)
+class Place:
+    """What a node inherits from where it stands."""
+
+    scope: ClipScope
+    parent: int = NONE
+    as_child: Row = field(default_factory=dict)
+    written_order: tuple[int, ...] = ()
+    in_step: list[ClipPlayer] | None = None
+    """The clips that it keeps time with."""
+    blended: list[ClipPlayer] | None = None
+    """The clips that it shares events with."""
+    reference: Reference | None = None
+    measured_speed: float | None = None
+
+    def child(self, parent: int, position: int, **as_child: object) -> "Place":
+        return Place(self.scope, parent, as_child, (*self.written_order, position), reference=self.reference)
+
+
+class Draft:
+    def __init__(self, rig: Rig, size: float, builders: Mapping[type[schema.Node], Builder]) -> None:
+        self.rig, self.size, self.builders = rig, size, builders
+        self.layout, self.legend, self.problems = Layout(rig), Legend(), Problems()
+        self.parameters = Parameters()
+        self.expressions = Expressions(self.parameters)
+        self.step_groups: list[list[ClipPlayer]] = []
+        self.blends: list[list[ClipPlayer]] = []
+        self.machine_order: dict[int, tuple[int, ...]] = {}
+        self.solvers: list[SolverConfig] = []
+        self.depends_on_size = False
+
+    def open(self, config: schema.GraphConfig, outer: ClipScope | None) -> ClipScope:
+        for name, default in config.parameters.items():
+            with self.problems.collect():
+                self.parameters.declare(name, default, config.where("parameters", name))
+        self.solvers += config.ik
+        return ClipScope(config, self.rig, outer, self.problems)
+
+    def add_node(self, node: schema.Node | None, place: Place) -> int:
+        """Adds the node and all below it, and returns its number. None is the rest pose."""
+        if isinstance(node, schema.SubGraph):
+            return self.add_node(node.graph.root, replace(place, scope=self.open(node.graph, place.scope)))
+        index = len(self.layout.nodes)
+        if index >= MAX_NODES or len(place.written_order) > MAX_DEPTH or len(self.layout.transitions) > MAX_TRANSITIONS:
+            raise TooLargeError
+        row: Row = {"parent": place.parent, **place.as_child}
+        self.layout.nodes.append(row)
+        self.legend.labels.append(node.kind or "" if node else "rest")
+        with self.problems.collect(node.where() if node else None):
+            node = node or schema.ClipNode(clip="rest")
+            row |= self.builders[type(node)](self, node, index, place)
+        row["end"] = len(self.layout.nodes)
+        return index
+
+    def number(self, text: str, location: Location | None) -> Span:
+        with self.problems.collect():
+            return self.expressions.number(text, location)
+        return self.expressions.number("0")
+
+
+def join_group(inherited: list[ClipPlayer] | None, groups: list[list[ClipPlayer]]) -> list[ClipPlayer]:
+    """The group that a node inherits, or else a new one, added to `groups`."""
+    if inherited is None:
+        groups.append([])
+    return groups[-1] if inherited is None else inherited

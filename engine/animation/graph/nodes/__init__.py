@@ -1,0 +1,1 @@
+"""How each kind of node becomes rows of the evaluator's tables."""
