@@ -9,10 +9,10 @@ from engine.core.arrays import Record
 from engine.core.color import linear_rgba
 from engine.particles import records
 from engine.particles.config import EmitterConfig
+from engine.visuals.material import WHITE
 
 _AS_WRITTEN = "emitting rate offset gravity drag wind turbulence turbulence_size bounce friction brightness"
 _ON_TERRAIN = {"pass": records.PASS, "bounce": records.BOUNCE, "die": records.DIE}
-_WHITE = (1.0, 1.0, 1.0, 1.0)
 
 
 def emitter_fields(config: EmitterConfig) -> dict[str, Any]:
@@ -38,8 +38,8 @@ def write_look(look: Record, config: EmitterConfig, image: int) -> None:
     look["largest"] = max(config.size.ends()) * max(config.size.over_life, default=1.0)
     _write_curve(look, "width", np.array(config.size.over_life or [1.0]))
     _write_curve(look, "spin", np.array(config.spin.over_life or [1.0]))
-    look["color"] = linear_rgba(config.color.ends(_WHITE)).T
-    _write_curve(look, "color", linear_rgba(config.color.over_life or [_WHITE]).T)
+    look["color"] = linear_rgba(config.color.ends(WHITE)).T
+    _write_curve(look, "color", linear_rgba(config.color.over_life or [WHITE]).T)
 
 
 def _write_curve(look: Record, name: str, keys: np.ndarray[Any, Any]) -> None:

@@ -15,9 +15,9 @@ from engine.ui.element import Element, ElementConfig
 from engine.ui.layout import Anchor
 from engine.ui.theme import Theme
 from engine.ui.values import Fonts, Length, Offset, PicturePath, Size, TextSize, Words
+from engine.visuals.material import WHITE
 
 MAX_NESTING = 16
-WHITE = (1.0, 1.0, 1.0, 1.0)
 
 
 class WidgetConfig(ElementConfig):

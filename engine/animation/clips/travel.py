@@ -6,10 +6,9 @@ import numpy as np
 
 from engine.assets.rig import Rig
 from engine.assets.skeleton import LocalPoses
-from engine.core import rotations
+from engine.core import rotations, vec
 from engine.core.arrays import Bools, Floats
 
-_UP = (0, 1, 0)
 _STILL = 1e-5
 
 
@@ -23,7 +22,7 @@ def extract_root_motion(rig: Rig, times: Floats, poses: LocalPoses) -> tuple[Loc
     if carrier == rig.roles.get("hips"):  # hips swing at every step; only the turn that lasts belongs to the entity
         yaws = yaws[-1] * _progress(times)
     spots = matrices[:, carrier, :3, 3]
-    path = np.column_stack([(spots - rotations.rotate(rotations.about(_UP, yaws), spots[0]))[:, [0, 2]], yaws])
+    path = np.column_stack([(spots - rotations.rotate(rotations.about(vec.Y, yaws), spots[0]))[:, [0, 2]], yaws])
     return _without(path, rig, poses, matrices, carrier), path
 
 
@@ -51,7 +50,7 @@ def _moves(matrices: Floats) -> Bools:
 def _without(path: Floats, rig: Rig, poses: LocalPoses, matrices: Floats, carrier: int) -> LocalPoses:
     """Undoes `path` on every node that moves under a still parent: feet and controls may hang beside the hips."""
     steps = np.column_stack([path[:, 0], np.zeros(len(path)), path[:, 1]])
-    undo = np.linalg.inv(rotations.compose(steps, rotations.about(_UP, path[:, 2]), (1, 1, 1)))
+    undo = np.linalg.inv(rotations.compose(steps, rotations.about(vec.Y, path[:, 2]), (1, 1, 1)))
     moves, parents = _moves(matrices), rig.skeleton.parents
     translations, turns = poses.translations.copy(), poses.rotations.copy()
     for node in np.flatnonzero(moves & ((parents < 0) | ~moves[parents])):

@@ -8,18 +8,18 @@ import numpy as np
 from engine.animation.face.facs import EXPRESSIONS, UNITS, VISEMES, Levels, Unit
 from engine.animation.face.kernels import CORRECTIVE
 from engine.animation.face.schema import FaceConfig
+from engine.assets.humanoid.roles import SIDES
 from engine.assets.model import Model
 from engine.core.arrays import Floats
 from engine.core.errors import DataError, Problems, located, unknown, warn
 
-_SIDES = ("left", "right")
 _SIDE_SUFFIX = re.compile(r"[ _.-]([lr])$")
 _UNIT = re.compile(r"AU0?(\d+)_?([LR]?)", re.IGNORECASE)
 
 
 def _plain(name: str) -> str:
     """`blendShape1.mouthSmile_L` and `MouthSmileLeft` come out alike."""
-    sided = _SIDE_SUFFIX.sub(lambda side: _SIDES[side[1] == "r"], name.lower())
+    sided = _SIDE_SUFFIX.sub(lambda side: SIDES[side[1] == "r"], name.lower())
     return re.sub(r"[\W_]", "", re.split(r"[.:|](?!left$|right$)", sided)[-1])
 
 
@@ -34,7 +34,7 @@ class FaceMap:
             self._shapes[_plain(name)] = self._shapes.get(_plain(name), 0) + weights
         for name, slots in model.expressions.items():
             self._shapes[_plain(name)] = np.array([slots.get(slot, 0.0) for slot in range(by_name.shape[1])])
-        halves = [self._half(name, unit, side) for name, unit in UNITS.items() for side in _SIDES]
+        halves = [self._half(name, unit, side) for name, unit in UNITS.items() for side in SIDES]
         self.matrix: Floats = np.vstack([*halves, by_name])
         """[channels, morph slots]."""
         self.names = [*(f"{unit}{side}" for unit in UNITS for side in "LR"), *(f"morph {name}" for name in self.morphs)]
@@ -89,7 +89,7 @@ class FaceMap:
         for sided in (name + side, name + side[0]):
             if sided in self._shapes:
                 return self._shapes[sided]
-        if name.startswith("eye") and name.endswith(_SIDES):  # each eye follows the half on its own side
+        if name.startswith("eye") and name.endswith(SIDES):  # each eye follows the half on its own side
             return self._shapes.get(name) if name.endswith(side) else None
         return self._shapes[name] / 2 if name in self._shapes else None
 
@@ -103,7 +103,7 @@ class FaceMap:
                 for morph, weight in morphs.items():
                     with located(config.where("units", name, morph)):
                         shape = weight * self.matrix[self._morph_channel(morph)]
-                    own = [half for half in halves if _plain(morph).endswith(_SIDES[half % 2])] or halves
+                    own = [half for half in halves if _plain(morph).endswith(SIDES[half % 2])] or halves
                     self.matrix[own] += shape / len(own)
 
     def _sets(self, built_in: dict[str, Levels], config: FaceConfig, key: str, problems: Problems) -> dict[str, Floats]:

@@ -10,7 +10,7 @@ from engine.animation.gait.measure import Gait, measure_gait
 from engine.assets.clip import Channel, Clip
 from engine.assets.humanoid.figure import legs_of
 from engine.assets.rig import Rig
-from engine.core import rotations
+from engine.core import rotations, vec
 from engine.core.arrays import Floats
 
 KEY_RATE = 120
@@ -23,8 +23,6 @@ JUMP_FACTOR = 6
 """A frame that moves this many times as far as those after it is a calibration pose, not part of the take."""
 SHORTEST_STRIDE = 0.3
 """In legs."""
-
-_UP = (0.0, 1.0, 0.0)
 
 
 @dataclass(frozen=True)
@@ -44,7 +42,7 @@ class _Take:
         self.places = matrices[:, 0, :3, 3]
         self.headings = np.unwrap(_headings(rig, clip, self.times, body))
         offsets = matrices[:, 1:, :3, 3] - self.places[:, None] * (1, 0, 1)
-        shapes = rotations.rotate(rotations.about(_UP, -self.headings)[:, None], offsets).reshape(len(offsets), -1)
+        shapes = rotations.rotate(rotations.about(vec.Y, -self.headings)[:, None], offsets).reshape(len(offsets), -1)
         morphs = rig.model.sample(
             Clip("", 0, tuple(c for c in clip.channels if c.path == "weights")), self.times
         ).morphs
@@ -159,7 +157,7 @@ def _close(rig: Rig, clip: Clip, body: int) -> Clip:
     channels = [_looped(channel, share) for channel in clip.channels if (channel.node, channel.path) not in placed]
     world = rig.root @ rig.model.trace(clip, times, [body])[:, 0]
     headings = np.unwrap(_headings(rig, clip, times, body))
-    unbend = rotations.about(_UP, -(headings[-1] - headings[0]) * (share - 0.5))
+    unbend = rotations.about(vec.Y, -(headings[-1] - headings[0]) * (share - 0.5))
     steps = rotations.rotate(unbend[1:], np.diff(world[:, :3, 3], axis=0))
     path = np.vstack([np.zeros(3), np.cumsum(steps, axis=0)])
     travel, heading = path[-1] * (1, 0, 1), float(headings.mean())
@@ -168,10 +166,10 @@ def _close(rig: Rig, clip: Clip, body: int) -> Clip:
         heading = bearing - np.round((bearing - heading) / (np.pi / 2)) * np.pi / 2
     else:
         travel = np.zeros(3)
-    aim = rotations.about(_UP, -heading)
+    aim = rotations.about(vec.Y, -heading)
     path = rotations.rotate(aim, path - (path[-1] - travel) * share[:, None])
     world[:, :3, :3] = rotations.to_matrix(rotations.multiply(aim, unbend)) @ world[:, :3, :3]
-    world[:, :3, 3] = path + world[0, :3, 3] * _UP
+    world[:, :3, 3] = path + world[0, :3, 3] * vec.Y
     above = Clip(clip.name, clip.duration, tuple(channels))
     parent = int(rig.skeleton.parents[body])
     space = rig.root @ rig.model.trace(above, times, [parent])[:, 0] if parent >= 0 else rig.root

@@ -5,14 +5,12 @@ import numpy as np
 from engine.animation.retarget.posing import turns_of
 from engine.assets.humanoid.roles import SIDES
 from engine.assets.rig import Rig
-from engine.core import rotations
+from engine.core import rotations, vec
 from engine.core.arrays import Floats
 
 FRAMES = 400
 LARGEST_BIAS = np.radians(30)
 """Anything more is what the actor did."""
-
-_UP = np.array([0.0, 1.0, 0.0])
 
 
 def calibrated(rig: Rig, t_pose: Floats) -> Floats:
@@ -23,11 +21,11 @@ def calibrated(rig: Rig, t_pose: Floats) -> Floats:
         if (node := rig.roles.get(role)) is None:
             continue
         track = rig.root @ rig.model.trace(take, times, [node])[:, 0]
-        ups = rotations.rotate(t_pose[node], rotations.rotate(rotations.inverse(turns_of(track)), _UP))
+        ups = rotations.rotate(t_pose[node], rotations.rotate(rotations.inverse(turns_of(track)), vec.Y))
         level = rotations.unit(_head_up(ups) if role == "head" else _foot_up(ups, track[:, :3, 3]))
-        if level @ _UP > np.cos(LARGEST_BIAS):
+        if level @ vec.Y > np.cos(LARGEST_BIAS):
             below = slice(node, rig.skeleton.subtree_ends[node])
-            t_pose[below] = rotations.multiply(rotations.between(level, _UP), t_pose[below])
+            t_pose[below] = rotations.multiply(rotations.between(level, vec.Y), t_pose[below])
     return t_pose
 
 

@@ -54,7 +54,9 @@ class ParticlePass(Pass):
     def __init__(self, gpu: Gpu, depth: DepthRange, fog: FogPass) -> None:
         super().__init__(gpu)
         self._depth, self._fog = depth, fog
-        self._batches = self._behind, self._wet, self._before = _Batch(self), _Batch(self), _Batch(self)
+        self._wet = _Batch(self)
+        self._batches = _Batch(self), self._wet, _Batch(self)
+        """From far to near: only the middle run may be seen through water."""
         self._images: list[Image] = []
         self._texture: Texture | None = None
 

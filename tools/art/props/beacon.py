@@ -10,7 +10,6 @@ from tools.art.mesh import Mesh, join
 from tools.art.props.kit import around, beam, course, varied, weathered
 from tools.art.shapes import lathe, spline, tube, turns, vectors
 
-FIRE = (0.0, 2.6, 0.0)
 WICK = (0.0, 1.3, 0.72)
 
 
