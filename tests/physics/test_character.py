@@ -6,6 +6,7 @@ from engine.ecs.transform import Transform
 from engine.physics.character import Character
 from engine.physics.player import Player
 from engine.physics.queries import Solids
+from tests.physics.props import track
 from tests.support import CORPUS, needs_corpus, refusal
 from tests.terrain.grounds import FLAT, profile, ramp, rough, scene, simulate
 
@@ -18,10 +19,6 @@ def spawn(terrain=FLAT, at="0, ground, 0", settings="", more="", **others):
     )
     sim = simulate(terrain, hero=hero, **others)
     return sim, sim["hero"][Character], sim["hero"][Transform]
-
-
-def track(sim, ticks, read):
-    return np.array([(sim.step(), read())[1] for _ in range(ticks)])
 
 
 @pytest.mark.parametrize(("run", "speed"), [(False, 2), (True, 6)])

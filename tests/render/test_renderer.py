@@ -13,7 +13,6 @@ from engine.render import shaders
 from engine.render.gl import GL
 from engine.render.objects import Surface, live_objects
 from engine.render.renderer import Renderer
-from engine.scene.loader import build_entities
 from engine.testing import screenshot
 from engine.visuals.quality import PRESETS, RenderSettings, resolve_quality
 from tests.graphics import middle, needs_gl, scene, wall
@@ -52,7 +51,7 @@ def test_spawning_and_deleting_leak_nothing():
     sim, counts = scene({}), []
     for i in range(4):
         written = {"shape": {"capsule": {"height": 2 + i}}, "material": {"roughness": i / 9}, "terrain": {}}
-        (entity,) = build_entities(sim.world, {"thing": written}, sim.registry)
+        entity = sim.world.spawn(name="thing", **written)
         screenshot(sim, (8, 8))
         sim.world.delete(entity)
         sim.step()

@@ -143,14 +143,12 @@ def test_a_socket_carries_an_entity_on_a_joint(puppet):
 
 
 def test_a_row_that_is_used_again_starts_clean(puppet):
-    from engine.scene.loader import build_entities
-
     member = {"model": str(puppet), "animator": {"graph": {"root": "slide"}}}
     sim = staged({"old": member, "other": member})
     sim.step(20)
     sim.world.delete(sim["old"])
     sim.step()
-    build_entities(sim.world, {"new": member}, sim.registry)
+    sim.world.spawn(name="new", **member)
     sim.step(6)
     assert [sim[name][Animator].joint_position("base")[0] for name in ("new", "other")] == pytest.approx(
         [0.1, 0.45], abs=1e-5
