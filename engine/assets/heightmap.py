@@ -2,14 +2,14 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.assets.cache import absolute, stamp
+from engine.assets.cache import cached_by_file
 from engine.assets.images import MAX_IMAGE_BYTES, check_size, opened
 from engine.core.arrays import Bools, Floats
 from engine.core.errors import DataError
@@ -65,12 +65,11 @@ class Heightmap:
 
 def load_heightmap(path: Path | str, shape: tuple[int, int] | None = None) -> Heightmap:
     """`shape` is (rows, columns), needed only by a headerless file that is not square."""
-    path = absolute(path)
-    return _load(path, shape and (int(shape[0]), int(shape[1])), stamp(path))
+    return _load(path, shape and (int(shape[0]), int(shape[1])))
 
 
-@lru_cache(CACHED_HEIGHTMAPS)
-def _load(path: Path, shape: tuple[int, int] | None, version: tuple[int, ...]) -> Heightmap:
+@partial(cached_by_file, limit=CACHED_HEIGHTMAPS)
+def _load(path: Path, shape: tuple[int, int] | None) -> Heightmap:
     data = read_bytes(path, MAX_IMAGE_BYTES)
     if raw_types := _RAW_TYPES.get(path.suffix.lower()):
         heightmap = Heightmap(path, _read_raw(data, raw_types, shape, path))

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from engine.assets.bvh import read_bvh
-from engine.assets.cache import absolute, cached_by_file, stamp
+from engine.assets.cache import cached_by_file
 from engine.assets.gltf.container import GLB_MAGIC
 from engine.assets.gltf.reader import read_gltf
 from engine.assets.limits import MAX_MODEL_BYTES
@@ -16,32 +16,9 @@ MODEL_SUFFIXES = (".gltf", ".glb", ".vrm", ".vrma", ".bvh")
 _CONVERT = "in Blender, import it and choose File > Export > glTF 2.0"
 
 
-def load_model(path: Path | str) -> Model:
-    """A glTF, GLB, VRM or BVH file. It gives the same object until it, or a file that it names, changes."""
-    path = absolute(path)
-    return _watch(path).latest()
-
-
-class _Watched:
-    """One version of a model's file, read again when a buffer or texture beside it changes."""
-
-    def __init__(self, path: Path) -> None:
-        self.model = _read(path)
-        self.versions = [stamp(source) for source in self.model.sources]
-
-    def latest(self) -> Model:
-        if self.versions != [stamp(source) for source in self.model.sources]:
-            fresh = _Watched(self.model.path)
-            self.model, self.versions = fresh.model, fresh.versions
-        return self.model
-
-
 @cached_by_file
-def _watch(path: Path) -> _Watched:
-    return _Watched(path)
-
-
-def _read(path: Path) -> Model:
+def load_model(path: Path) -> Model:
+    """A glTF, GLB, VRM or BVH file. It gives the same object until it, or a file that it names, changes."""
     data, suffix = read_bytes(path, MAX_MODEL_BYTES), path.suffix.lower()
     if not data:
         raise DataError("the file is empty", path)

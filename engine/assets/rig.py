@@ -1,12 +1,12 @@
 """A model made ready for a scene: in metres, upright, facing +Z, with its humanoid roles known."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Literal
 
 from pydantic import Field
 
-from engine.assets.cache import CACHED_FILES
+from engine.assets.cache import cached_by_assets
 from engine.assets.humanoid.axes import AXES, Stance, across_from, nearest_axis, root_matrix
 from engine.assets.humanoid.bones import Bones
 from engine.assets.humanoid.figure import arms_of, guess_roles, legs_of
@@ -118,12 +118,12 @@ def _node_named(model: Model, name: str) -> int:
     return min(namesakes, key=lambda node: node in model.part_at)
 
 
-@lru_cache(CACHED_FILES)
+@cached_by_assets
 def _bones_of(model: Model) -> Bones:
     return Bones(model)
 
 
-@lru_cache(CACHED_FILES)
+@cached_by_assets
 def _build_rig(model: Model, given: tuple[tuple[str, int], ...], units: float | None, up: str, facing: str) -> Rig:
     if up != "auto" and up[1:] == facing[1:]:
         raise DataError(f"`up` and `facing` both lie along {up[1]}", hint="they must be different axes")

@@ -8,6 +8,7 @@ import yaml
 
 from engine.config import typos
 from engine.config.nodes import Mapping, Node, Sequence, Source, Text, copy_tree
+from engine.config.versions import absolute, note
 from engine.core.errors import DataError, Location, Problems
 from engine.core.files import MEGABYTE, read_text
 
@@ -22,6 +23,7 @@ _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
 def read_yaml(path: Path) -> Any:
+    note(absolute(path))
     return parse_yaml(read_text(path, MAX_BYTES), path, path.absolute().parent)
 
 

@@ -13,6 +13,7 @@ from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from engine.config import typos
 from engine.config.nodes import Node, location_of
+from engine.config.versions import absolute, note
 from engine.core.errors import DataError, suggest
 from engine.core.files import missing_file
 
@@ -117,6 +118,7 @@ def read_path(value: Any) -> Path:
         raise expected("the path of a file", value)
     folder = value.source.folder if isinstance(value, Node) else Path()
     path = folder / str(value).replace("\\", "/")
+    note(absolute(path))
     if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on a name that is too long
         raise missing_file(Path(os.path.normpath(path)), location_of(value))
     return path.resolve()

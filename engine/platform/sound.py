@@ -40,6 +40,7 @@ class Speaker:
     def update(self, sounds: Sounds) -> None:
         if self._sounds and self._sounds is not sounds:
             sounds.take_over(self._sounds)
+            self._hand_over_loops(sounds)
         self._sounds = sounds
         if not (self.playing or sounds.voices or sounds.just_ended) or not self._open():
             return
@@ -68,6 +69,21 @@ class Speaker:
             pygame.mixer.quit()
         self.available = None
 
+    def _hand_over_loops(self, sounds: Sounds) -> None:
+        """A loop that the new world plays too goes on from where it is, unless its file has been edited."""
+        loops = [voice for voice in self.playing if voice.config.loop and not voice.stopped]
+        for voice in (voice for voice in sounds.voices if voice.config.loop and not voice.stopped):
+            same = (old for old in loops if (old.path, old.pitch) == (voice.path, voice.pitch))
+            if (old := next(same, None)) and self.playing[old].get_sound() is self._sound_of(voice):
+                loops.remove(old)
+                self.playing[voice], voice.fade_in = self.playing.pop(old), 0
+
+    def _sound_of(self, voice: Voice) -> pygame.mixer.Sound | None:
+        try:
+            return self._decoded(load_sound(voice.path), voice.pitch)
+        except DataError:  # the file has gone since the scene was loaded
+            return None
+
     def _open(self) -> bool:
         if self.available is None:
             try:
@@ -90,11 +106,7 @@ class Speaker:
         return voice in self.playing or voice.config.loop or sounds.seconds_into(voice) <= LATEST_START
 
     def _start(self, voice: Voice, left: float, right: float) -> None:
-        try:
-            sound = self._decoded(load_sound(voice.path), voice.pitch)
-        except DataError:  # the file has gone since the scene was loaded
-            sound = None
-        if sound is None:
+        if (sound := self._sound_of(voice)) is None:
             self._spent.add(voice)
             return
         self.playing[voice] = channel = min(self._free, key=lambda channel: channel.get_busy())

@@ -3,9 +3,12 @@
 from collections import Counter
 from pathlib import Path
 
+from engine.config.versions import Versions, noting, stamp
 from engine.render.gl import GL, Driver, direct
 from engine.render.objects import Owner, VertexArray
-from engine.render.shaders import ROOT, Define, Program
+from engine.render.shaders import ROOT, Define, Program, Source, read_source
+
+KEPT_TAILORED_PROGRAMS = 8
 
 
 class Gpu(Owner):
@@ -18,6 +21,8 @@ class Gpu(Owner):
         """By pass, in the latest frame."""
         self.triangles: Counter[str] = Counter()
         self.current_pass = ""
+        self.shader_files: Versions = {}
+        self._sources: dict[Path, Source] = {}
         self._programs: dict[object, Program] = {}
         self._no_vertices = VertexArray(self)
 
@@ -25,8 +30,31 @@ class Gpu(Owner):
         """A GLSL file, absolute or from `engine/render/`, compiled once for each set of defines. False omits one."""
         key = (path, frozenset((name, value) for name, value in defines.items() if value is not False))
         if key not in self._programs:
-            self._programs[key] = Program(self, ROOT / path, dict(sorted(defines.items())))
+            if (file := ROOT / path) not in self._sources:
+                with noting(self.shader_files):
+                    self._sources[file] = read_source(file)
+            self._programs[key] = Program(self, self._sources[file], dict(sorted(defines.items())))
         return self._programs[key]
+
+    def reload_programs(self) -> None:
+        """Compile again those whose files have been edited. If that raises `DataError`, all stay as they were."""
+        self.shader_files, trial = {path: stamp(path) for path in self.shader_files}, Owner(self)
+        try:
+            with noting(self.shader_files):
+                sources = {path: read_source(path) for path in self._sources}
+            edited = [old for old in self._programs.values() if old.source != sources[old.source.path]]
+            fresh = [Program(trial, sources[old.source.path], old.defines) for old in edited]
+            for old, new in zip(edited, fresh, strict=True):
+                old.trade_places(new)
+            self._sources = sources
+        finally:
+            trial.release()
+
+    def trim_programs(self) -> None:
+        """Some have a material's numbers compiled in, and so every edit to those makes another. Keep the newest."""
+        tailored = [key for key, each in self._programs.items() if tuple in map(type, each.defines.values())]
+        for key in tailored[:-KEPT_TAILORED_PROGRAMS]:
+            self._programs.pop(key).release()
 
     def count_draw(self, triangles: int = 0) -> None:
         self.draw_calls[self.current_pass] += 1

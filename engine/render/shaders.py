@@ -5,12 +5,17 @@ One file holds both stages, under `#ifdef VERTEX` and `#ifdef FRAGMENT`. `#inclu
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from engine.config.versions import note
+from engine.core.errors import DataError, Location, Problem
+from engine.core.files import MEGABYTE, read_text
 from engine.render.gl import GL
 from engine.render.objects import GlObject, Owner, block_binding, texture_unit
 
@@ -19,41 +24,67 @@ Define: TypeAlias = float | tuple[tuple[float, ...], ...]
 
 ROOT = Path(__file__).parent
 
-_INCLUDE = re.compile(r'^[ \t]*#include "(.+)"[ \t]*$', re.MULTILINE)
+_INCLUDE = re.compile(r'^[ \t]*#include "(.+)"[ \t]*$')
+_NAMED_LINE = re.compile(r"\b0[:(](\d+)(?:\(\d+\)|\))? ?: ?")
 _SAMPLER = re.compile(r"\buniform\s+[iu]?sampler\w+\s+(\w+)")
 _BLOCK = re.compile(r"\buniform\s+(\w+)\s*\{")
 _VECTOR_SETTERS = {1: GL.glUniform1fv, 2: GL.glUniform2fv, 3: GL.glUniform3fv, 4: GL.glUniform4fv}
 _SCALAR_SETTERS = {1: GL.glUniform1f, 2: GL.glUniform2f, 3: GL.glUniform3f, 4: GL.glUniform4f}
 
 
-def read_source(path: Path, seen: set[Path] | None = None) -> str:
-    seen = set() if seen is None else seen
+@dataclass(frozen=True)
+class Source:
+    """A file with its includes pasted in, as lines that know where they were written."""
+
+    path: Path
+    lines: tuple[Location, ...]
+
+    @cached_property
+    def text(self) -> str:
+        return "".join(f"{line.text}\n" for line in self.lines)
+
+
+def read_source(path: Path) -> Source:
+    if not (lines := tuple(_lines_of(path, set()))):
+        raise DataError("the file is empty", path)
+    return Source(path, lines)
+
+
+def _lines_of(path: Path, seen: set[Path]) -> Iterator[Location]:
     if (path := path.resolve()) in seen:
-        return ""
+        return
     seen.add(path)
-
-    def included(match: re.Match[str]) -> str:
-        beside = path.parent / match[1]
-        return read_source(beside if beside.is_file() else ROOT / match[1], seen)
-
-    return _INCLUDE.sub(included, path.read_text(encoding="utf-8"))
+    note(path)
+    for number, text in enumerate(read_text(path, MEGABYTE).splitlines(), 1):
+        if match := _INCLUDE.fullmatch(text):
+            beside = path.parent / match[1]
+            note(beside)
+            yield from _lines_of(beside if beside.is_file() else ROOT / match[1], seen)
+        else:
+            yield Location(path, number, 0, text)
 
 
 class Program(GlObject):
     plural = "Programs"
 
-    def __init__(self, owner: Owner, path: Path, defines: Mapping[str, Define]) -> None:
+    def __init__(self, owner: Owner, source: Source, defines: Mapping[str, Define]) -> None:
+        """Raises `DataError`, with the file and line, if it does not compile."""
         super().__init__(owner)
+        self.source, self.defines = source, defines
         self._locations: dict[str, int] = {}
         self._values: dict[str, object] = {}
-        header = "".join(f"#define {name} {_literal(value)}\n" for name, value in defines.items() if value is not False)
-        source = read_source(path)
-        for stage, kind in (("VERTEX", GL.GL_VERTEX_SHADER), ("FRAGMENT", GL.GL_FRAGMENT_SHADER)):
-            self._attach(kind, f"#version 330 core\n#define {stage}\n{header}{source}", path)
-        GL.glLinkProgram(self.id)
-        if not GL.glGetProgramiv(self.id, GL.GL_LINK_STATUS):
-            raise RuntimeError(f"{path.name} does not link: {GL.glGetProgramInfoLog(self.id)!r}")
-        self._assign_bindings(source)
+        try:
+            self._build()
+        except DataError:
+            self.release()
+            raise
+        self._assign_bindings(source.text)
+
+    def trade_places(self, other: "Program") -> None:
+        """Whoever holds this program draws with the other's code from now on."""
+        self.id, other.id, self.source, other.source = other.id, self.id, other.source, self.source
+        for program in (self, other):
+            program._locations, program._values = {}, {}
 
     def use(self, **uniforms: Any) -> None:
         """Draw with this program, after setting any uniforms. One that the compiler dropped is ignored.
@@ -83,15 +114,25 @@ class Program(GlObject):
             self._locations[name] = GL.glGetUniformLocation(self.id, name)
         return self._locations[name]
 
-    def _attach(self, kind: int, source: str, path: Path) -> None:
+    def _build(self) -> None:
+        defines = (f"#define {name} {_literal(value)}\n" for name, value in self.defines.items() if value is not False)
+        header = "".join(defines)
+        for stage, kind in (("VERTEX", GL.GL_VERTEX_SHADER), ("FRAGMENT", GL.GL_FRAGMENT_SHADER)):
+            self._attach(kind, f"#version 330 core\n#define {stage}\n{header}")
+        GL.glLinkProgram(self.id)
+        if not GL.glGetProgramiv(self.id, GL.GL_LINK_STATUS):
+            log = GL.glGetProgramInfoLog(self.id).decode(errors="replace").strip()
+            raise DataError(f"this shader does not link: {log}", self.source.path)
+
+    def _attach(self, kind: int, header: str) -> None:
         shader = GL.glCreateShader(kind)
-        GL.glShaderSource(shader, source)
+        GL.glShaderSource(shader, header + self.source.text)
         GL.glCompileShader(shader)
         GL.glAttachShader(self.id, shader)
         log = None if GL.glGetShaderiv(shader, GL.GL_COMPILE_STATUS) else GL.glGetShaderInfoLog(shader)
         GL.glDeleteShader(shader)  # it lasts as long as the program does
         if log is not None:
-            raise RuntimeError(f"{path.name} does not compile:\n{_with_lines(log.decode(), source)}")
+            raise _compile_error(log.decode(errors="replace"), self.source, header.count("\n"))
 
     def _assign_bindings(self, source: str) -> None:
         GL.glUseProgram(self.id)
@@ -115,8 +156,12 @@ def _literal(value: Define) -> str:
     return str(value * 1)
 
 
-def _with_lines(log: str, source: str) -> str:
-    """The driver counts lines of the source with its includes pasted in, so quote those that it names."""
-    lines = source.splitlines()
-    named = sorted({int(number) for number in re.findall(r"\b0[:(](\d+)", log)})
-    return log + "".join(f"\n{number}: {lines[number - 1]}" for number in named if 0 < number <= len(lines))
+def _compile_error(log: str, source: Source, header_lines: int) -> DataError:
+    """The driver counts the lines that it was given, with the header and the includes."""
+    problems = []
+    for message in log.strip().splitlines() or ["the driver gives no reason"]:
+        named = _NAMED_LINE.search(message)
+        index = int(named[1]) - header_lines - 1 if named else -1
+        place = source.lines[index] if 0 <= index < len(source.lines) else Location(source.path)
+        problems.append(Problem(f"this shader does not compile: {message[named.end() if named else 0 :]}", place))
+    return DataError.of(problems)

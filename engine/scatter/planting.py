@@ -1,5 +1,6 @@
 """Random points on the ground that meet a scatter's conditions."""
 
+import zlib
 from dataclasses import dataclass
 from itertools import product
 
@@ -24,6 +25,11 @@ class Plot:
     terrain: Terrain | None
     terrain_matrix: Floats | None
     """The same for the terrain's own rectangle."""
+
+    def summary(self) -> object:
+        """Equal for plots in which the same seed plants the same."""
+        heights = self.terrain.heights if self.terrain else np.zeros(0)
+        return self.matrix.tolist(), np.asarray(self.terrain_matrix).tolist(), heights.shape, zlib.crc32(heights.data)
 
 
 def plant(config: ScatterConfig, plot: Plot, random: np.random.Generator) -> Floats:

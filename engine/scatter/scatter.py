@@ -10,6 +10,7 @@ from engine.assets.rig import Rig, load_rig
 from engine.core import rotations
 from engine.core.arrays import Floats
 from engine.core.errors import DataError, located, warn
+from engine.ecs.reuse import Reuse
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity
 from engine.scatter.config import ScatterConfig
@@ -17,6 +18,7 @@ from engine.scatter.planting import Plot, plant
 from engine.terrain.terrain import Terrain
 from engine.visuals.mesh import Instances, Level
 from engine.visuals.shape import unit_mesh
+from engine.visuals.textures import picture
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,9 +31,21 @@ class Scatter:
 
 
 def build_scatter(entity: Entity, config: ScatterConfig) -> Scatter:
+    world, plot = entity.world, _plot(entity, config)
+    with located(config.where("model")):
+        files = [load_rig(level.model) for level in (config, *config.levels) if level.model]
+    inputs = config, world.seed, plot.summary(), files, config.mask and picture(config.mask)
+    levels, scatter, matrices, tints = world.resource(Reuse).get(
+        ("scatter", entity.name), inputs, lambda: _sow(entity, config, plot)
+    )
+    is_decoration = config.distance is not None and not config.trunk_radius
+    entity.add(Instances(levels, matrices, tints, sway=config.sway, is_decoration=is_decoration))
+    return scatter
+
+
+def _sow(entity: Entity, config: ScatterConfig, plot: Plot) -> tuple[list[Level], Scatter, Floats, Floats]:
     random = entity.world.random(f"scatter {entity.name} {config.seed}")
-    levels = _levels(config)
-    planted = plant(config, _plot(entity, config), random)
+    planted = plant(config, plot, random)
     if len(planted) < config.count:
         hint = "lower `count` or `spacing`, or widen `area`, `slope`, `height` or `mask`"
         warn(f"there was room for only {len(planted):,} of {config.count:,}", config.where("count"), hint)
@@ -40,14 +54,11 @@ def build_scatter(entity: Entity, config: ScatterConfig) -> Scatter:
     matrices = _matrices(positions, normals, scales, random.uniform(0, 2 * math.pi, len(planted)), config)
     shade, warmth = random.uniform(-1, 1, (2, len(planted), 1)) * config.variation
     tints = (1 + shade) * (1 + warmth * (0.7, 0, -0.7))
-    is_decoration = config.distance is not None and not config.trunk_radius
-    entity.add(Instances(levels, matrices, tints, sway=config.sway, is_decoration=is_decoration))
-    return Scatter(positions, scales, config.trunk_radius)
+    return _levels(config), Scatter(positions, scales, config.trunk_radius), matrices, tints.astype(np.float32)
 
 
 def _levels(config: ScatterConfig) -> list[Level]:
-    with located(config.where("model")):
-        sources = [_source(config), *(load_rig(level.model) for level in config.levels)]
+    sources = [_source(config), *(load_rig(level.model) for level in config.levels)]
     ends = [*(level.beyond for level in config.levels), config.distance or math.inf]
     return [Level(source, end) for source, end in zip(sources, ends, strict=True)]
 

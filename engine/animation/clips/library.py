@@ -1,7 +1,7 @@
 """Finding the clip that a graph names, and making it playable on a rig. The costly steps are cached across worlds."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -12,6 +12,7 @@ from engine.animation.clips.travel import extract_root_motion, in_place
 from engine.animation.gait.cycle import cut_cycle
 from engine.animation.gait.measure import Gait, measure_gait
 from engine.animation.retarget.retarget import retarget
+from engine.assets.cache import cached_by_assets
 from engine.assets.clip import Clip
 from engine.assets.rig import Rig, load_rig
 from engine.core.arrays import Floats
@@ -23,7 +24,6 @@ Moments: TypeAlias = dict[str, tuple[float, ...]]
 REST = Clip("rest", 0.0, ())
 SHORTEST_CLIP = 1e-3
 """A single pose plays as a clip this long."""
-_CACHED_CLIPS = 256
 _END_SLACK = 0.01  # people round a clip's length when they type it
 
 
@@ -95,7 +95,7 @@ def load_take(name: str, config: ClipConfig, rig: Rig) -> Take:
     return Take(name, rig, clip, travel, config.events, config.markers)
 
 
-@lru_cache(_CACHED_CLIPS)
+@cached_by_assets
 def _adapt(
     source: Rig,
     clip: Clip,
@@ -112,10 +112,10 @@ def _adapt(
     return clip if source is target else retarget(source, clip, target, dict(joints) if joints else None)
 
 
-_measure = lru_cache(_CACHED_CLIPS)(measure_gait)
+_measure = cached_by_assets(measure_gait)
 
 
-@lru_cache(_CACHED_CLIPS)
+@cached_by_assets
 def _bake(rig: Rig, clip: Clip, travel: Travel, reference: Reference | None) -> BakedClip:
     times, poses = key_poses(rig.model, clip)
     path: Floats = np.zeros((len(times), 3))

@@ -11,6 +11,7 @@ from urllib.parse import unquote, unquote_to_bytes
 from engine.assets import limits
 from engine.assets.gltf.compression import decode_meshopt
 from engine.assets.gltf.document import Item
+from engine.config.versions import note
 from engine.core.errors import DataError, Location
 from engine.core.files import decode_text, read_bytes
 
@@ -58,6 +59,7 @@ class Container:
         found = next((path for path in spellings if os.path.lexists(path)), None)
         found = found or self._inside_project(_in_any_case(spellings[0]), owner)
         self.sources[found] = None
+        note(found)
         return found
 
     def fetch(self, owner: Item) -> bytes:

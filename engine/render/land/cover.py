@@ -53,6 +53,10 @@ class Layers:
         self.defines["LAYER_OPTIONS"] = (sampling.options,)
         self.defines["LAYER_VALUES"] = tuple(row for layer in style.layers for row in _layer_rows(layer))
 
+    @property
+    def textures(self) -> list[Texture]:
+        return [texture for texture, _ in self._textures.values()]
+
     def bind(self) -> None:
         for name, (texture, sampling) in self._textures.items():
             texture.bind(name, sampling.sampler)

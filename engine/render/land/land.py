@@ -36,7 +36,8 @@ class Land(Owner):
     def __init__(self, owner: Owner, gpu: Gpu, entity: Entity) -> None:
         super().__init__(owner)
         terrain = entity[Terrain]
-        self.gpu, self.entity, self._row = gpu, entity, entity[Transform].row
+        self.gpu = gpu
+        self.show(entity)
         self.quadtree = Quadtree(terrain.heights)
         rows, columns = terrain.heights.shape
         if max(rows, columns) > gpu.driver.max_texture_size:
@@ -57,6 +58,14 @@ class Land(Owner):
         self._cover = Owner(self)
         self._chosen_for: object = None
 
+    def has_shape_of(self, terrain: Terrain) -> bool:
+        return terrain.size == self._size and np.array_equal(terrain.heights, self._samples)
+
+    def show(self, entity: Entity) -> None:
+        """Stand for `entity`, whose terrain has this shape."""
+        self.entity, self._row = entity, entity[Transform].row
+        self._samples, self._size = entity[Terrain].heights, entity[Terrain].size
+
     def dress(self, library: Library) -> None:
         """Take on the entity's material."""
         self._cover.release_owned()
@@ -65,6 +74,10 @@ class Land(Owner):
         look = replace(look_of(DEFAULT_MATERIAL, style), alpha="opaque", two_sided=False)
         self.material = GpuMaterial(self._cover, library.textures, look, library.quality)
         self._layers = Layers(library.textures, style, library.quality) if style.layers else None
+
+    @property
+    def textures(self) -> list[Texture]:
+        return self.material.textures + (self._layers.textures if self._layers else [])
 
     @property
     def is_visible(self) -> bool:

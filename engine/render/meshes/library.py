@@ -126,12 +126,14 @@ class Library(Owner):
         return self._poses[buffer]
 
     def keep_only(self, pieces: Iterable[Piece]) -> None:
-        """Release the meshes and materials that none of `pieces` uses."""
-        used = {part for piece in pieces for part in (piece.mesh, piece.material)}
+        """Release the meshes, materials and poses that none of `pieces` uses."""
+        used = {part for piece in pieces for part in (piece.mesh, piece.material, piece.poses)}
         for geometry in [geometry for geometry, mesh in self._meshes.items() if mesh not in used]:
             self._meshes.pop(geometry).release()
         for look in [look for look, material in self._materials.items() if material not in used]:
             self._materials.pop(look).release()
+        for buffer in [buffer for buffer, poses in self._poses.items() if poses not in used]:
+            self._poses.pop(buffer).release()
 
     def _mesh(self, geometry: Geometry) -> GpuMesh:
         if geometry not in self._meshes:

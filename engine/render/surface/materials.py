@@ -42,6 +42,10 @@ class GpuMaterial(Owner):
         textured = cut_out and "BASE_MAP" in self.defines
         return {"DEPTH_ONLY": True, "MASK": cut_out, "BASE_MAP": textured, "HAS_MAPS": textured}
 
+    @property
+    def textures(self) -> list[Texture]:
+        return [texture for _, texture, _ in self._textures]
+
     def bind(self) -> None:
         self._block.bind_block("Material")
         switch(GL.GL_CULL_FACE, not self.look.two_sided)

@@ -1,12 +1,13 @@
 """Pictures as GL textures, and filter names as samplers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import partial
 
 import numpy as np
 
 from engine.assets import material as asset
+from engine.assets.cache import cached_by_assets
 from engine.assets.images import Image
 from engine.core.arrays import Pixels
 from engine.render.gl import GL, Driver
@@ -64,6 +65,11 @@ class Textures(Owner):
             self._textures[images] = Texture(self, (side, side, len(images)), "srgba8", levels, layered=True)
         return self._textures[images]
 
+    def keep_only(self, textures: Iterable[Texture]) -> None:
+        used = set(textures)
+        for key in [key for key, texture in self._textures.items() if texture not in used]:
+            self._textures.pop(key).release()
+
     def sampling(self, chosen: Filter | None, file: asset.Sampler, lod_bias: float, quality: Quality) -> Sampling:
         """A material's choice of filter wins; then a file's wish for hard texels; then the scene's default."""
         name = chosen or quality.filter
@@ -89,10 +95,10 @@ class Textures(Owner):
 
 def _chain(image: Image, content: Content) -> list[Pixels]:
     """Small ones are kept, for a process that draws many scenes."""
-    return (_kept_chain if image.pixels.nbytes <= KEPT_BYTES else _kept_chain.__wrapped__)(image, content)
+    return _kept_chain(image, content) if image.pixels.nbytes <= KEPT_BYTES else mip_chain(image.pixels, content)
 
 
-@lru_cache(32)
+@partial(cached_by_assets, limit=32)
 def _kept_chain(image: Image, content: Content) -> list[Pixels]:
     return mip_chain(image.pixels, content)
 
