@@ -50,12 +50,7 @@ class Animator(RowHandle):
         size = float(np.abs(self.transform.record.scale[2]))
         crowd = entity.world.resource(Crowds).crowd_for(config.graph, self.model.rows, size)
         check_targets(entity, crowd)
-        values = np.array(crowd.program.parameters.defaults)
-        for name, first in config.parameters.items():
-            with located(config.where("parameters", name)):
-                _assign(
-                    crowd.program.parameters, values, name, first.value if first.kind is Kind.VECTOR else first.value[0]
-                )
+        values = _first_values(config, crowd.program.parameters)
         character = entity.get(Character)
         links = self.transform.row, character.row if character else NONE, self.model.row
         super().__init__(crowd, crowd.join(*links, config.phase, values))
@@ -130,7 +125,7 @@ class Animator(RowHandle):
         return "\n".join([explain(crowd, self.row, legend), *map(str, self.ik)])
 
     def saved(self) -> Saved:
-        return save_instance(self.rows, self.row)
+        return save_instance(self.rows, self.row, _first_values(self.config, self.rows.program.parameters))
 
     def restore(self, saved: Saved) -> None:
         restore_instance(self.rows, self.row, saved)
@@ -151,6 +146,14 @@ class Animator(RowHandle):
         if not states.nodes[self.row, node].running:
             return None
         return program.legend.state_names[int(states.machines[self.row, program.graph.nodes[node].machine].state)]
+
+
+def _first_values(config: AnimatorConfig, parameters: Parameters) -> Floats:
+    values = np.array(parameters.defaults)
+    for name, first in config.parameters.items():
+        with located(config.where("parameters", name)):
+            _assign(parameters, values, name, first.value if first.kind is Kind.VECTOR else first.value[0])
+    return values
 
 
 def _declared(parameters: Parameters, name: str) -> Declared:

@@ -11,13 +11,15 @@ from engine.animation.crowd import Crowd
 from engine.animation.evaluator.tables import NONE
 from engine.animation.graph.program import Program
 from engine.config.values import MAX_MAGNITUDE
-from engine.core.arrays import Records
+from engine.core.arrays import Floats, Records
 from engine.ecs.saving import Saved, fit
 
 
-def save_instance(crowd: Crowd, row: int) -> Saved:
+def save_instance(crowd: Crowd, row: int, first_values: Floats) -> Saved:
+    """A parameter that still has its first value is left out, so that an edit to that value shows."""
     program, states = crowd.program, crowd.states
-    declared = program.parameters.by_name
+    moved = states.values[row] != first_values
+    declared = {name: each for name, each in program.parameters.by_name.items() if moved[each.slots].any()}
     in_state = {
         path: program.legend.state_names[states.machines[row, program.graph.nodes[node].machine].state]
         for node, path in _machine_paths(program).items()

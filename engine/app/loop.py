@@ -1,20 +1,23 @@
 """The windowed loop: events, then the ticks that are due, then a frame drawn between the last two."""
 
-import importlib
 import logging
 import math
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from importlib import import_module
 
 from engine.app.clock import TickClock
 from engine.app.governor import Governor
 from engine.app.interface import Interface, frees_mouse
 from engine.app.notices import WARNING, Notice, Notices
+from engine.app.reloader import Reloader
 from engine.app.tool import Tool
 from engine.camera.follow import Follow
 from engine.core.errors import Problem
 from engine.core.kernel import on_compile
 from engine.ecs.bindings import Binding, InputSettings
+from engine.ecs.phases import TICK_SECONDS
 from engine.platform.devices import Devices
 from engine.platform.sdl import pygame
 from engine.platform.text import text_coverage
@@ -57,7 +60,10 @@ class Loop:
         """Runs the ticks that are due, after the devices have set their input."""
         self.tools: list[Tool] = []
         self.notices = Notices(self.renderer.gpu)
+        self.reloader: Reloader | None = None
+        """Set by `watch`."""
         self._inspector: Tool | None = None
+        self._has_reloaded = False
         self._compiled = 0
         self._bound: tuple[InputSettings, dict[str, Binding]] | None = None
 
@@ -69,6 +75,10 @@ class Loop:
             self.step(WARM_UP_TICKS)
             self._draw()  # never shown: the progress screen may have been drawn in the middle of it
 
+    def watch(self) -> None:
+        """From now on, reload what is edited."""
+        self.reloader = Reloader(self.renderer.gpu, self.notices)
+
     def run(self) -> None:
         """Until the window is closed."""
         previous = time.perf_counter()
@@ -76,7 +86,7 @@ class Loop:
             began = time.perf_counter()
             self.frame(began - previous)
             previous, took = began, time.perf_counter() - began
-            if self.window.can_draw:
+            if self.window.can_draw and not self._has_reloaded:
                 self.governor.record(took)
             time.sleep(max((SHORTEST_FRAME if self.window.can_draw else HIDDEN_FRAME) - took, 0))
 
@@ -88,6 +98,9 @@ class Loop:
             self.interface.speaker.silence()
             return
         self.notices.age(seconds)
+        if self._has_reloaded:
+            seconds = min(seconds, TICK_SECONDS)  # the game does not race to make up for the wait
+        self._has_reloaded = self.reloader is not None and self.reloader.update(self.sim, seconds)
         pointing = any(tool.frees_mouse for tool in self.tools)
         self.window.capture_mouse(bool(self.sim.world.query(Follow)) and not (pointing or frees_mouse(self.sim.world)))
         for tool in self.tools:
@@ -95,8 +108,9 @@ class Loop:
         if ticks := self.clock.advance(seconds):
             self.devices.drive(self.sim.input, self._bindings(), ticks)
             self.interface.drive(self.sim.world)
-            self.step(ticks)
-            self.interface.after_ticks(self.sim.world)
+            with self._guard():
+                self.step(ticks)
+                self.interface.after_ticks(self.sim.world)
         self._draw()
         self.window.show()
 
@@ -104,6 +118,8 @@ class Loop:
         self.window.make_current()
         for tool in self.tools:
             tool.release()
+        if self.reloader:
+            self.reloader.close()
         self.interface.speaker.close()
         self.renderer.release()
 
@@ -118,13 +134,16 @@ class Loop:
     def _open_inspector(self) -> None:
         """It starts open, and sees every later F1 itself."""
         try:
-            self._inspector = importlib.import_module("engine.inspector.inspector").Inspector(self)
+            self._inspector = import_module("engine.inspector.inspector").Inspector(self)
         except ImportError as error:
             missing = (error.name or "").startswith("imgui_bundle") and isinstance(error, ModuleNotFoundError)
             problem = NO_INSPECTOR if missing else Problem(str(error), hint=NO_INSPECTOR.hint)
             self.notices.post("inspector", Notice("The inspector needs the `inspector` extra", [problem], WARNING, 10))
         else:
             self.tools.append(self._inspector)
+
+    def _guard(self) -> AbstractContextManager[None]:
+        return self.reloader.playing() if self.reloader else nullcontext()
 
     def _bindings(self) -> dict[str, Binding]:
         """Those of the scene as it is now, which may not be the one that was started."""
@@ -137,10 +156,11 @@ class Loop:
         if self.window.can_draw:
             quality = self.governor.quality(self.sim.world.setting(RenderSettings))
             canvas = Canvas(self.window.drawable_size)
-            frame = self.renderer.draw(self.sim.world, quality, canvas, self.clock.blend)
-            for tool in self.tools:
-                canvas.bind()
-                tool.draw(frame, canvas)
+            with self._guard():
+                frame = self.renderer.draw(self.sim.world, quality, canvas, self.clock.blend)
+                for tool in self.tools:
+                    canvas.bind()
+                    tool.draw(frame, canvas)
             self.notices.draw(canvas)
 
     def _on_compile(self, _: str) -> None:

@@ -3,7 +3,7 @@
 import logging
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -30,7 +30,7 @@ class Notice:
     title: str
     problems: Sequence[Problem] = ()
     color: Rgba = ERROR
-    seconds: float = math.inf
+    seconds: float = field(default=math.inf, compare=False)
     """How much longer it shows."""
 
 

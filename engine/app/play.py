@@ -25,6 +25,8 @@ def play(
 ) -> Simulation | None:
     """Open a window and play until it is closed. Ask `has_display` first: with none, nobody could close it.
 
+    Edits to the scene's files take effect as it plays, unless it is being recorded or replayed.
+
     Returns the simulation as it ended, or None if the window was closed while it loaded. Raises `GraphicsError`.
     """
     with contextlib.closing(Window(title, size)) as window:
@@ -33,6 +35,8 @@ def play(
         loop = Loop(window)
         try:
             loop.start(lambda: set_quality(load_simulation(), quality))
+            if not loop.sim.observers:  # an edit would make a recording or a replay diverge
+                loop.watch()
             loop.run()
         except Closed:
             return None

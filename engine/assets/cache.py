@@ -36,7 +36,7 @@ def cached_by_file(
             if old:
                 _forget(old[0])
         for source, version in entry[1].items():
-            note(source, version)
+            note(source, version if _frozen.get() else None)
         _keep(kept, key, entry, limit)
         return entry[0]
 

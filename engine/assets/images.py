@@ -59,6 +59,13 @@ def load_image(path: Path) -> Image:
     return image
 
 
+def check_if_picture(path: Path) -> None:
+    """Loading reads only a picture's header. This raises `DataError` if the rest is damaged or not written yet."""
+    if path.suffix.lower() in (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga"):
+        with opened(read_bytes(path, MAX_IMAGE_BYTES), path) as picture:
+            picture.load()
+
+
 @contextmanager
 def opened(encoded: bytes, path: Path) -> Iterator["ImageFile"]:
     """A picture of a bearable size, not yet decoded. Any failure in the block becomes a `DataError`."""

@@ -37,7 +37,7 @@ def noting(versions: Versions) -> Iterator[None]:
 
 
 def note(path: Path, version: Stamp | None = None) -> None:
-    """Call it before reading, so that a write during the read counts as a later version. A cache gives its own."""
+    """Call it before reading, so that a write meanwhile counts as an edit. Give `version` if an old copy is used."""
     for versions in _noted.get():
         if path not in versions or version is not None:
             versions[path] = stamp(path) if version is None else version

@@ -9,6 +9,7 @@ from engine.config.nodes import Mapping, location_of
 from engine.config.schema import reading_files_once, unknown_key
 from engine.core.errors import DataError, Problems, located
 from engine.ecs.plugins import Plugin, Registry
+from engine.ecs.reuse import Reuse
 from engine.ecs.world import Entity, World
 from engine.scene.amendments import read_sources
 from engine.scene.blueprints import MAX_ENTITIES, Blueprints
@@ -25,8 +26,14 @@ SCENE_KEYS = ("version", "game", "plugins", "include", "prefabs", "entities")
 
 
 @reading_files_once()
-def load_stage(document: Mapping, seed: int, overrides: AnyMapping[str, Any], plugins: Iterable[Plugin]) -> Stage:
-    """Raises one `DataError` with every problem that was found."""
+def load_stage(
+    document: Mapping,
+    seed: int,
+    overrides: AnyMapping[str, Any],
+    plugins: Iterable[Plugin],
+    earlier: World | None = None,
+) -> Stage:
+    """Raises one `DataError` with every problem that was found. What is slow to build may be taken from `earlier`."""
     path, folder = document.source.name, document.source.folder
     sources, registry = read_sources(document, overrides), Registry([*PLUGINS, *plugins])
     add_plugins(registry, sources.document.get("plugins"), folder)
@@ -35,6 +42,8 @@ def load_stage(document: Mapping, seed: int, overrides: AnyMapping[str, Any], pl
     scene = Scene(path.resolve() if isinstance(path, Path) else None, folder, overrides, registry, game)
     scene.documents |= sources.files
     world = World(seed)
+    if earlier:
+        world.resource(Reuse).take_over(earlier.resource(Reuse))
     try:
         world.host = stage = Stage(world, scene, Blueprints(registry, sources.layers("prefabs"), folder))
         for phase, system in registry.systems:

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, ValidationError
 
-from engine.core.errors import DataError, Problems, warn
+from engine.core.errors import DataError, Problem, Problems, warn
 from engine.ecs.events import Event
 from engine.ecs.saving import Saveable
 from engine.ecs.transform import Transform, TransformConfig
@@ -121,7 +121,10 @@ class Revival:
             if spawn := plans[entity.name][1]:
                 self.stage.spawns[entity.id] = spawn
             self._remove_components(entity, self.save.entities.get(entity.name, {}))
-        for problem in problems.found:
+        self._leave_out(problems.found)
+
+    def _leave_out(self, problems: list[Problem]) -> None:
+        for problem in problems:
             warn(f"part of a spawned entity was left out: {problem.message}", self.path)
 
     def _plans(self, entry: SavedSpawn) -> Iterator[tuple[Plan, Spawn | None]]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.config.schema import Config
+from engine.config.versions import Versions
 from engine.ecs.plugins import Registry
 
 
@@ -24,6 +25,8 @@ class Scene:
     """Each entity that the scene makes, children and copies included, with its components by key."""
     documents: set[Path] = field(default_factory=set)
     """The scene's own file, those that it includes, and the prefab files that have been read."""
+    versions: Versions = field(default_factory=dict)
+    """Every file that loading and spawning have named, as it was then."""
 
     def files(self) -> set[Path]:
         """`documents`, and every file that a config came from or names: graphs, materials, models, textures."""

@@ -2,15 +2,17 @@
 
 import weakref
 from collections.abc import Iterable, Mapping
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Protocol, Self
 
+from engine.assets.images import check_if_picture
 from engine.config import nodes
 from engine.config.reader import parse_yaml
 from engine.config.schema import as_document, read_document
+from engine.config.versions import Versions, noting, outdated
 from engine.core.errors import DataError, Location, located, suggest, warn
 from engine.ecs.events import Events
 from engine.ecs.host import FileName
@@ -20,6 +22,7 @@ from engine.ecs.state import state_hash
 from engine.ecs.world import Entity, World
 from engine.gameplay.actions import rehearse_spawns
 from engine.scene.capture import capture
+from engine.scene.carryover import Carryover
 from engine.scene.loader import load_stage
 from engine.scene.revival import Revival, read_save
 from engine.scene.scene import Scene
@@ -46,8 +49,11 @@ class Simulation:
         self.observers: list[Observer] = []
         self._plugins = tuple(plugins)
         self._document = nodes.copy_tree(document) if not isinstance(document.source.name, Path) else None
-        self._stage = load_stage(document, seed, _copied(overrides or {}), self._plugins)
-        self._stage.scene.overrides = dict(overrides or {})
+        self._refused: Versions = {}
+        """The files of a reload that failed, which are not worth another try until they change again."""
+        with noting(versions := {}):
+            self._stage = load_stage(document, seed, _copied(overrides or {}), self._plugins)
+        self._stage.scene.overrides, self._stage.scene.versions = dict(overrides or {}), versions
         self.first_scene = self.scene
         self._finalizer = weakref.finalize(self, self.world.store.abandon)
 
@@ -60,7 +66,10 @@ class Simulation:
         plugins: Iterable[Plugin] = (),
     ) -> Self:
         """Read a scene file, or raise `DataError`. `overrides` maps dotted paths to new values."""
-        return cls(read_document(Path(path)), seed, overrides, plugins)
+        with noting(versions := {}):
+            simulation = cls(read_document(Path(path)), seed, overrides, plugins)
+        simulation.scene.versions = versions
+        return simulation
 
     @classmethod
     def from_yaml(
@@ -77,7 +86,7 @@ class Simulation:
 
     @property
     def world(self) -> World:
-        """Another one after a change of scene or a restore: do not keep it, or its entities, across steps."""
+        """Another one after a change of scene, a restore or a reload: do not keep it, or its entities, across steps."""
         return self._stage.world
 
     @property
@@ -126,6 +135,30 @@ class Simulation:
         world.carried, world.events.counts = old.carried, old.events.counts
         world.input.take_over(old.input)
         self._enter(stage)
+
+    def reload(self) -> None:
+        """Take in the edits to the scene's files, and play on from here. On `DataError`, nothing has changed."""
+        old, before = self._stage, self.scene.versions
+        edited = outdated(before)
+        self._refused = dict(edited)
+        with noting(self._refused), ExitStack() as undo:
+            stage = self._load(old.scene.path, old.world.seed)
+            undo.callback(stage.world.close)
+            stage.world.input.take_over(self.input)
+            Carryover(old, stage, edited).run()
+            for path, version in stage.scene.versions.items():
+                if version and before.get(path) != version:
+                    check_if_picture(path)
+            undo.pop_all()
+        self._enter(stage)
+
+    def versions(self) -> Versions:
+        """Every file that the scene names, as it was last read."""
+        return self.scene.versions | self._refused
+
+    def edited_files(self) -> set[Path]:
+        """Those that have been written, made or removed since they were last read."""
+        return set(outdated(self.versions()))
 
     def save(self, slot: FileName = "quick") -> Path:
         """Write the game to a named slot in the player's folder, or to the file of a path object."""
@@ -178,15 +211,16 @@ class Simulation:
         first = self.first_scene
         is_first = path is None or path.resolve() == first.path
         overrides = {key: value for key, value in first.overrides.items() if is_first or key.startswith(_LASTING)}
-        document = read_document(path) if path else nodes.copy_tree(self._document)
-        stage = load_stage(document, seed, _copied(overrides), self._plugins)
-        stage.scene.overrides, stage.scene.game = overrides, first.game
+        with noting(versions := {}):
+            document = read_document(path) if path else nodes.copy_tree(self._document)
+            stage = load_stage(document, seed, _copied(overrides), self._plugins, self.world)
+        stage.scene.overrides, stage.scene.game, stage.scene.versions = overrides, first.game, versions
         return stage
 
     def _enter(self, stage: Stage) -> None:
         self._finalizer.detach()
         self.world.close()
-        self._stage = stage
+        self._stage, self._refused = stage, {}
         self._finalizer = weakref.finalize(self, self.world.store.abandon)
 
     def __getitem__(self, name: str) -> Entity:

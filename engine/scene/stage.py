@@ -8,6 +8,7 @@ from typing import Any
 from engine.config import nodes
 from engine.config.schema import Config, reading_files_once
 from engine.config.values import read_path
+from engine.config.versions import noting
 from engine.core.errors import DataError, Problems, located
 from engine.ecs.host import FileName, Prefab, Request, file_name
 from engine.ecs.rows import RowHandle
@@ -50,6 +51,12 @@ def has_plain_fields(component: Any) -> bool:
     return not (is_built_in(type(component)) and is_frozen(component))
 
 
+def _snapshot(component: Any) -> Any:
+    if isinstance(component, RowHandle):
+        return component.record.copy()
+    return encode_fields(component) if has_plain_fields(component) else None
+
+
 class Stage:
     def __init__(self, world: World, scene: Scene, blueprints: Blueprints) -> None:
         self.world, self.scene, self.blueprints, self.registry = world, scene, blueprints, scene.registry
@@ -63,6 +70,14 @@ class Stage:
         self.built_with: dict[int, tuple[type, ...]] = {}
         self.first_fields: dict[tuple[int, type], dict[str, Any]] = {}
         """Those of the scene's dataclass components, before play."""
+        self.configs: dict[int, dict[str, Config]] = {}
+        """What each entity's components were built from, by key."""
+        self._spawned_as: dict[int, dict[type, Any]] = {}
+        self.first_settings: dict[type, Config] = {}
+        self.absent: dict[tuple[str, str], Any] = {}
+        """By entity and key, what recent reloads have taken away."""
+        self.overruled: dict[tuple[str, str], Any] = {}
+        """The same for what they have replaced."""
         self.spawned = 0
         self.requests: list[tuple[Request, FileName]] = []
         self._recipes: dict[str, Recipe] = {}
@@ -89,14 +104,15 @@ class Stage:
                 self.world.delete_now(entity)
         problems.raise_if_any()
         if len(self.built_with) > 2 * len(living := self.world.entities):
-            self.spawns = {number: made for number, made in self.spawns.items() if number in living}
-            self.built_with = {number: kinds for number, kinds in self.built_with.items() if number in living}
+            for table in (self.spawns, self.built_with, self.configs, self._spawned_as):
+                for number in table.keys() - living.keys():
+                    del table[number]
         self.spawns.update({entity.id: spawn for entity in entities})
         return entities[0]
 
     def mark_start(self) -> None:
         """Remember the world as the scene made it, so that a save can hold only what play changes."""
-        tables = set()
+        tables, self.first_settings = set(), dict(self.world.settings)
         for number, entity in self.world.entities.items():
             components = self.world.store.components(number)
             self.originals[number], self.built_with[number] = entity.name, tuple(map(type, components))
@@ -107,6 +123,15 @@ class Stage:
                     self.first_fields[number, type(component)] = encode_fields(component)
         for rows in tables:
             rows.as_built = rows.data.copy()
+
+    def as_built(self, entity: Entity, key: str) -> Any:
+        """A component before play: its record, or its plain fields. None if it has neither."""
+        component = self.component(entity, key)
+        if entity.id in self._spawned_as:
+            return self._spawned_as[entity.id].get(type(component))
+        if isinstance(component, RowHandle):
+            return next(iter(component.rows.as_built[component.row : component.row + 1].copy()), None)
+        return self.first_fields.get((entity.id, type(component)))
 
     def key_of(self, kind: type) -> str:
         return self.keys.get(kind) or ("transform" if kind is Transform else saved_name(kind))
@@ -135,12 +160,17 @@ class Stage:
     ) -> list[Entity]:
         builder = Builder(self.world, self.registry, problems, rows)
         try:
-            builder.build(plans)
+            with noting(self.scene.versions):
+                builder.build(plans)
         finally:
             self.keys |= builder.keys
             self.scene.documents.update(self.blueprints.documents)
+        configs = {plan.name: plan.components for plan in plans}
         for entity in builder.entities:
-            self.built_with[entity.id] = tuple(map(type, self.world.store.components(entity.id)))
+            components = self.world.store.components(entity.id)
+            self.built_with[entity.id], self.configs[entity.id] = tuple(map(type, components)), configs[entity.name]
+            if self.first_settings:  # play has begun
+                self._spawned_as[entity.id] = {type(part): _snapshot(part) for part in components}
         return builder.entities
 
     @reading_files_once()
@@ -149,7 +179,7 @@ class Stage:
         outer = self.blueprints.problems
         problems = self.blueprints.problems = Problems()
         try:
-            with located(written.location):
+            with located(written.location), noting(self.scene.versions):
                 blueprint = self.blueprints.read([written])
             problems.raise_if_any()
         except DataError:
