@@ -46,6 +46,7 @@ class Animator(RowHandle):
 
     def __init__(self, entity: Entity, config: AnimatorConfig) -> None:
         self.config = config
+        self._assigned: set[str] = set()
         self.model, self.transform = entity.require(ModelInstance, "model"), entity[Transform]
         size = float(np.abs(self.transform.record.scale[2]))
         crowd = entity.world.resource(Crowds).crowd_for(config.graph, self.model.rows, size)
@@ -59,6 +60,7 @@ class Animator(RowHandle):
         """Give parameters new values, from the next tick on."""
         for name, value in parameters.items():
             _assign(self.rows.program.parameters, self._values, name, value)
+            self._assigned.add(name)
 
     def get(self, name: str) -> Any:
         """A parameter's value: a float, a bool, or an array for a vector."""
@@ -125,10 +127,12 @@ class Animator(RowHandle):
         return "\n".join([explain(crowd, self.row, legend), *map(str, self.ik)])
 
     def saved(self) -> Saved:
-        return save_instance(self.rows, self.row, _first_values(self.config, self.rows.program.parameters))
+        first_values = _first_values(self.config, self.rows.program.parameters)
+        return save_instance(self.rows, self.row, first_values, self._assigned)
 
     def restore(self, saved: Saved) -> None:
         restore_instance(self.rows, self.row, saved)
+        self._assigned.update(saved.get("parameters", ()))
 
     def detach(self) -> None:
         if self.model.row != NONE:

@@ -4,6 +4,7 @@ Times, fades and IK go too, under a fingerprint of the graph's shape, and are us
 """
 
 import hashlib
+from collections.abc import Collection
 
 import numpy as np
 
@@ -15,11 +16,12 @@ from engine.core.arrays import Floats, Records
 from engine.ecs.saving import Saved, fit
 
 
-def save_instance(crowd: Crowd, row: int, first_values: Floats) -> Saved:
-    """A parameter that still has its first value is left out, so that an edit to that value shows."""
+def save_instance(crowd: Crowd, row: int, first_values: Floats, assigned: Collection[str]) -> Saved:
+    """A parameter that play has never touched is left out, so that an edit to its first value shows."""
     program, states = crowd.program, crowd.states
-    moved = states.values[row] != first_values
-    declared = {name: each for name, each in program.parameters.by_name.items() if moved[each.slots].any()}
+    moved = (states.values[row] != first_values) | (np.signbit(states.values[row]) != np.signbit(first_values))
+    every = program.parameters.by_name
+    declared = {name: each for name, each in every.items() if name in assigned or moved[each.slots].any()}
     in_state = {
         path: program.legend.state_names[states.machines[row, program.graph.nodes[node].machine].state]
         for node, path in _machine_paths(program).items()

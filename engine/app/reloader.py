@@ -1,5 +1,6 @@
 """Hot reload in the window: edited files take effect, and their faults are shown while the game plays on."""
 
+import gc
 import logging
 import traceback
 import warnings
@@ -24,15 +25,21 @@ class Reloader:
     def __init__(self, gpu: Gpu, notices: Notices) -> None:
         self.gpu, self.notices, self.watcher = gpu, notices, Watcher()
         self._warned: set[str] = set()
+        self._has_garbage = False
+        # An old world is full of cycles and large arrays. With what is here for good set aside, collecting it is quick.
+        gc.freeze()
 
     def update(self, sim: Simulation, seconds: float) -> bool:
         """Call it between ticks. Returns whether it tried a reload, which takes time that is not the game's."""
+        if self._has_garbage:  # a frame later, so that the edit has been seen
+            gc.collect()
         versions = sim.versions()
         edited = self.watcher.settled(versions | self.gpu.shader_files, seconds)
         if shaders := edited & self.gpu.shader_files.keys():
             self._attempt("shaders", self.gpu.reload_programs, shaders)
         if files := edited & versions.keys():
             self._attempt("scene", sim.reload, files)
+        self._has_garbage = bool(edited)
         return bool(edited)
 
     @contextmanager
@@ -48,6 +55,7 @@ class Reloader:
 
     def close(self) -> None:
         self.watcher.close()
+        gc.unfreeze()
 
     def _attempt(self, topic: str, reload: Callable[[], None], files: set[Path]) -> None:
         self.notices.clear("news")

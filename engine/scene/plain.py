@@ -3,7 +3,6 @@
 import base64
 import contextlib
 import dataclasses
-import inspect
 import math
 import sys
 import zlib
@@ -48,7 +47,7 @@ def known_classes(plugins: Iterable[Plugin]) -> dict[str, type]:
     spaces = [getattr(plugin, "__globals__", {}) for plugin in plugins]
     packages = {space.get("__name__", "").partition(".")[0] for space in spaces}
     modules = [vars(module) for name, module in list(sys.modules.items()) if name.partition(".")[0] in packages]
-    kinds = {value: None for space in (*modules, *spaces) for value in space.values() if inspect.isclass(value)}
+    kinds = {value: None for space in (*modules, *spaces) for value in space.values() if isinstance(value, type)}
     # The engine's come first, so that a game's class of the same name wins.
     return {saved_name(kind): kind for kind in sorted(kinds, key=is_built_in, reverse=True) if _may_be_made(kind)}
 

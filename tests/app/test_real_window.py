@@ -113,7 +113,8 @@ def test_a_file_is_edited_broken_and_mended_as_the_game_runs(game, tmp_path):
     game.xdotool("keyup d")
     save_by_renaming(SCENE.replace("#00ff00", "#ffff00"))
     game.wait_for(YELLOW)
-    assert (stood := game.columns_of(RED).mean()) > 328 and not len(game.columns_of(ERROR_COLOR))
+    stood = game.columns_of(RED).mean()
+    assert stood > 328 and not len(game.columns_of(ERROR_COLOR))
 
     (tmp_path / "test.scene.yaml").write_text(SCENE.replace("character:", "charcter:"))
     game.wait_for(ERROR_COLOR)

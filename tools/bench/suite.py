@@ -11,7 +11,18 @@ from rich.table import Table
 
 from tools.bench.measure import Inputs, Result, UnavailableError, UnequalWorkError
 
-WORKLOADS = ("foxes", "mannequins", "scaling", "particles", "terrain_rays", "voxel_carve", "drawing", "frame", "start")
+WORKLOADS = (
+    "foxes",
+    "mannequins",
+    "scaling",
+    "particles",
+    "terrain_rays",
+    "voxel_carve",
+    "drawing",
+    "frame",
+    "start",
+    "soak",
+)
 """Modules of this package."""
 
 

@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from engine.animation.clips.library import Take
+from engine.animation.clips.library import Take, Travel
 from engine.animation.gait.feet import find_feet, find_sole
 from engine.animation.ik import tables
 from engine.animation.ik.footholds import Walk
 from engine.animation.ik.rigging import chain_between, limb_table, middle_joint
 from engine.animation.ik.schema import FeetConfig
+from engine.assets.cache import cached_by_assets
+from engine.assets.clip import Clip
 from engine.assets.rig import Rig
 from engine.core.arrays import Bools, Ints, Records
 from engine.core.errors import DataError, located
@@ -62,14 +64,16 @@ def walk_tables(rig: Rig, legs: list[tuple[int, int, int]], takes: dict[int, Tak
         heel, toe = find_sole(rig, leg[2])[:, :3]
         length = np.linalg.norm(np.diff(rig.rest_matrices[list(leg), :3, 3], axis=0), axis=1).sum()
         table[index] = heel, toe, rig.bones.to_local(leg[2], rig.bones.tip(leg[2]))[:3], max(length, 1e-6)
-    steps = {take: _steps(take, feet) for take in takes.values()}
+    steps = {take: _steps(take.rig, take.clip, take.travel, feet) for take in takes.values()}
     starts = dict(zip(steps, np.cumsum([0, *map(len, steps.values())]), strict=False))
     clips = np.array([(node, starts[take], len(steps[take])) for node, take in takes.items()], np.int64)
     return Walk(limb_table(rig, legs), table, clips, np.concatenate(list(steps.values())).view(tables.STEP))
 
 
-def _steps(take: Take, feet: tuple[int, ...]) -> Records:
-    gait, rig = take.gait(feet), take.rig
+@cached_by_assets
+def _steps(rig: Rig, clip: Clip, travel: Travel, feet: tuple[int, ...]) -> Records:
+    take = Take(clip.name, rig, clip, travel)
+    gait = take.gait(feet)
     times = np.linspace(0, take.duration, gait.contacts.shape[1])
     spots = (rig.root @ rig.model.trace(take.clip, times, feet))[..., [0, 2], 3]
     if take.travel != "keep" or gait.footfalls:  # as it is played: with no travel
