@@ -29,10 +29,10 @@ def overview(spheres: Floats, aspect: float) -> View:
     spheres = spheres[np.isfinite(spheres).all(axis=1) & (spheres[:, 3] > 0)].astype(float)
     if not len(spheres):
         spheres = np.array([[0.0, 1, 0, 3]])
-    centres, radii = spheres[:, :3], spheres[:, 3:]
-    centre = ((centres - radii).min(axis=0) + (centres + radii).max(axis=0)) / 2
-    radius = float((np.linalg.norm(centres - centre, axis=1) + radii[:, 0]).max())
+    centers, radii = spheres[:, :3], spheres[:, 3:]
+    center = ((centers - radii).min(axis=0) + (centers + radii).max(axis=0)) / 2
+    radius = float((np.linalg.norm(centers - center, axis=1) + radii[:, 0]).max())
     distance = radius / math.sin(math.atan(math.tan(math.radians(OVERVIEW_FOV / 2)) * min(aspect, 1)))
     back = rotations.unit(OVERVIEW_FROM)
-    pose = rotations.compose(centre + back * distance, rotations.facing(back), (1, 1, 1))
+    pose = rotations.compose(center + back * distance, rotations.facing(back), (1, 1, 1))
     return View(pose, OVERVIEW_FOV, aspect, distance / 50, distance + 2 * radius)

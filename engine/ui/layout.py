@@ -19,8 +19,8 @@ class Rect(NamedTuple):
     height: float
 
     @classmethod
-    def around(cls, centre: Pair, width: float, height: float) -> "Rect":
-        return cls(centre[0] - width / 2, centre[1] - height / 2, width, height)
+    def around(cls, center: Pair, width: float, height: float) -> "Rect":
+        return cls(center[0] - width / 2, center[1] - height / 2, width, height)
 
     @property
     def right(self) -> float:
@@ -31,7 +31,7 @@ class Rect(NamedTuple):
         return self.y + self.height
 
     @property
-    def centre(self) -> Pair:
+    def center(self) -> Pair:
         return self.x + self.width / 2, self.y + self.height / 2
 
     def holds(self, point: Pair) -> bool:
@@ -66,7 +66,7 @@ def pixels_per_point(size: tuple[int, ...]) -> float:
 def screen_rect(size: tuple[int, ...]) -> Rect:
     """A picture of `size` pixels, in the stage's points."""
     scale = pixels_per_point(size)
-    return Rect.around(STAGE.centre, size[0] / scale, size[1] / scale)
+    return Rect.around(STAGE.center, size[0] / scale, size[1] / scale)
 
 
 def to_stage(pixel: Pair, size: tuple[int, ...]) -> Pair:

@@ -15,7 +15,7 @@ from engine.core.errors import DataError
 
 MEASURED_POSES = 7
 TRAVEL_SAMPLES = 32
-TRAVELLING = 0.5
+TRAVELING = 0.5
 """A clip whose root strays further than this share of the model's size is kept over the middle of the floor."""
 
 
@@ -83,7 +83,7 @@ class Subject:
         root = self.rig.roles.get("hips", self.joints[0])
         path = self.rig.root @ self.model.trace(clip, np.linspace(0, clip.duration, TRAVEL_SAMPLES), [root])[:, 0]
         size = np.ptp(self._points(Motion(clip), 0.0), axis=0).max()
-        return Motion(clip, root if np.abs(path[:, ::2, 3]).max() > TRAVELLING * size else None)
+        return Motion(clip, root if np.abs(path[:, ::2, 3]).max() > TRAVELING * size else None)
 
     def _bounds(self, motion: Motion) -> Floats:
         """[2, 3]: the least and greatest corners over the clip."""

@@ -95,17 +95,17 @@ def test_the_pointer_focuses_presses_and_drags():
     sim, menu = opened(SETTINGS)
     geometry = menu.geometry
     track, arrows = geometry.track(1), geometry.control(2)
-    click(sim, geometry.row(3).centre)
-    click(sim, (arrows.x + 5, arrows.centre[1]))
+    click(sim, geometry.row(3).center)
+    click(sim, (arrows.x + 5, arrows.center[1]))
     click(sim, (5, 5))
     assert menu.values == {"volume": 0.5, "Quality": "high", "Invert": True}
-    sim.input.hold(pointer=track.centre, click=True)
+    sim.input.hold(pointer=track.center, click=True)
     sim.step()
     for share, value in ((0.18, 0.2), (5, 1), (0.71, 0.7)):
         sim.input.hold(pointer=(track.x + share * track.width, 3))  # it keeps hold, far from the row
         sim.step()
         assert menu["volume"].value == value
-    sim.input.hold(pointer=geometry.row(2).centre, click=False)
+    sim.input.hold(pointer=geometry.row(2).center, click=False)
     sim.step()
     assert menu.focused.name == "Quality"
     tap(sim, "menu_down")
@@ -120,9 +120,9 @@ def test_a_long_list_scrolls_by_keys_wheel_and_bar():
     sim.input.hold(menu_scroll=-6)
     sim.step(3)
     sim.input.release()
-    click(sim, menu.geometry.row(1).centre)
+    click(sim, menu.geometry.row(1).center)
     assert heard == [("menu_pressed", "n65")]
-    click(sim, menu.geometry.scroll_bar.centre)
+    click(sim, menu.geometry.scroll_bar.center)
     assert menu.top == 35
 
 

@@ -42,10 +42,10 @@ def posed(sim):
 
 def test_a_clip_is_chosen_from_the_list_and_scrubbed_to_its_exact_keys():
     sim, model = load_viewer(HERO), load_model(HERO)
-    click(sim, sim["clips"][Menu].geometry.row(8).centre)
+    click(sim, sim["clips"][Menu].geometry.row(8).center)
     track, viewer = sim["timeline"][Menu].geometry.track(0), sim["subject"][Viewer]
     assert viewer.name == model.clips[8].name and viewer.time > 0
-    click(sim, (track.x + 0.25 * track.width, track.centre[1]))
+    click(sim, (track.x + 0.25 * track.width, track.center[1]))
     sim.step(10)
     expected = model.pose(8, 0.25 * model.clips[8].duration).matrices[:, :3]
     assert posed(sim)[0] == pytest.approx(expected, abs=1e-5) and not sim["options"][Menu]["play"].value

@@ -119,8 +119,8 @@ def _commonest(velocities: Floats) -> Floats:
         return np.zeros(3)
     few = velocities[:: 1 + len(velocities) // 160]
     distances = np.linalg.norm(few[:, None] - few, axis=-1)
-    centre = np.argmin(np.quantile(distances, 0.35, axis=1))
-    return np.asarray(np.median(few[distances[centre] <= np.median(distances[centre])], axis=0))
+    center = np.argmin(np.quantile(distances, 0.35, axis=1))
+    return np.asarray(np.median(few[distances[center] <= np.median(distances[center])], axis=0))
 
 
 def _footfalls(soles: Floats, contacts: Bools, times: Floats) -> list[tuple[int, float]]:

@@ -17,16 +17,16 @@ def triangulate(points: Floats) -> tuple[list[list[int]], list[list[int]]]:
     """
     if len(points) == 1:
         return [], [[0, 0]]
-    centred = points - points.mean(axis=0)
-    _, spread, axes = np.linalg.svd(centred, full_matrices=False)
+    centered = points - points.mean(axis=0)
+    _, spread, axes = np.linalg.svd(centered, full_matrices=False)
     if spread[1] <= spread[0] * _ON_A_LINE:
-        return [], [list(pair) for pair in itertools.pairwise(np.argsort(centred @ axes[0]).tolist())]
+        return [], [list(pair) for pair in itertools.pairwise(np.argsort(centered @ axes[0]).tolist())]
     if len(points) == 3:
         return [[0, 1, 2]], [[0, 1], [1, 2], [2, 0]]
 
     from scipy.spatial import Delaunay
 
-    scaled = centred / spread[0]
+    scaled = centered / spread[0]
     corners = Delaunay(scaled).simplices
     corners = corners[np.abs(np.linalg.det(scaled[corners[:, 1:]] - scaled[corners[:, :1]])) > _NO_AREA]
     sides = np.sort(corners[:, [[0, 1], [1, 2], [2, 0]]].reshape(-1, 2), axis=1)

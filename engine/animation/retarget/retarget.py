@@ -81,7 +81,7 @@ def _pose_humanoid(source: Rig, clip: Clip, posing: Posing, links: dict[int, Lin
     if source.model.is_capture:
         wanted -= wanted[0] * (1, 0, 1)
     else:
-        wanted += (_hip_centre(target) - _hip_centre(source) * scale) * (1, 0, 1)
+        wanted += (_hip_center(target) - _hip_center(source) * scale) * (1, 0, 1)
     hips = target.roles["hips"]
     shift = wanted - np.mean([posing.position(target.roles[role]) for role in hip_roles], axis=0)
     body = [hips, *(node for node in loose if not target.skeleton.contains(hips, node))]
@@ -169,7 +169,7 @@ def _morph_channels(source: Rig, clip: Clip, target: Rig) -> list[Channel]:
     return channels
 
 
-def _hip_centre(rig: Rig) -> Floats:
+def _hip_center(rig: Rig) -> Floats:
     return np.asarray(rig.rest_matrices[[rig.roles[f"{side}_upper_leg"] for side in SIDES], :3, 3].mean(axis=0))
 
 

@@ -128,8 +128,8 @@ def _write_waters(block: Record, frame: Frame) -> Floats:
     boxes = np.array([_water_box(water, *placed) for water, placed in zip(rows, prints, strict=True)])
     seen, bounds = screen_bounds(boxes, frame.view, MAX_WATERS_IN_VIEW)
     for slot, index in zip(block["waters"], seen, strict=False):
-        water, (centre, turn, half) = rows[index], prints[index]
-        eye, (across, along) = frame.view.eye - centre, wave_vectors(water)
+        water, (center, turn, half) = rows[index], prints[index]
+        eye, (across, along) = frame.view.eye - center, wave_vectors(water)
         phases = water.phases - wave_frequencies(water.wave_length, water.wave_speed) * _seconds_early(frame)
         turns, heights = (across * eye[0] + along * eye[2] - phases) % 1, SWELL_SHARES * water.wave_height / 2
         slot["place"], slot["frame"] = (*eye, np.sin(math.tau * turns[:4]) @ heights), (*turn, *half)
@@ -141,12 +141,12 @@ def _write_waters(block: Record, frame: Frame) -> Floats:
     return bounds
 
 
-def _water_box(water: Record, centre: Floats, turn: tuple[float, float], half: Floats) -> list[list[float]]:
+def _water_box(water: Record, center: Floats, turn: tuple[float, float], half: Floats) -> list[list[float]]:
     (sine, cosine), crest = turn, water.wave_height / 2
     return [
-        [cosine * half[0], 0, sine * half[1], centre[0]],
-        [0, (crest + water.depth) / 2, 0, centre[1] + (crest - water.depth) / 2],
-        [-sine * half[0], 0, cosine * half[1], centre[2]],
+        [cosine * half[0], 0, sine * half[1], center[0]],
+        [0, (crest + water.depth) / 2, 0, center[1] + (crest - water.depth) / 2],
+        [-sine * half[0], 0, cosine * half[1], center[2]],
     ]
 
 

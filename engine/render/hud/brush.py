@@ -67,10 +67,10 @@ class Brush(Owner):
         shape = width / 2, height / 2, min(radius * self.scale, width / 2, height / 2), max(rim_width * self.scale, 1)
         self._add((round(x) + width / 2, round(y) + height / 2, 1, 0), shape, fill, rim)
 
-    def spot(self, centre: Pair, radius: float, fill: Rgba, rim: Rgba = CLEAR, diamond: bool = False) -> None:
+    def spot(self, center: Pair, radius: float, fill: Rgba, rim: Rgba = CLEAR, diamond: bool = False) -> None:
         size = radius * self.scale
         axis, corner = ((math.sqrt(0.5),) * 2, size / 4) if diamond else ((1, 0), size)
-        self._add((*self._pixel(centre), *axis), (size, size, corner, max(1.5 * self.scale, 1)), fill, rim)
+        self._add((*self._pixel(center), *axis), (size, size, corner, max(1.5 * self.scale, 1)), fill, rim)
 
     def stroke(self, start: Pair, end: Pair, width: float, fill: Rgba) -> None:
         """With round ends."""
@@ -79,12 +79,12 @@ class Brush(Owner):
         axis = ((to_x - x) / length, (to_y - y) / length) if length else (1, 0)
         self._add(((x + to_x) / 2, (y + to_y) / 2, *axis), (length / 2 + half, half, half, 0), fill)
 
-    def chevron(self, centre: Pair, way: Pair, size: float, fill: Rgba) -> None:
+    def chevron(self, center: Pair, way: Pair, size: float, fill: Rgba) -> None:
         """An arrowhead that points along the unit vector `way`."""
         x, y = way[0] * size / 2, way[1] * size / 2
         for side in (-2, 2):
-            tail = centre[0] - x - side * y, centre[1] - y + side * x
-            self.stroke((centre[0] + x, centre[1] + y), tail, size * 0.42, fill)
+            tail = center[0] - x - side * y, center[1] - y + side * x
+            self.stroke((center[0] + x, center[1] + y), tail, size * 0.42, fill)
 
     def picture(self, rect: Rect, image: Image, tint: Rgba) -> None:
         self._draw()
@@ -92,7 +92,7 @@ class Brush(Owner):
         if image not in self._pictures:
             self._pictures[image] = self._upload(image)
         shape = rect.width * self.scale / 2, rect.height * self.scale / 2, 0, 0
-        self._add((*self._pixel(rect.centre), 1, 0), shape, tint, source=(0, 0, _PICTURE))
+        self._add((*self._pixel(rect.center), 1, 0), shape, tint, source=(0, 0, _PICTURE))
         self._draw(self._pictures[image])
 
     def face(self, fonts: tuple[Path, ...], size: float) -> Typeface:

@@ -59,10 +59,10 @@ def draw_prompt(painter: Painter, prompt: Prompt) -> None:
     caps, words = painter.keys_width(keys), painter.width(prompt.text, PROMPT_TEXT, WIDEST)
     width, height = caps + 18 + (words + 16 if prompt.text else 0), KEY_HEIGHT + 18
     place = painter.frame.matrices[prompt.transform.row, :, 3] + prompt.config.offset
-    centre, _ = _keep_within(painter.area.inset(width / 2, height / 2), *_project(painter, place))
-    pill = Rect.around(centre, width, height).moved(0, 8 * (1 - prompt.offer.eased))
+    center, _ = _keep_within(painter.area.inset(width / 2, height / 2), *_project(painter, place))
+    pill = Rect.around(center, width, height).moved(0, 8 * (1 - prompt.offer.eased))
     painter.panel(pill)
-    painter.keys(keys, (pill.x + 9, pill.centre[1]), bright=True)
+    painter.keys(keys, (pill.x + 9, pill.center[1]), bright=True)
     painter.label(prompt.text, pill._replace(x=pill.x + caps + 19, width=words), PROMPT_TEXT, painter.theme.text)
 
 
@@ -82,7 +82,7 @@ def _project_all(painter: Painter, points: Floats) -> tuple[Floats, NDArray[np.b
     matrix, screen = painter.frame.view.view_projection, painter.brush.screen
     clip = points @ matrix[:, :3].T + matrix[:, 3]
     across = clip[..., :2] / np.maximum(np.abs(clip[..., 3:]), 1e-6)
-    return screen.centre + across * (screen.width / 2, -screen.height / 2), clip[..., 3] > 0
+    return screen.center + across * (screen.width / 2, -screen.height / 2), clip[..., 3] > 0
 
 
 def _project(painter: Painter, point: Floats) -> tuple[Pair, bool]:
@@ -94,8 +94,8 @@ def _keep_within(area: Rect, point: Pair, ahead: bool) -> tuple[Pair, Pair | Non
     """`point` if it is in sight. Otherwise the place on `area`'s edge that lies its way, and that way."""
     if ahead and area.holds(point):
         return point, None
-    centre, x, y = area.centre, point[0] - area.centre[0], point[1] - area.centre[1]
+    center, x, y = area.center, point[0] - area.center[0], point[1] - area.center[1]
     if not ahead:  # it slides round to the bottom as it comes to lie straight behind, whatever its height
         y = y * min(abs(x) / (4 * area.width), 1) ** 2 + area.height * 0.5
     reach, length = max(abs(x) / max(area.width / 2, 1), abs(y) / max(area.height / 2, 1)), math.hypot(x, y)
-    return ((centre[0] + x / reach, centre[1] + y / reach), (x / length, y / length)) if length else (centre, None)
+    return ((center[0] + x / reach, center[1] + y / reach), (x / length, y / length)) if length else (center, None)

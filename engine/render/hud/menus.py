@@ -56,12 +56,12 @@ def _draw_item(painter: Painter, menu: Menu, item: Item, slot: int, focused: boo
     if isinstance(config, ToggleConfig):
         control = control.place((2.1 * em, 1.1 * em), "right")
         brush.box(control, lit if item.value else faded(color, 0.2), em)
-        knob = control.right - 0.55 * em if item.value else control.x + 0.55 * em, control.centre[1]
+        knob = control.right - 0.55 * em if item.value else control.x + 0.55 * em, control.center[1]
         brush.spot(knob, 0.4 * em, painter.ink if item.value else color)
     elif isinstance(config, ChoiceConfig):
         painter.label(item.value, control.inset(0.9 * em, 0), VALUE_TEXT * em, color, 0.5)
         for way, x in ((-1, control.x + 0.3 * em), (1, control.right - 0.3 * em)):
-            brush.chevron((x, control.centre[1]), (way, 0), 0.27 * em, lit if focused else theme.muted)
+            brush.chevron((x, control.center[1]), (way, 0), 0.27 * em, lit if focused else theme.muted)
     elif isinstance(config, SliderConfig):
         _draw_slider(painter, geometry.track(slot), config.share_of(item.value), em, lit, color)
         painter.label(_printed(config, item.value), control, VALUE_TEXT * em, color if focused else theme.muted, 1.0)
@@ -69,10 +69,10 @@ def _draw_item(painter: Painter, menu: Menu, item: Item, slot: int, focused: boo
 
 
 def _draw_slider(painter: Painter, track: Rect, share: float, em: float, lit: Rgba, color: Rgba) -> None:
-    groove = Rect.around(track.centre, track.width, 0.26 * em)
+    groove = Rect.around(track.center, track.width, 0.26 * em)
     painter.brush.box(groove, faded(color, 0.2), em)
     painter.brush.box(groove._replace(width=groove.width * share), lit, em)
-    painter.brush.spot((groove.x + groove.width * share, groove.centre[1]), 0.38 * em, color)
+    painter.brush.spot((groove.x + groove.width * share, groove.center[1]), 0.38 * em, color)
 
 
 def _printed(config: SliderConfig, value: float) -> str:

@@ -47,7 +47,7 @@ class Painter:
         """One line, shortened to fit. `align` goes from 0 for the left to 1 for the right."""
         face, scale = self.brush.face(font or self.theme.font, size), self.brush.scale
         line = face.shortened(text, round(rect.width * scale) + 1)
-        self.brush.line(face, line, (rect.x + (rect.width - line.width / scale) * align, rect.centre[1]), color, shadow)
+        self.brush.line(face, line, (rect.x + (rect.width - line.width / scale) * align, rect.center[1]), color, shadow)
 
     def paragraph(self, text: str, size: float, width: float, font: tuple[Path, ...] = ()) -> "Paragraph":
         return Paragraph(self.brush, text, font + self.theme.font, size, width)

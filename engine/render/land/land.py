@@ -104,9 +104,9 @@ class Land(Owner):
             spacing = np.linalg.norm(matrix[:, :3], axis=0)
             self._cell_area = spacing[0] * spacing[2]
             patches = self.quadtree.select(inverse @ (eye - origin), spacing, metres_per_error, focus)
-            centres = patches.centres @ matrix[:, :3].T + origin
-            order = np.argsort(((centres - eye) ** 2).sum(axis=1))
-            boxes = np.vstack([centres.T, np.ones(len(order)), np.abs(matrix[:, :3]) @ patches.halves.T])
+            centers = patches.centers @ matrix[:, :3].T + origin
+            order = np.argsort(((centers - eye) ** 2).sum(axis=1))
+            boxes = np.vstack([centers.T, np.ones(len(order)), np.abs(matrix[:, :3]) @ patches.halves.T])
             self._patches, self._boxes = patches.instances[order], boxes.take(order, axis=1)
         block = np.zeros((8, 4), np.float32)
         block[:3], block[3:6, :3] = matrix, (self._from_grid[:3, :3] @ inverse).T

@@ -31,7 +31,7 @@ class Nodes:
 class Patches:
     instances: Floats
     """[count, 4]: first column, first row, samples to a cell, and the edges that meet a coarser patch."""
-    centres: Floats
+    centers: Floats
     """[count, 3] of their bounding boxes, as (column, height, row)."""
     halves: Floats
 

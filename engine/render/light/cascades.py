@@ -25,7 +25,7 @@ CACHED_STEPS = 4
 class Cascade:
     sun_space: Floats
     """4 x 4: a rotation of the world, whose +Z is the way that the light travels."""
-    centre: Floats
+    center: Floats
     """In the sun's space."""
     radius: float
 
@@ -33,7 +33,7 @@ class Cascade:
     def matrix(self) -> Floats:
         """From the world to clip space."""
         matrix = self.sun_space.copy()
-        matrix[:3, 3] = -self.centre
+        matrix[:3, 3] = -self.center
         matrix[:3] /= self.radius
         return matrix
 
@@ -63,6 +63,6 @@ def fit_cascades(
         radius = float(np.hypot(far - ahead, far * spread)) * MARGIN
         radius /= 1 - 1 / CACHED_STEPS if cached else 1
         step = 2 * radius / texels * (texels // CACHED_STEPS if cached else 1)
-        centre = space[:3, :3] @ (view.eye + view.forward * ahead)
-        cascades.append(Cascade(space, np.round(centre / step) * step, radius))
+        center = space[:3, :3] @ (view.eye + view.forward * ahead)
+        cascades.append(Cascade(space, np.round(center / step) * step, radius))
     return cascades

@@ -53,7 +53,7 @@ class Shadows(Owner):
 
         block = np.zeros((9, 4), np.float32)
         block[:4], block[8, 0] = space, distance
-        block[4 : 4 + count] = [(*cascade.centre, 1 / cascade.radius) for cascade in cascades]
+        block[4 : 4 + count] = [(*cascade.center, 1 / cascade.radius) for cascade in cascades]
         self._block.write(block)
         self._block.bind_block("Shadows")
         atlas.texture.bind("shadow_map")

@@ -76,8 +76,8 @@ def posable_geometry(rig: Rig) -> tuple[list[Geometry], Palette]:
 def bounding_sphere(geometries: list[Geometry]) -> Floats:
     """Centre and radius, at rest."""
     points = np.concatenate([geometry.rest for geometry in geometries] or [np.zeros((1, 3))])
-    centre = (points.min(axis=0) + points.max(axis=0)) / 2
-    return np.array([*centre, np.sqrt(((points - centre) ** 2).sum(axis=1).max())], np.float32)
+    center = (points.min(axis=0) + points.max(axis=0)) / 2
+    return np.array([*center, np.sqrt(((points - center) ** 2).sum(axis=1).max())], np.float32)
 
 
 def _primitives(rig: Rig) -> Iterator[tuple[Part, Primitive]]:

@@ -50,9 +50,9 @@ class InstanceTable:
     def bound_clusters(self) -> None:
         """For instances that will not move, and whose neighbours in the table are neighbours in the world."""
         whole = self.spheres[: len(self.spheres) // CLUSTER * CLUSTER].reshape(-1, CLUSTER, 4)
-        centres = (whole[..., :3].min(axis=1) + whole[..., :3].max(axis=1)) / 2
-        radii = (np.linalg.norm(whole[..., :3] - centres[:, None], axis=-1) + whole[..., 3]).max(axis=1)
-        self._clusters = np.column_stack([centres, radii]).astype(np.float32)
+        centers = (whole[..., :3].min(axis=1) + whole[..., :3].max(axis=1)) / 2
+        radii = (np.linalg.norm(whole[..., :3] - centers[:, None], axis=-1) + whole[..., 3]).max(axis=1)
+        self._clusters = np.column_stack([centers, radii]).astype(np.float32)
 
     def batches(self, frame: Frame, planes: Floats) -> list[Batch]:
         """What lies inside `planes`, at the level of detail that the frame's camera calls for."""
