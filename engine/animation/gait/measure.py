@@ -25,6 +25,8 @@ STILL = 0.12
 """Legs a second. Slower than this is standing."""
 KEEPS_UP, OUTRUNS = 0.4, 1.5
 """The shares of the ground's speed between which a low foot is planted, in an in-place clip."""
+SKIDS = (0.3, 4.0)
+"""Between these multiples of a clip's travel, low feet only skid or scuff. Faster ones are on a treadmill."""
 SWAY = 0.04
 """Sideways drift under this share of the speed is only sway."""
 SHORTEST_STEP, SHORTEST_JOURNEY = 0.08, 0.3
@@ -58,7 +60,7 @@ def measure_gait(rig: Rig, clip: Clip, feet: Sequence[int] | None = None) -> Gai
     if clip.duration < 1e-6:
         return Gait((0.0, 0.0), feet, np.asarray(grounded.any(axis=1)), [])
     travel = _travel(rig, clip, feet) / leg
-    ground, contacts = find_contacts(soles, times[1], grounded, float(np.linalg.norm(travel)))
+    ground, contacts = find_contacts(soles, times[1], grounded, travel)
     footfalls = _footfalls(soles - ground * times[:, None], contacts, times)
     velocity = travel - ground if footfalls else travel
     only_shifts = not ground.any() and np.linalg.norm(travel) * clip.duration < SHORTEST_JOURNEY
@@ -71,15 +73,22 @@ def sample_times(duration: float) -> Floats:
     return np.linspace(0, duration, int(np.clip(round(duration * SAMPLE_RATE) + 1, FEWEST_SAMPLES, MOST_SAMPLES)))
 
 
-def find_contacts(soles: Floats, step: float, grounded: Bools, travel: float) -> tuple[Floats, Bools]:
-    """The ground's velocity under `soles` [feet, points, samples, 3], and [feet, samples] of contact with it."""
+def find_contacts(soles: Floats, step: float, grounded: Bools, journey: Floats) -> tuple[Floats, Bools]:
+    """The ground's velocity under `soles` [feet, points, samples, 3], and [feet, samples] of contact with it.
+
+    `journey` is the body's mean velocity.
+    """
+    travel = float(np.linalg.norm(journey))
     velocities = np.gradient(soles, step, axis=2)
     heights = soles[..., 1] - np.quantile(soles[..., 1], 0.04, axis=2, keepdims=True)
     low, touching = (heights < LOW) & grounded, (heights < TOUCHING) & grounded
     shortest = min(round(SHORTEST_PHASE / step), soles.shape[2] // 16)
     speeds, ground = np.linalg.norm(velocities, axis=-1), _commonest(velocities[touching] * (1, 0, 1))
+    if travel > 2 * STILL and SKIDS[0] * travel < np.linalg.norm(ground) < SKIDS[1] * travel:
+        lags = velocities @ rotations.unit(journey) < (1 - KEEPS_UP) * travel
+        return np.zeros(3), np.array([tidy(foot.any(axis=0), shortest) for foot in low & lags])
     stops = np.count_nonzero(low & (speeds < min(2 * STILL, np.linalg.norm(ground) / 4))) > 0.2 * np.count_nonzero(low)
-    if stops or np.linalg.norm(ground) < max(STILL, 0.3 * travel):
+    if stops or np.linalg.norm(ground) < max(STILL, SKIDS[0] * travel):
         roams = travel > 2 * STILL or np.ptp(soles.mean(axis=(0, 1)), axis=0).max() > 2
         pace = float(speeds.mean()) if roams else 0.0
         # On stairs and rough ground, a foot that stops is planted at any height.

@@ -118,3 +118,18 @@ def test_real_takes_loop_without_a_jolt(file):
         steps = np.diff(path, axis=0)
         np.testing.assert_allclose(path[-1] - path[0], (0, 0, gait.speed * cycle.duration), atol=1e-6)
         assert np.linalg.norm(steps[0] - steps[-1]) < 0.02
+
+
+@pytest.mark.parametrize("share", [0.4, 0.6, 1.5, 2.5])
+def test_a_clip_whose_feet_skid_is_as_fast_as_it_travels(tmp_path, share):
+    figure = Figure()
+    rig = figure.rig(tmp_path, walking=True, travel=share)
+    gait = measure_gait(rig, rig.model.clips[0])
+    assert gait.velocity == pytest.approx((0, share * figure.speed), abs=0.005)
+    assert sorted(foot for foot, _ in gait.footfalls) == [0, 1]
+
+
+def test_drift_on_a_treadmill_is_not_the_speed(tmp_path):
+    figure = Figure()
+    rig = figure.rig(tmp_path, walking=True, travel=0.19)
+    assert measure_gait(rig, rig.model.clips[0]).speed == pytest.approx(figure.speed, abs=0.01)
