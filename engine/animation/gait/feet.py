@@ -65,3 +65,17 @@ def trace_soles(rig: Rig, clip: Clip | None, times: Floats, feet: Sequence[int])
     matrices = rig.root @ rig.model.trace(clip, times, feet)
     points = np.array([find_sole(rig, foot) for foot in feet])
     return np.asarray(np.einsum("tfij,fpj->fpti", matrices[..., :3, :], points))
+
+
+def sole_depth(rig: Rig, feet: Sequence[int]) -> float:
+    """How high the sole's points are when standing: above 0 for a bare skeleton that rests on the ground."""
+    height = float(trace_soles(rig, None, np.zeros(1), feet)[..., 1].min())
+    return height if not rig.model.parts and 0 < height < 0.2 * leg_length(rig, feet) else 0.0
+
+
+def bearing_points(rig: Rig, foot: int, feet: Sequence[int]) -> Floats:
+    """`find_sole`, but a bare skeleton that rests on the ground is given soles there, under its joints."""
+    points = find_sole(rig, foot) @ rig.rest_matrices[foot].T
+    if not rig.model.parts and (sole_depth(rig, feet) or abs(points[:, 1].min()) < 1e-4):
+        points[:, 1] = 0
+    return np.asarray(points @ np.linalg.pinv(rig.rest_matrices[foot]).T)

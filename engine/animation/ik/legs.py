@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.animation.clips.library import Take, Travel
-from engine.animation.gait.feet import find_feet, find_sole
+from engine.animation.gait.feet import bearing_points, find_feet
 from engine.animation.ik import tables
 from engine.animation.ik.footholds import Walk
 from engine.animation.ik.rigging import chain_between, limb_table, middle_joint
@@ -61,7 +61,7 @@ def walk_tables(rig: Rig, legs: list[tuple[int, int, int]], takes: dict[int, Tak
     feet = tuple(foot for _, _, foot in legs)
     table = np.zeros(len(legs), tables.LEG)
     for index, leg in enumerate(legs):
-        heel, toe = find_sole(rig, leg[2])[:, :3]
+        heel, toe = bearing_points(rig, leg[2], feet)[:, :3]
         length = np.linalg.norm(np.diff(rig.rest_matrices[list(leg), :3, 3], axis=0), axis=1).sum()
         table[index] = heel, toe, rig.bones.to_local(leg[2], rig.bones.tip(leg[2]))[:3], max(length, 1e-6)
     steps = {take: _steps(take.rig, take.clip, take.travel, feet) for take in takes.values()}

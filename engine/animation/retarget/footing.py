@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.animation.gait.feet import find_feet, find_sole, leg_length, trace_soles
+from engine.animation.gait.feet import find_feet, find_sole, leg_length, sole_depth, trace_soles
 from engine.animation.gait.measure import measure_gait, sample_times
 from engine.animation.gait.runs import runs_of
 from engine.animation.retarget.posing import Posing, turns_of
@@ -62,7 +62,7 @@ def plant_feet(posing: Posing, prints: Footprints, t_pose: Floats, body: list[in
     rig, feet = posing.rig, find_feet(posing.rig)
     legs, leg = legs_of(rig.roles) or (), leg_length(rig, feet)
     soles = np.array([_sole(rig, foot, posing.matrix(foot), t_pose[foot]) for foot in feet])
-    soles[..., 1] -= _sole_depth(rig, feet)
+    soles[..., 1] -= sole_depth(rig, feet)
     heights = prints.soles[..., 1].min(axis=1)
     fixes = np.array(
         [_unslide(*foot, prints.loops, leg) for foot in zip(prints.soles, soles, prints.planted, strict=True)]
@@ -104,12 +104,6 @@ def _lowest_flesh(rig: Rig, foot: int, matrix: Callable[[int], Floats]) -> Float
             local = np.array([rig.bones.to_local(node, corner) for corner in corners])
             lowest = np.minimum(lowest, (matrix(node)[:, 1] @ local.T).min(axis=1))
     return lowest
-
-
-def _sole_depth(rig: Rig, feet: tuple[int, ...]) -> float:
-    """How high the sole's points are when standing: above 0 for a bare skeleton that rests on the ground."""
-    height = float(trace_soles(rig, None, np.zeros(1), feet)[..., 1].min())
-    return height if not rig.model.parts and 0 < height < 0.2 * leg_length(rig, feet) else 0.0
 
 
 def _floor(rig: Rig, soles: Floats, planted: Bools, feet: tuple[int, ...]) -> Floats:

@@ -164,3 +164,14 @@ def test_a_quadruped_stands_on_all_four_feet(listed):
         sim = staged({"valley": {"terrain": ramp(slope)}, "hero": {"model": fox, "animator": {"graph": graph}}})
         gaps.append(follow(sim, 20, feet)[1][-1])
     np.testing.assert_allclose(*gaps, atol=0.02)
+
+
+@pytest.mark.parametrize("without", [(), ("toes",)])
+def test_a_bare_skeleton_keeps_its_ankles_off_the_ground(tmp_path, without):
+    source = Figure("unreal").rig(tmp_path, walking=True, travel=False).model.path
+    figure = Figure(thigh=0.5, without=without)
+    figure.joints = {role: (parent, np.add(at, (0, 0.01, 0))) for role, (parent, at) in figure.joints.items()}
+    graph = {"clips": {"walk": {"file": str(source)}}, "root": "walk", "ik": [{"feet": "auto"}]}
+    hero = {"model": str(figure.rig(tmp_path).model.path), "animator": {"graph": graph}}
+    sim = staged({"valley": {"terrain": ramp(0)}, "hero": hero})
+    assert follow(sim, 120, ("left_foot",))[1].min() == pytest.approx(0, abs=0.003)
