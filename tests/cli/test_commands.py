@@ -114,3 +114,11 @@ def test_doctor(capsys):
 def test_with_no_gl_it_says_what_to_install(tmp_path):
     done = command("shot", WALK, "--out", "a.png", folder=tmp_path, SDL_VIDEO_EGL_DRIVER="no-such-library")
     assert done.returncode == 1 and "needs OpenGL 3.3" in done.stderr and "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("file", "said"), [(HERO, "fellwalk view"), ("a.graph.yaml", "animator:"), ("a.replay.yaml", "--replay")]
+)
+def test_a_file_of_another_kind_is_not_read_as_a_scene(capsys, file, said):
+    assert main(["run", str(file)]) == 1
+    assert said in capsys.readouterr().err

@@ -12,6 +12,7 @@ from rich.console import Console
 
 from engine import Replay, Simulation
 from engine.config.overrides import parse_assignment
+from engine.core.errors import DataError, Location
 from engine.core.kernel import on_compile
 from engine.scene.userdata import FOLDER_VARIABLE
 from tools.cli.project import default_scene
@@ -19,10 +20,25 @@ from tools.cli.project import default_scene
 
 def load_scene(arguments: Namespace) -> Simulation:
     """With `--replay`, the replay drives it, and supplies whatever the command line leaves out."""
+    if arguments.scene:
+        _refuse_other_kinds(Path(arguments.scene))
     overrides = dict(map(parse_assignment, arguments.set))
     if replay := _replay(arguments):
         return replay.start(arguments.scene or (None if replay.scene else default_scene()), arguments.seed, overrides)
     return Simulation.load(arguments.scene or default_scene(), arguments.seed or 0, overrides)
+
+
+def _refuse_other_kinds(path: Path) -> None:
+    """Read as a scene, a model or a graph would give errors that point nowhere."""
+    kinds = {
+        (".glb", ".gltf", ".vrm", ".bvh"): ("a model", f"look at it with `fellwalk view {path}`"),
+        (".graph.yaml",): ("a graph", f"name it in a scene, as `animator: {path.name}`"),
+        (".material.yaml",): ("a material", f"name it in a scene, as `material: {path.name}`"),
+        (".replay.yaml",): ("a replay", f"pass it as `--replay {path}`"),
+    }
+    for endings, (kind, hint) in kinds.items():
+        if path.name.lower().endswith(endings):
+            raise DataError(f"this is {kind}, not a scene", Location(path), hint)
 
 
 def ticks_to_run(arguments: Namespace, asked: int | None, default: int) -> int:
