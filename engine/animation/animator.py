@@ -1,10 +1,10 @@
 """The `animator` component."""
 
 import warnings
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, ModelWrapValidatorHandler, model_validator
 
 from engine.animation.crowd import Crowd, Crowds
 from engine.animation.evaluator.tables import NONE
@@ -16,6 +16,7 @@ from engine.animation.ik.runner import check_targets
 from engine.animation.ik.step import IkResult
 from engine.animation.saving import restore_instance, save_instance
 from engine.animation.why import explain
+from engine.config.nodes import location_of
 from engine.config.schema import Config
 from engine.config.values import MAX_MAGNITUDE, Fraction, Name
 from engine.core.arrays import Floats
@@ -39,6 +40,14 @@ class AnimatorConfig(Config):
     """Where its loops start, so that a crowd does not move as one."""
     parameters: dict[Name, Parameter] = Field(default_factory=dict)
     """First values for this entity, in place of the graph's defaults."""
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _graph_is_under_its_key(cls, value: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
+        if isinstance(value, dict) and "root" in value:
+            hint = "a graph written in place goes under `graph`, as in `animator: {graph: {root: Walk}}`"
+            raise DataError("`root` belongs to a graph, not to the animator", location_of(value, "root"), hint)
+        return validate(value)
 
 
 class Animator(RowHandle):
@@ -108,13 +117,15 @@ class Animator(RowHandle):
         steps = zip(self.rows.program.ik, self.rows.ik_memory, strict=True)
         return [step.result(memory["status"][self.row]) for step, memory in steps]
 
-    def joint_position(self, joint: str) -> Floats:
-        """In the world, after IK. A joint is named as in its file, or by its humanoid role."""
+    def joint_position(self, joint: str | int) -> Floats:
+        """In the world, after IK. A joint is named as in its file, by its index there, or by its humanoid role."""
         return self.joint_matrix(joint)[:3, 3]
 
-    def joint_matrix(self, joint: str) -> Floats:
+    def joint_matrix(self, joint: str | int) -> Floats:
         """4 x 4, from the joint's space to the world."""
-        posed = self.model.rows.matrices[self.model.row, self.model.rig.joint(joint)]
+        rig = self.model.rig
+        node = rig.joint(joint) if isinstance(joint, str) else rig.model.find_node(joint)
+        posed = self.model.rows.matrices[self.model.row, node]
         return np.asarray(self.transform.matrix @ np.vstack([posed, (0, 0, 0, 1)]))
 
     def why(self) -> str:

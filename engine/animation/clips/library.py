@@ -16,7 +16,7 @@ from engine.assets.cache import cached_by_assets
 from engine.assets.clip import Clip
 from engine.assets.rig import Rig, load_rig
 from engine.core.arrays import Floats
-from engine.core.errors import DataError, located
+from engine.core.errors import DataError, Location, located
 
 Travel: TypeAlias = Literal["keep", "in_place", "root_motion"]
 Moments: TypeAlias = dict[str, tuple[float, ...]]
@@ -24,6 +24,7 @@ Moments: TypeAlias = dict[str, tuple[float, ...]]
 REST = Clip("rest", 0.0, ())
 SHORTEST_CLIP = 1e-3
 """A single pose plays as a clip this long."""
+_MODEL_SUFFIXES = (".bvh", ".glb", ".gltf", ".vrm", ".fbx")
 _END_SLACK = 0.01  # people round a clip's length when they type it
 
 
@@ -79,6 +80,8 @@ class Take:
 
 def load_take(name: str, config: ClipConfig, rig: Rig) -> Take:
     source = load_rig(config.file) if config.file else rig
+    if not config.file and config.clip and config.clip.lower().endswith(_MODEL_SUFFIXES):
+        _refuse_path(config.clip, rig, config.where("clip"))
     is_only = config.clip is None and config.file and len(source.model.clips) == 1
     clip = source.model.find_clip(0 if is_only else config.clip or name, config.where("clip"))
     if config.range and config.range[1] > clip.duration + _END_SLACK:
@@ -93,6 +96,11 @@ def load_take(name: str, config: ClipConfig, rig: Rig) -> Take:
                 raise DataError(message, config.where(key, moment))
     travel: Travel = "root_motion" if config.root_motion else "in_place" if config.cycle == "auto" else "keep"
     return Take(name, rig, clip, travel, config.events, config.markers)
+
+
+def _refuse_path(written: str, rig: Rig, location: Location | None) -> None:
+    if all(clip.name != written for clip in rig.model.clips):
+        raise DataError(f"`{written}` is a file, where a clip's name belongs", location, f"write `{{file: {written}}}`")
 
 
 @cached_by_assets

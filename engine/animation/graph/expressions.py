@@ -113,6 +113,8 @@ class Expressions:
                 return self._named(name)
             case ast.Attribute(ast.Name(name), "x" | "y" | "z" as axis):
                 return self._component(name, "xyz".index(axis))
+            case ast.Subscript(ast.Name(name), ast.Constant(int(index))) if index < 3:
+                raise DataError(f"cannot index `{name}`", hint=f"write `{name}.{'xyz'[index]}`")
             case ast.UnaryOp(ast.Not() | ast.USub() | ast.UAdd()):
                 return self._unary(tree)
             case ast.BinOp(left, op, right) if type(op) in _ARITHMETIC:

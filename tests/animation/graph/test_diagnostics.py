@@ -31,6 +31,7 @@ root:
         ("not grounded", "!grounded ", 5, "type tag", "`not grounded`"),
         ("and speed > 1", "&& speed = 1", 6, "cannot read", "`grounded and speed == 1`"),
         ("not grounded", "\"__import__('os')\"", 5, "unknown function", "abs"),
+        ("not grounded", "'speed[2] > 0'", 5, "cannot index", "`speed.z`"),
         ("not grounded", "speed.real.imag > 0", 5, "cannot read", "write it like"),
         ("not grounded", "-" * 500 + "1 > 0", 5, "limit of 400", None),
         ("move: x", "move: {lerp: time, of: [x, y]}", 3, "only a transition", None),
@@ -163,3 +164,30 @@ def test_equal_graphs_share_one_crowd_but_explain_their_own_lines(puppet):
     sim.step()
     assert sim["one"][Animator].rows is sim["two"][Animator].rows
     assert "two.graph.yaml:7" in sim["two"][Animator].why()
+
+
+def test_a_graph_in_place_of_the_animator_is_shown_where_to_go(puppet):
+    with pytest.raises(DataError, match="goes under `graph`"):
+        staged({"hero": {"model": str(puppet), "animator": {"root": "x"}}})
+
+
+def test_a_file_in_place_of_a_clip_is_shown_its_key(puppet):
+    (problem,) = problems_in(puppet, "clips: {walk: takes/Walk.BVH}\nroot: walk")
+    assert problem.hint == "write `{file: takes/Walk.BVH}`"
+
+
+def test_a_joint_is_found_by_its_index_as_in_a_pose(puppet):
+    sim, animator = playing(puppet, "lift")
+    sim.step()
+    assert [animator.joint_position(node)[1] for node in np.arange(5)] == pytest.approx([1, 2, 3, 4, 2])
+    with pytest.raises(DataError, match="no node 99"):
+        animator.joint_position(99)
+
+
+@pytest.mark.parametrize(
+    ("entry", "message", "hint"), [("y", "two points", "speed over the ground"), ("{file: no.bvh}", "no such file", "")]
+)
+def test_measured_points_that_coincide_give_one_message_with_the_cause(puppet, entry, message, hint):
+    points = "[{at: auto, play: x}, {at: auto, play: walk}]"
+    (problem,) = problems_in(puppet, f"clips: {{walk: {entry}}}\nroot: {{blend1d: 0, points: {points}}}")
+    assert message in problem.message and hint in problem.hint

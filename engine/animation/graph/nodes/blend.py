@@ -65,12 +65,26 @@ def _points(draft: Draft, node: schema.Blend, scope: ClipScope) -> list[_Point]:
         else:
             raise DataError(f"in `{node.kind}`, `at` is {'one number' if axes == 1 else '[x, y]'}", written.where("at"))
         if twin := next((other for other in points if math.dist(other.at, point.at) < 1e-6), None):
-            message = f"two points of this blend are at {', '.join(f'{axis:g}' for axis in point.at[:axes])}"
-            raise DataError(
-                message, written.where("at"), f"move this one, or that at {node.points[twin.position].where()}"
-            )
+            pair = node.points[twin.position], written
+            if not (draft.problems.found and any(_measures_stand_in(each, scope) for each in pair)):
+                raise _repeated(*pair, point.at[:axes])
+            continue
         points.append(point)
     return sorted(points, key=lambda point: point.at)
+
+
+def _measures_stand_in(point: schema.BlendPoint, scope: ClipScope) -> bool:
+    """A clip that failed to load has no speed, and has been reported already."""
+    play = point.play
+    return point.at is None and isinstance(play, schema.ClipNode) and scope.takes.get(play.clip) is scope.rest
+
+
+def _repeated(first: schema.BlendPoint, second: schema.BlendPoint, at: tuple[float, ...]) -> DataError:
+    hint = f"move this one, or that at {first.where()}"
+    if first.at is None or second.at is None:
+        hint += "; `auto` is a clip's speed over the ground, which `fellwalk inspect` shows"
+    message = f"two points of this blend are at {', '.join(f'{axis:g}' for axis in at)}"
+    return DataError(message, second.where("at"), hint)
 
 
 def _measured_point(draft: Draft, written: schema.BlendPoint, position: int, axes: int, scope: ClipScope) -> _Point:
