@@ -7,12 +7,8 @@ from contextlib import ExitStack
 from engine import Recorder, Simulation
 from engine.app.pictures import write_shot
 from engine.app.play import has_display, play, walk_to_picture
-<<<<<<< HEAD
-from tools.cli.graphics import fallback_picture, needs_graphics
-=======
 from game.paths import MAIN_SCENE
-from tools.cli.graphics import needs_graphics
->>>>>>> 4c52461 (Let the sample game keep its saves when a person plays it)
+from tools.cli.graphics import fallback_picture, needs_graphics
 from tools.cli.scenes import compile_progress, load_scene, scratch_user_data, ticks_to_run
 from tools.cli.warm_up import compiling_in_parallel
 
