@@ -15,7 +15,7 @@ from engine.ecs.transform import Transform, Transforms
 from engine.ecs.world import Entity, World
 from engine.navigation.agent_record import AGENT, FOLLOW, GO_TO, IDLE, PATROL, ROUTE_POINTS, WANDER
 from engine.navigation.config import AgentConfig, NavigationConfig
-from engine.navigation.crowding import NEIGHBOUR
+from engine.navigation.crowding import NEIGHBOR
 from engine.navigation.lattice import Lattice
 from engine.navigation.paths import Navigation
 from engine.navigation.search import TRIP, Scratch, find_routes
@@ -45,14 +45,14 @@ class Agents(Rows):
         self.leaders: dict[int, Transform] = {}
         """By row, the transforms that have been followed."""
         self._transforms_seen = 0
-        self._near: Records = np.zeros(0, NEIGHBOUR)
+        self._near: Records = np.zeros(0, NEIGHBOR)
         self._heads: Ints = np.zeros(1, np.int64)
 
     def step(self) -> None:
         self.release_followers()
         characters, transforms = self.world.resource(Characters).data, self.world.resource(Transforms)
         if len(self._near) < len(characters):
-            self._near = np.zeros(2 * len(characters), NEIGHBOUR)
+            self._near = np.zeros(2 * len(characters), NEIGHBOR)
             self._heads = np.zeros(2 << len(characters).bit_length(), np.int64)
         rows = self.data
         asking, arrived = steer_agents(rows, characters, transforms.data, self._near, self._heads, TICK_SECONDS)
@@ -131,9 +131,9 @@ class Agent(RowHandle):
         return _ORDERS.get(self.record["order"], "idle")
 
     @property
-    def travelling(self) -> bool:
+    def traveling(self) -> bool:
         """False while it waits at a goal, or has none."""
-        return bool(self.record["travelling"])
+        return bool(self.record["traveling"])
 
     @property
     def leader(self) -> Entity | None:
@@ -143,7 +143,7 @@ class Agent(RowHandle):
     def route(self) -> Floats:
         """[points, 2]: the (x, z) of the next corners of its path."""
         row = self.record
-        return np.array(row["route"][row["leg"] : row["point_count"] if row["travelling"] else 0])
+        return np.array(row["route"][row["leg"] : row["point_count"] if row["traveling"] else 0])
 
     def go_to(self, place: ArrayLike, distance: float = 0.0, run: bool = False) -> None:
         self._obey(AgentConfig.parse({"go_to": place, "distance": distance, "run": run}))
@@ -196,7 +196,7 @@ class Agent(RowHandle):
         if order == IDLE and row["order"] != IDLE and self._character.row != NO_ROW:
             self._character.stop()
         # Repeating an order, as game code may on every tick, must not keep starting it afresh.
-        trip = ("order", "leader", "distance", "centre", "roam", "stops")
+        trip = ("order", "leader", "distance", "center", "roam", "stops")
         before = [row[name].tolist() for name in trip]
         self._lead_by(leader)
         row["order"], row["run"], row["catch_up"] = order, config.run, config.catch_up
@@ -204,7 +204,7 @@ class Agent(RowHandle):
         row["wait"] = config.wait or (WANDER_WAIT if order == WANDER else 0.0)
         row["roam"], stops = config.wander or 0.0, config.patrol or [config.go_to or (0.0, 0.0)]
         if config.around or (order == WANDER and before[0] != WANDER):
-            row["centre"] = config.around or self.entity[Transform].position[::2]
+            row["center"] = config.around or self.entity[Transform].position[::2]
         row["stops"], row["stop_count"] = 0.0, len(stops)
         row["stops"][: len(stops)] = stops
         if before != [row[name].tolist() for name in trip]:
@@ -215,7 +215,7 @@ class Agent(RowHandle):
         row = self.record
         row["goal"], row["stop"], row["resting"] = row["stops"][0], -1, 0.0
         row["settled"] = row["stranded"] = False
-        row["travelling"] = row["asking"] = row["travelling"] and row["order"] in (GO_TO, FOLLOW)
+        row["traveling"] = row["asking"] = row["traveling"] and row["order"] in (GO_TO, FOLLOW)
         row["setbacks"] = row["jostled"] = 0
 
 

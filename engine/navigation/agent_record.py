@@ -19,7 +19,7 @@ AGENT = record(
     distance="f8",
     catch_up="f8",
     wait="2f8",
-    centre="2f8",
+    center="2f8",
     roam="f8",
     stop="i8",
     stop_count="i8",
@@ -27,7 +27,7 @@ AGENT = record(
     # The present trip.
     at="3f8",
     goal="2f8",
-    travelling=bool,
+    traveling=bool,
     asking=bool,  # for a route; meanwhile it keeps to the one that it has
     since_route="f8",  # seconds
     routed_to="2f8",  # the goal, when the route was found

@@ -6,7 +6,7 @@ from engine.core.arrays import Ints, Record, Records, record
 from engine.core.kernel import inline
 from engine.navigation.lattice import Spot, gap
 
-NEIGHBOUR = record(x="f8", y="f8", z="f8", radius="f8", next="i8", bucket="i8", settled=bool, goal_x="f8", goal_z="f8")
+NEIGHBOR = record(x="f8", y="f8", z="f8", radius="f8", next="i8", bucket="i8", settled=bool, goal_x="f8", goal_z="f8")
 """By the character's row."""
 SIDESTEP = 0.8
 """How much of a push from ahead turns into a step aside, without which two that meet head on would both stop."""
@@ -20,7 +20,7 @@ def _bucket(column: int, row: int) -> int:
 
 
 @inline
-def file_neighbours(agents: Records, characters: Records, near: Records, heads: Ints) -> float:
+def file_neighbors(agents: Records, characters: Records, near: Records, heads: Ints) -> float:
     """Chain the characters by square, and return its side. The length of `heads` is a power of two."""
     widest, space = 0.0, 0.0
     for row in range(len(characters)):

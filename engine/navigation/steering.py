@@ -8,7 +8,7 @@ from engine.core.arrays import Floats, Ints, Record, Records
 from engine.core.kernel import inline, kernel
 from engine.ecs.transform_kernels import world_pose
 from engine.navigation.agent_record import FOLLOW, GO_TO, IDLE, MAX_STOPS, PATROL, ROUTE_POINTS, WANDER
-from engine.navigation.crowding import file_neighbours, nudge
+from engine.navigation.crowding import file_neighbors, nudge
 from engine.navigation.lattice import Spot, gap
 
 CORNER, WIDE_CORNER = 0.3, 1.5
@@ -54,10 +54,10 @@ def _rest(agent: Record, here: Spot, seconds: float) -> None:
     elif agent.order == WANDER:
         angle, reach = math.tau * _roll(agent), agent.roam * math.sqrt(_roll(agent))
         agent.goal[0], agent.goal[1] = (
-            agent.centre[0] + reach * math.sin(angle),
-            agent.centre[1] + reach * math.cos(angle),
+            agent.center[0] + reach * math.sin(angle),
+            agent.center[1] + reach * math.cos(angle),
         )
-    agent.travelling, agent.asking, agent.settled = True, True, False
+    agent.traveling, agent.asking, agent.settled = True, True, False
     agent.point_count, agent.setbacks, agent.dodging, agent.since_route = 0, 0, 0.0, 0.0
     agent.watched, agent.meant, agent.jostled = 0.0, 0.0, 0.0
     agent.watched_from[0], agent.watched_from[1] = here
@@ -67,7 +67,7 @@ def _rest(agent: Record, here: Spot, seconds: float) -> None:
 def _arrive(agent: Record, here: Spot, reached: bool) -> None:
     moves_on = agent.order in (PATROL, WANDER)
     agent.arrived = reached or moves_on or not agent.stranded
-    agent.travelling, agent.asking, agent.settled, agent.stranded = False, False, reached, not reached
+    agent.traveling, agent.asking, agent.settled, agent.stranded = False, False, reached, not reached
     agent.rest_gap, agent.resting = max(gap(here, _spot(agent.goal)), agent.distance), 1e30 if reached else RETRY
     if moves_on:
         agent.resting = agent.wait[0] + (agent.wait[1] - agent.wait[0]) * _roll(agent)
@@ -155,7 +155,7 @@ def steer_agents(
     agents: Records, characters: Records, transforms: Records, near: Records, heads: Ints, seconds: float
 ) -> tuple[int, int]:
     """Returns how many ask for a route, and how many have arrived."""
-    side, asking, arrived = file_neighbours(agents, characters, near, heads), 0, 0
+    side, asking, arrived = file_neighbors(agents, characters, near, heads), 0, 0
     for row in range(len(agents)):
         agent = agents[row]
         agent.arrived = False
@@ -163,7 +163,7 @@ def steer_agents(
             continue
         body = characters[agent.character]
         if not body.alive or body.transform != agent.transform:
-            agent.order, agent.travelling, agent.asking = IDLE, False, False
+            agent.order, agent.traveling, agent.asking = IDLE, False, False
             continue
         x, y, z = world_pose(transforms, agent.transform)[0]
         agent.at[0], agent.at[1], agent.at[2] = x, y, z
@@ -171,7 +171,7 @@ def steer_agents(
             agent.goal[0], _, agent.goal[1] = world_pose(transforms, agent.leader)[0]
         body.wish[0], body.wish[2], body.running = 0.0, 0.0, False
         agent.since_route += seconds
-        if not agent.travelling:
+        if not agent.traveling:
             _rest(agent, (x, z), seconds)
         elif agent.point_count > 1:
             _travel(agent, body, (x, z), near, heads, side, seconds)

@@ -93,8 +93,8 @@ class Survey:
         """Where there is no room for the walker's capsule, above what it can step over."""
         _, height, _, step = self._walker
         nodes, span = np.flatnonzero(costs), max(height - step, 2 * self._reach) - 2 * _SKIN
-        centres = feet[nodes] + (0, step + _SKIN + span / 2, 0)
-        costs[nodes[self._solids.overlap(centres, self._reach - _SKIN, height=span, ignore=self._unseen).query]] = (
+        centers = feet[nodes] + (0, step + _SKIN + span / 2, 0)
+        costs[nodes[self._solids.overlap(centers, self._reach - _SKIN, height=span, ignore=self._unseen).query]] = (
             BLOCKED
         )
 

@@ -60,7 +60,7 @@ def test_a_patrol_visits_its_places_in_turn_and_waits():
     seen, still = arrivals(sim), 0
     while len(seen) < 7 and sim.tick < 2000:
         sim.step()
-        still += not sim["a"][Agent].travelling
+        still += not sim["a"][Agent].traveling
     np.testing.assert_allclose([place for _, _, place, _ in seen], (places * 3)[:7], atol=0.1)
     assert still == pytest.approx(6 * 60, abs=2)
 
