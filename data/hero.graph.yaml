@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=schemas/graph.schema.json
 # The hero: idle, walk and run by speed, a jump in three parts, and feet that find the ground.
 version: 1
 parameters: {speed: 0, grounded: true, jump: trigger}

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=schemas/scene.schema.json
 # Lanterns in the Mist: relight five beacons, and then dance. docs/game.md is the guide to these files.
 version: 1
 game: lanterns

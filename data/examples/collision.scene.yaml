@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/scene.schema.json
 # A playground. Climb the stairs, ride the ferry to the turntable, and step on the yellow plate to open the door.
 version: 1
 entities:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/scene.schema.json
 # Copies of prefabs: a grid of walkers out of step with each other, in a seeded scatter of trees.
 version: 1
 include: yard.scene.yaml

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/prefab.schema.json
 # A door that rises while the player is near. Each instance hears only its own `porch`.
 version: 1
 children:

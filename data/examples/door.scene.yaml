@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/scene.schema.json
 # No Python: walk through the door, take the three gems, and you are carried to another scene. F5 saves, F9 restores.
 version: 1
 game: fellwalk-door

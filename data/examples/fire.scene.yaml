@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/scene.schema.json
 # A camp fire at dusk, with no textures: four emitters on one spot, sorted together.
 version: 1
 render: {bloom: 0.2}

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/scene.schema.json
 # Terrain layers, a forest with a simpler model for the distance, and grass in the wind.
 version: 1
 environment:

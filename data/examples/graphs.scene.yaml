@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/scene.schema.json
 # A hero for each kind of node. Ask one what it is doing: fellwalk why graphs.scene.yaml states --tick 120
 version: 1
 entities:

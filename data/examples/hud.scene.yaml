@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/scene.schema.json
 # Everything that the HUD offers. Walk up to the stone and press E; Escape opens the menu.
 version: 1
 

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/scene.schema.json
 # Walk about: the feet find the slope, the head follows the lamp, and a lantern rides in one hand.
 version: 1
 entities:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/scene.schema.json
 # Dawn in a valley: height fog fills its floor, banks of mist drift along it, and distance turns the ridges blue.
 version: 1
 environment:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/scene.schema.json
 # A walled yard: a guard patrols round it, a courier finds the gate, villagers wander, and a small friend follows you.
 version: 1
 environment:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/scene.schema.json
 # Music, a fire that is heard from where it burns, varied footsteps, and a menu that clicks.
 version: 1
 

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/scene.schema.json
 # A plugin beside the scene. Jump to reverse the vane.
 version: 1
 plugins: spinner

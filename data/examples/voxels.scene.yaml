@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/scene.schema.json
 # A floating island built from shapes, drawn as blocks, among clouds and rocks drawn as smooth surfaces.
 version: 1
 environment:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/scene.schema.json
 # A tarn with a sandy shore: the bed fades through green to blue with depth, and the sky shows more toward the horizon.
 # To look up from below: --set "entities.camera.transform={position: [0, -1.6, 8], look_at: [0, 2, 3]}"
 version: 1

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/scene.schema.json
 # A lawn, a hero and a camera, for other examples to include.
 version: 1
 environment:

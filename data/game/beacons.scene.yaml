@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/scene.schema.json
 # The five beacons, each with its bank of fog and its task.
 version: 1
 prefabs:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/scene.schema.json
 # The hero, the keeper, the fox and the cameras.
 version: 1
 input:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/graph.schema.json
 # One of four dances, retargeted to whichever villager plays it.
 version: 1
 parameters: {dance: 0}

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/graph.schema.json
 # The fox: it trots, gallops and sits down to wait. Its `companion` component sets `nose` and `tail`.
 version: 1
 parameters: {speed: 0, nose: [0, 0, 0], tail: [0, 0, 0]}

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/graph.schema.json
 # The hero. The character sets the first five parameters, and game/ sets the rest.
 version: 1
 parameters:

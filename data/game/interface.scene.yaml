@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/scene.schema.json
 # The HUD and the menus.
 version: 1
 entities:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/graph.schema.json
 # The keeper: he gestures as he talks, points the way, and watches the hero.
 version: 1
 parameters: {talking: false, point: trigger}

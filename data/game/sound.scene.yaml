@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/scene.schema.json
 # Everything that is heard, laid over the entities and prefabs of the other files.
 version: 1
 audio:

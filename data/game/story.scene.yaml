@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/scene.schema.json
 # What is said, and what follows from what.
 version: 1
 prefabs:

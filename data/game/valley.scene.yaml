@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/scene.schema.json
 # The land, its light and what grows on it. tools/art/valley/ draws the maps; north is -z.
 version: 1
 render:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/scene.schema.json
 # The village, the props along the ways, and the dancers who come out at the end.
 version: 1
 prefabs:

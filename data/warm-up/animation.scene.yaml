@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/scene.schema.json
 # Run by a spare core on first start, to compile the graph, foot and face kernels.
 version: 1
 entities:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/graph.schema.json
 # Each clip stands at its own measured speed.
 version: 1
 parameters: {speed: 2.5}

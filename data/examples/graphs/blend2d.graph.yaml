@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/graph.schema.json
 # Strafing: each clip stands at its own measured velocity.
 version: 1
 parameters: {velocity_x: 0.7, velocity_z: 0.7}

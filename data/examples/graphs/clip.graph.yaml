@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/graph.schema.json
 # One clip, cut from a longer one, with an event.
 version: 1
 clips:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/graph.schema.json
 # Another file's graph, standing where a node could.
 version: 1
 parameters: {speed: 1.5}

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/graph.schema.json
 # A machine that runs by itself, through each kind of fade.
 version: 1
 root:
