@@ -28,7 +28,7 @@ class Catalog:
         return ref(definition.name) | ({"description": summary} if summary else {})
 
     def scene(self) -> Schema:
-        own = {
+        own: dict[str, Schema] = {
             "version": VERSION,
             "game": _TEXT | {"description": "The name of the folder for saves and settings; by default the project's."},
             "plugins": one_or_many(_TEXT) | {"description": "Python modules, each with a `plugin` function to run."},
@@ -39,7 +39,7 @@ class Catalog:
         return self._mapping("A world and its settings.", own, self.sections)
 
     def entity(self) -> Schema:
-        own = {
+        own: dict[str, Schema] = {
             "prefab": _TEXT | {"description": "A prefab's name or file. What is written here is laid over it."},
             "without": one_or_many(_TEXT) | {"description": "Components or children of the prefab to leave out."},
             "children": _ENTITIES | {"description": "Entities that hang from this one, by name."},
