@@ -1,4 +1,7 @@
-"""`python -m tools.test [PYTEST OPTIONS]`: runs the tests, setting up what they need on first use."""
+"""`python -m tools.test [PYTEST OPTIONS]`: runs the tests, setting up what they need on first use.
+
+With no options, all of them run, spread over the cores.
+"""
 
 import os
 import sys
@@ -11,4 +14,4 @@ if __name__ == "__main__":
 
     import pytest
 
-    sys.exit(pytest.main(sys.argv[1:]))
+    sys.exit(pytest.main(sys.argv[1:] or ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]))
