@@ -62,7 +62,7 @@ PROMISED = {
         "Replay": "load(path) play() start()",
         "Simulation": """load(path, seed=, overrides=, plugins=) from_yaml(text, seed=, overrides=, plugins=, folder=)
             __getitem__ step(ticks=) state_hash() save(slot=) restore(slot=) change_scene(path) check_spawns() close()
-            world scene input events tick""",
+            edited_files() reload() world scene input events tick""",
         "Solids": """ground_height(x, z) standing_still()
             raycast(origins, directions, max_distance=, out=, *, layers=, ignore=, exclude=)
             sphere_cast(origins, directions, radius, max_distance=, out=, *, height=, layers=, ignore=, exclude=)
