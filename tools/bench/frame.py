@@ -54,7 +54,7 @@ def run(inputs: Inputs) -> Iterator[Result]:
 
 
 def _draw(model: Path, heights: list[list[float]]) -> tuple[float, Pixels]:
-    walker = {"model": str(model), "animator": {"graph": {"root": SETUP["clip"]}}}
+    walker: dict[str, Any] = {"model": str(model), "animator": {"graph": {"root": SETUP["clip"]}}}
     entities: dict[str, Any] = {
         f"walker{n}": walker | {"transform": {"position": [x, 0, z]}} for n, (x, z) in enumerate(SETUP["places"])
     }
