@@ -124,6 +124,8 @@ class Autopilot:
             math.remainder(math.atan2(to[0], to[2]) - math.radians(follow.yaw), math.tau)
             for to in (offset, offset if threat is None else threat)
         )
+        if level_distance(self.hero.character.velocity) < 1 and self.input.held("move") and self.hero.deed is None:
+            bearing += 0 if self.sim["rockfall/face"][Prompt].visible else 1.2  # step round whatever it has met
         self.input.hold(
             move=(round(-math.sin(bearing), 2), round(math.cos(bearing), 2)),
             look=(round(float(np.clip(-1.2 * watch, -1.2, 1.2)), 1), 0),

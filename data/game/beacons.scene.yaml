@@ -15,10 +15,9 @@ prefabs:
       turbulence_size: 0.8
       size: {between: [0.6, 1], over_life: [0.7, 1, 0.6, 0.1]}
       stretch: 0.14
-      color: {over_life: ["#ffc26000", "#ffa03cd0", "#ff6420b0", "#b0200800"]}
-      brightness: 1.5
+      color: {over_life: ["#ffe09000", "#ffb040f0", "#ff6a18d0", "#c0280800"]}
+      brightness: 2.2
       noise: 0.9
-      blend: additive
     wiring:
       on: lit
       from: parent
@@ -27,7 +26,7 @@ prefabs:
         - {set: embers.particles.emitting, to: true}
         - {emit: burning, entity: self}
         - {burst: 120, entity: embers}
-        - {tween: self.light.intensity, to: 14, seconds: 0.6}
+        - {tween: self.light.intensity, to: 10, seconds: 0.6}
     children:
       embers:
         particles:
@@ -69,13 +68,13 @@ prefabs:
       wick: {transform: {position: [0, 1.3, 0.8]}}
       fire: {prefab: fire, transform: {position: [0, 2.55, 0]}}
       close_up:
-        transform: {position: [-4, 1.5, 2.2], rotation: [3, -70, 0]}
+        transform: {position: [-4.2, 1.5, 2.4], rotation: [5, -69, 0]}
         camera: {fov: 48, active: false}
       vista:
         transform: {position: [-5.5, 3.6, 8.5], rotation: [-7, -26, 0]}
         camera: {fov: 55, active: false}
       bank:
-        fog_volume: {ellipsoid: [110, 16, 110], color: "#b9b8d8", density: 0.04, soft_edge: 0.9, noise: 0.7, noise_size: 26, sun_scatter: 0.4}
+        fog_volume: {ellipsoid: [110, 16, 110], color: "#adb2d8", density: 0.04, soft_edge: 0.9, noise: 0.7, noise_size: 26, sun_scatter: 0.4}
   hold: {model: ../models/hold.glb}
   buttress: {model: ../models/crag.glb, collider: {box: [7.5, 14, 5.5], offset: [0, 3, 0]}}
   wisp:
@@ -89,7 +88,7 @@ prefabs:
     children:
       core:
         transform: {position: [0, 1.2, 0]}
-        shape: {sphere: 0.11}
+        shape: {sphere: 0.15}
         material: {emissive: "#b8f4ff", glow: 5, casts_shadows: false}
         light: {color: "#58c8ff", intensity: 2.5, range: 7}
       trail:
@@ -102,7 +101,7 @@ prefabs:
           gravity: -0.9
           turbulence: 2
           turbulence_size: 0.6
-          size: {between: [0.35, 0.55], over_life: [1, 0.7, 0.1]}
+          size: {between: [0.5, 0.75], over_life: [1, 0.7, 0.1]}
           color: {over_life: ["#80e0ffa0", "#4080ff70", "#5030c000"]}
           brightness: 1.4
           noise: 0.6
@@ -114,28 +113,27 @@ entities:
     transform: {position: [-10, ground+0.4, -16], rotation: [0, 5, 0]}
     beacon: Follow the old road to the first beacon
     children:
-      bank: {transform: {position: [0, -4, 22]}, fog_volume: {ellipsoid: [90, 20, 130], density: 0.026}}
+      bank: {transform: {position: [0, -3, 18]}, fog_volume: {ellipsoid: [90, 22, 130], density: 0.026}}
 
   lake_beacon:
     prefab: beacon
     transform: {position: [62, ground+0.4, 10], rotation: [0, 110, 0]}
     beacon: Wade out to the island
     children:
-      bank: {transform: {position: [0, -1, 0]}}
+      bank: {transform: {position: [0, 0, 0]}}
 
   shelf_beacon:
     prefab: beacon
     transform: {position: [66, ground+0.4, -108], rotation: [0, 200, 0]}
     beacon: Dig through the rockfall in the gully
     children:
-      bank: {transform: {position: [-8, -6, -24]}, fog_volume: {ellipsoid: [100, 34, 110], density: 0.03}}
+      bank: {transform: {position: [-3, 0, -6]}, fog_volume: {ellipsoid: [100, 24, 90], density: 0.035}}
   rockfall:
     transform: {position: [62, 12, -75]}
     diggable: {}
     voxels:
-      cell: 0.25
-      smooth: true
-      materials: {stone: {color: "#a39a8e", speckle: 0.25}}
+      cell: 0.3
+      materials: {stone: {color: "#a39a8e", speckle: 0.3}}
       steps:
         - {box: [9, 6, 4], at: [0, 2, -0.5], color: "#7d6c58"}
         - {box: [2.2, 2, 2], at: [-1.5, 0.7, 1.4], rotation: [12, 28, 15]}
@@ -174,15 +172,16 @@ entities:
           color: "#6f675e"
           lit: true
           soft: 0
-  gully_west: {prefab: buttress, transform: {position: [54.6, 12, -66.5], rotation: [0, 15, 0]}}
-  gully_east: {prefab: buttress, transform: {position: [69.6, 12, -66.5], rotation: [0, -20, 0], scale: 1.1}}
+  gully_lamp: {prefab: lit_lamp_post, transform: {position: [63.9, ground, -70.3], rotation: [0, -100, 0]}}
+  gully_west: {prefab: buttress, transform: {position: [54.2, 12, -68], rotation: [0, 15, 0]}}
+  gully_east: {prefab: buttress, transform: {position: [70.4, 12, -68], rotation: [0, -20, 0]}}
 
   crag_beacon:
     prefab: beacon
     transform: {position: [-52, ground+0.4, -82], rotation: [0, 170, 0]}
     beacon: Climb the south face of the crag
     children:
-      bank: {transform: {position: [0, -6, -14]}, fog_volume: {ellipsoid: [100, 34, 90], density: 0.03}}
+      bank: {transform: {position: [0, 1, 4]}, fog_volume: {ellipsoid: [90, 24, 80], density: 0.035}}
   wall:
     transform: {position: [-50, 12, -70.8]}
     prompt: {text: Climb, range: 2.6, offset: [0, 2.2, 0]}
@@ -198,13 +197,14 @@ entities:
         shape: {box: [10, 10.04, 1.5]}
         material: {texture: ../textures/rock.png, tiling: 1.3}
         collider: {}
-  wall_west: {prefab: buttress, transform: {position: [-58, 12, -71.5], rotation: [0, -10, 0], scale: 1.1}}
-  wall_east: {prefab: buttress, transform: {position: [-42, 12, -71.8], rotation: [0, 25, 0], scale: 1.05}}
+  wall_lamp: {prefab: lit_lamp_post, transform: {position: [-53, ground, -68.8], rotation: [0, 80, 0]}}
+  wall_west: {prefab: buttress, transform: {position: [-59.5, 12, -72.5], rotation: [0, -10, 0], scale: 1.1}}
+  wall_east: {prefab: buttress, transform: {position: [-40.2, 12, -73.2], rotation: [0, 25, 0], scale: 1.05}}
 
   glade_beacon:
     prefab: beacon
     transform: {position: [-84, ground+0.4, 72], rotation: [0, -70, 0]}
-    beacon: Carry the flame through the wisps' wood
+    beacon: Cross the wisps' wood
     children:
       bank: {transform: {position: [-45, -5, -12]}, fog_volume: {ellipsoid: [150, 26, 85], color: "#7f8cb8"}}
   wisp_1: {prefab: wisp, transform: {position: [-86, ground, -16]}}

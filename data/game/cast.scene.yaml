@@ -72,7 +72,7 @@ entities:
     socket: {entity: hero, joint: pack}
     transform: {position: [0, -0.05, -0.24]}
     children:
-      glow: {transform: {position: [0, 0.3, -0.7]}}
+      glow: {transform: {position: [0, 0.5, -0.9]}}
 
   keeper:
     transform: {position: [2.3, ground, 102.5], rotation: [0, -35, 0]}
@@ -87,7 +87,7 @@ entities:
     children:
       eyes: {transform: {position: [0, 1.42, 0]}}
       close_up:
-        transform: {position: [-0.85, 1.36, 1.75], rotation: [2, -24, 0]}
+        transform: {position: [-0.85, 1.36, 1.75], rotation: [-1.5, -24, 0]}
         camera: {fov: 36, active: false}
 
   fox:
@@ -106,5 +106,5 @@ entities:
     camera: {}
     director: title_view
   title_view:
-    transform: {position: [-2.2, ground+2.3, 114.5], look_at: [-6, 17, 40]}
+    transform: {position: [-2.3, ground+2.9, 115.5], look_at: [0, 18.5, 40]}
     camera: {fov: 46, active: false}

@@ -11,7 +11,7 @@ entities:
       visible: false
       fade: 0.6
       anchor: bottom_left
-      actions: {move: Move, look: Look, run: Run, jump: Jump, aim: Raise lantern, pause: Menu}
+      actions: {move: Move, look: Look, run: Run, jump: Jump, aim: Raise, pause: Menu}
   notice: {text: {anchor: top_right, size: 18, visible: false, fade: 0.5, backdrop: true, layer: 2}}
   blackout: {panel: {color: "#0b0d1c", visible: false, fade: 0.8, layer: 1}}
 
@@ -62,6 +62,7 @@ entities:
       title: The valley is clear
       text: Thank you for playing.
       anchor: bottom_right
+      width: 400
       fade: 1
       items:
         - {button: Join the dance, close: true}

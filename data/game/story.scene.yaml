@@ -75,6 +75,7 @@ wiring:
       - {set: keeper.animator.talking, to: true}
       - {set: hero.animator.listening, to: true}
       - {set: keeper.marker.visible, to: false}
+      - {set: quest.panel.visible, to: false}
       - {set: controls.hints.visible, to: false}
   - {on: dialogue_line, tag: conversation, do: {speak: keeper}}
   - on: dialogue_ended
@@ -83,6 +84,7 @@ wiring:
       - {show: camera, seconds: 0.9}
       - {set: keeper.animator.talking, to: false}
       - {set: hero.animator.listening, to: false}
+      - {set: quest.panel.visible, to: true}
       - {set: controls.hints.visible, to: true}
   - {on: flame_given, from: any, do: [{set: hero.hero.flame, to: 1}, {burst: 30, entity: hero/sparks}]}
   - {on: points, from: any, do: {trigger: point, entity: keeper}}
@@ -94,7 +96,7 @@ wiring:
       - {emit: set_out}
 
   # The beacons
-  - {on: lit, tag: beacon, do: {tween: sky.weather.clearing, by: 0.2, seconds: 4}}
+  - {on: lit, tag: beacon, do: {tween: sky.weather.stage, by: 0.2, seconds: 4}}
   - {on: reached_for, tag: beacon, do: [{set: controls.hints.visible, to: false}, {set: quest.panel.visible, to: false}]}
   - {on: admired, tag: beacon, do: [{set: controls.hints.visible, to: true}, {set: quest.panel.visible, to: true}]}
   - {on: wading, from: hero, once: true, do: {set: in_the_lake.dialogue.visible, to: true}}
@@ -124,6 +126,9 @@ wiring:
     from: keeper/thanks
     after: 1
     do:
+      - {set: sky.weather.stage, to: 2}
+      - {set: square/fire.light.intensity, to: 42}
+      - {set: square/fire.light.range, to: 34}
       - {gather: square, count: 200, prefabs: [child, shepherd, smith, grandmother, weaver, miller]}
       - {show: square/crane/view, seconds: 0.01}
       - {tween: square/crane.transform.rotation, to: [0, -75, 0], seconds: 30, repeat: back_and_forth}

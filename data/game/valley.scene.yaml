@@ -2,13 +2,14 @@
 # The land, its light and what grows on it. tools/art/valley/ draws the maps; north is -z.
 version: 1
 render:
-  bloom: 0.2
+  presets:
+    high: {bloom: 0.2}
 environment:
-  sun: {direction: [0.76, -0.27, 0.59], color: "#ffb876", intensity: 1.7}
-  sky: {zenith: "#33457f", horizon: "#f0aa86", ground: "#4a4658", clouds: 0.4, haze: 1.4, stars: 0.2}
-  ambient: 1.5
+  sun: {direction: [0.76, -0.27, 0.59], color: "#ffb070", intensity: 1.55}
+  sky: {zenith: "#2a3c78", horizon: "#e89c7c", ground: "#4a4658", clouds: 0.4, haze: 1.4, stars: 0.2}
+  ambient: 1.35
   fog:
-    color: "#a5a4c6"
+    color: "#8e95bd"
     density: 0.0007
     sky_depth: 30
     height_density: 0.008
@@ -16,7 +17,7 @@ environment:
     height_falloff: 7
     sun_scatter: 0.4
     aerial: 0.0006
-    aerial_color: "#8f93c4"
+    aerial_color: "#7c86bc"
 entities:
   valley:
     terrain: {heightmap: ../terrain/valley.png, size: [384, 384], height: 100}
@@ -93,7 +94,11 @@ entities:
 
   sky:
     weather:
-      clear:
-        sun: {intensity: 2.1}
-        ambient: 1.75
-        fog: {density: 0.0002, height_density: 0.0012}
+      stages:
+        - sun: {intensity: 2}  # every beacon lit
+          ambient: 1.8
+          fog: {density: 0.0002, height_density: 0.0012}
+        - sun: {intensity: 0.55, color: "#ff9a78"}  # nightfall, for the dance
+          sky: {zenith: "#131b48", horizon: "#96587a", ground: "#2c2840", stars: 1}
+          ambient: 3
+          fog: {color: "#50558c", aerial_color: "#444a8c"}

@@ -4,6 +4,7 @@ version: 1
 prefabs:
   thatched:
     model: ../models/cottage.glb
+    material: &lamplight {only: glow, glow: 2.2}
     collider: {box: [6.4, 6, 4.5], offset: [0, 2.5, 0]}
     children:
       smoke:
@@ -22,16 +23,18 @@ prefabs:
           lit: true
   slated:
     model: ../models/cottage_2.glb
+    material: *lamplight
     collider: {box: [4.6, 7, 5.2], offset: [0, 3, 0]}
     children:
       smoke: {transform: {position: [-1, 6.9, -1.2]}, particles: *smoke}
   lamp_post:
     model: ../models/lamp_post.glb
+    material: *lamplight
     collider: &post {capsule: {radius: 0.14, height: 3}, offset: [0, 1.2, 0]}
   lit_lamp_post:
     prefab: lamp_post
     children:
-      light: {transform: {position: [0, 2.2, 0.7]}, light: {color: "#ffae58", intensity: 3, range: 8}}
+      light: {transform: {position: [0, 2.2, 0.7]}, light: {color: "#ffae58", intensity: 4.5, range: 9}}
   fence:
     model: ../models/fence.glb
     collider: {box: [3, 1.4, 0.15], offset: [0, 0.3, 0]}
@@ -58,7 +61,7 @@ entities:
   house_6: {prefab: thatched, transform: {position: [-16.5, ground, 137], rotation: [0, 124, 0]}}
   house_7: {prefab: slated, transform: {position: [-20.5, ground, 127], rotation: [0, 92, 0]}}
   well:
-    transform: {position: [-6, ground, 111], rotation: [0, 40, 0]}
+    transform: {position: [-10, ground, 113.5], rotation: [0, 40, 0]}
     model: ../models/well.glb
     collider: {capsule: {radius: 0.95, height: 4}, offset: [0, 0.8, 0]}
   gate_lamp: {prefab: lit_lamp_post, transform: {position: [3.1, ground, 105.2], rotation: [0, -90, 0]}}
@@ -73,11 +76,11 @@ entities:
   bunting_4: {prefab: bunting, transform: {position: [-9, ground, 137.3], rotation: [0, -38, 0]}}
   bunting_5: {prefab: bunting, transform: {position: [-14.2, ground, 128.5], rotation: [0, -80, 0]}}
   road_lamps_east:
-    transform: {position: [-0.6, ground, 46], rotation: [0, 5.2, 0]}
-    copies: {prefab: lamp_post, grid: [1, 4], spacing: 28, yaw: -90}
+    transform: {position: [-0.7, ground, 52], rotation: [0, 5.2, 0]}
+    copies: {prefab: lamp_post, grid: [1, 4], spacing: 24, yaw: -90}
   road_lamps_west:
-    transform: {position: [-8.6, ground, 32], rotation: [0, 5.2, 0]}
-    copies: {prefab: lamp_post, grid: [1, 4], spacing: 28, yaw: 90}
+    transform: {position: [-7.9, ground, 40], rotation: [0, 5.2, 0]}
+    copies: {prefab: lamp_post, grid: [1, 4], spacing: 24, yaw: 90}
 
   lake_sign: {prefab: signpost, transform: {position: [-2, ground, -10], rotation: [0, -35, 0]}}
   crag_sign: {prefab: signpost, transform: {position: [56, ground, -56], rotation: [0, 175, 0]}}
@@ -93,9 +96,9 @@ entities:
   stone_1: {prefab: stone, transform: {position: [-16, ground, -13], rotation: [0, 60, 0]}}
   stone_2: {prefab: stone, transform: {position: [-15, ground, -21], rotation: [0, 30, 0], scale: 1.2}}
   stone_3: {prefab: stone, transform: {position: [-5, ground, -21], rotation: [0, -35, 0]}}
-  stone_4: {prefab: stone, transform: {position: [-90, ground, 70], rotation: [0, 100, 0], scale: 1.3}}
-  stone_5: {prefab: stone, transform: {position: [-88, ground, 77], rotation: [0, 150, 0]}}
-  stone_6: {prefab: stone, transform: {position: [-78, ground, 69], rotation: [0, -110, 0], scale: 1.15}}
+  stone_4: {prefab: stone, transform: {position: [-89, ground, 77], rotation: [0, 100, 0], scale: 1.3}}
+  stone_5: {prefab: stone, transform: {position: [-82, ground, 78.5], rotation: [0, 150, 0]}}
+  stone_6: {prefab: stone, transform: {position: [-78, ground, 68], rotation: [0, -110, 0], scale: 1.15}}
 
   square:
     transform: {position: [0, ground, 126]}
@@ -109,19 +112,19 @@ entities:
           rate: 130
           life: {between: [3, 5]}
           offset: [0, 3, 0]
-          cone: 32
-          speed: {between: [7, 13]}
+          cone: 45
+          speed: {between: [7, 14]}
           gravity: 2.6
           drag: 0.75
           turbulence: 1.2
           size: {between: [0.05, 0.1]}
           stretch: 0.05
-          color: {over_life: ["#fff0c0", "#ffc050", "#ff8030", "#ff402000"]}
+          color: {over_life: ["#ffd070", "#ffa030", "#ff7020", "#ff402000"]}
           brightness: 4
           blend: additive
           soft: 0
       crane:
         children:
           view:
-            transform: {position: [0, 5.2, 15], rotation: [-10, 0, 0]}
+            transform: {position: [0, 4.2, 14.5], rotation: [-4, 0, 0]}
             camera: {fov: 55, active: false}

@@ -40,7 +40,7 @@ def trees(seed: int = 5) -> Floats:
     open_land = np.maximum(ramp(np.hypot((x - 14) / 62, (z - 20) / 96), 1.05, 0.8), ramp(sites, 16, 8))
     wood = ramp(plan.within(plan.WOOD, x, z), 1.1, 0.9)
     pines = ramp(groves, -0.5, 0.7) * (1 - open_land) * (1 - wood)
-    birches = ramp(thickets, 0.7, 1.3) * (1 - wood) * ramp(np.hypot(x, z), 150, 120)
+    birches = ramp(thickets, 0.7, 1.3) * (1 - wood) * ramp(np.hypot(x, z), 150, 120) * (sites > 13)
     boulders = 0.15 + 0.85 * ramp(thickets, -0.6, -1.4)
     return np.round(np.stack([pines, birches, boulders, wood], axis=-1) * free[..., None] * 15) / 15
 
