@@ -3,6 +3,7 @@
 version: 1
 render:
   presets:
+    low: {filter: mipmap, shadow_cascades: 1, shadow_distance: 32, lod_error: 3.5, point_lights: 3}
     high: {bloom: 0.2}
 environment:
   sun: {direction: [0.76, -0.27, 0.59], color: "#ffb070", intensity: 1.55}
@@ -25,12 +26,9 @@ entities:
       splat: ../terrain/splat.png
       layers:
         - {texture: ../textures/grass.png, tile: 5}
-        - {texture: ../textures/grass.png, tile: 5, color: "#ffe9a8", splat: blue}
-        - {texture: ../textures/grass.png, tile: 4, color: "#b0a8b0", splat: alpha}
+        - {texture: ../textures/grass.png, tile: 5, color: "#ffd9a8", splat: blue}
         - {texture: ../textures/earth.png, tile: 3, splat: green}
         - {texture: ../textures/paving.png, tile: 3, splat: red}
-        - {texture: ../textures/earth.png, tile: 4, height: [0, 8.2], height_blend: 0.3, ragged: 0.5}
-        - {texture: ../textures/grass.png, tile: 11, color: "#ffc0c8", height: [40, 200], height_blend: 12, ragged: 1}
         - {texture: ../textures/rock.png, tile: 9, slope: [41, 90], ragged: 0.6}
   skyline:
     model: ../terrain/skyline.glb
@@ -44,22 +42,24 @@ entities:
       model: ../models/pine.glb
       levels: [{model: ../models/pine_far.glb, beyond: 50}]
       mask: ../terrain/trees.png
-      count: 1300
-      slope: [0, 36]
-      height: [8.5, 52]
+      count: 260
+      slope: [0, 30]
+      height: [8.5, 23]
       spacing: 3
       scale: [0.8, 1.5]
       sway: 0.03
       trunk_radius: 0.25
+  fell_pines:  # out of reach, so they need no trunks, and `low` can thin them
+    scatter: {model: ../models/pine_far.glb, mask: ../terrain/trees.png, count: 900, slope: [0, 36], height: [24.5, 52], spacing: 3, scale: [0.8, 1.5]}
   wood:
-    scatter: {<<: *pines, mask_channel: alpha, count: 170, spacing: 3.6, scale: [1.3, 2]}
+    scatter: {<<: *pines, mask_channel: alpha, count: 150, spacing: 3.6, scale: [1.3, 2]}
   birches:
     scatter:
       <<: *pines
       model: ../models/birch.glb
       levels: [{model: ../models/birch_far.glb, beyond: 50}]
       mask_channel: green
-      count: 130
+      count: 100
       slope: [0, 24]
       height: [8.5, 26]
       spacing: 4
@@ -77,7 +77,7 @@ entities:
       spacing: 4
       scale: [0.5, 1.5]
       align: 0.8
-      distance: 130
+      distance: 100
       trunk_radius: 0.7
   grass:
     scatter: {model: ../models/grass_tuft.glb, mask: ../terrain/plants.png, count: 70000, slope: [0, 30], height: [8.3, 26], scale: [0.7, 1.3], sway: 0.5, distance: 26}

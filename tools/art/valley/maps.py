@@ -6,6 +6,7 @@ from engine.core.arrays import Floats
 from tools.art.noise import fractal
 from tools.art.shapes import ramp
 from tools.art.valley import plan
+from tools.art.valley.ground import heights
 
 SPLAT_PIXELS = 768
 MASK_PIXELS = 384
@@ -13,7 +14,9 @@ PLAZA_RADIUS = 13.5
 
 
 def splat(seed: int = 3) -> Floats:
-    """The shares of paving, trodden earth, dry meadow and the wood's floor."""
+    """The shares of paving, bare earth and dry meadow. Each further layer would slow software rasterisers."""
+    from scipy.ndimage import map_coordinates
+
     rng = np.random.default_rng(seed)
     x, z = plan.grid(SPLAT_PIXELS, corners=False)
     fray, patches = fractal(rng, SPLAT_PIXELS, 7, 2), fractal(rng, SPLAT_PIXELS, 50, 4, gain=0.6)
@@ -22,10 +25,11 @@ def splat(seed: int = 3) -> Floats:
     trodden = np.maximum(
         ramp(plan.distance_to(plan.TRAILS, x, z) + 0.2 * fray, 1.5, 0.5), ramp(paved + 0.25 * fray, 1, 0)
     )
-    earth = trodden * (1 - paving)
-    wood = ramp(plan.within(plan.WOOD, x, z) + 0.08 * patches, 1.1, 0.85) * (1 - paving - earth)
-    meadow = ramp(patches, 0.1, 1.1) * (1 - paving - earth - wood)
-    return np.round(np.stack([paving, earth, meadow, wood], axis=-1) * 17) / 17  # few levels make a small file
+    metres = map_coordinates(heights(), np.array([z, x]) + plan.SIZE / 2, order=1)
+    earth = np.maximum(trodden, ramp(metres + 0.04 * fray, plan.WATER + 0.35, plan.WATER + 0.1)) * (1 - paving)
+    dry = patches + 3 * ramp(metres, 30, 50) - 2 * ramp(plan.GREEN.distance(x, z), 20, 0)
+    meadow = ramp(dry, 0.3, 1.0) * (1 - paving - earth)
+    return np.round(np.stack([paving, earth, meadow], axis=-1) * 17) / 17  # few levels make a small file
 
 
 def trees(seed: int = 5) -> Floats:

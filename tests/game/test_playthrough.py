@@ -1,0 +1,81 @@
+"""The whole game: won by the autopilot, and abused by a player who presses everything."""
+
+import json
+
+import numpy as np
+
+from engine import Player, Terrain, Transform
+from game import autopilot
+from tests.game.staging import put, set_out, tap
+from tools.art.valley import plan
+from tools.cli.main import main
+
+TEN_MINUTES = 36_000
+HAUNTS = (
+    (0, 104),
+    (-10, -13),
+    (24, -1),
+    (62, -71),
+    (66, -104),
+    (-50, -69),
+    (-52, -78),
+    (-86, 10),
+    (-84, 69),
+    (98, -74),
+)
+
+
+def test_the_autopilots_replay_wins(tmp_path, capsys, user_data):
+    assert autopilot.main([str(tmp_path / "win.replay.yaml")]) == 0
+    capsys.readouterr()
+    assert main(["run", "--replay", str(tmp_path / "win.replay.yaml"), "--json"]) == 0
+    report = json.loads(capsys.readouterr().out)
+    assert report["events"]["game_won"] == 1
+    assert report["events"]["admired"] == 5
+    assert {"wading", "struck", "topped_out", "scared", "step_stone", "step_grass", "step_water"} <= set(
+        report["events"]
+    )
+    assert 120 < report["ticks"] / 60 < 600
+    assert not user_data.exists()
+
+
+def test_ten_minutes_of_random_input(load):
+    """A minute at each of ten places, since a random walk from the village would never get to them."""
+    sim, random = set_out(load()), np.random.default_rng(8)
+    for x, z in HAUNTS:
+        put(sim, x, z)
+        end = sim.tick + TEN_MINUTES // len(HAUNTS)
+        while sim.tick < end:
+            mash(sim, random)
+            position = sim["hero"][Transform].position
+            assert np.abs(position[::2]).max() < plan.SIZE / 2 - 20
+            assert sim["valley"][Terrain].height_at(position[0], position[2]) - 0.3 < position[1] < 30
+        assert can_get_away(sim), f"trapped at {sim['hero'][Transform].position}"
+    assert sim.events.counts["menu_opened"] > 0
+
+
+def mash(sim, random):
+    held = {"run": random.random() < 0.7, "aim": random.random() < 0.15}
+    sim.input.hold(move=random.uniform(-1.3, 1.3, 2), look=random.normal(0, 0.3, 2), zoom=random.normal(0, 0.3), **held)
+    for action, chance in {"jump": 0.4, "interact": 0.5, "pause": 0.02, "menu_back": 0.3, "menu_down": 0.1}.items():
+        if random.random() < chance:
+            sim.input.press(action)
+    sim.step(int(random.integers(1, 70)))
+
+
+def can_get_away(sim):
+    """Once menus, talk and deeds are over, running in one of eight directions takes the hero 3 m."""
+    sim.input.release()
+    for _ in range(60):
+        if sim["hero"][Player].enabled and not sim.world.paused:
+            break
+        tap(sim, *(["menu_back"] if sim.world.paused else ["menu_confirm", "jump"]))
+        sim.step(10)
+    start = sim["hero"][Transform].position
+    for bearing in np.radians([0, 180, 90, 270, 45, 225, 135, 315]):
+        sim.input.hold(move=(np.sin(bearing), np.cos(bearing)), run=True)
+        sim.step(100)
+        if np.linalg.norm(sim["hero"][Transform].position - start) > 3:
+            sim.input.release()
+            return True
+    return False

@@ -1,0 +1,80 @@
+"""Frames a second of the sample game at `quality: auto`, in the loop that `play` runs."""
+
+import contextlib
+import time
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from engine import FogVolume, Simulation
+from engine.app.play import WINDOW_SIZE
+from engine.platform.context import GraphicsError
+from engine.platform.window import Window
+from game.paths import MAIN_SCENE
+from tools.bench.measure import Inputs, Result, UnavailableError, UnequalWorkError
+
+if TYPE_CHECKING:
+    from engine.app.loop import Loop
+
+SETTLING, TIMED = 6.0, 6.0
+"""Seconds: for the render scale to be found, and then to count frames in."""
+DANCERS = 200
+
+
+def start() -> Simulation:
+    """In play, where the title screen leaves the hero: the village, with the whole valley in view."""
+    simulation = Simulation.load(MAIN_SCENE)
+    simulation.events.emit("begin")
+    return simulation
+
+
+def dance() -> Simulation:
+    """Cut to the ending."""
+    simulation = start()
+    for _, bank in simulation.world.query(FogVolume):
+        bank.density = 0
+    simulation.step()
+    simulation.events.emit("dialogue_started", simulation.world.find("keeper/thanks"))
+    simulation.events.emit("dialogue_ended", simulation.world.find("keeper/thanks"))
+    simulation.step(120)
+    if len(simulation.world.tagged("dancer")) != DANCERS:
+        raise UnequalWorkError("the dancers did not come out")
+    return simulation
+
+
+def run(_: Inputs) -> Iterator[Result]:
+    for name, load, target in ("the start", start, 30), (f"{DANCERS} dancers", dance, None):
+        try:
+            rate, scale = _measure(load)
+        except GraphicsError as error:
+            raise UnavailableError(str(error)) from None
+        yield Result(f"Sample game, {name}", rate, "frames/s", target=target)
+        yield Result(f"Sample game, {name}: render scale", scale, "of 1280 x 720")
+
+
+def _measure(load: Callable[[], Simulation]) -> tuple[float, float]:
+    """With no display the window is an offscreen one, which draws the same pixels."""
+    with contextlib.closing(Window("Fellwalk benchmark", WINDOW_SIZE)) as window:
+        from engine.app.loop import Loop  # PyOpenGL cannot be imported on a machine with no GL
+
+        loop = Loop(window)
+        try:
+            loop.start(load)
+            _frame_rate(loop, SETTLING)
+            return _frame_rate(loop, TIMED), loop.governor.scale
+        finally:
+            loop.release()
+
+
+def _frame_rate(loop: "Loop", seconds: float) -> float:
+    """By the wall clock, since a software rasteriser works on several threads."""
+    from engine.render.gl import GL
+
+    began = now = time.perf_counter()
+    frames, took = 0, 0.0
+    while now - began < seconds:
+        loop.frame(took)
+        took, now = time.perf_counter() - now, time.perf_counter()
+        loop.governor.record(took)
+        frames += 1
+    GL.glFinish()
+    return frames / (time.perf_counter() - began)
