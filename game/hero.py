@@ -62,6 +62,7 @@ class Hero:
         self._waterline = float(self.world.find("lake")[Transform].position[1])  # no dry land lies as low
         self.world.events.on("footstep", self._tread)
         self.world.events.on("give_up", lambda _: self.perform(self._go_back(relight=self.flame > 0)))
+        self._shine()
 
     @property
     def aiming(self) -> bool:

@@ -25,9 +25,22 @@ prefabs:
         - {set: self.particles.emitting, to: true}
         - {set: embers.particles.emitting, to: true}
         - {emit: burning, entity: self}
+        - {set: halo.particles.emitting, to: true}
         - {burst: 120, entity: embers}
         - {tween: self.light.intensity, to: 10, seconds: 0.6}
     children:
+      halo:  # seen only from afar
+        particles:
+          emitting: false
+          rate: 2
+          life: 1.5
+          offset: [0, 1, 0]
+          size: 7
+          color: {over_life: ["#ff903000", "#ff903070", "#ff903000"]}
+          brightness: 1.5
+          blend: additive
+          soft: 2
+          near_fade: 70
       embers:
         particles:
           emitting: false

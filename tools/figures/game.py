@@ -1,0 +1,105 @@
+"""The sample game's pictures: `python -m tools.figures.game`. The hero is put at each place, and then plays."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from PIL import Image
+
+from engine import FogVolume, Follow, Hud, Simulation, Terrain, Transform
+from engine.core.arrays import Pixels
+from engine.testing import contact_sheet, save_gif, screenshot
+from game.hero import Hero
+from game.paths import MAIN_SCENE
+
+IMAGES = Path(__file__).parents[2] / "docs" / "images"
+TILE, GIF_SIZE = (640, 360), (480, 270)
+GIF_FRAMES, GIF_TICKS = 56, 6
+
+
+def main() -> None:
+    with Simulation.load(MAIN_SCENE) as sim:
+        sim.world.resource(Hud).visible, sim["hero"][Hero].flame = False, 1.0
+        sim.step(90)
+        _save(screenshot(sim, (1280, 720)), "game.jpg")
+        sim.events.emit("begin")
+        sim.step(100)
+        tiles = [_keeper(sim)]
+        save_gif(list(_first_beacon(sim)), IMAGES / "game.gif", GIF_TICKS)
+        tiles += [screenshot(sim, TILE) for _ in _tasks(sim)]
+        _save(contact_sheet(tiles, 3), "game_tasks.jpg")
+
+
+def _keeper(sim: Simulation) -> Pixels:
+    _put(sim, 0.8, 104.2, 150)
+    _press(sim, "interact", times=5, ticks=20)
+    picture = screenshot(sim, TILE)
+    _press(sim, "interact", times=6, ticks=5)
+    return picture
+
+
+def _first_beacon(sim: Simulation) -> Iterator[Pixels]:
+    _put(sim, -9.7, -13.6, 185)
+    sim.step(90)
+    sim.input.press("interact")
+    for _ in range(GIF_FRAMES):
+        sim.step(GIF_TICKS)
+        yield screenshot(sim, GIF_SIZE)
+    sim.step(150)
+
+
+def _tasks(sim: Simulation) -> Iterator[None]:
+    """Yields at each moment that is worth a picture."""
+    camera = sim["camera"][Follow]
+    _put(sim, 44, 9, 75)
+    sim.input.hold(aim=True, move=(-0.4, 1))
+    sim.step(50)
+    yield
+    sim.input.release()
+
+    _put(sim, 62, -72, 180)
+    _press(sim, "interact", times=2, ticks=40)
+    camera.yaw = 195
+    _press(sim, "interact", times=1, ticks=24)
+    yield
+
+    _put(sim, -50, -69, 180)
+    sim.step(20)
+    sim.input.hold(move=(0.6, 1))
+    _press(sim, "interact", times=1, ticks=290)
+    camera.yaw = 215
+    sim.step(2)
+    yield
+    sim.input.release()
+    _press(sim, "jump", times=1, ticks=60)
+
+    _put(sim, -85, -24, -15)
+    sim.step(30)
+    yield
+
+    _put(sim, 0.8, 104.2, 150)
+    for _, bank in sim.world.query(FogVolume):
+        bank.density = 0
+    sim.events.emit("dialogue_ended", sim.world.find("keeper/thanks"))
+    sim.step(300)
+    yield
+
+
+def _put(sim: Simulation, x: float, z: float, yaw: float) -> None:
+    for name, aside in ("hero", 0.0), ("fox", -1.8):
+        sim[name][Transform].teleport((x + aside, sim["valley"][Terrain].height_at(x + aside, z), z))
+    sim["hero"][Transform].rotation, sim["camera"][Follow].yaw = (0, yaw, 0), yaw
+    sim.step(20)
+
+
+def _press(sim: Simulation, action: str, times: int, ticks: int) -> None:
+    for _ in range(times):
+        sim.input.press(action)
+        sim.step(ticks)
+
+
+def _save(pixels: Pixels, name: str) -> None:
+    Image.fromarray(pixels).save(IMAGES / name, quality=90)
+
+
+if __name__ == "__main__":
+    main()
