@@ -19,6 +19,7 @@ WORKLOADS = (
     "terrain_rays",
     "voxel_carve",
     "drawing",
+    "game",
     "frame",
     "start",
     "soak",

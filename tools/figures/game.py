@@ -7,13 +7,13 @@ from PIL import Image
 
 from engine import FogVolume, Follow, Hud, Simulation, Terrain, Transform
 from engine.core.arrays import Pixels
-from engine.testing import contact_sheet, save_gif, screenshot
+from engine.testing import contact_sheet, screenshot
 from game.hero import Hero
 from game.paths import MAIN_SCENE
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
 TILE, GIF_SIZE = (640, 360), (480, 270)
-GIF_FRAMES, GIF_TICKS = 56, 6
+GIF_FRAMES, GIF_TICKS = 48, 6
 
 
 def main() -> None:
@@ -24,7 +24,7 @@ def main() -> None:
         sim.events.emit("begin")
         sim.step(100)
         tiles = [_keeper(sim)]
-        save_gif(list(_first_beacon(sim)), IMAGES / "game.gif", GIF_TICKS)
+        _save_film(list(_first_beacon(sim)))
         tiles += [screenshot(sim, TILE) for _ in _tasks(sim)]
         _save(contact_sheet(tiles, 3), "game_tasks.jpg")
 
@@ -44,7 +44,7 @@ def _first_beacon(sim: Simulation) -> Iterator[Pixels]:
     for _ in range(GIF_FRAMES):
         sim.step(GIF_TICKS)
         yield screenshot(sim, GIF_SIZE)
-    sim.step(150)
+    sim.step(200)
 
 
 def _tasks(sim: Simulation) -> Iterator[None]:
@@ -95,6 +95,14 @@ def _press(sim: Simulation, action: str, times: int, ticks: int) -> None:
     for _ in range(times):
         sim.input.press(action)
         sim.step(ticks)
+
+
+def _save_film(frames: list[Pixels]) -> None:
+    """A palette chosen by area would be all mist, and leave the flame and the hero grey."""
+    sample = Image.fromarray(contact_sheet(frames[::8], 1))
+    palette = sample.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=300)
+    first, *rest = (Image.fromarray(frame).quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    first.save(IMAGES / "game.gif", save_all=True, append_images=rest, loop=0, duration=1000 * GIF_TICKS / 60)
 
 
 def _save(pixels: Pixels, name: str) -> None:
