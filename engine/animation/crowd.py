@@ -24,6 +24,8 @@ from engine.ecs.world import World
 from engine.physics.character import Characters
 from engine.visuals.poses import PoseBuffer, in_order, live_rows
 
+KEPT_EMPTY_CROWDS = 8
+"""For what is spawned again and again. Spawns that each differ in graph or size would otherwise pile up."""
 _NOTICES_PER_MACHINE = 4  # on a first tick: its start, a transition's exit and entry, and a restart from above
 _is_unposed = ContextVar("is_unposed", default=False)
 
@@ -164,6 +166,9 @@ class Crowds:
             fits = crowd.poses is poses and (crowd.size == size or not crowd.program.depends_on_size)
             if fits and (crowd.config is config or crowd.config == config):
                 return crowd
+        emptied = [crowd for crowd in self.all if not crowd.live]
+        for crowd in emptied[:-KEPT_EMPTY_CROWDS]:
+            self.all.remove(crowd)
         self.all.append(Crowd(self.world, config, poses, size))
         return self.all[-1]
 

@@ -5,7 +5,6 @@ import math
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from importlib import import_module
 
 from engine.app.clock import TickClock
 from engine.app.governor import Governor
@@ -134,7 +133,9 @@ class Loop:
     def _open_inspector(self) -> None:
         """It starts open, and sees every later F1 itself."""
         try:
-            self._inspector = import_module("engine.inspector.inspector").Inspector(self)
+            from engine.inspector.inspector import Inspector
+
+            self._inspector = Inspector(self)
         except ImportError as error:
             missing = (error.name or "").startswith("imgui_bundle") and isinstance(error, ModuleNotFoundError)
             problem = NO_INSPECTOR if missing else Problem(str(error), hint=NO_INSPECTOR.hint)

@@ -30,7 +30,8 @@ def cached_by_file(
         path = absolute(path)
         old = entry = kept.get(key := (path, *options, *named.items()))
         if entry is None or (not _frozen.get() and outdated(entry[1])):
-            with noting(versions := {}):
+            versions: Versions = {}
+            with noting(versions):
                 note(path)
                 entry = load(path, *options, **named), versions
             if old:

@@ -20,11 +20,11 @@ class Reuse:
 
         `inputs` must hold all that it depends on, loaded files included. It must not change, nor refer to a world.
         """
-        entry = self._made.get(name) or self._offered.get(name)
+        entry: tuple[object, Made] | None = self._made.get(name) or self._offered.get(name)
         if entry is None or entry[0] != inputs:
             entry = inputs, make()
         self._made[name] = entry
-        return entry[1]  # type: ignore[no-any-return]
+        return entry[1]
 
     def take_over(self, earlier: "Reuse") -> None:
         """What this world never asks for is not handed on again."""

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -66,8 +67,8 @@ class Stage(Owner):
             pieces = [piece for table in self.tables for piece in table.pieces]
             library.keep_only(pieces)
             materials = [piece.material for piece in pieces] + [land.material for land in self.lands]
-            users = [*(piece.material for piece in pieces), *self.lands]
-            self._textures.keep_only(texture for user in users for texture in user.textures)
+            used = [piece.material.textures for piece in pieces] + [land.textures for land in self.lands]
+            self._textures.keep_only(chain.from_iterable(used))
             self.is_lit = not all(material.look.unlit for material in materials)
 
     def choose_patches(self, frame: Frame) -> None:

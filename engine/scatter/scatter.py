@@ -33,7 +33,7 @@ class Scatter:
 def build_scatter(entity: Entity, config: ScatterConfig) -> Scatter:
     world, plot = entity.world, _plot(entity, config)
     with located(config.where("model")):
-        files = [load_rig(level.model) for level in (config, *config.levels) if level.model]
+        files = [load_rig(model) for model in (config.model, *(level.model for level in config.levels)) if model]
     inputs = config, world.seed, plot.summary(), files, config.mask and picture(config.mask)
     levels, scatter, matrices, tints = world.resource(Reuse).get(
         ("scatter", entity.name), inputs, lambda: _sow(entity, config, plot)

@@ -51,7 +51,8 @@ class Simulation:
         self._document = nodes.copy_tree(document) if not isinstance(document.source.name, Path) else None
         self._refused: Versions = {}
         """The files of a reload that failed, which are not worth another try until they change again."""
-        with noting(versions := {}):
+        versions: Versions = {}
+        with noting(versions):
             self._stage = load_stage(document, seed, _copied(overrides or {}), self._plugins)
         self._stage.scene.overrides, self._stage.scene.versions = dict(overrides or {}), versions
         self.first_scene = self.scene
@@ -66,7 +67,8 @@ class Simulation:
         plugins: Iterable[Plugin] = (),
     ) -> Self:
         """Read a scene file, or raise `DataError`. `overrides` maps dotted paths to new values."""
-        with noting(versions := {}):
+        versions: Versions = {}
+        with noting(versions):
             simulation = cls(read_document(Path(path)), seed, overrides, plugins)
         simulation.scene.versions = versions
         return simulation
@@ -211,7 +213,8 @@ class Simulation:
         first = self.first_scene
         is_first = path is None or path.resolve() == first.path
         overrides = {key: value for key, value in first.overrides.items() if is_first or key.startswith(_LASTING)}
-        with noting(versions := {}):
+        versions: Versions = {}
+        with noting(versions):
             document = read_document(path) if path else nodes.copy_tree(self._document)
             stage = load_stage(document, seed, _copied(overrides), self._plugins, self.world)
         stage.scene.overrides, stage.scene.game, stage.scene.versions = overrides, first.game, versions

@@ -1,6 +1,7 @@
 """Hot reload in the loop, in this process: what is drawn, what is said, and what is kept."""
 
 import gc
+import sys
 import weakref
 
 import numpy as np
@@ -199,11 +200,9 @@ def test_a_tool_swallows_presses_but_not_releases_and_sets_the_pace(loop, projec
 
 
 def test_f1_without_the_extra_says_how_to_get_it(loop, project, monkeypatch, caplog):
-    def lacking(name):
-        raise ModuleNotFoundError(name="imgui_bundle")
-
     start(loop, project)
-    monkeypatch.setattr("engine.app.loop.import_module", lacking)
+    monkeypatch.setitem(sys.modules, "imgui_bundle", None)
+    monkeypatch.delitem(sys.modules, "engine.inspector.inspector", raising=False)
     pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_F1, scancode=pygame.KSCAN_F1))
     loop.frame(0)
     assert "fellwalk[inspector]" in caplog.text and loop.picture.min() < 50

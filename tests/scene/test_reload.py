@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from engine import Animator, Character, DataError, Simulation, Terrain, Transform
+from engine.animation.crowd import KEPT_EMPTY_CROWDS, Crowds
 from engine.assets.cache import frozen_files
 from engine.assets.images import load_image
 from engine.atmosphere.air import Air
@@ -237,6 +238,14 @@ def test_a_new_model_is_worn_and_the_old_one_let_go(project, sim):
     assert len(sim["hero"][ModelInstance].rig.skeleton.names) != joints and sim["hero"][Animator].state == "going"
     gc.collect()
     assert [each() for each in old] == [None] * 3 and len(esper.list_worlds()) <= contexts
+
+
+def test_crowds_that_have_emptied_do_not_pile_up(sim):
+    for number in range(3 * KEPT_EMPTY_CROWDS):
+        graph = {"root": {"clip": "idle", "speed": 1 + number}}
+        sim.world.delete(sim.world.spawn(model="hero.glb", animator={"graph": graph}))
+        sim.step()
+    assert len(sim.world.resource(Crowds).all) <= KEPT_EMPTY_CROWDS + 2
 
 
 def test_play_keeps_to_the_last_good_files(project, sim):
