@@ -29,6 +29,7 @@ ANY: Range = (-MAX_MAGNITUDE, MAX_MAGNITUDE)
 MAX_TEXT = 200
 
 _PLUMBING = {"rows", "row", "record", "checked_row", "counters", "config", "world", "entity", "matrix", "quaternion"}
+_PLUMBING |= {"looks_backward", "transform"}
 _RANGES: dict[type, dict[str, Range | None]] = {
     AlignToGround: {"amount": (0, 1)},
     Camera: {"fov": (1, 170)},
@@ -106,13 +107,15 @@ def _names(component: object) -> Iterator[str]:
 def _shown(name: str, value: Any) -> tuple[Widget, Any] | None:
     if isinstance(value, bool | np.bool_):
         return "switch", bool(value)
-    if isinstance(value, int | np.integer) and abs(value) <= MAX_MAGNITUDE:
+    if isinstance(value, int | np.integer) and abs(int(value)) <= MAX_MAGNITUDE:
         return "whole", int(value)
     if isinstance(value, float | np.floating):
         return "numbers", [float(value)]
     is_short = isinstance(value, tuple | list) or (isinstance(value, np.ndarray) and value.ndim == 1)
     if is_short and 1 < len(value) <= 4 and all(isinstance(each, float | np.floating) for each in value):
-        return "color" if name.endswith("color") and len(value) > 2 else "numbers", [float(each) for each in value]
+        return "color" if name.endswith("color") and len(value) > 2 else "numbers", [
+            float(each) + 0.0 for each in value
+        ]
     text = _text(value)
     return None if text is None else ("text", text[:MAX_TEXT])
 
@@ -136,7 +139,7 @@ def _text(value: Any, nested: bool = False) -> str | None:
             pairs = zip(range(12), value.items() if isinstance(value, dict) else (("", v) for v in value), strict=False)
             texts = [(key, _text(each, nested=True)) for _, (key, each) in pairs]
             words = [f"{key} {text}".strip() for key, text in texts if text is not None]
-            return ", ".join(words + ["..."] * (len(value) > 12)) if words or not value else None
+            return (", ".join(words + ["..."] * (len(value) > 12)) or "none") if words or not value else None
     return None
 
 

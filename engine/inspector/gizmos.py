@@ -26,7 +26,7 @@ Strokes: TypeAlias = Iterator[tuple[Rgb, Floats]]
 BONE, REACHED, MISSED = (1.0, 0.95, 0.7), (0.3, 1.0, 0.9), (1.0, 0.3, 0.3)
 SOLID, TRIGGER, FOG = (0.4, 1.0, 0.4), (1.0, 0.6, 0.15), (0.7, 0.6, 1.0)
 NEAREST = 100
-"""How many of one kind are drawn: those in front of the camera first, and then by distance."""
+"""How many of one kind are drawn: the nearest, counting those behind the camera as four times as far."""
 MAX_TRIANGLES = 4000
 """Of all mesh colliders together. One that does not fit is drawn as its bounding box."""
 MARK_SIZE = 0.08

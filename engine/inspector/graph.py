@@ -102,9 +102,8 @@ class Diagram:
         graph, written = self.program.graph, self.program.legend.transitions
         pairs: dict[tuple[int, int], list[int]] = {}
         for index in range(*graph.machines[self._table[node.index].machine].transitions):
-            pairs.setdefault((int(graph.transitions[index].source), int(graph.transitions[index].target)), []).append(
-                index
-            )
+            transition = graph.transitions[index]
+            pairs.setdefault((int(transition.source), int(transition.target)), []).append(index)
         routes = []
         for (source, target), indices in pairs.items():
             lines = [f"when {written[i].condition}: {written[i].mode}, {written[i].fade:g} s" for i in indices]

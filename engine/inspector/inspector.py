@@ -111,7 +111,8 @@ class Inspector:
         return True
 
     def _close(self) -> None:
-        self.is_open = self._looking = self.pacing.paused = False
+        self.is_open = self._looking = False
+        self.pacing.resume()
         self._click = None
         self.selection.relink()
         self.timings.watch(None)

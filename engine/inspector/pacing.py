@@ -20,6 +20,9 @@ class Pacing:
         self.paused = True
         self._steps += 1
 
+    def resume(self) -> None:
+        self.paused, self._steps = False, 0
+
     def game_seconds(self, seconds: float) -> float:
         if self._steps:
             self._steps -= 1

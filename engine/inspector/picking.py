@@ -75,7 +75,8 @@ def _reaches(frame: Frame) -> Iterator[tuple[Ints, Floats | float]]:
 
 def _triangles(entity: Entity) -> Floats:
     """[count, 3, 3] in the entity's space: what is drawn of it."""
-    found, material = [np.zeros((0, 3, 3))], entity.get(Material)
+    found: list[Floats] = [np.zeros((0, 3, 3))]
+    material = entity.get(Material)
     if material is None or material.visible:
         if shape := entity.get(Shape):
             mesh, stretch = unit_mesh(shape.config)

@@ -7,6 +7,7 @@ from engine.ecs.rows import NO_ROW
 from engine.ecs.world import Entity, World
 from engine.physics.character import Character
 from engine.physics.player import Player
+from engine.visuals.model import ModelInstance
 
 
 class Selection:
@@ -24,8 +25,8 @@ class Selection:
 
     def choose_default(self, world: World) -> None:
         """The player, or else anything that is animated."""
-        found = world.query(Player) or world.query(Animator)
-        self.choose(found[0][0] if found else None)
+        found = [entity for entity, _ in world.query(Player)] or [entity for entity, _ in world.query(Animator)]
+        self.choose(found[0] if found else None)
 
     def entity(self, world: World) -> Entity | None:
         return None if self.name is None else world.names.get(self.name)
@@ -53,19 +54,21 @@ class Listing:
 
     def matching(self, world: World, search: str) -> list[Entity]:
         """Oldest first. Each word must be part of the entity's name, or start that of a tag or a component."""
-        key = world, search, world.created, len(world.entities), world.revisions.total()
-        key_with_tags = key, sum(map(len, world.tags.values()))
-        if key_with_tags != self._key:
+        tagged = [len(numbers) for numbers in world.tags.values()]
+        key = world, search, world.created, len(world.entities), world.revisions.total(), tagged
+        if key != self._key:
             found = list(world.entities.values())
             for word in search.casefold().split():
                 having = _having(world, word)
                 found = [entity for entity in found if entity.id in having or word in entity.name.casefold()]
-            self._key, self._found = key_with_tags, found
+            self._key, self._found = key, found
         return self._found
 
 
 def title_of(kind: type) -> str:
-    """`FogVolume` is `fog_volume`."""
+    """`FogVolume` is `fog_volume`, as in a scene."""
+    if kind is ModelInstance:
+        return "model"
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", kind.__name__).lower()
 
 

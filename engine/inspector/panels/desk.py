@@ -13,7 +13,7 @@ from engine.inspector.panels.theme import note
 from engine.inspector.selection import Selection
 
 GAP = 8
-LEFT_WIDTH, RIGHT_WIDTH, WHY_HEIGHT = 300, 380, 150
+LEFT_WIDTH, RIGHT_WIDTH, WHY_HEIGHT = 300, 400, 170
 SLOWEST, FASTEST = 0.02, 2.0
 
 _BAR = imgui.WindowFlags_.no_decoration | imgui.WindowFlags_.always_auto_resize | imgui.WindowFlags_.no_move
@@ -46,11 +46,11 @@ class Desk:
         imgui.end()
         entity = self.selection.entity(world)
         if entity and (animator := entity.get(Animator)):
-            if self._begin("Animation", screen.x - right - GAP, top, right, height):
+            tall = min(WHY_HEIGHT, height / 3)
+            if self._begin("Animation", screen.x - right - GAP, top, right, height - tall - GAP):
                 self.animation.show(entity, animator, can_edit)
             imgui.end()
-            tall = min(WHY_HEIGHT, height / 3)
-            if self._begin("Why", left + 2 * GAP, screen.y - tall - GAP, screen.x - left - right - 4 * GAP, tall):
+            if self._begin("Why", screen.x - right - GAP, screen.y - tall - GAP, right, tall):
                 self.animation.show_why(world, animator, self.pacing.paused)
             imgui.end()
 

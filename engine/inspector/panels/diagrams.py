@@ -10,8 +10,8 @@ from engine.animation.evaluator.tables import CLIP, NONE
 from engine.inspector.graph import Diagram, Playing, Route
 from engine.inspector.panels.theme import ACCENT, DEEP_ACCENT, FAINT, INK, PALE, RAISED, WELL, fitted, ink
 
-BOX_HEIGHT, ROW_HEIGHT, COLUMN_GAP = 20.0, 24.0, 20.0
-NARROWEST_BOX, WIDEST_BOX, TALLEST_TREE = 84.0, 150.0, 300.0
+BOX_HEIGHT, ROW_HEIGHT, COLUMN_GAP = 20.0, 22.0, 14.0
+NARROWEST_BOX, WIDEST_BOX, TALLEST_TREE = 80.0, 150.0, 300.0
 STATE_WIDTH = 88.0
 PLOT_HEIGHT, LINE_HEIGHT, PLOT_MARGIN = 190.0, 62.0, 30.0
 
@@ -46,7 +46,7 @@ def draw_machine(diagram: Diagram, playing: Playing, index: int) -> None:
     """States round an ellipse. The ways out of the current one are bright, and the one just taken is lit."""
     machine, room = diagram.machines[index], imgui.get_content_region_avail().x
     count, size = len(machine.states), complex(min(STATE_WIDTH, room / 3), BOX_HEIGHT)
-    height = 44.0 if count < 3 else 50.0 + 22 * count
+    height = 44.0 if count < 3 else 40.0 + 20 * count
     if (corner := _reserve(complex(room, height))) is None:
         return
     across, down = (room - size.real) / 2 - 6, height / 2 - BOX_HEIGHT
