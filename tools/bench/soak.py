@@ -2,6 +2,7 @@
 
 import gc
 import importlib.util
+import math
 import os
 import shutil
 import sys
@@ -13,7 +14,7 @@ from unittest import mock
 
 import esper
 
-from engine import Simulation
+from engine import Simulation, Transform
 from engine.app.offscreen import studio
 from engine.core.files import MEGABYTE
 from engine.ecs.phases import TICKS_PER_SECOND
@@ -65,15 +66,21 @@ def soak(rounds: int, ticks: int) -> tuple[Census, Census]:
 
 
 def _round(simulation: Simulation, data: Path, edited: str, ticks: int) -> Census:
+    simulation.step(TICKS_PER_SECOND // 2)
+    simulation.input.press("menu_confirm")  # past the title
+    start = simulation["hero"][Transform].position
     simulation.input.hold(move=(0.3, 1), run=True)
     for _ in range(4):
         simulation.input.press("jump")
         simulation.step(ticks // 4)
+    if math.dist(start, simulation["hero"][Transform].position) < 1:
+        raise UnequalWorkError("the hero did not move")
     studio().take(simulation, SIZE)
     (data / edited).write_bytes((data / edited).read_bytes())
     if not simulation.edited_files():
         raise UnequalWorkError(f"the edit to {edited} was not noticed")
     simulation.reload()
+    simulation.input.release()
     for scene in (OTHER_SCENE, MAIN_SCENE.name):
         studio().take(simulation, SIZE)
         simulation.change_scene(data / scene)
