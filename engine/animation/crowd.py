@@ -16,6 +16,7 @@ from engine.animation.graph.compiler import compile_graph
 from engine.animation.graph.program import Program
 from engine.animation.graph.schema import GraphConfig
 from engine.animation.graph.values import Kind
+from engine.config.schema import Config
 from engine.core.arrays import Floats
 from engine.ecs.phases import TICK_SECONDS
 from engine.ecs.rows import Rows, with_room_for
@@ -159,21 +160,41 @@ class Crowds:
     def __init__(self, world: World) -> None:
         self.world = world
         self.all: list[Crowd] = []
+        self._alike: dict[tuple[int, PoseBuffer, float | None], list[Crowd]] = {}
+        self._hashes: dict[int, tuple[int, Config]] = {}
 
     def crowd_for(self, config: GraphConfig, poses: PoseBuffer, size: float) -> Crowd:
         """Graphs that say the same share a crowd, wherever they were written."""
-        for crowd in self.all:
-            fits = crowd.poses is poses and (crowd.size == size or not crowd.program.depends_on_size)
-            if fits and (crowd.config is config or crowd.config == config):
-                return crowd
-        emptied = [crowd for crowd in self.all if not crowd.live]
-        for crowd in emptied[:-KEPT_EMPTY_CROWDS]:
-            self.all.remove(crowd)
-        self.all.append(Crowd(self.world, config, poses, size))
-        return self.all[-1]
+        outline = self._hash(config)
+        for key in ((outline, poses, None), (outline, poses, size)):
+            for crowd in self._alike.get(key, ()):
+                if crowd.config is config or crowd.config == config:
+                    return crowd
+        self._drop_emptied()
+        self.all.append(crowd := Crowd(self.world, config, poses, size))
+        self._alike.setdefault((outline, poses, size if crowd.program.depends_on_size else None), []).append(crowd)
+        return crowd
 
     def state(self) -> dict[str, Any]:
         return {"crowds": [crowd.state() for crowd in in_order(self.all)]}
+
+    def _drop_emptied(self) -> None:
+        if dropped := [crowd for crowd in self.all if not crowd.live][:-KEPT_EMPTY_CROWDS]:
+            for crowd in dropped:
+                self.all.remove(crowd)
+            kept = {key: [crowd for crowd in alike if crowd not in dropped] for key, alike in self._alike.items()}
+            self._alike = {key: alike for key, alike in kept.items() if alike}
+            self._hashes.clear()
+
+    def _hash(self, value: Any) -> int:
+        """The same for equal configs. A sub-graph that stands in many places is walked once."""
+        if isinstance(value, Config):
+            if id(value) not in self._hashes:
+                self._hashes[id(value)] = self._hash(vars(value)), value
+            return self._hashes[id(value)][0]
+        if isinstance(value, dict):
+            return hash(frozenset((key, self._hash(item)) for key, item in value.items()))
+        return hash(tuple(map(self._hash, value)) if isinstance(value, list | tuple) else value)
 
 
 def advance_graphs(world: World) -> None:
