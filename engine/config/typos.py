@@ -14,6 +14,7 @@ _FULL_WIDTH = str.maketrans("\uff0c\uff1a\uff3b\uff3d\uff5b\uff5d\u3001\u3000\u0
 _UNQUOTED_COLOR = re.compile(r"\s+(#(?:[0-9a-fA-F]{8}|[0-9a-fA-F]{6}))\s*(?:$|[,}\]#])")
 _NUMBER = r"[-+]?[\d.]+"
 _LINE_HINTS = [
+    (re.compile(r"^\s*```"), "this is Markdown's fence round a snippet: remove it, and the one at the end"),
     (re.compile(r"^ *\t"), "indent with spaces, not tabs"),
     (re.compile(r"[:,\[]\s*\*\s*(?:$|[,}\]#])"), "YAML reads `*` as an alias; for every state, write `from: any`"),
     (re.compile(r":\s+!"), BANG_HINT),
@@ -55,6 +56,9 @@ def explain_syntax_error(error: yaml.YAMLError, source: Source) -> DataError:
     for suspect in (opened, place, last_written):
         if hint := _line_hint(suspect.text):
             return DataError(message, place if suspect.line == place.line else suspect, hint)
+    above = Node().at(source, place.line - 1, 1).location
+    if (colon := above.text.find(":\u00a0")) >= 0:  # it makes its line plain text, so the parser trips on the next
+        return DataError(message, replace(above, column=colon + 2), "this is a no-break space: type a plain one")
     hint = f"check the indentation, brackets and quotes from line {opened.line} on"
     return DataError(message, next((at for at in (place, opened) if at.text.strip()), last_written), hint)
 

@@ -67,7 +67,8 @@ def _source(config: ScatterConfig) -> Rig | tuple[Primitive, ...]:
     if config.model:
         return load_rig(config.model)
     assert config.shape is not None
-    mesh, stretch = unit_mesh(config.shape)
+    mesh, size = unit_mesh(config.shape)
+    stretch = np.maximum(size, 1e-9)  # normals are divided by it
     positions = mesh.positions * np.array(stretch, np.float32)
     positions[:, 1] -= positions[:, 1].min()
     return (replace(mesh, positions=positions, normals=rotations.unit(mesh.normals / stretch).astype(np.float32)),)

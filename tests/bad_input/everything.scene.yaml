@@ -4,6 +4,7 @@ input: {actions: {dig: q}}
 render: {antialias: none, scale: 1}
 environment: {sun: {direction: [1, -1, 0], intensity: 1}, fog: {density: 0.01, height_density: 0.01}, wind: [1, 0]}
 navigation: {cell: 1}
+animation: {lod: true}
 theme: {margin: 10}
 audio: {music: ../../data/sounds/jump.wav, volumes: {music: 0.5}}
 wiring: [{on: start, do: {emit: begun}}]
