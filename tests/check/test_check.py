@@ -167,7 +167,7 @@ def test_it_needs_neither_gl_nor_the_evaluator(project):
     folder = project(a_scene_yaml=f"entities: {{hero: {{model: {HERO}, animator: {DATA / 'hero.graph.yaml'}}}}}")
     program = """if True:
         import sys, engine.animation.crowd as crowd, tools.cli.main as cli
+        crowd.advance = crowd.pose = None
         assert cli.main(sys.argv[1:]) == 0 and not {"OpenGL", "pygame"} & {*sys.modules}
-        assert not crowd.advance.signatures and not crowd.pose.signatures
     """
     subprocess.run([sys.executable, "-c", program, "check", folder], cwd=ROOT, check=True)

@@ -3,6 +3,7 @@ import tracemalloc
 import numpy as np
 import pytest
 
+from engine.testing import NoPops
 from tests.animation.puppets import playing, trace
 
 MODES = ("smooth", "frozen", "inertial")
@@ -65,11 +66,10 @@ def test_an_interrupted_fade_does_not_pop(puppet, first, second, then, state):
     root = selector({"a": state, "b": "y", "c": "z"}, fade=0.5, mode=second)
     root["transitions"][1]["mode"] = first
     sim, animator = started(puppet, root, ticks=70)
-    path = [trace(sim, animator, 1)]
-    for to, ticks in ((1, 15), (then, 40)):
-        animator.set(to=to)
-        path.append(trace(sim, animator, ticks))
-    assert np.abs(np.diff(np.concatenate(path), axis=0)).max() < 0.075
+    with NoPops(sim, "hero", metres=0.02, top_speed=6):
+        for to, ticks in ((0, 1), (1, 15), (then, 40)):
+            animator.set(to=to)
+            sim.step(ticks)
     assert list(animator.weights.values()) == [1]
 
 
@@ -97,11 +97,12 @@ def test_a_nested_machine_is_entered_at_its_start(puppet, mode, ticks_away):
     sim, animator = started(puppet, selector({"inner": inner, "away": "y"}, fade=0.3, mode=mode), ticks=90)
     assert animator.states == ["inner", "second"]
     animator.set(to=1)
-    before = trace(sim, animator, ticks_away)[-1:]
-    animator.set(to=0)
-    path = np.concatenate([before, trace(sim, animator, 30)])
+    with NoPops(sim, "hero", metres=0.02, top_speed=9):
+        sim.step(ticks_away)
+        animator.set(to=0)
+        sim.step(30)
     assert animator.states == ["inner", "first"]
-    assert path[-1] == pytest.approx((1, 0, 0)) and np.abs(np.diff(path, axis=0)).max() < 0.13
+    assert animator.joint_position("base") == pytest.approx((1, 0, 0))
 
 
 def ticks_until_change(sim, animator, most=200):

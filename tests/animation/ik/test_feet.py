@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from engine import Animator, Character, Simulation, Terrain, Transform
+from engine.testing import FeetPlanted
 from tests.animation.puppets import staged
 from tests.assets.figures import Figure
 from tests.support import CORPUS, DATA, EXAMPLES, needs_corpus
@@ -33,18 +34,11 @@ def follow(sim, ticks, joints=FOOT):
     return path, (y - terrain.height_at(x, z)) * terrain.normal_at(x, z)[..., 1] - at_rest
 
 
-def steps_of(path, heights):
-    """The slide within each stretch for which the foot is on the ground, and the share of the time that it is."""
-    down = heights.min(axis=1) < 0.01
-    moved = np.linalg.norm(np.diff(path[..., [0, 2]], axis=0), axis=-1).min(axis=1) * (down[1:] & down[:-1])
-    return np.bincount(np.cumsum(down[1:] & ~down[:-1]), moved), down.mean()
-
-
 def check_walk(sim, least_down):
     sim.step(60)
-    path, heights = follow(sim, 240)
-    slides, down = steps_of(path, heights)
-    assert len(slides) > 3 and slides.max() < 0.02 and down > least_down and heights.min() > -0.02
+    with FeetPlanted(sim, "hero", slide=0.02, sink=0.02) as feet:
+        sim.step(240)
+    assert len(feet.slides["left_foot"]) > 3 and min(feet.share_down.values()) > least_down
 
 
 @pytest.mark.parametrize("slope", [0, 12, 25])
@@ -83,7 +77,9 @@ def test_the_lock_holds_a_foot_whose_clip_is_too_slow_for_the_body():
         sim = walker(ramp(0), [{"feet": "auto", "lock": lock}], speed=1.7, root="walk")
         sim["hero"][Character].move((0, 1))
         sim.step(60)
-        slides.append(np.median(steps_of(*follow(sim, 240))[0]))
+        with FeetPlanted(sim, "hero", slide=1) as feet:
+            sim.step(240)
+        slides.append(np.median(feet.slides["left_foot"]))
     assert slides[0] < 0.02 and slides[1] > 0.08
 
 
