@@ -1,5 +1,7 @@
 """Arithmetic on poses. Each inner loop runs along the lanes, so that it compiles to vector instructions."""
 
+from typing import Any
+
 import numpy as np
 
 from engine.animation.evaluator.tables import MORPHS, ROTATION, SCALE
@@ -61,11 +63,29 @@ def add(pose: Floats, extra: Floats, share: float, mask: Floats) -> None:
         elif channel >= SCALE:
             for j in range(lanes):
                 pose[channel, j] *= ONE + (extra[channel, j] - ONE) * (mask[channel, j] * amount)
-    for j in range(lanes):
-        part_of = mask[W, j] * amount
-        signed = -part_of if extra[W, j] < ZERO else part_of
-        turn = (extra[X, j] * signed, extra[Y, j] * signed, extra[Z, j] * signed, ONE - part_of + extra[W, j] * signed)
-        _set_product(pose, j, (pose[X, j], pose[Y, j], pose[Z, j], pose[W, j]), turn)
+    if ZERO <= amount <= ONE:
+        for j in range(lanes):
+            _add_turn(pose, extra, j, ONE - mask[W, j] * amount, mask[W, j] * amount)
+    else:
+        for j in range(lanes):
+            of_identity, of_extra = _arc_shares(extra[W, j], mask[W, j] * amount)
+            _add_turn(pose, extra, j, of_identity, of_extra)
+
+
+@inline
+def _arc_shares(w: Any, amount: float) -> tuple[Any, Any]:
+    """Past its ends a chord leaves the arc, and -1 would not undo 1. There, these are the shares of a slerp."""
+    half = np.arccos(min(abs(w), ONE))
+    if ZERO <= amount <= ONE or half < 1e-3:
+        return ONE - amount, amount
+    return np.sin((ONE - amount) * half) / np.sin(half), np.sin(amount * half) / np.sin(half)
+
+
+@inline
+def _add_turn(pose: Floats, extra: Floats, j: int, of_identity: Any, of_extra: Any) -> None:
+    signed = -of_extra if extra[W, j] < ZERO else of_extra
+    turn = (extra[X, j] * signed, extra[Y, j] * signed, extra[Z, j] * signed, of_identity + extra[W, j] * signed)
+    _set_product(pose, j, (pose[X, j], pose[Y, j], pose[Z, j], pose[W, j]), turn)
 
 
 @kernel

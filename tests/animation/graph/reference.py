@@ -174,8 +174,11 @@ class Layers(Node):
             joints = amount * np.array([[top in skeleton.lineage(node)] for node in range(len(skeleton.names))])
             morphs = joints[self.model.parts[0].node, 0]
             below = identity(pose) if layer.get("additive") else pose
-            t, q, s, m = weighted([((1 - joints, 1 - morphs), below), ((joints, morphs), child.pose())])
+            above = child.pose()
+            t, q, s, m = weighted([((1 - joints, 1 - morphs), below), ((joints, morphs), above)])
             if layer.get("additive"):
+                if not 0 <= amount <= 1:
+                    q = Rotation.from_rotvec(Rotation.from_quat(above[1]).as_rotvec() * joints).as_quat()
                 q = (Rotation.from_quat(pose[1]) * Rotation.from_quat(q)).as_quat()
                 t, s, m = pose[0] + t, pose[2] * s, pose[3] + m
             pose = t, q, s, m

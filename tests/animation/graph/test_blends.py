@@ -196,3 +196,11 @@ def test_baked_playback_matches_the_exact_keys(name):
             posed = animator.model.rows.matrices[0]
             assert np.abs(posed[..., 3] - exact[..., 3]).max() < 1e-4 * size * animator.model.rig.units
             assert np.abs(posed - exact)[..., :3].max() < 1e-3 * np.abs(exact[..., :3]).max()
+
+
+@pytest.mark.parametrize("weight", [-1, -0.5, 0.5, 1.5, 2])
+def test_an_additive_weight_multiplies_the_angle(puppet, weight):
+    sim, animator = playing(puppet, {"add": weight, "of": ["y", {"clip": "corner", "loop": False}]})
+    sim.step(70)
+    x, _, z = animator.joint_matrix("base")[:3, 2]
+    assert np.degrees(np.arctan2(x, z)) % 360 == pytest.approx(90 * weight % 360, abs=0.01)
