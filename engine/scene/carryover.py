@@ -8,6 +8,7 @@ from typing import Any
 from engine.atmosphere.air import Air
 from engine.audio.config import AudioSettings
 from engine.audio.sounds import Sounds
+from engine.camera.camera import Camera, Cameras
 from engine.config.schema import Config
 from engine.core.errors import DataError, Problem
 from engine.ecs.phases import TICKS_PER_SECOND
@@ -63,6 +64,7 @@ class Carryover(Revival):
         built = set(self.world.names)
         super().run()
         self._carry_settings()
+        self._choose_camera()
         self.stage.absent = {place: past for place, past in self.pasts.items() if self._is_absent(*place, built)}
 
     def _recall_absent(self) -> None:
@@ -115,6 +117,20 @@ class Carryover(Revival):
         if "music" in edited_fields(old.get(AudioSettings), new.get(AudioSettings)):
             sounds, started = saved.get(saved_name(Sounds), {}), self.world.resource(Sounds).saved()["loops"]
             sounds["loops"] = [loop for loop in sounds.get("loops", ()) if not loop["music"]] + started
+
+    def _choose_camera(self) -> None:
+        """The saved order of cameras knows nothing of a new one, nor of an edit to `active`."""
+        cameras = self.world.resource(Cameras)
+        for entity, camera in self.world.query(Camera):
+            before = self.old.world.names.get(entity.name)
+            old = self.old.configs.get(before.id, {}).get("camera") if before else None
+            active = getattr(self.stage.configs.get(entity.id, {}).get("camera"), "active", None)
+            if old is not None and getattr(old, "active", None) == active:
+                continue
+            if active is not None:
+                camera.active = active
+            elif camera not in cameras.queue:
+                cameras.arrange([*cameras.queue, camera])
 
     def _carry_settings(self) -> None:
         """A save leaves these to the player's own file; here they must not spring back at every edit."""

@@ -14,6 +14,7 @@ from engine.assets.cache import frozen_files
 from engine.assets.images import load_image
 from engine.atmosphere.air import Air
 from engine.audio.sounds import Sounds
+from engine.camera.camera import active_camera
 from engine.camera.follow import Follow
 from engine.config.schema import Config
 from engine.config.values import Number
@@ -264,6 +265,17 @@ def test_settings_that_play_changed_last_unless_edited(project, sim):
     sim.reload()
     fog = sim.world.resource(Air).fog
     assert (sim.world.setting(RenderSettings).quality, fog.density, fog.height) == ("high", 0.25, 7)
+
+
+def test_a_camera_that_an_edit_makes_active_takes_over(project, sim):
+    for old, new, active in [
+        ("  smoke:", "  drone: {camera: {}}\n  smoke:", "camera"),
+        ("camera: {}", "camera: {active: true}", "drone"),
+        ("true}}\n  smoke", "false}}\n  smoke", "camera"),
+    ]:
+        project.edit(PROPS, old, new)
+        sim.reload()
+        assert active_camera(sim.world).name == active
 
 
 def test_new_music_and_new_loops_start(project, sim):
