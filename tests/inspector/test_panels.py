@@ -1,5 +1,7 @@
 """The inspector in the loop, in this process, on events that the test posts."""
 
+import time
+
 import numpy as np
 import pytest
 
@@ -10,10 +12,12 @@ from engine.platform.sdl import pygame
 from engine.platform.window import Window
 from engine.render.objects import Canvas, live_objects
 from tests.graphics import needs_gl, scene
-from tests.inspector.support import ACTOR, at, needs_imgui
+from tests.inspector.support import ACTOR, HERO, at, needs_imgui
 
 pytestmark = [needs_gl, needs_imgui]
 
+PATIENCE = 60
+"""Seconds. Only a failure waits this long."""
 SIZE = 800, 480
 LOW = {"quality": "low"}
 BOX = {"transform": at(0, 0, -4), "shape": {"box": [2, 2, 0.001]}, "material": {"color": "#0000ff", "unlit": True}}
@@ -172,3 +176,33 @@ def test_of_ten_thousand_entities_only_the_rows_that_show_are_drawn(session, mon
     monkeypatch.setattr(imgui, "selectable", lambda *given: rows.append(1) or selectable(*given))
     session.frames(1)
     assert 2 < len(rows) < 20
+
+
+def test_a_quick_click_shows_the_time_of_each_system(session, monkeypatch):
+    from imgui_bundle import imgui
+
+    session.open(scene({}, LOW))
+    pygame.event.post(pygame.Event(pygame.MOUSEMOTION, pos=(130, 114), rel=(0, 0), buttons=(0, 0, 0)))
+    for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+        pygame.event.post(pygame.Event(kind, pos=(130, 114), button=1))
+    texts, show = [], imgui.text_unformatted
+    monkeypatch.setattr(imgui, "text_unformatted", lambda text: texts.append(text) or show(text))
+    session.frames(3, 0.02)
+    assert {"advance_graphs", "deliver_events"} <= set(texts)
+
+
+def test_a_reloaded_graph_is_the_one_that_is_shown(session, tmp_path):
+    path = tmp_path / "it.scene.yaml"
+    text = f"render: {{quality: low}}\nentities:\n  it: {{model: '{HERO}', animator: {{graph: {{root: idle}}}}}}\n"
+    path.write_text(text)
+    panel = session.open(Simulation.load(path)).desk.animation
+    session.loop.watch()
+    session.frames(1)
+    assert panel.why.startswith("idle")
+    deadline = time.monotonic() + PATIENCE
+    while not panel.why.startswith("walk") and time.monotonic() < deadline:
+        path.write_text(text.replace("idle", "walk"))
+        for _ in range(10):
+            time.sleep(0.03)
+            session.frames(1, 0.05)
+    assert panel.why.startswith("walk")

@@ -6,6 +6,7 @@ from imgui_bundle import imgui
 
 from engine.animation.animator import Animator
 from engine.animation.graph.values import Kind
+from engine.core.errors import DataError
 from engine.ecs.world import Entity, World
 from engine.inspector.graph import Diagram, Playing, fed_parameters
 from engine.inspector.panels.diagrams import draw_machine, draw_space, draw_tree
@@ -46,7 +47,11 @@ class AnimationPanel:
     def show_why(self, world: World, animator: Animator, paused: bool) -> None:
         (explained, tick, when), now = self._explained, time.perf_counter()
         if explained is not animator or (tick != world.tick and (paused or now - when > WHY_SECONDS)):
-            self.why, self._explained = animator.why(), (animator, world.tick, now)
+            self._explained = animator, world.tick, now
+            try:
+                self.why = animator.why()
+            except DataError as error:  # it may read the graph's clips again, while one is half written
+                self.why = str(error)
         for line in self.why.splitlines():
             note(line, PALE if " did not fire" in line else ACCENT if " fired" in line else INK)
 

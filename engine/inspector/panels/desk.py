@@ -25,6 +25,7 @@ class Desk:
         self.layers: set[str] = set()
         """The debug drawing that is on."""
         self.entities, self.animation = EntityPanel(selection), AnimationPanel(selection)
+        self.page = "Entities"
         self._screen = (0.0, 0.0)
         self._placed: set[str] = set()
 
@@ -35,14 +36,12 @@ class Desk:
         left, right = min(LEFT_WIDTH, screen.x * 0.3), min(RIGHT_WIDTH, screen.x * 0.36)
         top = self._toolbar(world) + 2 * GAP
         height = screen.y - top - GAP
-        if self._begin("World", GAP, top, left, height) and imgui.begin_tab_bar("tabs"):
-            if imgui.begin_tab_item("Entities")[0]:
-                self.entities.show(world, can_edit)
-                imgui.end_tab_item()
-            if imgui.begin_tab_item("Systems")[0]:
+        if self._begin("World", GAP, top, left, height):
+            self._pages()
+            if self.page == "Systems":
                 self._systems()
-                imgui.end_tab_item()
-            imgui.end_tab_bar()
+            else:
+                self.entities.show(world, can_edit)
         imgui.end()
         entity = self.selection.entity(world)
         if entity and (animator := entity.get(Animator)):
@@ -61,6 +60,14 @@ class Desk:
             imgui.set_next_window_pos(imgui.ImVec2(x, y))
             imgui.set_next_window_size(imgui.ImVec2(max(width, 40), max(height, 40)))
         return imgui.begin(title, flags=imgui.WindowFlags_.no_focus_on_appearing)[0]
+
+    def _pages(self) -> None:
+        """Not imgui's tabs, which miss a click that comes in the same frame as the pointer."""
+        for index, page in enumerate(("Entities", "Systems")):
+            if index:
+                imgui.same_line(spacing=16)
+            if imgui.radio_button(page, page == self.page):
+                self.page = page
 
     def _toolbar(self, world: World) -> float:
         """Returns its height."""
@@ -104,6 +111,7 @@ class Desk:
             imgui.table_setup_column("worst", imgui.TableColumnFlags_.width_fixed, 40)
             imgui.table_setup_scroll_freeze(0, 1)
             imgui.table_headers_row()
+            imgui.push_style_var_y(imgui.StyleVar_.frame_padding, 0)
             for row in rows:
                 imgui.table_next_column()
                 imgui.text_unformatted(row.system)
@@ -113,4 +121,5 @@ class Desk:
                 imgui.progress_bar(row.mean / (longest or 1), bar, f"{row.mean * 1000:.3f}")
                 imgui.table_next_column()
                 imgui.text_disabled(f"{row.worst * 1000:.2f}")
+            imgui.pop_style_var()
             imgui.end_table()

@@ -18,11 +18,11 @@ _COLORS = {
     INK: "text",
     PALE: "text_disabled",
     PAPER: "window_bg popup_bg",
-    WELL: "frame_bg title_bg title_bg_active title_bg_collapsed tab table_header_bg",
-    RAISED: "frame_bg_hovered frame_bg_active button header border separator tab_selected resize_grip",
-    FAINT: "button_hovered header_hovered tab_hovered scrollbar_grab resize_grip_hovered",
+    WELL: "frame_bg title_bg title_bg_active title_bg_collapsed table_header_bg",
+    RAISED: "frame_bg_hovered frame_bg_active button header border separator resize_grip",
+    FAINT: "button_hovered header_hovered scrollbar_grab resize_grip_hovered",
     DEEP_ACCENT: "button_active header_active text_selected_bg plot_histogram resize_grip_active slider_grab",
-    ACCENT: "check_mark slider_grab_active tab_selected_overline",
+    ACCENT: "check_mark slider_grab_active",
     (0.0, 0.0, 0.0, 0.0): "scrollbar_bg",
 }
 
@@ -33,7 +33,7 @@ def apply_theme() -> None:
     if _FONT.is_file():
         fonts.add_font_from_file_ttf(str(_FONT), FONT_SIZE)
     style.window_rounding = style.popup_rounding = 6
-    style.frame_rounding = style.grab_rounding = style.tab_rounding = style.child_rounding = 3
+    style.frame_rounding = style.grab_rounding = style.child_rounding = 3
     style.item_spacing, style.frame_padding = imgui.ImVec2(6, 4), imgui.ImVec2(6, 3)
     style.scrollbar_size, style.disabled_alpha = 10, 0.7
     for color, names in _COLORS.items():
