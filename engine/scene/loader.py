@@ -10,7 +10,7 @@ from engine.config.schema import reading_files_once, unknown_key
 from engine.core.errors import DataError, Problems, located
 from engine.ecs.plugins import Plugin, Registry
 from engine.ecs.reuse import Reuse
-from engine.ecs.world import Entity, World
+from engine.ecs.world import World
 from engine.scene.amendments import read_sources
 from engine.scene.blueprints import MAX_ENTITIES, Blueprints
 from engine.scene.builtin import PLUGINS
@@ -53,13 +53,6 @@ def load_stage(
         world.close()
         raise
     return stage
-
-
-def build_entities(world: World, written: AnyMapping[str, Any], registry: Registry) -> list[Entity]:
-    """Spawn an entity for each name in `written`, with the components under it."""
-    return [
-        world.host.spawn(world.host.prefab(None, components or {}), name, {}) for name, components in written.items()
-    ]
 
 
 def _populate(stage: Stage, sources: Sources) -> None:

@@ -96,7 +96,7 @@ def _lift(foot: Record, leg: Record, joint: Floats, placement: Placement, hits: 
             ground += vec.clamp(rise, 0.0, _MOST_LIFT * leg.length / 2.0) * vec.smoothstep(foot.swing * 1.5)
         if foot.known:  # a foot that moves is clear of the ground, or it would seem to slide
             moved = min(_moved(placement, foot.ankle_at, ankle), _moved(placement, foot.ball_at, vec.add(ankle, reach)))
-            ground += max(min(_CLIMB * moved, _CLEARANCE * leg.length) - (hover - sunk), 0.0)
+            ground += max(min(_CLIMB * moved, _CLEARANCE * leg.length) - (_joint_clearance(leg, joint) - sunk), 0.0)
         ground += _RESTEP_HEIGHT * leg.length * math.sin(math.pi * foot.restep)
         if foot.known and ground < foot.ground:  # off the edge of a step, come down gently
             ground = foot.ground + (ground - foot.ground) * max(
@@ -107,6 +107,14 @@ def _lift(foot: Record, leg: Record, joint: Floats, placement: Placement, hits: 
     foot.known = True
     vec.store(foot.ankle_at, to_world(placement, vec.load(foot.goal)))
     vec.store(foot.ball_at, to_world(placement, vec.add(vec.load(foot.goal), reach)))
+
+
+@inline
+def _joint_clearance(leg: Record, joint: Floats) -> float:
+    """How far the ankle and the ball both are above where they stand when the foot is flat on the clip's floor."""
+    ankle, ball = origin_of(joint), point_on(joint, leg.ball)
+    ankle_height = vec.distance(ankle, point_on(joint, leg.heel))
+    return min(ankle[1] - ankle_height, ball[1] - vec.distance(ball, point_on(joint, leg.toe)))
 
 
 @inline
