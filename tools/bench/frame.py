@@ -91,5 +91,5 @@ def _draw(model: Path, heights: list[list[float]]) -> tuple[float, Pixels]:
 def _check_same_crowd(ours: Pixels, theirs: Pixels) -> None:
     """The ground is green and the sky black, so whatever is more red or blue than green is a character."""
     a, b = (np.maximum(picture[..., 0], picture[..., 2]) > picture[..., 1] for picture in (ours, theirs))
-    if (overlap := np.count_nonzero(a & b) / max(np.count_nonzero(a | b), 1)) < _LEAST_OVERLAP:
+    if (overlap := (a & b).sum() / ((a | b).sum() + 1)) < _LEAST_OVERLAP:
         raise UnequalWorkError(f"the two crowds share only {overlap:.0%} of their pixels")
