@@ -1,5 +1,6 @@
 """The `climbable` component: a wall with holds along a route. The hero's graph solves for hands and feet together."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -66,8 +67,8 @@ class Climbable:
             self.entity.world.spawn("hold", f"{self.entity.name}/hold_{number}", position=(x, y, 0), parent=self.entity)
         return np.asarray(holds)
 
-    def _in_world(self, x: float, y: float, z: float) -> Vector:
-        return np.asarray(self.entity[Transform].matrix[:3] @ (x, y, z, 1))
+    def _in_world(self, point: Iterable[float]) -> Vector:
+        return np.asarray(self.entity[Transform].matrix[:3] @ (*point, 1))
 
     def _use(self, event: Event) -> None:
         if event.entity == self.entity:
@@ -76,7 +77,7 @@ class Climbable:
 
     def _climb(self, hero: Hero) -> Deed:
         world, self.along = self.entity.world, 0.0
-        yield from walk_to(hero.entity, self._in_world(*self.route[0], BODY_GAP + 0.1), 0.15)
+        yield from walk_to(hero.entity, self._in_world((*self.route[0], BODY_GAP + 0.1)), 0.15)
         hero.character.face(-self.entity[Transform].forward)
         hero.animator.set(climbing=True)
         world.events.emit("climb_began", self.entity)
@@ -85,7 +86,7 @@ class Climbable:
         while 0 <= self.along < self._marks[-1] and not world.input.pressed("jump"):
             push = float(np.clip(1.5 * np.dot(world.input.vector("move"), self.heading), -1, 1))
             self.along += push * self.config.speed * TICK_SECONDS
-            _hold_at(hero, self._in_world(*self.point(self.along), BODY_GAP))
+            _hold_at(hero, self._in_world((*self.point(self.along), BODY_GAP)))
             self._move_limbs(hero, limbs, 0.2 * push * self.heading)
             if abs(off := (self.entity[Transform].rotation[1] - camera.yaw) % 360 - 180) > 50:
                 camera.yaw += 0.05 * (off - np.sign(off) * 50)  # or left and right would swap
@@ -108,7 +109,7 @@ class Climbable:
                 self.entity.world.events.emit("gripped", self.entity)
             limb.moved = toward(limb.moved, 1, MOVE_SECONDS)
             swing = 0.3 * limb.moved * (1 - limb.moved) * self.entity[Transform].forward
-            goal = self._in_world(*np.add((*self.holds[limb.hold], 0), GRIP[kind]))
+            goal = self._in_world(np.add((*self.holds[limb.hold], 0), GRIP[kind]))
             hero.animator.set(**{name: limb.left + (goal - limb.left) * ease(limb.moved) + swing})
 
     def _top_out(self, hero: Hero) -> Deed:
@@ -116,7 +117,7 @@ class Climbable:
         for share in over(0.9):
             rise, inward = min(1.5 * share, 1), max(2 * share - 1, 0)
             hero.animator.set(climbing=share < 0.3)
-            _hold_at(hero, self._in_world(x, y + (self.config.top - y) * rise, BODY_GAP - inward))
+            _hold_at(hero, self._in_world((x, y + (self.config.top - y) * rise, BODY_GAP - inward)))
             yield
         self.entity.world.events.emit("topped_out", self.entity)
 

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterator
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine import TICK_SECONDS, Character, Entity, Transform
 
-Vector: TypeAlias = NDArray[np.float64]
+Vector: TypeAlias = NDArray[np.floating[Any]]
 Deed: TypeAlias = Iterator[None]
 
 

@@ -4,6 +4,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from engine import (
@@ -146,14 +147,14 @@ class Hero:
     def _on_paving(self) -> bool:
         valley = self.world.find("valley")
         paving = _paving(valley[Material].config.splat)
-        across, down = (self.transform.position[::2] / valley[Terrain].size + 0.5).clip(0, 0.999) * paving.size
-        return bool(np.greater(paving.getpixel((int(across), int(down))), 127))
+        across, down = (self.transform.position[::2] / valley[Terrain].size + 0.5).clip(0, 0.999) * paving.shape[::-1]
+        return bool(paving[int(down), int(across)])
 
 
 @cache
-def _paving(splat: Path) -> Image.Image:
+def _paving(splat: Path) -> NDArray[np.bool_]:
     with Image.open(splat) as image:
-        return image.getchannel("R")
+        return np.asarray(image.getchannel("R")) > 127
 
 
 def hero_of(world: World) -> Hero:

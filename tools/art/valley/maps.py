@@ -29,7 +29,7 @@ def splat(seed: int = 3) -> Floats:
     earth = np.maximum(trodden, ramp(metres + 0.04 * fray, plan.WATER + 0.35, plan.WATER + 0.1)) * (1 - paving)
     dry = patches + 3 * ramp(metres, 30, 50) - 2 * ramp(plan.GREEN.distance(x, z), 20, 0)
     meadow = ramp(dry, 0.3, 1.0) * (1 - paving - earth)
-    return np.round(np.stack([paving, earth, meadow], axis=-1) * 17) / 17  # few levels make a small file
+    return _coarse(np.stack([paving, earth, meadow], axis=-1), 17)
 
 
 def trees(seed: int = 5) -> Floats:
@@ -46,7 +46,7 @@ def trees(seed: int = 5) -> Floats:
     pines = ramp(groves, -0.5, 0.7) * (1 - open_land) * (1 - wood)
     birches = ramp(thickets, 0.7, 1.3) * (1 - wood) * ramp(np.hypot(x, z), 150, 120) * (sites > 13)
     boulders = 0.15 + 0.85 * ramp(thickets, -0.6, -1.4)
-    return np.round(np.stack([pines, birches, boulders, wood], axis=-1) * free[..., None] * 15) / 15
+    return _coarse(np.stack([pines, birches, boulders, wood], axis=-1) * free[..., None], 15)
 
 
 def plants(seed: int = 8) -> Floats:
@@ -59,7 +59,12 @@ def plants(seed: int = 8) -> Floats:
     grass = near * ramp(clumps, -1.2, 0.8)
     flowers = near * ramp(bare, 14, 3) * ramp(drifts, 0.4, 1.2) * (plan.within(plan.WOOD, x, z) > 1)
     bushes = near * ramp(bare, 2, 3.5) * ramp(drifts, -0.7, -1.4) * (plan.GREEN.distance(x, z) > 0)
-    return np.round(np.stack([grass, flowers, bushes], axis=-1) * 15) / 15
+    return _coarse(np.stack([grass, flowers, bushes], axis=-1), 15)
+
+
+def _coarse(shares: Floats, steps: int) -> Floats:
+    """Few levels make a small file."""
+    return np.asarray(np.round(shares * steps) / steps)
 
 
 def _from_paving(x: Floats, z: Floats) -> Floats:
