@@ -3,7 +3,15 @@
 version: 1
 render:
   presets:
-    low: {filter: mipmap, shadow_cascades: 1, shadow_distance: 32, lod_error: 3.5, point_lights: 3}
+    low:
+      filter: mipmap
+      shadow_cascades: 1
+      shadow_size: 768
+      shadow_distance: 28
+      lod_error: 3.5
+      point_lights: 2
+      scatter_distance: 0.55
+      scatter_density: 0.4
     high: {bloom: 0.2}
 environment:
   sun: {direction: [0.76, -0.27, 0.59], color: "#ffb070", intensity: 1.55}
