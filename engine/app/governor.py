@@ -11,6 +11,8 @@ SOFTWARE_FRAME_RATE = 33
 """A little over 30, which is then a floor and not an average."""
 JUDGED_FRAMES = 15
 SLACK = 1.06
+STRAIN, STRAINED_JUDGEMENTS = 1.1, 3
+"""A software driver that stays this far over budget at the smallest scale gives up its shadows, for good."""
 
 _INTEGRATED = ("intel", "radeon graphics", "radeon(tm) graphics", "vega 8", "mali", "adreno", "v3d", "virgl", "svga3d")
 
@@ -32,6 +34,7 @@ class Governor:
         self.budget = 1 / (SOFTWARE_FRAME_RATE if software else min(refresh_rate, 60))
         self._lowest = 0 if software else SCALES.index(0.5)
         self._step = SCALES.index(0.67 if software else 1.0)
+        self.shadows, self._strained = True, 0
         self._seconds: list[float] = []
         self._patience, self._calm, self._trying = 8, 0, False
         self._resolved: tuple[RenderSettings, Quality] | None = None
@@ -45,7 +48,10 @@ class Governor:
         if self._resolved is None or self._resolved[0] is not settings:
             self._resolved = settings, resolve_quality(settings, self.preset)
         quality = self._resolved[1]
-        return replace(quality, scale=quality.scale * self.scale) if settings.quality == "auto" else quality
+        if settings.quality != "auto":
+            return quality
+        cascades = quality.shadow_cascades if self.shadows else 0
+        return replace(quality, scale=quality.scale * self.scale, shadow_cascades=cascades)
 
     def record(self, seconds: float) -> None:
         """Take note of how long a frame took. The median is judged, so that one hitch changes nothing."""
@@ -56,6 +62,8 @@ class Governor:
 
     def _judge(self, load: float) -> None:
         tried, self._trying = self._trying, False
+        self._strained = self._strained + 1 if load > STRAIN and self._step == 0 else 0
+        self.shadows &= self._strained < STRAINED_JUDGEMENTS
         if load > SLACK:
             fitting = self._step - 1 if tried else sum(scale <= self.scale / math.sqrt(load) for scale in SCALES)
             self._step = max(min(fitting, self._step - 1), self._lowest)

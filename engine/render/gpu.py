@@ -8,6 +8,8 @@ from engine.render.gl import GL, Driver, direct
 from engine.render.objects import Owner, VertexArray
 from engine.render.shaders import ROOT, Define, Program, Source, read_source
 
+FLUSHED_TRIANGLES = 8000
+"""A software driver shades vertices on this thread, and its other threads idle until they are handed a batch."""
 KEPT_TAILORED_PROGRAMS = 8
 
 
@@ -24,6 +26,7 @@ class Gpu(Owner):
         self.shader_files: Versions = {}
         self._sources: dict[Path, Source] = {}
         self._programs: dict[object, Program] = {}
+        self._unflushed = 0
         self._no_vertices = VertexArray(self)
 
     def program(self, path: str | Path, **defines: Define) -> Program:
@@ -63,7 +66,11 @@ class Gpu(Owner):
     def draw_instances(self, index_count: int, instances: int) -> None:
         """Triangles from the bound vertex array, whose indices are uint32."""
         direct.draw(GL.GL_TRIANGLES, index_count, GL.GL_UNSIGNED_INT, 0, instances)
-        self.count_draw(index_count // 3 * instances)
+        self.count_draw(triangles := index_count // 3 * instances)
+        self._unflushed += triangles
+        if self._unflushed > FLUSHED_TRIANGLES and self.driver.software:
+            GL.glFlush()
+            self._unflushed = 0
 
     def draw_screen(self) -> None:
         """Cover the viewport, with a program that includes `glsl/screen.glsl`."""

@@ -51,3 +51,13 @@ def test_only_auto_is_scaled():
     governor = Governor("llvmpipe", True)
     auto, chosen = (governor.quality(RenderSettings.parse({"quality": name})) for name in ("auto", "high"))
     assert (auto.preset, auto.scale, chosen.preset, chosen.scale) == ("low", governor.scale, "high", 1)
+
+
+@pytest.mark.parametrize(
+    ("software", "seconds", "has_shadows"), [(True, 0.05, False), (True, 0.03, True), (False, 0.05, True)]
+)
+def test_shadows_go_only_when_software_is_too_slow_at_the_smallest_scale(software, seconds, has_shadows):
+    governor = Governor("a driver", software)
+    for _ in range(300):
+        governor.record(seconds)
+    assert bool(governor.quality(RenderSettings.parse({})).shadow_cascades) == has_shadows

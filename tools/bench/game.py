@@ -15,7 +15,7 @@ from tools.bench.measure import Inputs, Result, UnavailableError, UnequalWorkErr
 if TYPE_CHECKING:
     from engine.app.loop import Loop
 
-SETTLING, TIMED = 6.0, 6.0
+SETTLING, TIMED = 8.0, 8.0
 """Seconds: for the render scale to be found, and then to count frames in."""
 DANCERS = 200
 
@@ -44,14 +44,14 @@ def dance() -> Simulation:
 def run(_: Inputs) -> Iterator[Result]:
     for name, load, target in ("the start", start, 30), (f"{DANCERS} dancers", dance, None):
         try:
-            rate, scale = _measure(load)
+            rate, scale, shadows = _measure(load)
         except GraphicsError as error:
             raise UnavailableError(str(error)) from None
-        yield Result(f"Sample game, {name}", rate, "frames/s", target=target)
+        yield Result(f"Sample game, {name}{'' if shadows else ', shadows given up'}", rate, "frames/s", target=target)
         yield Result(f"Sample game, {name}: render scale", scale, "of 1280 x 720")
 
 
-def _measure(load: Callable[[], Simulation]) -> tuple[float, float]:
+def _measure(load: Callable[[], Simulation]) -> tuple[float, float, bool]:
     """With no display the window is an offscreen one, which draws the same pixels."""
     with contextlib.closing(Window("Fellwalk benchmark", WINDOW_SIZE)) as window:
         from engine.app.loop import Loop  # PyOpenGL cannot be imported on a machine with no GL
@@ -60,7 +60,7 @@ def _measure(load: Callable[[], Simulation]) -> tuple[float, float]:
         try:
             loop.start(load)
             _frame_rate(loop, SETTLING)
-            return _frame_rate(loop, TIMED), loop.governor.scale
+            return _frame_rate(loop, TIMED), loop.governor.scale, loop.governor.shadows
         finally:
             loop.release()
 
