@@ -40,10 +40,12 @@ class Report:
     def as_table(self) -> Table:
         table = Table("Workload", "Fellwalk", "Peer", "Ratio", "Target", caption=machine())
         for row in self.results:
-            peer, ratio = (f"{row.peer}: {row.theirs:.3g} {row.unit}", f"{row.ratio:.3g}x") if row.ratio else ("", "")
+            peer, ratio = (
+                (f"{row.peer}: {_rounded(row.theirs or 0)} {row.unit}", f"{row.ratio:.3g}x") if row.ratio else ("", "")
+            )
             target = f"{row.goal} {row.target or 0:g}{'x' if row.ratio else ' ' + row.unit}"
             verdict = {None: "", True: f"{target}: met", False: f"{target}: MISSED"}[row.met]
-            table.add_row(row.workload, f"{row.ours:.3g} {row.unit}", peer, ratio, verdict)
+            table.add_row(row.workload, f"{_rounded(row.ours)} {row.unit}", peer, ratio, verdict)
         return table
 
 
@@ -58,6 +60,10 @@ def run_suite(names: Iterable[str], inputs: Inputs) -> Report:
         except UnequalWorkError as reason:
             report.failed[name] = str(reason)
     return report
+
+
+def _rounded(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
 def machine() -> str:
