@@ -1,3 +1,4 @@
+import sys
 import tracemalloc
 
 import numpy as np
@@ -82,6 +83,7 @@ def test_toggling_every_tick_stays_bounded(puppet, mode):
         animator.set(to=tick % 2)
         assert np.abs(trace(sim, animator, 1)).max() < 1.01 and animator.rows.sampled <= 2
         if tick in (199, 999):
+            sys._clear_type_cache()  # the interpreter's own, which is bounded but takes thousands of ticks to fill
             sizes.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
     assert sizes[1] - sizes[0] < 20_000
