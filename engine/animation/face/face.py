@@ -35,8 +35,7 @@ class _Track:
     def at(self, time: float) -> Floats:
         after = min(max(bisect.bisect_right(self.times, time), 1), len(self.times) - 1)
         start, end = self.times[after - 1], self.times[after]
-        share = min(max((time - start) / (end - start), 0.0), 1.0) if end > start else 1.0
-        eased = share * share * (3 - 2 * share)
+        eased = _eased(time - start, end - start)
         return self.levels[after - 1] * (1 - eased) + self.levels[after] * eased
 
 
@@ -112,9 +111,8 @@ class Face(RowHandle):
     def express(self, expression: Blend, fade: float = 0.25) -> None:
         """Fade to an expression, or to a blend such as `{"smile": 0.7, "surprise": 0.3}`, from whatever shows now."""
         wanted, record, layers = _blend(expression, self.rows.map.expressions, "expression"), self.record, self._layers
-        share = min(record.faded / record.fade, 1.0) if record.fade > 0 else 1.0
         before = layers[kernels.EXPRESSION_BEFORE]
-        before += (layers[kernels.EXPRESSION] - before) * share * share * (3 - 2 * share)
+        before += (layers[kernels.EXPRESSION] - before) * _eased(record.faded, record.fade)
         layers[kernels.EXPRESSION], record.fade, record.faded = wanted, finite(fade, "fade"), 0.0
 
     def play(self, key_poses: Iterable[tuple[float, Blend]]) -> None:
@@ -183,6 +181,11 @@ class Face(RowHandle):
         )
         keys = [(now, showing), *(keys or [(now, showing * 0)])]
         self.rows.tracks[self.row, layer] = _Track([time for time, _ in keys], [levels for _, levels in keys])
+
+
+def _eased(elapsed: float, duration: float) -> float:
+    share = min(max(elapsed / duration, 0.0), 1.0) if duration > 0 else 1.0
+    return share * share * (3 - 2 * share)
 
 
 def _by_name(names: Sequence[str], levels: Floats) -> dict[str, float]:
