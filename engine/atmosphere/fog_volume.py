@@ -5,11 +5,11 @@ from typing import Annotated, Any, Self, TypeAlias
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
-from engine.atmosphere.columns import Bounded, ColorColumn
 from engine.config.schema import Config
 from engine.config.values import Color, Fraction, Vector3, read_number, read_vector
 from engine.core.arrays import Floats, record
 from engine.core.errors import DataError
+from engine.ecs.columns import Bounded, ColorColumn
 from engine.ecs.phases import TICK_SECONDS
 from engine.ecs.rows import RowHandle, Rows
 from engine.ecs.transform import Transform

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import BeforeValidator, Field
 
-from engine.atmosphere.columns import Bounded, ColorColumn
 from engine.atmosphere.fog_volume import MAX_SIZE, MIN_SIZE, NOISE_PERIOD, Length
 from engine.config.schema import Config
 from engine.config.values import Color, Fraction, NonNegative, Number, read_number, read_vector
 from engine.core.arrays import Bools, Floats, Record, record
 from engine.core.errors import DataError
+from engine.ecs.columns import Bounded, ColorColumn
 from engine.ecs.phases import TICK_SECONDS
 from engine.ecs.rows import RowHandle, Rows
 from engine.ecs.transform import Transform

@@ -8,12 +8,12 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from engine.atmosphere.columns import Bounded
 from engine.camera.camera import Camera
 from engine.camera.follow import Follow
 from engine.config.schema import Config
 from engine.config.values import MAX_MAGNITUDE
 from engine.core.errors import DataError
+from engine.ecs.columns import Bounded
 from engine.ecs.rows import Column
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.assets.images import load_image
-from engine.atmosphere.columns import Bounded
 from engine.config.values import read_vector
 from engine.core import rotations
 from engine.core.arrays import Floats, Records
 from engine.core.errors import DataError, located, warn
+from engine.ecs.columns import Bounded
 from engine.ecs.rows import Column, RowHandle
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity
