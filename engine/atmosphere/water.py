@@ -111,9 +111,9 @@ class Water(RowHandle):
     def height_at(self, x: Floats, z: ArrayLike) -> Floats: ...
     def height_at(self, x: ArrayLike, z: ArrayLike) -> float | Floats:
         """The y of the surface, waves included. It carries on past the edges: see `depth_at`."""
-        water, (centre_x, level, centre_z) = self.record, self._transform.position
+        water, (center_x, level, center_z) = self.record, self._transform.position
         across, along = wave_vectors(water)[:, :4]
-        turns = np.subtract(x, centre_x)[..., None] * across + np.subtract(z, centre_z)[..., None] * along
+        turns = np.subtract(x, center_x)[..., None] * across + np.subtract(z, center_z)[..., None] * along
         height = level + np.sin(math.tau * (turns - water.phases[:4])) @ SWELL_SHARES * water.wave_height / 2
         return height if np.ndim(height) else float(height)
 
@@ -124,10 +124,10 @@ class Water(RowHandle):
         return depth if depth.ndim else float(depth)
 
     def _holds(self, x: Floats, y: Floats, z: Floats) -> Bools:
-        centre, (sine, cosine), half = footprint(self.record, self._transform.matrix)
-        x, z = x - centre[0], z - centre[2]
+        center, (sine, cosine), half = footprint(self.record, self._transform.matrix)
+        x, z = x - center[0], z - center[2]
         within = (abs(x * cosine - z * sine) <= half[0]) & (abs(x * sine + z * cosine) <= half[1])
-        return np.asarray(within & (y >= centre[1] - self.depth))
+        return np.asarray(within & (y >= center[1] - self.depth))
 
 
 def footprint(water: Record, matrix: Floats) -> tuple[Floats, tuple[float, float], Floats]:

@@ -92,6 +92,6 @@ def _solids(world: World) -> Floats:
     if not len(rows):
         return np.zeros((0, 16))
     chosen, table = bodies[rows], np.zeros((rows[-1] + 1, 16))
-    details = (chosen[name] for name in ("centre", "rotation", "extent", "entity", "layers"))
+    details = (chosen[name] for name in ("center", "rotation", "extent", "entity", "layers"))
     table[rows] = np.column_stack([chosen["low"][:, ::2], chosen["high"][:, ::2], *details])
     return table

@@ -34,7 +34,7 @@ BODY = record(
     offset="3f8",
     half="3f8",
     radius="f8",
-    centre="3f8",
+    center="3f8",
     extent="3f8",
     rounding="f8",
     low="3f8",  # around the whole of its travel
@@ -75,10 +75,10 @@ def _place(body: Record) -> None:
     extent = body.half[0] * wide, max((body.half[1] + body.radius) * tall - body.rounding, 0.0), body.half[2] * deep
     a, b, c = vec.mul(vec.load(body.offset), vec.load(body.scale))
     for i in range(3):
-        body.centre[i], body.extent[i] = body.position[i] + x[i] * a + y[i] * b + z[i] * c, extent[i]
+        body.center[i], body.extent[i] = body.position[i] + x[i] * a + y[i] * b + z[i] * c, extent[i]
         reach = abs(x[i]) * extent[0] + abs(y[i]) * extent[1] + abs(z[i]) * extent[2] + body.rounding
-        body.low[i] = body.centre[i] - reach - max(body.travel[i], 0.0)
-        body.high[i] = body.centre[i] + reach - min(body.travel[i], 0.0)
+        body.low[i] = body.center[i] - reach - max(body.travel[i], 0.0)
+        body.high[i] = body.center[i] + reach - min(body.travel[i], 0.0)
     body.placed = True
 
 

@@ -45,24 +45,24 @@ def _nearest_on_triangle(a: Vec, b: Vec, c: Vec, point: Vec) -> Vec:
 
 
 @inline
-def _nearest_in_box(centre: Vec, x: Vec, y: Vec, half: Vec, point: Vec) -> Vec:
-    offset, z = vec.sub(point, centre), vec.cross(x, y)
+def _nearest_in_box(center: Vec, x: Vec, y: Vec, half: Vec, point: Vec) -> Vec:
+    offset, z = vec.sub(point, center), vec.cross(x, y)
     for index in range(3):
-        centre = vec.along(centre, x, vec.clamp(vec.dot(offset, x), -half[index], half[index]))
+        center = vec.along(center, x, vec.clamp(vec.dot(offset, x), -half[index], half[index]))
         x, y = y, z
-    return centre
+    return center
 
 
 @inline
-def _nearest_to_axis(piece: Piece, centre: Vec, half: float) -> tuple[Vec, Vec]:
+def _nearest_to_axis(piece: Piece, center: Vec, half: float) -> tuple[Vec, Vec]:
     """The piece's point nearest to the capsule's axis, before rounding, and the way from there to the axis.
 
     The axis's height over its nearest point only grows along it, and is zero where the two are closest.
     """
-    low, high, at_low, at_high = centre[1] - half, centre[1] + half, 0.0, 0.0
-    y, nearest, away = low, centre, vec.ZERO
+    low, high, at_low, at_high = center[1] - half, center[1] + half, 0.0, 0.0
+    y, nearest, away = low, center, vec.ZERO
     for attempt in range(ITERATIONS):
-        point = (centre[0], y, centre[2])
+        point = (center[0], y, center[2])
         if piece[4] == TRIANGLE:
             nearest = _nearest_on_triangle(piece[0], piece[1], piece[2], point)
         else:
@@ -80,9 +80,9 @@ def _nearest_to_axis(piece: Piece, centre: Vec, half: float) -> tuple[Vec, Vec]:
 
 
 @inline
-def _way_out(piece: Piece, centre: Vec, half: float) -> tuple[float, Vec]:
+def _way_out(piece: Piece, center: Vec, half: float) -> tuple[float, Vec]:
     """For an axis that reaches into the piece: minus the depth, and the normal of the nearest face."""
-    offset, x, y = vec.sub(centre, piece[0]), piece[1], piece[2]
+    offset, x, y = vec.sub(center, piece[0]), piece[1], piece[2]
     z, size, faces = vec.cross(x, y), piece[3], 3
     if piece[4] == TRIANGLE:
         x, size, faces = vec.unit(vec.cross(vec.sub(x, piece[0]), vec.sub(y, piece[0])), vec.Y), vec.ZERO, 1
@@ -105,13 +105,13 @@ def sweep_piece(piece: Piece, capsule: Capsule, direction: Vec, reach: float, ma
     start, half, radius = capsule
     t, normal, rounding = 0.0, vec.Y, max(piece[4], 0.0)
     for attempt in range(ITERATIONS):
-        centre = vec.along(start, direction, t)
-        nearest, away = _nearest_to_axis(piece, centre, half)
+        center = vec.along(start, direction, t)
+        nearest, away = _nearest_to_axis(piece, center, half)
         distance = vec.length(away)
         if distance > CLOSE:
             normal = vec.scale(away, 1.0 / distance)
         else:
-            distance, face = _way_out(piece, centre, half)
+            distance, face = _way_out(piece, center, half)
             facing = vec.dot(face, direction)
             if attempt == 0:
                 normal = face

@@ -34,11 +34,11 @@ def _span_over(patch: Record, start: Vec, rate: Vec, pad: Vec, reach: float) -> 
 @kernel
 def sweep_patch(patch: Record, samples: Floats, capsule: Capsule, direction: Vec, reach: float) -> Touch:
     """As `sweep_piece`. Terrain is solid all the way down."""
-    centre, half, radius = capsule
-    height, normal, outside = surface_at(patch, samples, centre[0], centre[2])
-    if outside == 0.0 and centre[1] - half < height:
-        return centre[1] - half - radius - height, normal, (centre[0], height, centre[2])
-    start, rate = grid_point(patch, centre), grid_direction(patch, direction)
+    center, half, radius = capsule
+    height, normal, outside = surface_at(patch, samples, center[0], center[2])
+    if outside == 0.0 and center[1] - half < height:
+        return center[1] - half - radius - height, normal, (center[0], height, center[2])
+    start, rate = grid_point(patch, center), grid_direction(patch, direction)
     pad = vec.mul((radius + 1e-6, half + radius + 1e-6, radius + 1e-6), vec.load(patch.density))
     t, end = _span_over(patch, start, rate, pad, reach)
     stretch = max(STRETCH_CELLS, pad[0], pad[2]) / max(abs(rate[0]), abs(rate[2]), 1e-12)

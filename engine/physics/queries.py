@@ -189,12 +189,12 @@ def _capsule(radius: float, height: float) -> tuple[float, float]:
 
 
 def _overlap_bodies(
-    view: BodyView, chosen: Filter, half: float, radius: float, centres: Floats
+    view: BodyView, chosen: Filter, half: float, radius: float, centers: Floats
 ) -> tuple[Records, Ints]:
-    room = 64 + 2 * len(centres)
+    room = 64 + 2 * len(centers)
     while True:
         hits, queries = np.empty(room, HIT), np.empty(room, np.int64)
-        room = overlap_bodies(view, chosen, half, radius, centres, hits, queries)
+        room = overlap_bodies(view, chosen, half, radius, centers, hits, queries)
         if room <= len(hits):
             return hits[:room], queries[:room]
 

@@ -80,12 +80,12 @@ def sweep_at_ground(
 
 @kernel
 def overlap_bodies(
-    view: BodyView, chosen: Filter, half: float, radius: float, centres: Floats, hits: Records, queries: Ints
+    view: BodyView, chosen: Filter, half: float, radius: float, centers: Floats, hits: Records, queries: Ints
 ) -> int:
     """Returns how many overlaps there are, and writes as many as there is room for."""
     count = 0
-    for i in range(len(centres)):
-        capsule, leaf = (vec.load(centres[i]), half, radius), DONE
+    for i in range(len(centers)):
+        capsule, leaf = (vec.load(centers[i]), half, radius), DONE
         while vec.is_finite(capsule[0]):
             leaf = next_body(view.tree, leaf, capsule, vec.ZERO, 0.0)
             if leaf == DONE:

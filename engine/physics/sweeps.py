@@ -22,14 +22,14 @@ NO_BODY = cast(int, np.int64(-1))
 
 @inline
 def next_body(tree: Records, leaf: int, capsule: Capsule, direction: Vec, reach: float) -> int:
-    centre, half, radius = capsule
-    return next_leaf(tree, START, len(tree) // 2, leaf, centre, direction, (radius, half + radius, radius), reach)
+    center, half, radius = capsule
+    return next_leaf(tree, START, len(tree) // 2, leaf, center, direction, (radius, half + radius, radius), reach)
 
 
 @inline
 def _piece(view: BodyView, body: Record, axes: tuple[Vec, Vec, Vec], leaf: int) -> Piece:
     if body.leaves == 0:
-        return vec.load(body.centre), axes[0], axes[1], vec.load(body.extent), body.rounding
+        return vec.load(body.center), axes[0], axes[1], vec.load(body.extent), body.rounding
     corners = view.corners[body.first // 2 + leaf - body.leaves]
     if body.kind == POSTS:
         return vec.load(corners[0]), vec.X, vec.Y, (0.0, corners[1, 0], 0.0), corners[1, 1]
@@ -51,10 +51,10 @@ def sweep_body(
     view: BodyView, row: int, capsule: Capsule, direction: Vec, reach: float, may_leave: np.bool_
 ) -> Contact:
     """The first of a body's pieces that is touched. Its tree is searched in its own space."""
-    body, (centre, half, radius) = view.bodies[row], capsule
+    body, (center, half, radius) = view.bodies[row], capsule
     axes = axes_of(body)
     start, rate = (
-        _in_own_space(body, axes, vec.sub(centre, vec.load(body.position))),
+        _in_own_space(body, axes, vec.sub(center, vec.load(body.position))),
         _in_own_space(body, axes, direction),
     )
     pad = (

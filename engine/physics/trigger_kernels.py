@@ -52,7 +52,7 @@ def _lay_out(body: Record, spans: Floats) -> None:
 def _visit(trigger: Record, other: Record, spans: Floats) -> int:
     _lay_out(trigger, spans)
     _lay_out(other, spans[3:])
-    offset, back, margin = vec.sub(vec.load(trigger.centre), vec.load(other.centre)), vec.ZERO, INSIDE_WITHIN
+    offset, back, margin = vec.sub(vec.load(trigger.center), vec.load(other.center)), vec.ZERO, INSIDE_WITHIN
     for visit in range(INSIDE, AWAY):
         vec.store(spans[6], back)
         if _is_within(vec.add(offset, back), spans, trigger.rounding + other.rounding + margin):

@@ -68,7 +68,7 @@ def _cells_around(points: Floats, margin: int) -> tuple[Ints, Ints]:
     return np.floor(points.min(axis=0)).astype(int) - margin, np.ceil(points.max(axis=0)).astype(int) + margin
 
 
-def _centres(axes: Axes, matrix: Floats) -> list[Floats]:
+def _centers(axes: Axes, matrix: Floats) -> list[Floats]:
     """Coordinates in another space. One that follows a single axis stays a thin array, which is far cheaper."""
     return [
         sum((weight * (axis + 0.5) for weight, axis in zip(row[:3], axes, strict=True) if weight), row[3])
@@ -77,7 +77,7 @@ def _centres(axes: Axes, matrix: Floats) -> list[Floats]:
 
 
 def _sample_solid(solid: Solid, from_cells: Floats, cells_per_metre: float, axes: Axes) -> Sample:
-    x, y, z = _centres(axes, from_cells)
+    x, y, z = _centers(axes, from_cells)
     density = solid.distance(x, y, z) * (-cells_per_metre * SURFACE / FADE_CELLS) + (SURFACE + 0.5)
     return Sample(density.clip(0, 255).astype(np.uint8))
 
@@ -115,7 +115,7 @@ def _vox_sampler(model: VoxModel, from_cells: Floats, colors: Pixels, materials:
 
     def sample(axes: Axes) -> Sample:
         # The small shift settles which voxel a centre belongs to when it lies exactly between two.
-        where = zip(_centres(axes, from_cells), model.size, strict=True)
+        where = zip(_centers(axes, from_cells), model.size, strict=True)
         indices = bordered()[tuple(np.clip(along + 1.000001, 0, side + 1).astype(int) for along, side in where)]
         return Sample((indices != 0) * np.uint8(255), colors[indices], materials[indices])
 

@@ -43,7 +43,7 @@ def voxelise(triangles: Triangles, low: Ints, shape: tuple[int, ...], solid: boo
         raise DataError(f"this model is past the limit of {MAX_MODEL_CELLS:,} cells, or of the work in them", hint=hint)
     owners, votes = np.full(shape, -1, np.int32), np.zeros(shape, np.int8)
     if not solid:  # so that details smaller than a cell leave a mark
-        owners[tuple(_nudged_centres(corners).astype(int).T)] = np.arange(len(corners))
+        owners[tuple(_nudged_centers(corners).astype(int).T)] = np.arange(len(corners))
     for axis in range(3):
         votes += _vote(corners, axis, owners)
     colors, on_surface = np.zeros((*shape, 3), np.uint8), owners >= 0
@@ -56,7 +56,7 @@ def voxelise(triangles: Triangles, low: Ints, shape: tuple[int, ...], solid: boo
     return votes > 0, colors[tuple(nearest)]
 
 
-def _nudged_centres(corners: Floats) -> Floats:
+def _nudged_centers(corners: Floats) -> Floats:
     """Just behind each triangle, so that a face on the border of two cells marks the inner one."""
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     return np.asarray(corners.mean(axis=1) - 1e-4 * np.sign(normals))

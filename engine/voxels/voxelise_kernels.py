@@ -6,7 +6,7 @@ from engine.core.arrays import Floats, Ints
 from engine.core.kernel import kernel
 
 # The lines are a little off centre, by unrelated amounts, so that none runs exactly through an edge of a tidy mesh.
-_CENTRE_U, _CENTRE_V = 0.5 + 1.7320508e-5, 0.5 - 2.7182818e-5
+_CENTER_U, _CENTER_V = 0.5 + 1.7320508e-5, 0.5 - 2.7182818e-5
 _INWARD = 1e-4
 
 
@@ -24,7 +24,7 @@ def pierce(triangles: Floats, strides: tuple[int, int, int], owners: Ints, windi
         facing = 1 if area > 0.0 else -1
         for u in range(math.floor(min(a[0], b[0], c[0])), math.floor(max(a[0], b[0], c[0])) + 1):
             for v in range(math.floor(min(a[1], b[1], c[1])), math.floor(max(a[1], b[1], c[1])) + 1):
-                x, y = u + _CENTRE_U - a[0], v + _CENTRE_V - a[1]
+                x, y = u + _CENTER_U - a[0], v + _CENTER_V - a[1]
                 s, t = (x * (c[1] - a[1]) - y * (c[0] - a[0])) / area, (y * (b[0] - a[0]) - x * (b[1] - a[1])) / area
                 if s >= 0.0 and t >= 0.0 and s + t <= 1.0:
                     depth, line = a[2] + s * (b[2] - a[2]) + t * (c[2] - a[2]), u * strides[0] + v * strides[1]

@@ -202,6 +202,6 @@ def test_colliders_come_go_and_move_among_many_with_few_rebuilds(monkeypatch):
         sim.step()
         assert balls[-1].id in solids.overlap(balls[-1][Transform].position, 0.01).entity
     assert len(rebuilds) <= 6
-    centres, probes = np.array([ball[Transform].position for ball in balls]), random.uniform(-60, 60, (50, 3))
-    expected = (np.linalg.norm(probes[:, None] - centres, axis=-1) < 15.5).sum(axis=1)
+    centers, probes = np.array([ball[Transform].position for ball in balls]), random.uniform(-60, 60, (50, 3))
+    expected = (np.linalg.norm(probes[:, None] - centers, axis=-1) < 15.5).sum(axis=1)
     assert solids.overlap(probes, 15).counts.tolist() == expected.tolist()

@@ -133,10 +133,10 @@ def occluded(mesh: Mesh, reach: float, tint: ArrayLike = (0.3, 0.27, 0.36)) -> M
     """With creases darkened toward `tint`. Each triangle within `reach` hides the sky as a disc of its area would."""
     corners = mesh.positions[mesh.faces]
     facing = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-    centres, areas, outward = corners.mean(axis=1), np.linalg.norm(facing, axis=1) / 2, rotations.unit(facing)
+    centers, areas, outward = corners.mean(axis=1), np.linalg.norm(facing, axis=1) / 2, rotations.unit(facing)
     points, normals = mesh.positions, mesh.normals
-    squared = np.vecdot(points, points)[:, None] + np.vecdot(centres, centres) - 2 * points @ centres.T + 1e-9
-    rises = np.maximum(normals @ centres.T - np.vecdot(normals, points)[:, None], 0)
-    shows = np.maximum(points @ outward.T - np.vecdot(outward, centres), 0)
+    squared = np.vecdot(points, points)[:, None] + np.vecdot(centers, centers) - 2 * points @ centers.T + 1e-9
+    rises = np.maximum(normals @ centers.T - np.vecdot(normals, points)[:, None], 0)
+    shows = np.maximum(points @ outward.T - np.vecdot(outward, centers), 0)
     hidden = rises * shows / squared * areas / (np.pi * squared + areas) * np.maximum(1 - squared / reach**2, 0)
     return mesh.painted(np.multiply(mesh.colors, tint), 1 - np.exp(-2 * hidden.sum(axis=1)))

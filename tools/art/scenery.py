@@ -68,18 +68,18 @@ def birch(far: bool = False, seed: int = 4) -> Mesh:
     ]
     for index, height in enumerate(np.linspace(3.0, 4.8, 6)):
         around, reach = index * GOLDEN_ANGLE, 1.0 - 0.09 * index
-        centre = vectors(reach * np.sin(around), height, reach * np.cos(around))
-        parts.append(_leaves(rng, centre, rng.uniform(0.78, 0.98), 20))
+        center = vectors(reach * np.sin(around), height, reach * np.cos(around))
+        parts.append(_leaves(rng, center, rng.uniform(0.78, 0.98), 20))
         if index < 3:
-            parts.append(tube([stem[19 + 2 * index], centre], (0.05, 0.03), palette.BIRCH_BARK, 3, across=_UP))
+            parts.append(tube([stem[19 + 2 * index], center], (0.05, 0.03), palette.BIRCH_BARK, 3, across=_UP))
     return join(parts)
 
 
-def _leaves(rng: np.random.Generator, centre: Floats, radius: float, corners: int) -> Mesh:
-    leaves = lump(rng, corners, 0.16).placed(centre, scale=radius).faceted()
+def _leaves(rng: np.random.Generator, center: Floats, radius: float, corners: int) -> Mesh:
+    leaves = lump(rng, corners, 0.16).placed(center, scale=radius).faceted()
     height = leaves.positions[:, 1] + rng.normal(0, 0.16, len(leaves.faces)).repeat(3)
-    color = mix(palette.LEAF * 0.8, palette.AUTUMN, ramp(1.6 * height - 0.6 * centre[1], 2.2, 7))
-    return softened(leaves.painted(color), (0, 0.5 * centre[1] + 1.6, 0), 0.55)
+    color = mix(palette.LEAF * 0.8, palette.AUTUMN, ramp(1.6 * height - 0.6 * center[1], 2.2, 7))
+    return softened(leaves.painted(color), (0, 0.5 * center[1] + 1.6, 0), 0.55)
 
 
 def rock(far: bool = False, seed: int = 5) -> Mesh:
@@ -123,6 +123,6 @@ def lump(rng: np.random.Generator, corners: int, roughness: float) -> Mesh:
     return Mesh.of(rays * rng.uniform(1 - roughness, 1 + roughness, (corners, 1)), globe(rays))
 
 
-def softened(mesh: Mesh, centre: tuple[float, float, float], amount: float) -> Mesh:
+def softened(mesh: Mesh, center: tuple[float, float, float], amount: float) -> Mesh:
     """Normals bent away from a point, so that foliage is lit as one mass and its facets only hint."""
-    return replace(mesh, normals=rotations.unit(mix(mesh.normals, rotations.unit(mesh.positions - centre), amount)))
+    return replace(mesh, normals=rotations.unit(mix(mesh.normals, rotations.unit(mesh.positions - center), amount)))

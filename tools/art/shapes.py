@@ -16,9 +16,9 @@ def ramp(x: ArrayLike, start: ArrayLike, end: ArrayLike) -> Floats:
     return np.asarray(t * t * (3 - 2 * t))
 
 
-def bump(x: ArrayLike, centre: ArrayLike, width: ArrayLike) -> Floats:
-    """A bell that is 1 at `centre` and has fallen to about a third `width` away."""
-    return np.asarray(np.exp(-((np.subtract(x, centre) / np.asarray(width)) ** 2)))
+def bump(x: ArrayLike, center: ArrayLike, width: ArrayLike) -> Floats:
+    """A bell that is 1 at `center` and has fallen to about a third `width` away."""
+    return np.asarray(np.exp(-((np.subtract(x, center) / np.asarray(width)) ** 2)))
 
 
 def mix(a: ArrayLike, b: ArrayLike, amount: ArrayLike) -> Floats:

@@ -25,19 +25,19 @@ def draw_tree(diagram: Diagram, playing: Playing) -> None:
     imgui.begin_child("tree", imgui.ImVec2(0, height), 0, imgui.WindowFlags_.horizontal_scrollbar)
     if (corner := _reserve(whole)) is not None:
         pen, size = imgui.get_window_draw_list(), complex(width, BOX_HEIGHT)
-        centres = [
+        centers = [
             corner + size / 2 + complex(n.column * (width + COLUMN_GAP), n.row * ROW_HEIGHT) for n in diagram.nodes
         ]
-        for node, centre, weight in zip(diagram.nodes, centres, playing.weights, strict=True):
+        for node, center, weight in zip(diagram.nodes, centers, playing.weights, strict=True):
             if node.parent != NONE:
-                start, end, bend = centres[node.parent] + width / 2, centre - width / 2, COLUMN_GAP * 0.7
+                start, end, bend = centers[node.parent] + width / 2, center - width / 2, COLUMN_GAP * 0.7
                 wire = _at(start), _at(start + bend), _at(end - bend), _at(end)
                 pen.add_bezier_cubic(*wire, ink(FAINT, ACCENT, 3 * abs(weight)), 1 + 1.5 * min(abs(weight), 1))
-            if imgui.is_rect_visible(_at(centre - size / 2), _at(centre + size / 2)):
-                if _box(centre, size, node.name, weight, False):
+            if imgui.is_rect_visible(_at(center - size / 2), _at(center + size / 2)):
+                if _box(center, size, node.name, weight, False):
                     imgui.set_tooltip(f"{node.name}\n{node.label}, weight {weight:.3f}")
                 if node.kind == CLIP and weight:
-                    left = centre + complex(2 - width / 2, BOX_HEIGHT / 2 - 2)
+                    left = center + complex(2 - width / 2, BOX_HEIGHT / 2 - 2)
                     pen.add_line(_at(left), _at(left + (width - 4) * playing.progress(node.index)), ink(ACCENT), 2)
     imgui.end_child()
 
@@ -52,15 +52,15 @@ def draw_machine(diagram: Diagram, playing: Playing, index: int) -> None:
     across, down = (room - size.real) / 2 - 6, height / 2 - BOX_HEIGHT
     turns = {state: cmath.rect(-1, math.tau * at / count) for at, state in enumerate(machine.states)}
     middle = corner + complex(room, height) / 2
-    centres = {state: middle + complex(turn.real * across, turn.imag * down) for state, turn in turns.items()}
+    centers = {state: middle + complex(turn.real * across, turn.imag * down) for state, turn in turns.items()}
     current, fired = playing.state(index), playing.fired(index)
     for route in sorted(machine.routes, key=lambda route: (fired in route.transitions, route.source == current)):
         is_lit = fired in route.transitions
         color = ink(ACCENT if is_lit else INK if route.source == current else FAINT)
-        if _arrow(route, centres, size, color, 2.5 if is_lit else 1.2):
+        if _arrow(route, centers, size, color, 2.5 if is_lit else 1.2):
             imgui.set_tooltip(route.text)
-    for state, centre in centres.items():
-        _box(centre, size, diagram.nodes[state].name, playing.share(state), state == current)
+    for state, center in centers.items():
+        _box(center, size, diagram.nodes[state].name, playing.share(state), state == current)
 
 
 def draw_space(diagram: Diagram, playing: Playing, index: int) -> None:
@@ -87,7 +87,7 @@ def draw_space(diagram: Diagram, playing: Playing, index: int) -> None:
         pen.add_circle_filled(_at(point), 3 + 4 * share, ink(PALE, ACCENT, share > 0))
         is_above = space.points[number, 1] > middle[1] or (space.axes == 1 and number % 2 == 1)
         text = fitted(diagram.nodes[child].name, 70) + (f" {share:.2f}" if share else "")
-        _centred(point + (-17j if is_above else 17j), text, ink(INK if share else PALE), corner.real, room)
+        _centered(point + (-17j if is_above else 17j), text, ink(INK if share else PALE), corner.real, room)
     if playing.running[index]:
         pen.add_circle(_at(position), 6, ink(INK), 0, 2)
         reading = ", ".join(f"{axis:.2f}" for axis in playing.position(index)[: space.axes])
@@ -105,15 +105,15 @@ def _reserve(size: complex) -> complex | None:
     return complex(corner.x, corner.y) if imgui.is_item_visible() else None
 
 
-def _centred(point: complex, text: str, color: int, left: float, room: float) -> None:
+def _centered(point: complex, text: str, color: int, left: float, room: float) -> None:
     size = imgui.calc_text_size(text)
     x = min(max(point.real - size.x / 2, left + 2), left + room - size.x - 2)
     imgui.get_window_draw_list().add_text(imgui.ImVec2(round(x), round(point.imag - size.y / 2)), color, text)
 
 
-def _box(centre: complex, size: complex, name: str, weight: float, outlined: bool) -> bool:
+def _box(center: complex, size: complex, name: str, weight: float, outlined: bool) -> bool:
     """Returns whether the pointer is on it."""
-    pen, low, high = imgui.get_window_draw_list(), centre - size / 2, centre + size / 2
+    pen, low, high = imgui.get_window_draw_list(), center - size / 2, center + size / 2
     pen.add_rect_filled(_at(low), _at(high), ink(RAISED), 4)
     figure = f"{weight:.2f}" if weight else ""
     taken, top = imgui.calc_text_size(figure).x, (size.imag - imgui.get_text_line_height()) / 2 * 1j
@@ -126,9 +126,9 @@ def _box(centre: complex, size: complex, name: str, weight: float, outlined: boo
     return imgui.is_window_hovered() and imgui.is_mouse_hovering_rect(_at(low), _at(high))
 
 
-def _arrow(route: Route, centres: dict[int, complex], box: complex, color: int, width: float) -> bool:
+def _arrow(route: Route, centers: dict[int, complex], box: complex, color: int, width: float) -> bool:
     """From box to box, a little to one side so that the way back shows too. Returns whether the pointer is on it."""
-    pen, start, end = imgui.get_window_draw_list(), centres[route.source], centres[route.target]
+    pen, start, end = imgui.get_window_draw_list(), centers[route.source], centers[route.target]
     mouse = complex(imgui.get_mouse_pos().x, imgui.get_mouse_pos().y)
     if abs(end - start) < 1e-3:
         loop = start - box.imag / 2 * 1j

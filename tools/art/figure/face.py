@@ -165,7 +165,7 @@ def _wrapped(flat: Mesh, shape: Mapping[str, float]) -> Mesh:
 
 def _flushed(head: Mesh, build: Build) -> Mesh:
     """With colour in the cheeks, and shade under the hair and chin."""
-    x, y, z = (head.positions - skull.CENTRE).T
+    x, y, z = (head.positions - skull.CENTER).T
     cheeks = bump(np.abs(x), 0.078, 0.03) * bump(y, -0.052, 0.024) * (z > 0)
     shade = 0.3 * ramp(y, -0.105, -0.145) + 0.4 * ramp(y, 0.035, 0.1) * (build.hair != "bald")
     head = head.painted(head.colors * palette.BLUSH * 1.15, 0.62 * cheeks)

@@ -28,7 +28,7 @@ _NAPE = [
 ]
 _TAIL = [([(180, 10, -0.002), (180, -18, 0.021), (183, -48, 0.032)], 0.036)]
 _HAT_TILT = rotations.from_euler((-19, 0, 3))
-_HAT_SEAT = skull.CENTRE + np.array([0, 0.052, -0.012])
+_HAT_SEAT = skull.CENTER + np.array([0, 0.052, -0.012])
 
 
 def hair(build: Build) -> list[Mesh]:

@@ -10,7 +10,7 @@ from engine.core import rotations
 from engine.core.arrays import Floats
 from tools.art.shapes import vectors
 
-CENTRE = np.array([0, 1.49, 0.005])
+CENTER = np.array([0, 1.49, 0.005])
 _CRANIUM = (0, 0.018, -0.006), (0.126, 0.13, 0.132)
 _CHEEKS = (0, -0.048, 0.02), (0.119, 0.083, 0.108)
 _CHIN = (0, -0.05, 0.04), (0.075, 0.084, 0.083)
@@ -24,7 +24,7 @@ def direction(spots: ArrayLike) -> Floats:
 
 def point(spots: ArrayLike) -> Floats:
     rays = direction(spots)
-    return np.asarray(CENTRE + rays * (_radius(rays) + np.asarray(spots)[..., 2])[..., None])
+    return np.asarray(CENTER + rays * (_radius(rays) + np.asarray(spots)[..., 2])[..., None])
 
 
 def normal(spots: ArrayLike) -> Floats:
@@ -37,8 +37,8 @@ def normal(spots: ArrayLike) -> Floats:
 def _radius(rays: Floats) -> Floats:
     """A smooth union: the soft maximum of how far each ray runs inside each ellipsoid."""
     total = np.zeros(rays.shape[:-1])
-    for centre, radii in _CRANIUM, _CHEEKS, _CHIN:
-        ray, middle = rays / radii, np.divide(centre, radii)
+    for center, radii in _CRANIUM, _CHEEKS, _CHIN:
+        ray, middle = rays / radii, np.divide(center, radii)
         a, b, c = np.vecdot(ray, ray), ray @ middle, middle @ middle - 1
         total += ((b + np.sqrt(b * b - a * c)) / a) ** _SHARPNESS
     return np.asarray(total ** (1 / _SHARPNESS))

@@ -37,9 +37,9 @@ def beam(start: ArrayLike, end: ArrayLike, section: ArrayLike, color: ArrayLike)
     return loft([corners + start, corners + end], color).faceted()
 
 
-def block(centre: ArrayLike, size: tuple[float, float, float], color: ArrayLike) -> Mesh:
+def block(center: ArrayLike, size: tuple[float, float, float], color: ArrayLike) -> Mesh:
     width, height, depth = size
-    return beam((0, -height / 2, 0), (0, height / 2, 0), (width, depth), color).placed(centre)
+    return beam((0, -height / 2, 0), (0, height / 2, 0), (width, depth), color).placed(center)
 
 
 def panel(corners: ArrayLike, color: ArrayLike) -> Mesh:

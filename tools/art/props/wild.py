@@ -92,11 +92,11 @@ def bush(seed: int = 22) -> Mesh:
         (0.55, 1, 1.3, 1)
     )
     pieces = []
-    for centre, radius in cushions:
-        pieces.append(lump(rng, 12, 0.05).placed(centre, scale=1.04 * radius).painted(palette.NEEDLES))
+    for center, radius in cushions:
+        pieces.append(lump(rng, 12, 0.05).placed(center, scale=1.04 * radius).painted(palette.NEEDLES))
         for index, up in enumerate(np.linspace(0.99, -0.35, round(150 * radius**2))):
             down_the_side = rotations.from_euler((np.degrees(np.arccos(up)), np.degrees(index * GOLDEN_ANGLE), 0))
-            at = centre + rotations.rotate(down_the_side, (0, radius * rng.uniform(0.95, 1.05), 0))
+            at = center + rotations.rotate(down_the_side, (0, radius * rng.uniform(0.95, 1.05), 0))
             if all(np.linalg.norm(at - other) > 0.9 * size for other, size in cushions):
                 color = mix(palette.MOSS, mix(palette.LEAF, palette.AUTUMN, rng.random() ** 4), ramp(at[1], 0, 0.9))
                 turn = rotations.multiply(down_the_side, rotations.from_euler(rng.normal((-8, 0, 0), (6, 30, 6))))

@@ -31,11 +31,11 @@ def noise(rng: Generator, t: Floats, low: float, high: float) -> Floats:
     return np.asarray(band / band.std())
 
 
-def swept(rng: Generator, t: Floats, centre: Floats, octaves: float) -> Floats:
-    """Hiss in a band some octaves wide that follows `centre`."""
+def swept(rng: Generator, t: Floats, center: Floats, octaves: float) -> Floats:
+    """Hiss in a band some octaves wide that follows `center`."""
     bands = np.geomspace(80, 8000, 21)
     return np.asarray(
-        sum(noise(rng, t, f / 1.2, f * 1.2) * np.exp(-((np.log2(f / centre) / octaves) ** 2)) for f in bands)
+        sum(noise(rng, t, f / 1.2, f * 1.2) * np.exp(-((np.log2(f / center) / octaves) ** 2)) for f in bands)
     )
 
 
