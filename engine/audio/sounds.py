@@ -19,7 +19,7 @@ from engine.ecs.rows import finite
 from engine.ecs.saving import Saved
 from engine.ecs.transform import Transform, Transforms
 from engine.ecs.world import Entity, World
-from engine.physics.player import Viewpoint
+from engine.physics.viewpoint import Viewpoint
 
 MAX_ONE_SHOTS = 1024
 """Past this many at once, the oldest gives way."""

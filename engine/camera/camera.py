@@ -14,8 +14,8 @@ from engine.ecs.saving import Saved
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity, World
 from engine.physics.layers import LayerNames, Layers
-from engine.physics.player import Viewpoint
 from engine.physics.queries import Hits, Solids
+from engine.physics.viewpoint import Viewpoint
 
 
 class CameraConfig(Config):

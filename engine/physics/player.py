@@ -5,13 +5,10 @@ from dataclasses import dataclass
 
 from engine.config.schema import Config
 from engine.config.values import Boolean
-from engine.core import quat, vec
-from engine.core.arrays import Records
-from engine.core.kernel import kernel
 from engine.ecs.transform import Transform
-from engine.ecs.transform_kernels import world_pose
 from engine.ecs.world import Entity, World
 from engine.physics.character import Character
+from engine.physics.viewpoint import Viewpoint
 
 
 class PlayerConfig(Config):
@@ -32,17 +29,6 @@ class Player:
     """Whether input steered it on the last tick."""
 
 
-class Viewpoint:
-    """A resource in which the active camera leaves its transform, for the folders below it."""
-
-    def __init__(self, world: World) -> None:
-        self.transform: Transform | None = None
-
-    def heading(self) -> float | None:
-        """Radians of yaw along which it looks, or None with no camera."""
-        return None if self.transform is None else _view_heading(self.transform.rows.data, self.transform.row)
-
-
 class _Players:
     """esper forgets its queries at every spawn, so the few players are kept here."""
 
@@ -55,13 +41,6 @@ class _Players:
         if revisions != self._revisions:
             self._revisions, self._found = revisions, world.query(Player, Character)
         return self._found
-
-
-@kernel
-def _view_heading(transforms: Records, row: int) -> float:
-    """From the camera's right, which stays level even when it looks straight down."""
-    right = quat.rotate(world_pose(transforms, row)[1], vec.X)
-    return math.atan2(right[2], -right[0])
 
 
 def build_player(entity: Entity, config: PlayerConfig) -> Player:

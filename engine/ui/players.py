@@ -5,7 +5,8 @@ from typing import Any
 from engine.ecs.saving import Saved
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity, World
-from engine.physics.player import Player, Viewpoint
+from engine.physics.player import Player
+from engine.physics.viewpoint import Viewpoint
 
 
 class Players:
