@@ -1,1 +1,1 @@
-"""Game logic without Python: tags, and wiring from events to actions."""
+"""Game logic without Python: wiring from events to actions."""

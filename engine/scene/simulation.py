@@ -20,7 +20,7 @@ from engine.ecs.input import Input
 from engine.ecs.plugins import Plugin, Registry
 from engine.ecs.state import state_hash
 from engine.ecs.world import Entity, World
-from engine.gameplay.actions import rehearse_spawns
+from engine.gameplay.spawning import rehearse_spawns
 from engine.scene.capture import capture
 from engine.scene.carryover import Carryover
 from engine.scene.loader import load_stage
