@@ -17,7 +17,7 @@ YARD = "{size: [40, 40]}"
 
 def block(x0, z0, x1, z1, bottom=0.0, top=3.0, more=""):
     center, size = [(x0 + x1) / 2, (bottom + top) / 2, (z0 + z1) / 2], [x1 - x0, top - bottom, z1 - z0]
-    return f"transform: {{position: {centre}}}, collider: {{box: {size}, {more}}}"
+    return f"transform: {{position: {center}}}, collider: {{box: {size}, {more}}}"
 
 
 def doorway(width):
