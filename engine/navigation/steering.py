@@ -146,7 +146,8 @@ def _travel(agent: Record, body: Record, here: Spot, near: Records, heads: Ints,
     heed = min(left + agent.distance, 1.0)  # or a bystander could keep it from the last step for ever
     x, z = way[0] + push_x * heed, way[1] + push_z * heed
     body.running = speed > body.walk_speed
-    share = speed / (body.run_speed if body.running else body.walk_speed) / max(math.sqrt(x * x + z * z), 1.0)
+    pace = max(body.run_speed if body.running else body.walk_speed, 1e-9)  # game code may halt it with a speed of 0
+    share = speed / pace / max(math.sqrt(x * x + z * z), 1.0)
     body.wish[0], body.wish[2] = x * share, z * share
 
 

@@ -32,6 +32,18 @@ def test_it_goes_round_a_cliff_slows_down_and_arrives_once(run):
     assert sim["a"][Agent].order == "idle"
 
 
+def test_a_speed_of_zero_halts_it_until_it_has_one_again():
+    sim = simulate(SMALL, a=walker(0, -5, "{go_to: [0, 5]}"))
+    seen = arrivals(sim)
+    for pace in 3, 0, 2:
+        sim["a"][Character].walk_speed = pace
+        sim.step(30)
+        assert speed(sim, "a") == pytest.approx(pace, abs=1e-6)
+    sim.step(360)
+    assert [reached for *_, reached in seen] == [True]
+    assert np.linalg.norm(spot(sim, "a") - (0, 5)) < 0.1
+
+
 def test_a_path_longer_than_its_memory_is_walked_to_the_end():
     walls = [(-20, z, 2, z) if z % 8 else (-2, z, 20, z) for z in range(-16, 17, 4)]
     sim = simulate(walled(*walls), a=walker(0, -19, "{go_to: [0, 19]}"))
