@@ -51,6 +51,15 @@ class Hits:
         """Whether any ray hit."""
         return bool(self.records["hit"].any())
 
+    def __repr__(self) -> str:
+        name, hits = type(self).__name__, int(self.records["hit"].sum())
+        if self.shape:
+            return f"<{name} of shape {self.shape}: {hits} hit>"
+        if not hits:
+            return f"<{name}: a miss>"
+        point, normal = (", ".join(f"{each + 0.0:g}" for each in v) for v in (self.point, self.normal))
+        return f"<{name}: entity {self.entity} at {self.distance:g} m, point ({point}), normal ({normal})>"
+
     def _field(self, name: str) -> Any:
         column = self.records[name]
         shaped = column.reshape(self.shape + column.shape[1:])

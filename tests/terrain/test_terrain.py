@@ -24,6 +24,14 @@ def test_cells_split_from_next_column_to_next_row_and_face_up():
     assert np.allclose(np.cross(b - a, c - a), [[0, 1, 0]] * 16)
 
 
+def test_hits_say_what_they_hold():
+    land = simulate(None, land="terrain: {size: [10, 10]}")["land"]
+    cast = land[Terrain].raycast
+    assert repr(cast((1, 2.5, -3), DOWN)) == f"<Hits: entity {land.id} at 2.5 m, point (1, 0, -3), normal (0, 1, 0)>"
+    assert repr(cast((6, 2, 0), DOWN)) == "<Hits: a miss>"
+    assert repr(cast([(0, 1, 0), (4, 1, 0), (6, 1, 0)], DOWN)) == "<Hits of shape (3,): 2 hit>"
+
+
 def test_a_saddle_is_two_triangles_and_not_a_curved_quad():
     terrain, _ = build([[0, 1], [1, 0]], (2, 2))
     assert terrain.height_at(0, 0) == 1
