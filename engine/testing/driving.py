@@ -65,7 +65,8 @@ class Script:
             last = sim.tick + ticks
             while not condition(sim):
                 if sim.tick >= last:
-                    raise AssertionError(f"tick {sim.tick}: the script has waited {ticks} ticks in vain")
+                    waited = f"{ticks} tick{'s' * (ticks != 1)}"
+                    raise AssertionError(f"tick {sim.tick}: the script has waited {waited} in vain")
                 sim.step()
 
         return self.call(wait)
