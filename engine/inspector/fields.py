@@ -15,6 +15,7 @@ from engine.config.values import MAX_MAGNITUDE
 from engine.core.errors import DataError
 from engine.ecs.columns import Bounded
 from engine.ecs.rows import Column
+from engine.ecs.saving import is_frozen
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity
 from engine.physics.align import AlignToGround
@@ -113,9 +114,8 @@ def _shown(name: str, value: Any) -> tuple[Widget, Any] | None:
         return "numbers", [float(value)]
     is_short = isinstance(value, tuple | list) or (isinstance(value, np.ndarray) and value.ndim == 1)
     if is_short and 1 < len(value) <= 4 and all(isinstance(each, float | np.floating) for each in value):
-        return "color" if name.endswith("color") and len(value) > 2 else "numbers", [
-            float(each) + 0.0 for each in value
-        ]
+        is_color = name.endswith("color") and len(value) > 2
+        return "color" if is_color else "numbers", [float(each) + 0.0 for each in value]
     text = _text(value)
     return None if text is None else ("text", text[:MAX_TEXT])
 
@@ -156,5 +156,4 @@ def _limits(component: object, name: str) -> Range | None:
         return ANY if member.fset else None
     if kind.__module__.startswith("engine."):
         return ANY if isinstance(member, Column) and isinstance(getattr(component, name), bool) else None
-    is_frozen = isinstance(component, Config) or getattr(getattr(kind, "__dataclass_params__", None), "frozen", False)
-    return None if is_frozen else ANY
+    return None if isinstance(component, Config) or is_frozen(component) else ANY

@@ -94,9 +94,8 @@ class Survey:
         _, height, _, step = self._walker
         nodes, span = np.flatnonzero(costs), max(height - step, 2 * self._reach) - 2 * _SKIN
         centers = feet[nodes] + (0, step + _SKIN + span / 2, 0)
-        costs[nodes[self._solids.overlap(centers, self._reach - _SKIN, height=span, ignore=self._unseen).query]] = (
-            BLOCKED
-        )
+        crowded = self._solids.overlap(centers, self._reach - _SKIN, height=span, ignore=self._unseen).query
+        costs[nodes[crowded]] = BLOCKED
 
     def _stand_on_solids(self, costs: Pixels, feet: Floats, nodes: Ints, lowest: Floats) -> None:
         """Work down through whatever is over those `nodes`, keeping the last floor that will do."""

@@ -179,12 +179,8 @@ class Character(RowHandle):
             raise ValueError(f"radius and height are from 0.001 to 1000 m, not {radius} and {height}")
         record, body, half = self.record, self._bodies.data[self._body], max(height / 2 - radius, 0.0)
         record["radius"], record["height"] = radius, height
-        body["radius"], body["half"], body["offset"], body["placed"] = (
-            radius,
-            (0, half, 0),
-            (0, half + radius, 0),
-            False,
-        )
+        body["radius"], body["placed"] = radius, False
+        body["half"], body["offset"] = (0, half, 0), (0, half + radius, 0)
 
 
 def _level(direction: Any) -> Vec:

@@ -34,7 +34,7 @@ class Volumes(Rows):
         self._rows_used = 0
 
     def view(self) -> VoxelView:
-        """The argument of `casting.cast_at_voxels`. Ask afresh for each kernel call."""
+        """The argument of `casting.cast_at_volume`. Ask afresh for each kernel call."""
         if self.live:
             follow_transforms(self.data, self._transforms.data)
         return VoxelView(self.data, self.table, self.chunks)

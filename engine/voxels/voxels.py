@@ -163,10 +163,8 @@ class Voxels(RowHandle):
             config = self._palette.configs[number]
             contents[DENSITY] = 0 if config.model else round(255 * density)
             if config.model or contents[DENSITY] >= SOLID:
-                contents[MATERIAL], contents[RED:] = (
-                    number,
-                    srgb_bytes(config.color if color is None else read_color(color)),
-                )
+                contents[MATERIAL] = number
+                contents[RED:] = srgb_bytes(config.color if color is None else read_color(color))
         with self.batch():
             self._grid.write(_as_cell(cell), contents.reshape(1, 1, 1, CHANNELS), REPLACE)
 
