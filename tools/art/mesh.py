@@ -131,12 +131,15 @@ def smooth_normals(positions: Floats, faces: Ints) -> Floats:
 
 def occluded(mesh: Mesh, reach: float, tint: ArrayLike = (0.3, 0.27, 0.36)) -> Mesh:
     """With creases darkened toward `tint`. Each triangle within `reach` hides the sky as a disc of its area would."""
+    from scipy.spatial import KDTree
+
     corners = mesh.positions[mesh.faces]
     facing = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     centers, areas, outward = corners.mean(axis=1), np.linalg.norm(facing, axis=1) / 2, rotations.unit(facing)
-    points, normals = mesh.positions, mesh.normals
-    squared = np.vecdot(points, points)[:, None] + np.vecdot(centers, centers) - 2 * points @ centers.T + 1e-9
-    rises = np.maximum(normals @ centers.T - np.vecdot(normals, points)[:, None], 0)
-    shows = np.maximum(points @ outward.T - np.vecdot(outward, centers), 0)
-    hidden = rises * shows / squared * areas / (np.pi * squared + areas) * np.maximum(1 - squared / reach**2, 0)
-    return mesh.painted(np.multiply(mesh.colors, tint), 1 - np.exp(-2 * hidden.sum(axis=1)))
+    near = KDTree(mesh.positions).sparse_distance_matrix(KDTree(centers), reach, output_type="ndarray")
+    vertex, face = near["i"], near["j"]
+    toward, squared, area = centers[face] - mesh.positions[vertex], near["v"] ** 2 + 1e-9, areas[face]
+    rises = np.maximum(np.vecdot(toward, mesh.normals[vertex]), 0)
+    shows = np.maximum(-np.vecdot(toward, outward[face]), 0)
+    hidden = rises * shows / squared * area / (np.pi * squared + area) * np.maximum(1 - squared / reach**2, 0)
+    return mesh.painted(np.multiply(mesh.colors, tint), 1 - np.exp(-2 * np.bincount(vertex, hidden, len(mesh.colors))))

@@ -54,7 +54,8 @@ def face(build: Build) -> Mesh:
         name: np.stack([target.positions - rest.positions, target.normals - rest.normals], axis=1)
         for name, target in targets.items()
     }
-    return replace(rest, morphs={name: _trimmed(offsets) for name, offsets in morphs.items()})
+    head = replace(rest, morphs={name: _trimmed(offsets) for name, offsets in morphs.items()})
+    return join([head, eyes.eyeball(build, "left"), eyes.eyeball(build, "right")])
 
 
 def _distant_head(build: Build) -> Mesh:
@@ -98,8 +99,7 @@ def _head(build: Build, controls: Mapping[str, float]) -> Mesh:
     ear = ball((0.013, 0.03, 0.022), colors.skin * (1, 0.86, 0.82), 8)
     ears = pair(ear.placed(skull.point((88, -12, 0.01)), rotations.from_euler((-12, -48, -14))))
     beard = [hair.beard(build, lambda at: _dragged(_jawed(at, shape), shape))] if build.beard else []
-    head = join([_flushed(on_skull, build), _nose(build, shape), ears, *beard]).bound("head")
-    return join([head, eyes.eyeball(build, "left"), eyes.eyeball(build, "right")])
+    return join([_flushed(on_skull, build), _nose(build, shape), ears, *beard]).bound("head")
 
 
 @cache
