@@ -1,22 +1,17 @@
 """Every file that the generators write, by its path under data/."""
 
-import io
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
-from PIL import Image
-
-from engine.core.arrays import Floats
-from engine.core.color import to_srgb
-from tools.art import gltf, scenery, terrain, textures
+from tools.art import gltf, png, scenery, terrain, textures
 from tools.art.figure import cast
 from tools.art.fox.fox import fox
 from tools.art.lantern import lantern
 from tools.art.mesh import Mesh
 from tools.art.props import beacon, cottages, lakeside, village, wild
 from tools.art.sound.catalog import SOUNDS, sound
-from tools.art.valley.files import VALLEY
+from tools.art.valley import ground, maps, plan
+from tools.art.valley.skyline import skyline
 
 FILES: dict[str, Callable[[], bytes]] = {
     "models/hero.glb": cast.hero,
@@ -49,27 +44,19 @@ FILES: dict[str, Callable[[], bytes]] = {
     "models/crag.glb": lambda: _model("crag", wild.crag()),
     "models/bush.glb": lambda: _model("bush", wild.bush()),
     "models/flowers.glb": lambda: _model("flowers", wild.flowers()),
-    "terrain/fell.png": lambda: _heightmap(terrain.fell()),
-    "textures/grass.png": lambda: _texture(textures.grass()),
-    "textures/rock.png": lambda: _texture(textures.rock()),
-    "textures/path.png": lambda: _texture(textures.path()),
-    **VALLEY,
+    "terrain/fell.png": lambda: png.heightmap(terrain.fell()),
+    "textures/grass.png": lambda: png.texture(textures.grass()),
+    "textures/rock.png": lambda: png.texture(textures.rock()),
+    "textures/path.png": lambda: png.texture(textures.path()),
+    "textures/paving.png": lambda: png.texture(textures.paving()),
+    "textures/earth.png": lambda: png.texture(textures.earth()),
+    "terrain/valley.png": lambda: png.heightmap(ground.heights() / plan.HEIGHT),
+    "terrain/splat.png": lambda: png.encode(maps.splat()),
+    "terrain/trees.png": lambda: png.encode(maps.trees()),
+    "terrain/plants.png": lambda: png.encode(maps.plants()),
+    "terrain/skyline.glb": lambda: _model("skyline", skyline()),
 }
 
 
 def _model(name: str, mesh: Mesh) -> bytes:
     return gltf.encode([gltf.Part(name, mesh)])
-
-
-def _heightmap(heights: Floats) -> bytes:
-    return _png(Image.fromarray(np.round(heights * 65535).astype(np.uint16)))
-
-
-def _texture(linear: Floats) -> bytes:
-    return _png(Image.fromarray(np.round(to_srgb(linear.clip(0, 1)) * 255).astype(np.uint8)))
-
-
-def _png(image: Image.Image) -> bytes:
-    file = io.BytesIO()
-    image.save(file, "PNG")
-    return file.getvalue()

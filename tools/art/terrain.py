@@ -1,4 +1,4 @@
-"""The sample valley: a gentle floor inside a ring of fells, cut by water and then weathered."""
+"""The land that a new game starts with: a gentle floor inside a ring of fells, cut by water and then weathered."""
 
 import numpy as np
 

@@ -3,7 +3,7 @@
 from engine import Simulation
 from engine.testing import contact_sheet, save_picture, screenshot
 from game.paths import DATA
-from tools.figures.sampling import IMAGES
+from tools.figures import IMAGES
 
 
 def main() -> None:

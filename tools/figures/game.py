@@ -1,7 +1,6 @@
 """The sample game's pictures: `python -m tools.figures.game`. The hero is put at each place, and then plays."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from PIL import Image
 
@@ -10,8 +9,8 @@ from engine.core.arrays import Pixels
 from engine.testing import contact_sheet, screenshot
 from game.hero import Hero
 from game.paths import MAIN_SCENE
+from tools.figures import IMAGES
 
-IMAGES = Path(__file__).parents[2] / "docs" / "images"
 TILE, GIF_SIZE = (640, 360), (480, 270)
 GIF_FRAMES, GIF_TICKS = 48, 6
 

@@ -1,7 +1,6 @@
 """Texture filters and anti-aliasing modes, each against a 64-sample reference: `python -m tools.figures.sampling`."""
 
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,8 +10,8 @@ from engine.core.arrays import Pixels
 from engine.scene.simulation import Simulation
 from engine.testing import contact_sheet, save_picture, screenshot
 from tools.bench.measure import cpu_milliseconds
+from tools.figures import IMAGES
 
-IMAGES = Path(__file__).parents[2] / "docs" / "images"
 SIZE = (480, 270)
 FILTERS = ("nearest", "bilinear", "mipmap", "trilinear", *(f"anisotropic{taps}" for taps in (2, 4, 8, 16)))
 MODES = ("none", "fxaa", "msaa4", "ssaa4", "rgss4", "rgss8", "ssaa16", "rgss16")
