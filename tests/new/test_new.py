@@ -1,12 +1,19 @@
 import json
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
 from tests.support import ROOT
 from tools.cli.main import main
 from tools.new.names import package_name
+
+AWKWARD = "Jo's $1 café"
+
+
+def import_path(folder):
+    return tomllib.loads((folder / "pyproject.toml").read_text("utf-8"))["tool"]["pytest"]["ini_options"]["pythonpath"]
 
 
 @pytest.mark.parametrize(
@@ -23,8 +30,8 @@ def test_the_package_is_named_after_the_folder(folder, package):
     assert package_name(folder) == package
 
 
-def test_a_new_game_checks_runs_and_passes_its_tests(tmp_path, monkeypatch, capsys):
-    folder = tmp_path / "games" / "Jo's $1 café"
+def test_a_new_game_checks_and_runs_and_its_tests_can_find_the_engine(tmp_path, monkeypatch, capsys):
+    folder = tmp_path / "games" / AWKWARD
     assert main(["new", str(folder)]) == 0
     assert '"pickup"' in (folder / "data/schemas/scene.schema.json").read_text()
     monkeypatch.chdir(folder / "tests")
@@ -32,8 +39,7 @@ def test_a_new_game_checks_runs_and_passes_its_tests(tmp_path, monkeypatch, caps
     assert main(["check"]) == 0 and capsys.readouterr().out.endswith("no problems\n")
     assert main(["run", "--ticks", "2", "--json", "--set", "prefabs.light.pickup.reach=99"]) == 0
     assert json.loads(capsys.readouterr().out)["events"]["collected"] == 3
-    done = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=folder, capture_output=True, text=True)
-    assert done.returncode == 0 and "2 passed" in done.stdout, done.stdout
+    assert import_path(folder) == [".", ROOT.resolve().as_posix()]
 
 
 @pytest.mark.parametrize("name", ["README.md", "tests", "data/schemas/graph.schema.json", "."])
@@ -52,13 +58,16 @@ def test_a_faulty_project_file_is_bad_data(tmp_path, monkeypatch, text):
     assert main(["run"]) == 1
 
 
-def test_it_works_from_an_installed_wheel(tmp_path, monkeypatch):
-    def run(*words, cwd=tmp_path):
-        subprocess.run([sys.executable, *words], cwd=cwd, check=True)
+def test_from_an_installed_wheel_a_new_game_passes_its_tests(tmp_path, monkeypatch):
+    def run(*words):
+        done = subprocess.run([sys.executable, *words], cwd=tmp_path, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
 
-    site = tmp_path / "site"
+    site, folder = tmp_path / "site", tmp_path / AWKWARD
     run("-m", "pip", "install", "-q", "--no-deps", "--no-build-isolation", "--no-compile", "--target", site, ROOT)
     monkeypatch.setenv("PYTHONPATH", str(site))
-    run("-c", "import sys, tools.cli.main as cli; sys.exit(cli.main(['new', 'mine']))")
-    assert (tmp_path / "mine/.gitignore").exists() and str(site) not in (tmp_path / "mine/pyproject.toml").read_text()
-    run("-m", "pytest", "-q", cwd=tmp_path / "mine")
+    # One process for both, since importing the engine is most of their time.
+    both = "import sys, pytest, tools.cli.main as c; sys.exit(c.main(['new', sys.argv[1]]) or pytest.main())"
+    assert "2 passed" in run("-c", both, folder)
+    assert (folder / ".gitignore").exists() and import_path(folder) == ["."]

@@ -1,25 +1,24 @@
 """docs/tutorial.md, followed step by step, and the example in docs/testing.md."""
 
 import re
+import runpy
 import shlex
 import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
+import pytest
 from PIL import Image
 
 import tools.cli.commands.play
+from engine.testing import MotionError
 from tests.graphics import needs_gl
 from tests.support import ROOT
 from tools.cli.main import main
 from tools.cli.scenes import load_scene
 
 BLOCK = re.compile(r"([^\n]*)\n\n```(\w+)\n(.*?)```", re.DOTALL)
-
-
-def pytest_here(*words):
-    return subprocess.run([sys.executable, "-m", "pytest", *words], capture_output=True, text=True).stdout
 
 
 def type_in(line, monkeypatch):
@@ -30,7 +29,8 @@ def type_in(line, monkeypatch):
             assert main(words) == 0, line
         case words:
             assert words == ["python", "-m", "pytest"]
-            assert re.search(r"= 4 passed in", outcome := pytest_here()), outcome
+            outcome = subprocess.run([sys.executable, *words[1:]], capture_output=True, text=True).stdout
+            assert "= 4 passed in" in outcome, outcome
 
 
 @needs_gl
@@ -55,6 +55,6 @@ def test_the_tutorial(tmp_path, monkeypatch, capsys):
 
     graph, (old, new) = Path("data/shepherd.graph.yaml"), re.search(r"change `(.*?)` to `(.*?)`", page).groups()
     graph.write_text(graph.read_text().replace(old, new))
-    assert "`right_hand` of `shepherd` popped" in pytest_here("tests/test_shepherd.py") and any(
-        tmp_path.glob("strips/*.png")
-    )
+    with pytest.raises(MotionError, match="`right_hand` of `shepherd` popped") as caught:
+        runpy.run_path(str(Path("tests/test_shepherd.py").absolute()))["test_he_waves_once_and_smoothly"]()
+    assert list(tmp_path.glob("strips/*.png")) == [caught.value.filmstrip]
