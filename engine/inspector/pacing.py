@@ -21,7 +21,7 @@ class Pacing:
         self._steps += 1
 
     def resume(self) -> None:
-        self.paused, self._steps = False, 0
+        self.paused, self.speed, self._steps = False, 1.0, 0
 
     def game_seconds(self, seconds: float) -> float:
         if self._steps:

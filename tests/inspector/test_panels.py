@@ -91,6 +91,8 @@ def test_pause_step_and_slow_motion_and_closing_undoes_them(session):
     session.key("F1")
     assert ticks_in_a_tenth() == 6 and sim.world.stopwatch is None and not inspector.frees_mouse
     assert np.array_equal(session.picture(), plain)
+    session.key("F1")
+    assert inspector.is_open and ticks_in_a_tenth() == 6
 
 
 @pytest.mark.parametrize(("density", "scale"), [(1, 1.0), (2, 0.5)])
