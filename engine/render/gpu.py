@@ -77,3 +77,9 @@ class Gpu(Owner):
         self._no_vertices.bind()
         GL.glDrawArrays(GL.GL_TRIANGLES, 0, 3)
         self.count_draw()
+
+    def draw_quad(self) -> None:
+        """Four vertices with no attributes, which the program places by `gl_VertexID`."""
+        self._no_vertices.bind()
+        GL.glDrawArrays(GL.GL_TRIANGLE_STRIP, 0, 4)
+        self.count_draw()

@@ -24,6 +24,7 @@ _texture_units, _block_bindings = count(1), count()  # unit 0 is kept for upload
 _FORMATS = {
     "r8": (GL.GL_R8, GL.GL_RED, GL.GL_UNSIGNED_BYTE),
     "rgba8": (GL.GL_RGBA8, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE),
+    "bgra8": (GL.GL_RGBA, GL.GL_BGRA, GL.GL_UNSIGNED_BYTE),  # Mesa keeps this order only for an unsized format
     "srgba8": (GL.GL_SRGB8_ALPHA8, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE),
     "r32f": (GL.GL_R32F, GL.GL_RED, GL.GL_FLOAT),
     "rgba16f": (GL.GL_RGBA16F, GL.GL_RGBA, GL.GL_FLOAT),
@@ -216,7 +217,7 @@ class Texture(_Bindable):
         size = [max(extent >> level, 1) for extent in self.size]
         if self.target == GL.GL_TEXTURE_2D_ARRAY:
             size[2] = self.size[2]
-        needed = np.prod(size) * (4 if channels == GL.GL_RGBA else 1) * (4 if kind == GL.GL_FLOAT else 1)
+        needed = np.prod(size) * (4 if channels in (GL.GL_RGBA, GL.GL_BGRA) else 1) * (4 if kind == GL.GL_FLOAT else 1)
         if pixels is not None and pixels.nbytes != needed:
             raise ValueError(f"{pixels.dtype} {pixels.shape} does not fill a {self.format} texture of {size}")
         GL.glPixelStorei(GL.GL_UNPACK_ALIGNMENT, 1)
@@ -253,11 +254,10 @@ class Canvas:
         GL.glViewport(0, 0, *self.size)
 
     def copy_to(self, other: "Canvas", buffers: int = GL.GL_COLOR_BUFFER_BIT) -> None:
-        """Stretched smoothly, if the sizes differ."""
+        """`other` has the same size."""
         GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self.id)
         GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, other.id)
-        stretch = GL.GL_NEAREST if self.size == other.size else GL.GL_LINEAR
-        GL.glBlitFramebuffer(0, 0, *self.size, 0, 0, *other.size, buffers, stretch)
+        GL.glBlitFramebuffer(0, 0, *self.size, 0, 0, *other.size, buffers, GL.GL_NEAREST)
 
     def read(self) -> Pixels:
         """[height, width, 3], the top row first."""

@@ -13,7 +13,7 @@ from engine.render.effects.variants import Defines, fog_defines, grid_defines, w
 from engine.render.frame import Frame
 from engine.render.gl import GL, set_state
 from engine.render.gpu import Gpu
-from engine.render.objects import Buffer, Surface, VertexArray
+from engine.render.objects import Buffer, Surface
 from engine.render.passes import Pass
 from engine.render.targets import Targets
 
@@ -40,7 +40,6 @@ class FogPass(Pass):
         self.regions: list[tuple[Defines, Rectangle]] = []
         self._depth = depth
         self._block = Buffer(self)
-        self._no_vertices = VertexArray(self)
 
     def prepare(self, frame: Frame) -> bool:
         self.media, self.defines = Media(frame), fog_defines(frame)
@@ -64,7 +63,6 @@ class FogPass(Pass):
         multisampled = targets.samples > 1
         set_state(depth_test=multisampled, blend="add")
         GL.glBlendFunc(GL.GL_ONE, GL.GL_SRC1_COLOR)
-        self._no_vertices.bind()
         for near in (False, True) if multisampled else (False,):
             GL.glDepthFunc(GL.GL_GEQUAL if near else GL.GL_LESS)
             for defines, rectangle in self.regions:
@@ -73,8 +71,7 @@ class FogPass(Pass):
                     "effects/fog_pass.glsl", MULTISAMPLED=multisampled, NEAR_SAMPLES=near, **defines
                 )
                 program.use(region=np.divide(rectangle, frame.size * 2) * 2 - 1)
-                GL.glDrawArrays(GL.GL_TRIANGLE_STRIP, 0, 4)
-                self.gpu.count_draw()
+                self.gpu.draw_quad()
         # Some drivers refuse to draw while the blend function names an output that the shader lacks.
         set_state()
 

@@ -42,7 +42,7 @@ class Darkroom(Owner):
         if fxaa:
             self._filter("post/fxaa.glsl", self._rough.texture, finished)
         if finished is not canvas:
-            finished.copy_to(canvas)
+            self._stretch(canvas)
 
     def _tonemap(self, quality: Quality, weights: Floats, to: Canvas, encode: bool) -> None:
         targets, wide = self.targets, quality.resolve != "box"
@@ -63,6 +63,13 @@ class Darkroom(Owner):
         source.bind("source_image")
         self.gpu.program(shader).use(pixel=(1 / to.size[0], 1 / to.size[1]))
         self.gpu.draw_screen()
+
+    def _stretch(self, canvas: Canvas) -> None:
+        set_state()
+        canvas.bind()
+        self._finished.texture.bind("source_image")
+        self.gpu.program("post/stretch.glsl").use()
+        self.gpu.draw_quad()
 
     @cached_property
     def _sample_positions(self) -> Pattern:
@@ -88,7 +95,7 @@ class Darkroom(Owner):
 
     @cached_property
     def _finished(self) -> Surface:
-        return Surface(self, self.targets.size, "rgba8")
+        return Surface(self, self.targets.size, "bgra8")
 
 
 @lru_cache(8)
