@@ -7,9 +7,9 @@ entities:
     animator:
       graph:
         ik:
-          - {jacobian: [hips, left_hand], target: lamp}
-          - {fabrik: [hips, head], target: lamp}
           - {ccd: [hips, head], target: lamp}
+          - {fabrik: [hips, head], target: lamp}
+          - {jacobian: [hips, left_hand], target: lamp}
           - {look_at: auto, target: lamp}
           - {two_bone: [left_upper_arm, left_hand], target: lamp}
   lamp:

@@ -13,7 +13,8 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import event
 
-from engine.core.kernel_cache import Locator
+from engine.core.kernel_cache import KernelCache
+from engine.core.kernel_compiler import PartCompiler, WholeCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -47,16 +48,14 @@ class _Kernel:
 
     @cached_property
     def _for_python(self) -> Any:
-        # Numba reads this as it decorates; other users of Numba in this process keep their own.
-        theirs, numba.config.CACHE_LOCATOR_CLASSES = numba.config.CACHE_LOCATOR_CLASSES, f"{Locator.__module__}.Locator"
-        try:
-            return numba.njit(cache=True, **_OPTIONS)(self._function)
-        finally:
-            numba.config.CACHE_LOCATOR_CLASSES = theirs
+        dispatcher = numba.njit(**self._options(WholeCompiler))(self._function)
+        dispatcher._cache = KernelCache(self._function)
+        return dispatcher
 
     @cached_property
     def _for_kernels(self) -> Any:
-        dispatcher = numba.njit(forceinline=self._forceinline, no_cpython_wrapper=True, **_OPTIONS)(self._function)
+        options = self._options(PartCompiler)
+        dispatcher = numba.njit(forceinline=self._forceinline, no_cpython_wrapper=True, **options)(self._function)
         # Numba would compile a copy for each constant that it is called with, even a loop counter's first value.
         resolve = dispatcher.get_call_template
         dispatcher.get_call_template = lambda arguments, keywords: resolve(tuple(map(_plain, arguments)), keywords)
@@ -66,6 +65,10 @@ class _Kernel:
     def _numba_type_(self) -> Any:
         """What Numba sees when a kernel names this one."""
         return numba.typeof(self._for_kernels)
+
+    def _options(self, compiler: type) -> dict[str, Any]:
+        """A game's own kernel may use more of Numba than the engine's do, so it gets the whole compiler."""
+        return _OPTIONS | ({"pipeline_class": compiler} if self._function.__module__.startswith("engine.") else {})
 
 
 def _plain(numba_type: Any) -> Any:

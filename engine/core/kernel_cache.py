@@ -16,8 +16,26 @@ from typing import Any, Self
 
 import numba
 import platformdirs
+from numba.core.caching import FunctionCache
 
 _IMPORT = re.compile(r"^from ([\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)
+
+
+class KernelCache(FunctionCache):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., Any]) -> None:
+        # Numba reads this as it makes a cache; other users of Numba in this process keep their own.
+        theirs, numba.config.CACHE_LOCATOR_CLASSES = numba.config.CACHE_LOCATOR_CLASSES, f"{__name__}.Locator"
+        try:
+            super().__init__(function)
+        finally:
+            numba.config.CACHE_LOCATOR_CLASSES = theirs
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Without first importing all that Numba could compile, which takes longer than loading every kernel."""
+        try:
+            return self._load_overload(signature, context)
+        except OSError:
+            return None
 
 
 class Locator:

@@ -1,5 +1,7 @@
 """Runs a command, and turns what goes wrong into a message and an exit status: 1 for bad data, 2 for bad usage."""
 
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -10,6 +12,8 @@ from collections.abc import Sequence
 from tools.cli.arguments import parse_arguments
 
 INTERRUPTED = 130
+GARBAGE_THRESHOLDS = (100_000, 20, 100)
+"""A start makes a million objects that last. At Python's usual pace, searching them for garbage takes a fifth of it."""
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -18,6 +22,10 @@ def main(words: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")  # a name in any script must not stop a narrow console
     arguments = parse_arguments(sys.argv[1:] if words is None else words)
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+
+    if words is None:  # this process is the command's own
+        gc.set_threshold(*GARBAGE_THRESHOLDS)
+        atexit.register(gc.freeze)
 
     from engine import DataError, DataWarning
 

@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from engine import Simulation
+from engine.app.offscreen import screenshot
 from engine.core.kernel import on_compile
-from game.paths import DATA
+from game.paths import DATA, MAIN_SCENE
 
-_SCENES = ("animation", "solvers", "effects")
-"""In the order in which a loading scene can best spare them."""
+JOBS = ("walkers", "picture", "solvers", "feet")
+"""A loading scene compiles its graphs first, so no other core begins with those. It needs these later."""
 _COLD = 3
 """Kernels that compile before it is plain that the cache is empty, and not just short of one."""
 
@@ -25,8 +27,8 @@ def compiling_in_parallel() -> Iterator[None]:
         nonlocal compiled
         compiled += 1
         if compiled == _COLD:
-            count = min(_cores() - 1, len(_SCENES))
-            workers.extend(_start(_SCENES[first::count]) for first in range(count))
+            count = min(_cores() - 1, len(JOBS))
+            workers.extend(_start(JOBS[first::count]) for first in range(count))
 
     try:
         with on_compile(notice):
@@ -37,18 +39,23 @@ def compiling_in_parallel() -> Iterator[None]:
             worker.wait()
 
 
+def run_job(name: str) -> None:
+    if name == "picture":  # a software driver takes seconds over the sample game's shaders, and keeps them on disk
+        screenshot(Simulation.load(MAIN_SCENE, overrides={"render.quality": "low"}), (320, 180))
+    else:
+        Simulation.load(DATA / "warm-up" / f"{name}.scene.yaml").step(2)
+
+
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _start(scenes: tuple[str, ...]) -> "subprocess.Popen[bytes]":
+def _start(jobs: tuple[str, ...]) -> "subprocess.Popen[bytes]":
     quiet = subprocess.DEVNULL
-    command = [sys.executable, "-m", __name__, *scenes]
+    command = [sys.executable, "-m", __name__, *jobs]
     return subprocess.Popen(command, cwd=Path(__file__).parents[2], stdin=quiet, stdout=quiet, stderr=quiet)
 
 
 if __name__ == "__main__":
-    from engine import Simulation
-
     for name in sys.argv[1:]:
-        Simulation.load(DATA / "warm-up" / f"{name}.scene.yaml").step(2)
+        run_job(name)

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../schemas/scene.schema.json
-# Run by a spare core on first start, to compile the graph, foot and face kernels.
+# Run by a spare core on first start, to compile the foot and face kernels.
 version: 1
 entities:
   hero:
