@@ -35,8 +35,7 @@ class Geometry:
 
     @cached_property
     def area(self) -> float:
-        a, b, c = self.rest[self.indices.T]
-        return float(np.linalg.norm(np.cross(b - a, c - a), axis=1).sum()) / 2
+        return area_of(self.rest, self.indices)
 
 
 @dataclass(frozen=True)
@@ -71,6 +70,11 @@ def posable_geometry(rig: Rig) -> tuple[list[Geometry], Palette]:
         pieces.append(_posable(rig, part, primitive, first_slots[carrier]))
     inverse_binds = np.concatenate([np.zeros((0, 4, 4)), *binds])[:, :3].astype(np.float32)
     return _merged(pieces), Palette(np.array(nodes, np.int64), inverse_binds, _slot_spheres(pieces, len(nodes)))
+
+
+def area_of(points: Floats, triangles: Ints) -> float:
+    a, b, c = points[triangles.T]
+    return float(np.linalg.norm(np.cross(b - a, c - a), axis=1).sum()) / 2
 
 
 def bounding_sphere(geometries: list[Geometry]) -> Floats:

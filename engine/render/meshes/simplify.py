@@ -1,21 +1,26 @@
-"""Coarser versions of a model, for when it is small on screen: vertices that share a cell of a grid become one."""
+"""Coarser versions of a model, for when it is small on screen."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.core.arrays import Ints, Records
-from engine.render.meshes.geometry import Geometry
+from engine.core.arrays import Bools, Floats, Ints, Records
+from engine.render.meshes.collapsing import CORNER, NONE, PLACE, TRAITS, collapse, survey
+from engine.render.meshes.geometry import Geometry, area_of
 
-CELLS_PER_RADIUS = (48, 24, 12, 6, 4, 2.5, 1.7, 1.2)
-STRAY = 0.6
-"""Of a cell: how far a surface strays. Vertices move farther, but mostly along it."""
-FEWEST_TRIANGLES = 16
+ERRORS = 0.006 * 1.6 ** np.arange(10)
+"""Of the model's radius: those at which a level is tried."""
+SWEEPS = (0.35, 0.42, 0.5)
+"""Mean errors, as shares of a level's greatest. They rise so that the cheapest edges go first."""
+FEWEST_TRIANGLES = 12
 """Below this a draw costs more than its triangles do."""
 WORTHWHILE_SHARE = 0.7
 """A level must get down to this share of the triangles of the one before."""
-KEPT_AREA = 0.4
+KEPT_AREA = 0.5
 """A level that loses more of the surface has dissolved leaves or limbs, not just smoothed them."""
+COLOR_WEIGHT, SKIN_WEIGHT = 0.25, 0.2
+
+_HASH_FACTORS = np.random.default_rng(0).integers(1 << 62, size=16)
 
 
 @dataclass(frozen=True)
@@ -27,77 +32,89 @@ class Detail:
 
 def levels_of_detail(geometries: list[Geometry], radius: float) -> list[Detail]:
     """The model itself, then ever coarser versions."""
-    levels, latest = [Detail(0.0, geometries)], geometries
-    for cells in CELLS_PER_RADIUS:
-        count = _triangles(levels[-1].geometries)
-        if count <= FEWEST_TRIANGLES or radius <= 0:
-            break
-        cell = radius / cells
-        latest = [_coarser(previous, cell, full.area) for full, previous in zip(geometries, latest, strict=True)]
-        if _triangles(latest) <= WORTHWHILE_SHARE * count:
-            levels.append(Detail(STRAY * cell, [geometry for geometry in latest if len(geometry.indices)]))
+    levels, count = [Detail(0.0, geometries)], sum(len(geometry.indices) for geometry in geometries)
+    if count <= FEWEST_TRIANGLES or radius <= 0:
+        return levels
+    meshes = [_Dwindling(geometry) for geometry in geometries]
+    for error in (radius * ERRORS).tolist():
+        left = sum(mesh.reduce(error) for mesh in meshes)
+        if 0 < left <= WORTHWHILE_SHARE * count and count > FEWEST_TRIANGLES:
+            levels.append(Detail(error, [mesh.geometry() for mesh in meshes if len(mesh.kept)]))
+            count = left
     return levels
 
 
-def _triangles(geometries: list[Geometry]) -> int:
-    return sum(len(geometry.indices) for geometry in geometries)
+class _Dwindling:
+    """One geometry as its edges are taken out."""
+
+    def __init__(self, full: Geometry) -> None:
+        self.full, self._traits, self._sweep, self._has_dissolved = full, _traits(full), 0, False
+        columns = [full.rest / max(float(np.ptp(full.rest)), 1e-9) * 1e5]
+        if full.slots is not None:
+            columns.append(full.slots[:, :1])  # limbs that touch at rest must not be joined
+        self._leaders, place_of = _groups(np.hstack(columns))
+        self._places = np.zeros(len(self._leaders), PLACE)
+        self._places["point"], self._places["first"] = full.rest[self._leaders], NONE
+        self._corners = np.zeros(full.indices.shape, CORNER)
+        self._corners["vertex"], self._corners["place"] = full.indices, place_of[full.indices]
+        self._corners["on_outline"] = _outlines(full, place_of)
+        survey(self._places, self._corners.ravel())
+        self.kept = self._corners.copy()
+        """[triangles, 3] of corners."""
+
+    def reduce(self, error: float) -> int:
+        """Returns how many triangles are left."""
+        if not self._has_dissolved:
+            for share in SWEEPS:
+                self._sweep += 1
+                collapse(self._places, self._corners.ravel(), self._traits, share * error, self._sweep)
+            kept = self._corners.compress(~self._corners["gone"][:, 0], axis=0)
+            is_speck = self.full.area < 4 * error * error
+            if is_speck or area_of(self._places["point"], kept["place"]) >= KEPT_AREA * self.full.area:
+                self.kept = kept
+            else:
+                self._has_dissolved = True
+        return len(self.kept)
+
+    def geometry(self) -> Geometry:
+        """A vertex keeps its own normal, colour and uv, and moves and is skinned as its new place is."""
+        full, corners = self.full, self.kept.ravel()
+        pairs = corners["place"] * len(full.vertices) + corners["vertex"]
+        _, first, indices = np.unique(pairs, return_index=True, return_inverse=True)
+        vertices, leaders = full.vertices[corners["vertex"][first]], self._leaders[corners["place"][first]]
+        vertices["position"] = full.vertices["position"][leaders]
+        return replace(
+            full,
+            vertices=vertices,
+            indices=indices.reshape(-1, 3).astype(np.uint32),
+            rest=full.rest[leaders],
+            slots=None if full.slots is None else full.slots[leaders],
+            weights=None if full.weights is None else full.weights[leaders],
+            morphs=None if full.morphs is None else full.morphs[:, leaders],
+        )
 
 
-def _coarser(geometry: Geometry, cell: float, full_area: float) -> Geometry:
-    if not len(geometry.indices):
-        return geometry
-    clustered = _clustered(geometry, cell)
-    is_speck = full_area < 2 * cell * cell
-    return clustered if is_speck or clustered.area >= KEPT_AREA * full_area else geometry
+def _traits(geometry: Geometry) -> Floats:
+    """[vertices, TRAITS]: far apart for vertices that differ in colour, or that follow different joints."""
+    traits = np.zeros((len(geometry.vertices), TRAITS))
+    traits[:, :3] = COLOR_WEIGHT * np.sqrt(np.abs(geometry.vertices["color"][:, :3]))
+    if geometry.slots is not None and geometry.weights is not None:
+        bearings = np.random.default_rng(0).normal(size=(int(geometry.slots.max()) + 1, TRAITS - 3))
+        bearings *= SKIN_WEIGHT / np.linalg.norm(bearings, axis=1, keepdims=True)
+        traits[:, 3:] = np.einsum("vk,vkt->vt", geometry.weights, bearings[geometry.slots])
+    return traits
 
 
-def _clustered(geometry: Geometry, cell: float) -> Geometry:
-    """Each cluster takes the place and skinning of its outermost vertex. Creases and seams keep their own sides."""
-    columns = [np.floor(geometry.rest / cell)]
-    if geometry.slots is not None:
-        columns.append(geometry.slots[:, :1])  # limbs that touch at rest must not be joined
-    cluster = _groups(np.hstack(columns))
-    leader = _outermost(geometry, cluster)[cluster]
-    a, b, c = cluster[geometry.indices.T]
-    triangles = geometry.indices[(a != b) & (b != c) & (c != a)]
-    triangles = triangles[_first_of_each(cluster[triangles])]
+def _outlines(geometry: Geometry, place_of: Ints) -> Bools:
+    """[triangles, 3]: whether the edge from each corner is open, or has another colour or uv on its other side."""
     vertices = geometry.vertices
-    sides = [
-        cluster[:, None],
-        np.rint(vertices["normal"] * 0.9),
-        np.rint(vertices["uvs"] * 16),
-        vertices["color"] // 0.1,
-    ]
-    corners = triangles.ravel()
-    _, first, indices = np.unique(_groups(np.hstack(sides))[corners], return_index=True, return_inverse=True)
-    kept, leaders = vertices[corners[first]], leader[corners[first]]
-    kept["position"] = vertices["position"][leaders]
-    return replace(
-        geometry,
-        vertices=kept,
-        indices=indices.reshape(-1, 3).astype(np.uint32),
-        rest=geometry.rest[leaders],
-        slots=None if geometry.slots is None else geometry.slots[leaders],
-        weights=None if geometry.weights is None else geometry.weights[leaders],
-        morphs=None if geometry.morphs is None else geometry.morphs[:, leaders],
-    )
+    _, side_of = _groups(np.hstack([place_of[:, None], vertices["uvs"] * 64, vertices["color"] * 8]))
+    starts = side_of[geometry.indices]
+    ends = starts[:, [1, 2, 0]]
+    return ~np.isin(starts * len(vertices) + ends, ends * len(vertices) + starts)
 
 
-def _first_of_each(triangles: Ints) -> Ints:
-    """The distinct triangles, in their order. One that is wound the other way is the other side, and distinct."""
-    turned = np.take_along_axis(triangles, (triangles.argmin(axis=1)[:, None] + np.arange(3)) % 3, axis=1)
-    return np.sort(np.unique(_groups(turned), return_index=True)[1])
-
-
-def _groups(rows: Records) -> Ints:
-    """A number for each distinct row of whole numbers. Hashing them is many times faster than sorting them."""
-    factors = np.random.default_rng(0).integers(1 << 62, size=rows.shape[1])
-    return np.asarray(np.unique(np.nan_to_num(rows).astype(np.int64) @ factors, return_inverse=True)[1])
-
-
-def _outermost(geometry: Geometry, cluster: Ints) -> Ints:
-    """The vertex of each cluster that stands out farthest from the rest. A central one would shrink the outline."""
-    points, sizes = geometry.rest, np.bincount(cluster)
-    outward = points - (points.min(axis=0) + points.max(axis=0)) / 2
-    outward /= np.maximum(np.ptp(points, axis=0), 1e-9)
-    return np.asarray(np.lexsort((-(outward**2).sum(axis=1), cluster))[np.cumsum(sizes) - sizes])
+def _groups(rows: Records) -> tuple[Ints, Ints]:
+    """Of the rows that round to the same: the first of each group, and each one's group. Hashing beats sorting them."""
+    hashes = np.rint(np.nan_to_num(rows)).astype(np.int64) @ _HASH_FACTORS[: rows.shape[1]]
+    return np.unique(hashes, return_index=True, return_inverse=True)[1:]

@@ -1,0 +1,116 @@
+"""Takes edges out of a mesh by moving one end onto the other, judged by Garland and Heckbert's quadric error.
+
+Vertices in the same place move as one, whatever their normals and colours. Corner c belongs to triangle c // 3.
+"""
+
+import numpy as np
+
+from engine.core import vec
+from engine.core.arrays import Floats, Records
+from engine.core.kernel import inline, kernel
+from engine.core.vec import Vec
+
+TRAITS = 8
+PLACE = np.dtype([("point", "3f8"), ("quadric", "(4,4)f8"), ("weight", "f8"), ("first", "i8"), ("sweep", "i8")])
+"""`p' quadric p / weight` is the mean squared distance of p from the surface that this place stands for."""
+CORNER = np.dtype([("place", "i8"), ("vertex", "i8"), ("next", "i8"), ("on_outline", "?"), ("gone", "?")], align=True)
+"""`next` leads through all the corners at a place. `on_outline` is for the edge to the triangle's following corner."""
+NONE = -1
+OUTLINE_WEIGHT = 2.0
+STEEPEST_TURN = 0.2
+"""The least cosine between a triangle's normals before and after."""
+
+
+@inline
+def _following(corner: int) -> int:
+    return corner - 2 if corner % 3 == 2 else corner + 1
+
+
+@kernel
+def _add_plane(places: Records, place: int, normal: Vec, weight: float) -> None:
+    plane = (normal[0], normal[1], normal[2], -vec.dot(normal, vec.load(places[place].point)))
+    places[place].weight += weight
+    for i in range(4):
+        for j in range(4):
+            places[place].quadric[i, j] += weight * plane[i] * plane[j]
+
+
+@kernel
+def survey(places: Records, corners: Records) -> None:
+    """Link the corners, and give each place the planes of its triangles and walls along its outlines."""
+    for corner in range(len(corners)):
+        here, there = corners[corner].place, corners[_following(corner)].place
+        corners[corner].next, places[here].first = places[here].first, corner
+        third, start = corners[_following(_following(corner))].place, vec.load(places[here].point)
+        corners[corner].gone = here == there or third == here or third == there
+        edge = vec.sub(vec.load(places[there].point), start)
+        normal = vec.cross(edge, vec.sub(vec.load(places[third].point), start))
+        _add_plane(places, here, vec.unit(normal, normal), vec.length(normal) / 2)
+        if corners[corner].on_outline:
+            wall, weight = vec.unit(vec.cross(edge, normal), normal), OUTLINE_WEIGHT * vec.dot(edge, edge)
+            _add_plane(places, here, wall, weight)
+            _add_plane(places, there, wall, weight)
+
+
+@kernel
+def _squared_error(places: Records, traits: Floats, corners: Records, moved: int, kept: int) -> float:
+    """Where colour or skinning changes along an edge, its length counts as error too."""
+    start, end = places[corners[moved].place], vec.load(places[corners[kept].place].point)
+    point, total, change = (end[0], end[1], end[2], 1.0), 0.0, 0.0
+    for i in range(4):
+        for j in range(4):
+            total += point[i] * start.quadric[i, j] * point[j]
+    for i in range(TRAITS):
+        change += (traits[corners[moved].vertex, i] - traits[corners[kept].vertex, i]) ** 2
+    edge = vec.sub(end, vec.load(start.point))
+    return float(total / (start.weight + 1e-30) + change * vec.dot(edge, edge))
+
+
+@kernel
+def _would_fold(places: Records, corners: Records, moved: int, kept: int) -> bool:
+    corner, before, after = places[moved].first, vec.load(places[moved].point), vec.load(places[kept].point)
+    while corner != NONE:
+        b, c = corners[_following(corner)].place, corners[_following(_following(corner))].place
+        if not corners[corner].gone and b != kept and c != kept:
+            start = vec.load(places[b].point)
+            base = vec.sub(vec.load(places[c].point), start)
+            old, new = vec.cross(base, vec.sub(before, start)), vec.cross(base, vec.sub(after, start))
+            if vec.dot(old, new) < STEEPEST_TURN * vec.length(old) * vec.length(new):
+                return True
+        corner = corners[corner].next
+    return False
+
+
+@kernel
+def _merge(places: Records, corners: Records, moved: int, kept: int) -> None:
+    """A corner takes the vertex at the far end where a vanishing triangle joins the two, and else keeps its own."""
+    start, end = corners[moved].place, corners[kept].place
+    old, new, corner = corners[moved].vertex, corners[kept].vertex, places[start].first
+    while corner != NONE:
+        a, b, c = corners[corner], corners[_following(corner)], corners[_following(_following(corner))]
+        waiting = a.next
+        if b.place == end or c.place == end:
+            a.gone = b.gone = c.gone = True
+        if not a.gone:
+            a.place, a.vertex = end, new if a.vertex == old else a.vertex
+            a.next, places[end].first = places[end].first, corner
+        corner = waiting
+    places[end].weight += places[start].weight
+    for i in range(4):
+        for j in range(4):
+            places[end].quadric[i, j] += places[start].quadric[i, j]
+
+
+@kernel
+def collapse(places: Records, corners: Records, traits: Floats, error: float, sweep: int) -> None:
+    """Remove edges that cost less than `error`, one at most for each place. `sweep` is higher at each call."""
+    for a in range(len(corners)):
+        b = _following(a)
+        if corners[a].gone or max(places[corners[a].place].sweep, places[corners[b].place].sweep) == sweep:
+            continue
+        forward, backward = _squared_error(places, traits, corners, a, b), _squared_error(places, traits, corners, b, a)
+        moved, kept = (a, b) if forward <= backward else (b, a)
+        start, end = corners[moved].place, corners[kept].place
+        if min(forward, backward) < error * error and not _would_fold(places, corners, start, end):
+            _merge(places, corners, moved, kept)
+            places[end].sweep = sweep
