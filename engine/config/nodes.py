@@ -3,6 +3,7 @@
 Every scalar stays text. The schema decides whether `no` is a name or a boolean, and `010` a name or ten.
 """
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -42,17 +43,22 @@ class Node:
         )
 
 
+# A `__dict__` would triple a node's size. Python allows no slots on a base that is mixed with `str`, `list` or `dict`.
 class Text(str, Node):
-    pass
+    __slots__ = ("column", "line", "source")
 
 
 class Sequence(list[Any], Node):
-    pass
+    __slots__ = ("column", "line", "source")
 
 
 class Mapping(dict[str, Any], Node):
-    short_form: Any = None
-    """The scalar that stood here before an override reached inside it; the schema knows what it was short for."""
+    __slots__ = ("column", "line", "short_form", "source")
+
+    def __init__(self, items: Any = ()) -> None:
+        super().__init__(items)
+        self.short_form: Any = None
+        """The scalar that stood here before an override reached inside it; the schema knows what it was short for."""
 
 
 def location_of(value: object, *path: str | int) -> Location | None:
@@ -78,3 +84,15 @@ def copy_tree(value: Any) -> Any:
     copy = Mapping((key, copy_tree(item)) for key, item in value.items()).placed_like(value)
     copy.short_form = value.short_form
     return copy
+
+
+def fingerprint(value: Any) -> Hashable:
+    """Equal for trees that say the same, in the same order and at the same places, while their sources live."""
+    place = (id(value.source), value.line, value.column) if isinstance(value, Node) else None
+    if isinstance(value, dict):
+        short_form = fingerprint(getattr(value, "short_form", None))
+        return dict, place, short_form, *map(fingerprint, value), *map(fingerprint, value.values())
+    if isinstance(value, list | tuple):
+        return list, place, *map(fingerprint, value)
+    # `repr` tells 1 from True and "1". What is not a plain scalar equals nothing.
+    return (place, repr(value)) if isinstance(value, str | int | float | Path | None) else object()

@@ -1,6 +1,7 @@
 """Changing single values of a document from outside it: `overrides=` in Python, `--set` on the command line."""
 
 from collections.abc import Mapping as AnyMapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -48,12 +49,17 @@ def _assign(holder: Mapping | Sequence, path: str, value: Any, place: Node) -> N
 
 
 def _as_node(value: Any, place: Node) -> Any:
-    if isinstance(value, Node):
-        return value
-    if isinstance(value, AnyMapping):
-        return Mapping((_as_node(str(key), place), _as_node(item, place)) for key, item in value.items()).placed_like(
-            place
-        )
-    if isinstance(value, list | tuple):
-        return Sequence(_as_node(item, place) for item in value).placed_like(place)
-    return Text(value).placed_like(place) if isinstance(value, str) else value
+    @cache  # all of it is at one place, so a word that repeats needs only one node
+    def text(word: str) -> Text:
+        return Text(word).placed_like(place)
+
+    def convert(part: Any) -> Any:
+        if isinstance(part, Node):
+            return part
+        if isinstance(part, AnyMapping):
+            return Mapping((text(str(key)), convert(item)) for key, item in part.items()).placed_like(place)
+        if isinstance(part, list | tuple):
+            return Sequence(map(convert, part)).placed_like(place)
+        return text(part) if isinstance(part, str) else part
+
+    return convert(value)

@@ -1,6 +1,6 @@
 """`Config`, the base of every YAML schema, and the translation of pydantic's errors into located ones."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, ModelWrapValidatorHandler, Validatio
 from pydantic_core import ErrorDetails
 
 from engine.config import typos
-from engine.config.nodes import Mapping, Node, location_of
+from engine.config.nodes import Mapping, Node, fingerprint, location_of
 from engine.config.reader import read_yaml
 from engine.config.values import expected, read_integer, read_keyword, read_path
 from engine.core.errors import DataError, Location, Problems, located, suggest
@@ -20,7 +20,8 @@ FORMAT_VERSION = 1
 MAX_FILE_DEPTH = 16
 
 _open_files: ContextVar[tuple[Path, ...]] = ContextVar("open_files", default=())
-_read_files: ContextVar[dict[tuple[type, Path], Any] | None] = ContextVar("read_files", default=None)
+_outcomes: ContextVar[dict[tuple[type, Hashable], Any] | None] = ContextVar("outcomes", default=None)
+"""What each class made of a file, by its path, or of a mapping in place of one, by its fingerprint."""
 
 
 class Config(BaseModel):
@@ -71,7 +72,15 @@ class Config(BaseModel):
         short_form = value.short_form if isinstance(value, Mapping) else value
         if cls.has_own_files and isinstance(short_form, str | Path) and cls._is_file(short_form):
             return cls._read_file(short_form, value if isinstance(value, Mapping) else {})
-        written = cls._expand(value)
+        if cls.has_own_files and isinstance(value, Mapping) and (outcomes := _outcomes.get()) is not None:
+            # A prefab or an alias puts one graph or material into many entities. The entry keeps its sources alive.
+            if (known := outcomes.get(key := (cls, fingerprint(value)))) is None:
+                known = outcomes[key] = cls._read_mapping(cls._expand(value), validate), value
+            return known[0]
+        return cls._read_mapping(cls._expand(value), validate)
+
+    @classmethod
+    def _read_mapping(cls, written: dict[str, Any], validate: ModelWrapValidatorHandler[Self]) -> Self:
         if (variant := cls.variant(written)) is not cls:
             return variant.parse(written)
         problems, config = Problems(), None
@@ -97,7 +106,7 @@ class Config(BaseModel):
             raise DataError(f"these files refer to each other in a cycle: {chain}", location_of(name))
         if len(opened) >= MAX_FILE_DEPTH:
             raise DataError(f"files refer to files deeper than the limit of {MAX_FILE_DEPTH}", location_of(name))
-        outcomes = _read_files.get()
+        outcomes = _outcomes.get()
         if overrides or outcomes is None:
             outcomes = {}
         if (cls, path) not in outcomes:
@@ -142,12 +151,15 @@ class Config(BaseModel):
 
 @contextmanager
 def reading_files_once() -> Iterator[None]:
-    """Within the block, a file that is named many times is read once, and gives the same object each time."""
-    token = _read_files.set({} if (outer := _read_files.get()) is None else outer)
+    """Within the block, a file that is named many times is read once, and gives the same object each time.
+
+    So does a mapping that stands in place of a file, however often it is copied.
+    """
+    token = _outcomes.set({} if (outer := _outcomes.get()) is None else outer)
     try:
         yield
     finally:
-        _read_files.reset(token)
+        _outcomes.reset(token)
 
 
 def unknown_key(key: object, known: list[str]) -> DataError:

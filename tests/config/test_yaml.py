@@ -176,3 +176,15 @@ def test_a_bad_override_names_itself(read):
         "override inner.sise: unknown key"
     )
     assert "not an index" in problems(read, "point: [1, 2, 3]", overrides={"point.3": 2})[0].message
+
+
+def test_copies_of_one_mapping_share_a_config_and_all_others_keep_their_own_place(read):
+    text = "named:\n  a: &a {size: 2}\n  b: *a\n  c: *a\n  d: {size: 2}"
+    named = read(text, overrides={"named.c.size": 3}).named
+    assert named["a"] is named["b"] and [named[name].size for name in "abcd"] == [2, 2, 3, 2]
+    assert named["d"].where("size").line == 5
+
+
+def test_values_that_python_holds_equal_are_not_taken_for_copies(read):
+    (problem,) = problems(read, "count: 1", overrides={"named": {"a": {"size": 1}, "b": {"size": True}}})
+    assert "expected a number" in problem.message
