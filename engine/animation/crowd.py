@@ -65,6 +65,8 @@ class Crowd(Rows):
         """The values as the latest tick saw them, triggers included."""
         self.reach = 1.5 * float(np.linalg.norm(poses.rig.rest_matrices[:, :3, 3], axis=1).max())
         """How far from its entity a joint may well be."""
+        self.joins = 0
+        """How many have ever joined: a key for caches by row."""
         self.sampled = 0
         """How many clips the latest tick sampled."""
         self.scratch = Scratch(np.zeros(len(graph.instructions)), np.zeros(0, tables.NOTICE), np.zeros(2, np.int64))
@@ -78,6 +80,7 @@ class Crowd(Rows):
     def join(self, transform: int, character: int, pose_row: int, phase: float, values: Floats) -> int:
         """A new row, already in its first pose."""
         row = self.add(transform=transform, character=character, pose=pose_row, phase=phase)
+        self.joins += 1
         if row >= len(self.memory):
             self._grow(row)
         for array in (*self.states, *(array for memory in self.ik_memory for array in memory.values())):
@@ -161,11 +164,13 @@ class Crowds:
         self.world = world
         self.all: list[Crowd] = []
         self._alike: dict[tuple[int, PoseBuffer, float | None], list[Crowd]] = {}
-        self._hashes: dict[int, tuple[int, Config]] = {}
+        self._hashes: dict[int, tuple[int, GraphConfig]] = {}
 
     def crowd_for(self, config: GraphConfig, poses: PoseBuffer, size: float) -> Crowd:
         """Graphs that say the same share a crowd, wherever they were written."""
-        outline = self._hash(config)
+        if id(config) not in self._hashes:
+            self._hashes[id(config)] = _hash(config, {}), config
+        outline = self._hashes[id(config)][0]
         for key in ((outline, poses, None), (outline, poses, size)):
             for crowd in self._alike.get(key, ()):
                 if crowd.config is config or crowd.config == config:
@@ -186,15 +191,19 @@ class Crowds:
             self._alike = {key: alike for key, alike in kept.items() if alike}
             self._hashes.clear()
 
-    def _hash(self, value: Any) -> int:
-        """The same for equal configs. A sub-graph that stands in many places is walked once."""
-        if isinstance(value, Config):
-            if id(value) not in self._hashes:
-                self._hashes[id(value)] = self._hash(vars(value)), value
-            return self._hashes[id(value)][0]
-        if isinstance(value, dict):
-            return hash(frozenset((key, self._hash(item)) for key, item in value.items()))
-        return hash(tuple(map(self._hash, value)) if isinstance(value, list | tuple) else value)
+
+def _hash(value: Any, known: dict[int, int]) -> int:
+    """The same for equal configs whose names are in the same order: a machine starts in its first state.
+
+    `known` is by identity, so that a sub-graph that stands in many places is walked once.
+    """
+    if isinstance(value, Config):
+        if id(value) not in known:
+            known[id(value)] = _hash(vars(value), known)
+        return known[id(value)]
+    if isinstance(value, dict):
+        return hash(tuple((key, _hash(item, known)) for key, item in value.items()))
+    return hash(tuple(_hash(item, known) for item in value) if isinstance(value, list | tuple) else value)
 
 
 def advance_graphs(world: World) -> None:

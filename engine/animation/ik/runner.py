@@ -25,7 +25,7 @@ class Targets:
     def rows(self, crowd: Crowd, step: IkStep) -> Ints:
         """[instances, targets]; `NONE` for a parameter, and for an entity that is gone."""
         by_name = [(at, name) for at, (name, _) in enumerate(step.solver.targets) if step.slots[at] == NONE]
-        revision = self.world.revisions[Transform] if by_name else 0, len(crowd.data)
+        revision = (self.world.revisions[Transform], crowd.joins) if by_name else (0, len(crowd.data))
         if step not in self._found or self._found[step][0] != revision:
             rows = np.full((len(crowd.data), len(step.slots)), NONE, np.int64)
             for row in np.flatnonzero(crowd.data["alive"]) if by_name else ():

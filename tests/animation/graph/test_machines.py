@@ -4,8 +4,9 @@ import tracemalloc
 import numpy as np
 import pytest
 
+from engine import Animator
 from engine.testing import NoPops
-from tests.animation.puppets import playing, trace
+from tests.animation.puppets import playing, staged, trace
 
 MODES = ("smooth", "frozen", "inertial")
 ONCE = {"clip": "slide", "loop": False}
@@ -129,6 +130,16 @@ def ticks_until_change(sim, animator, most=200):
 def test_when_a_state_is_left(puppet, state, way, ticks):
     root = {"states": {"a": state, "b": "y"}, "transitions": [{"from": "a", "to": "b", **way}]}
     assert ticks_until_change(*playing(puppet, root)) == ticks
+
+
+def test_machines_that_differ_only_in_the_order_of_their_states_each_start_in_their_first(puppet):
+    def hero(order):
+        ways = [{"from": "any", "to": name} for name in "xy"]
+        root = {"states": {name: name for name in order}, "transitions": ways}
+        return {"model": str(puppet), "animator": {"graph": {"root": root}}}
+
+    sim = staged({order: hero(order) for order in ("xy", "yx")})
+    assert [sim[order][Animator].state for order in ("xy", "yx")] == ["x", "y"]
 
 
 def test_the_first_transition_that_applies_wins(puppet):
