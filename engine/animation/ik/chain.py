@@ -11,6 +11,8 @@ from engine.core.quat import Quat
 from engine.core.vec import Vec
 
 _CRAWLING = 0.7
+_KINK = 0.15  # radians
+_HINGE_KINK = 0.6
 
 
 @kernel
@@ -156,6 +158,19 @@ def match_reach(links: Records, poses: Records, goal: Vec, max_step: float) -> N
     swing = swing_towards(links, poses, 0, vec.load(poses[-1].position), goal)
     turn_link(links, poses, 0, quat.from_vector(vec.scale(swing, min(1.0, max_step / max(vec.length(swing), 1e-9)))))
     place_links(links, poses, 1, len(links))
+
+
+@kernel
+def kink(links: Records, poses: Records) -> None:
+    """Bends every joint a little. Dead straight with the goal on its line, none has a reason to turn either way."""
+    for index in range(len(links)):
+        link = links[index]
+        if link.turns:
+            axis, angle = vec.perpendicular(vec.load(link.bone)), _KINK
+            if link.limit == HINGE:
+                axis, angle = vec.load(link.axis), math.copysign(_HINGE_KINK, link.range[0] + link.range[1])
+            turn_link(links, poses, index, quat.about(quat.rotate(above_of(links, poses, index), axis), angle))
+            place_links(links, poses, index + 1, len(links))
 
 
 @inline

@@ -6,6 +6,7 @@ from engine.animation.ik.chain import (
     hinge_axis,
     is_crawling,
     is_stuck,
+    kink,
     match_reach,
     place_links,
     reach_first,
@@ -41,16 +42,32 @@ def solve_fabrik(stage: Stage, links: Records, poses: Records, iterations: int, 
 
 @inline
 def _reach(links: Records, poses: Records, goal: Vec, iterations: int, tolerance: float) -> None:
-    previous_miss = math.inf
+    previous_miss, has_kinked = math.inf, False
     for iteration in range(iterations):
         miss = vec.distance(vec.load(poses[-1].position), goal)
-        if miss <= tolerance or (iteration > _PLAIN_PASSES and is_stuck(miss, previous_miss)):
+        if miss <= tolerance:
             return
-        if iteration >= _PLAIN_PASSES and is_crawling(miss, previous_miss):
+        if iteration > _PLAIN_PASSES and is_stuck(miss, previous_miss):
+            if has_kinked or iteration > iterations // 2 or not _is_on_a_line(poses, goal, tolerance):
+                return
+            kink(links, poses)
+            has_kinked, miss = True, math.inf
+        elif iteration >= _PLAIN_PASSES and is_crawling(miss, previous_miss):
             match_reach(links, poses, goal, _MOST_BEND)
         _drag_backward(poses, goal)
         _follow_forward(links, poses, goal)
         previous_miss = miss
+
+
+@inline
+def _is_on_a_line(poses: Records, goal: Vec, tolerance: float) -> bool:
+    """Then each pass only folds the chain along that line, and never bends it out to the side."""
+    root = vec.load(poses[0].position)
+    line = vec.unit(vec.sub(vec.load(poses[-1].position), goal), vec.Y)
+    astray = 0.0
+    for index in range(1, len(poses)):
+        astray = max(astray, vec.length(vec.reject(vec.sub(vec.load(poses[index].position), root), line)))
+    return astray < tolerance
 
 
 @inline

@@ -7,7 +7,7 @@ It also grows after any step that overshoots, as happens around a target that is
 import math
 from typing import NamedTuple
 
-from engine.animation.ik.chain import above_of, hinge_axis, is_stuck, place_links, read_chain, turn_link, write_chain
+from engine.animation.ik.chain import hinge_axis, is_stuck, kink, place_links, read_chain, turn_link, write_chain
 from engine.animation.ik.tables import FREE, HINGE, Stage
 from engine.animation.joints import origin_of
 from engine.core import quat, vec
@@ -17,8 +17,6 @@ from engine.core.vec import Vec
 
 _AXES = (vec.X, vec.Y, vec.Z)
 _LEAST_DAMPING = 1e-5
-_KINK = 0.15  # radians
-_HINGE_KINK = 0.6
 _STALLED = 0.002
 _ROOT_MOBILITY = 0.3
 _TRIAL = 0.1  # of a step: enough to tell a joint that is at its limit from one that is only near it
@@ -66,7 +64,7 @@ def _converge(
         if has_kinked and is_stuck(math.sqrt(squared), previous_miss):
             return
         if not has_kinked and iteration < iterations // 2 and abs(previous_miss - math.sqrt(squared)) < _STALLED * miss:
-            _kink(links, poses)
+            kink(links, poses)
             has_kinked, previous_miss = True, -1.0
             continue
         caution = caution * 3.0 if 0.0 < previous_miss < math.sqrt(squared) else max(caution * 0.8, 1.0)
@@ -180,16 +178,3 @@ def _find_blocked(links: Records, poses: Records, system: System) -> bool:
                 vec.store(pose.blocked, vec.unit(refused, vec.ZERO))
                 found = True
     return found
-
-
-@inline
-def _kink(links: Records, poses: Records) -> None:
-    """Bends every joint a little. Dead straight with the goal on its line, none has a reason to turn either way."""
-    for index in range(len(links)):
-        link = links[index]
-        if link.turns:
-            axis, angle = vec.perpendicular(vec.load(link.bone)), _KINK
-            if link.limit == HINGE:
-                axis, angle = vec.load(link.axis), math.copysign(_HINGE_KINK, link.range[0] + link.range[1])
-            turn_link(links, poses, index, quat.about(quat.rotate(above_of(links, poses, index), axis), angle))
-            place_links(links, poses, index + 1, len(links))

@@ -95,6 +95,15 @@ def test_degenerate_targets_keep_the_chain_finite_and_whole(tmp_path, solver, bo
             assert np.linalg.norm(points[-1] - direction * distance) < nearest + 0.02, (direction, distance)
 
 
+@pytest.mark.parametrize("solver", ITERATIVE)
+@pytest.mark.parametrize("bones", [(0.3, 0.3, 0.3), (0.4, 0.4, 0.3), (0.4, 0.3, 0.4), (0.3, 0, 0.3, 0.3)], ids=str)
+def test_a_straight_chain_reaches_targets_on_its_own_line(tmp_path, solver, bones):
+    """No bone is longer than the others together, so it can reach every distance from 0 up."""
+    model, joints = chain_model(tmp_path, bones)
+    reacher = Reacher(model, solver, joints)
+    assert reacher.share_reached(np.outer([0, 0.3, 0.5, 0.7, -0.3, -0.7], (0, sum(bones), 0))) == 1
+
+
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_a_target_that_is_no_number_is_ignored_and_leaves_no_trace(solver):
     reacher = Reacher(HERO, solver, ARM)
@@ -144,6 +153,17 @@ def test_an_entity_is_a_target_until_it_is_deleted():
     sim.world.delete(sim["wick"])
     sim.step(2)
     assert animator.joint_position("right_hand") == pytest.approx(rest)
+
+
+def test_an_animator_that_is_added_in_play_finds_its_target_entity():
+    hero = {"model": str(HERO), "animator": {"graph": {"ik": [{"two_bone": [ARM[0], ARM[2]], "target": "wick"}]}}}
+    sim = staged({"first": hero, "second": hero, "wick": {"transform": {"position": [-0.2, 1.3, 0.3]}}})
+    config = sim["second"][Animator].config
+    sim["second"].remove(Animator)
+    sim.step()
+    animator = sim["second"].add(Animator(sim["second"], config))
+    sim.step()
+    assert animator.joint_position("right_hand") == pytest.approx((-0.2, 1.3, 0.3), abs=1e-4)
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
