@@ -25,8 +25,9 @@ RAY_HEIGHT = 0.8
 _MOST_OFFSET = 0.45
 _HEEL_LIFTED = 0.015
 _UNTIDY = 0.06
+_LEFT_BEHIND = 0.25
 _MOST_YAW = math.radians(50)
-_STANDING = 0.25  # legs a second
+_STANDING, _STROLLING, _BRISK, _RUNNING = 0.25, 1.0, 2.5, 3.5  # legs a second
 _RELEASE_SECONDS = 0.07
 _RESTEP_SECONDS = 0.25
 _AIR_SECONDS = 0.05
@@ -46,6 +47,8 @@ class Walk(NamedTuple):
 class Footing(NamedTuple):
     stances: Records
     feet: Records
+    """[rows, legs]."""
+    stretches: Records
     """[rows, legs]."""
     origins: Floats
     """[rows x legs x RAYS_PER_FOOT, 3], in the world, as are the next two."""
@@ -74,6 +77,7 @@ def choose_footholds(
         placement = world_pose(transforms, instance.transform)
         velocity, carried, turned = _follow_body(stance, feet[0].known, placement, instance, characters)
         stage.status[row].weight *= stance.footing
+        travel = to_entity(placement, vec.add(placement[0], velocity))
         is_standing = vec.length(velocity) < _STANDING * walk.legs[0].length * abs(placement[2][1])
         for index in range(len(feet)):
             foot, leg = feet[index], walk.legs[index]
@@ -93,8 +97,9 @@ def choose_footholds(
             foot.planted = planted and foot.restep == 0.0
             ankle = vec.add(origin_of(joint), (foot.offset[0], 0.0, foot.offset[1]))
             vec.store(foot.goal, ankle)
-            ahead = to_entity(placement, vec.along(placement[0], velocity, to_landing))
-            spots = (ankle, vec.add(ankle, to_ball(foot, leg, joint)), vec.add(landing, ahead))
+            hip = origin_of(stage.matrices[instance.pose, walk.limbs[index].upper])
+            _read_pace(footing.stretches[row, index], vec.sub(hip, ankle), travel, leg.length)
+            spots = (ankle, vec.add(ankle, to_ball(foot, leg, joint)), vec.along(landing, travel, to_landing))
             for spot in range(AT_LANDING if planted else RAYS_PER_FOOT):
                 _aim(footing, row * rays + index * RAYS_PER_FOOT + spot, placement, spots[spot], leg.length)
 
@@ -120,11 +125,10 @@ def _follow_body(
     position, heading = placement[0], quat.yaw_of(placement[1])
     moved = vec.sub(position, vec.load(stance.origin)) if known else vec.ZERO
     velocity, is_grounded = vec.scale(moved, 1.0 / TICK_SECONDS), True
-    if instance.character >= 0 and characters[instance.character].alive:
-        velocity, is_grounded = (
-            vec.load(characters[instance.character].velocity),
-            characters[instance.character].grounded,
-        )
+    if instance.character >= 0:
+        character = characters[instance.character]
+        if character.alive and character.transform == instance.transform:  # once removed, its row may be another's
+            velocity, is_grounded = vec.load(character.velocity), character.grounded
     if not stance.started:
         stance.footing, stance.started = 1.0 if is_grounded else 0.0, True
     stance.footing = vec.clamp(
@@ -151,6 +155,14 @@ def _blended_step(walk: Walk, nodes: Records, states: Records, leg: int) -> tupl
             x, z = x + share * step.landing[0], z + share * step.landing[1]
     mean = 1.0 / max(total, 1e-9)
     return depth >= 0.0, swing * mean, to_landing * mean, (x * mean, 0.0, z * mean)
+
+
+@inline
+def _read_pace(stretch: Record, to_hip: Vec, travel: Vec, length: float) -> None:
+    speed = math.hypot(travel[0], travel[2])
+    behind = (to_hip[0] * travel[0] + to_hip[2] * travel[2]) / max(speed, vec.TINY)
+    stretch.trailing = vec.smoothstep(behind / (_LEFT_BEHIND * length)) * vec.smoothstep(speed / (_STROLLING * length))
+    stretch.running = vec.smoothstep((speed / length - _BRISK) / (_RUNNING - _BRISK))
 
 
 @inline

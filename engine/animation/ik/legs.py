@@ -10,6 +10,7 @@ from engine.animation.ik.rigging import chain_between, limb_table, middle_joint
 from engine.animation.ik.schema import FeetConfig
 from engine.assets.cache import cached_by_assets
 from engine.assets.clip import Clip
+from engine.assets.humanoid.roles import SIDES
 from engine.assets.rig import Rig
 from engine.core.arrays import Bools, Ints, Records
 from engine.core.errors import DataError, located
@@ -39,7 +40,7 @@ def _leg(rig: Rig, joints: list[int]) -> tuple[int, int, int]:
         return joints[0], joints[1], foot
     if len(joints) == 2:
         return joints[0], middle_joint(rig, joints[0], foot), foot
-    for side in ("left", "right"):
+    for side in SIDES:
         hip, knee, own = (rig.roles.get(f"{side}_{part}") for part in ("upper_leg", "lower_leg", "foot"))
         if own == foot and hip is not None and knee is not None:
             return hip, knee, foot
@@ -63,11 +64,20 @@ def walk_tables(rig: Rig, legs: list[tuple[int, int, int]], takes: dict[int, Tak
     for index, leg in enumerate(legs):
         heel, toe = bearing_points(rig, leg[2], feet)[:, :3]
         length = np.linalg.norm(np.diff(rig.rest_matrices[list(leg), :3, 3], axis=0), axis=1).sum()
-        table[index] = heel, toe, rig.bones.to_local(leg[2], rig.bones.tip(leg[2]))[:3], max(length, 1e-6)
+        ball = rig.bones.to_local(leg[2], rig.bones.tip(leg[2]))[:3]
+        table[index] = heel, toe, ball, max(length, 1e-6), *_toes(rig, leg[2])
     steps = {take: _steps(take.rig, take.clip, take.travel, feet) for take in takes.values()}
     starts = dict(zip(steps, np.cumsum([0, *map(len, steps.values())]), strict=False))
     clips = np.array([(node, starts[take], len(steps[take])) for node, take in takes.items()], np.int64)
     return Walk(limb_table(rig, legs), table, clips, np.concatenate(list(steps.values())).view(tables.STEP))
+
+
+def _toes(rig: Rig, foot: int) -> tuple[int, int]:
+    """Their range of joints, which is empty if the foot has none."""
+    for side in SIDES:
+        if (toes := rig.roles.get(f"{side}_toes")) is not None and toes != foot and rig.skeleton.contains(foot, toes):
+            return toes, int(rig.skeleton.subtree_ends[toes])
+    return 0, 0
 
 
 @cached_by_assets

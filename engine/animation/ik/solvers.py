@@ -172,6 +172,7 @@ class Feet(Solver):
         )
         self.body = (top, int(rig.skeleton.subtree_ends[top])) if top >= 0 else (0, len(rig.skeleton.names))
         self.rays = np.zeros((0, 3)), np.zeros((0, 3)), np.zeros(0)
+        self.stretches = np.zeros((0, len(legs)), tables.STRETCH)
 
     def memory(self) -> dict[str, Records]:
         return {"stances": np.zeros(0, tables.STANCE), "feet": np.zeros((0, len(self.walk.legs)), tables.FOOT)}
@@ -180,7 +181,8 @@ class Feet(Solver):
         count, around = len(stage.instances) * len(self.walk.legs) * RAYS_PER_FOOT, surroundings
         if len(self.rays[0]) != count:
             self.rays = np.zeros((count, 3)), np.zeros((count, 3)), np.zeros(count)
-        footing = Footing(memory["stances"], memory["feet"], *self.rays)
+            self.stretches = np.zeros((len(stage.instances), len(self.walk.legs)), tables.STRETCH)
+        footing = Footing(memory["stances"], memory["feet"], self.stretches, *self.rays)
         choose_footholds(
             stage,
             self.walk,

@@ -58,6 +58,8 @@ LEG = record(
     toe="3f8",
     ball="3f8",
     length="f8",
+    toes="i8",  # the joints that stay flat while the heel rises, as `toes:toes_end`
+    toes_end="i8",
 )
 STEP = record(depth="f8", say="f8", swing="f8", to_landing="f8", landing="2f8")
 """One foot at one moment of a clip.
@@ -83,6 +85,13 @@ FOOT = record(
     turn="4f8",  # of the foot, from its animated rotation
     goal="3f8",  # of the ankle
 )
+STRETCH = record(
+    trailing="f8",  # from 0 for a foot under the body or ahead of it, to 1 for one that it has left behind
+    running="f8",  # from 0 at a walk to 1 at a run
+    roll="4f8",  # the turn over its ball that raises its heel
+    shortfall="f8",  # the height by which its hip is then still too far above it
+)
+"""One leg, within one tick."""
 STANCE = record(started=bool, origin="3f8", heading="f8", drop="f8", footing="f8")
 """The body over its feet: where it was, how far its hips are lowered, and a weight that eases to 0 in the air."""
 

@@ -51,7 +51,7 @@ def bend_limb(joints: Floats, limb: Record, goal: Vec, axis: Vec, bend: Vec, sof
     root, middle, tip = origin_of(joints[limb.upper]), origin_of(joints[limb.middle]), origin_of(joints[limb.tip])
     upper, lower = vec.sub(middle, root), vec.sub(tip, middle)
     a, b = vec.length(upper), vec.length(lower)
-    span = vec.clamp(_softened(vec.distance(goal, root), a + b, soft), max(abs(a - b), 1e-9), max(a + b, 1e-9))
+    span = vec.clamp(softened(vec.distance(goal, root), a + b, (a + b) * soft), max(abs(a - b), 1e-9), max(a + b, 1e-9))
     along = (a * a - b * b + span * span) / (2.0 * span)
     new_upper = vec.along(vec.scale(axis, along), bend, math.sqrt(max(a * a - along * along, 0.0)))
     new_lower = vec.sub(vec.scale(axis, span), new_upper)
@@ -90,14 +90,11 @@ def _turn_with_plane(bone: Vec, normal: Vec, new_bone: Vec, new_normal: Vec) -> 
 
 
 @inline
-def _softened(distance: float, reach: float, soft: float) -> float:
-    """Unchanged up to the soft zone; from there it nears full reach exponentially, with no kink."""
-    zone = reach * soft
-    return (
-        reach - zone * math.exp((reach - zone - distance) / zone)
-        if zone > 0.0 and distance > reach - zone
-        else distance
-    )
+def softened(distance: float, reach: float, zone: float) -> float:
+    """Unchanged up to the last `zone` of the reach; from there it nears full reach exponentially, with no kink."""
+    if distance <= reach - zone:
+        return distance
+    return reach - zone * math.exp((reach - zone - distance) / zone) if zone > 0.0 else reach
 
 
 @inline

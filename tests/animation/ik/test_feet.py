@@ -19,10 +19,10 @@ def ramp(degrees):
     return {"size": [100, 100], "heights": [[-rise, -rise], [rise, rise]]}
 
 
-def walker(terrain, ik=({"feet": "auto"},), speed=1.5, root=GAITS, model=HERO):
+def walker(terrain, ik=({"feet": "auto"},), speed=1.5, root=GAITS, model=HERO, **others):
     graph = {"parameters": {"speed": 0} if root is GAITS else {}, "root": root, "ik": list(ik)}
     hero = {"transform": {"position": [0, "ground", 0]}, "model": str(model), "character": {"walk_speed": speed}}
-    return staged({"valley": {"terrain": terrain}, "hero": hero | {"animator": {"graph": graph}}})
+    return staged({"valley": {"terrain": terrain}, "hero": hero | {"animator": {"graph": graph}}, **others})
 
 
 def follow(sim, ticks, joints=FOOT):
@@ -111,6 +111,68 @@ def test_a_swinging_foot_rises_for_a_step_before_it_gets_there():
     assert approach.any() and np.all(
         stepped[approach, 1] > np.interp(stepped[approach, 2], level[:, 2] + np.arange(150) * 1e-9, level[:, 1]) + 0.05
     )
+
+
+def left_legs(terrain, speed, ticks=150):
+    """[ticks, (hip, knee, ankle), 3] of a walk along z: as animated, and then with foot IK."""
+    paths = []
+    for ik in ([], [{"feet": "auto"}]):
+        sim = walker(terrain, ik, speed)
+        sim["hero"][Character].move((0, 1))
+        sim.step(40)
+        paths.append(follow(sim, ticks, ("left_upper_leg", "left_lower_leg", "left_foot"))[0])
+    return paths
+
+
+def knee_bulge(legs):
+    """The knee's distance from the line between hip and ankle."""
+    thigh, whole = legs[:, 1] - legs[:, 0], legs[:, 2] - legs[:, 0]
+    return np.linalg.norm(np.cross(thigh, whole), axis=1) / np.linalg.norm(whole, axis=1)
+
+
+@pytest.mark.parametrize("slope", [0, 12, 25, -25])
+@pytest.mark.parametrize("speed", [1.5, 3])
+def test_a_knee_never_locks_straight_or_snaps(slope, speed):
+    animated, planted = map(knee_bulge, left_legs(ramp(slope), speed))
+    assert planted.min() > 0.5 * animated.min() and np.abs(np.diff(planted)).max() < 0.06
+
+
+@pytest.mark.parametrize("speed", [1.5, 3, 4.5])
+def test_a_climb_does_not_pull_the_hips_down(speed):
+    """A flat foot 0.35 m behind the hip is 0.35 tan 25 = 0.16 m lower. The heel and the lift take over half."""
+    animated, planted = left_legs(ramp(25), speed)
+    assert (animated - planted)[:, 0, 1].max() < 0.08
+
+
+def test_a_raised_heel_leaves_the_toes_flat_on_the_slope():
+    sim = walker(ramp(25))
+    sim["hero"][Character].move((0, 1))
+    sim.step(40)
+    animator, normal, tilts = sim["hero"][Animator], sim["valley"][Terrain].normal_at(0, 0), []
+    for _ in range(120):
+        if follow(sim, 1)[1][0, 1] < 0.005:
+            tilts.append([np.degrees(np.arccos(min(animator.joint_matrix(j)[:3, 1] @ normal, 1))) for j in FOOT])
+    foot, toes = np.array(tilts)[np.argmax(np.array(tilts)[:, 0])]
+    assert foot > 45 and toes < 10
+
+
+@pytest.mark.parametrize("edge", np.linspace(1.8, 2.8, 6))
+def test_a_foot_clears_a_step_without_counting_its_height_twice(edge):
+    def highest(rise):
+        step = {"transform": {"position": [0, rise - 0.5, edge + 5]}, "collider": {"box": [4, 1, 10]}}
+        sim = walker(ramp(0), step=step)
+        sim["hero"][Character].move((0, 1))
+        return follow(sim, 180, ("left_foot", "right_foot"))[0][..., 1].max()
+
+    assert highest(0.17) < highest(0) + 0.17 + 0.02
+
+
+def test_feet_do_not_follow_a_stranger_who_takes_over_their_characters_row():
+    sim = walker(ramp(20), root="idle")
+    sim["hero"].remove(Character)
+    sim.world.spawn(position=(9, 50, 9), character={})
+    sim.step(20)
+    assert sim["hero"][Animator].ik[0].weight == 1
 
 
 def test_it_is_off_in_the_air_and_recovers_from_a_teleport():
