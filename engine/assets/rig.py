@@ -76,11 +76,11 @@ class Rig:
         return self.root @ self.skeleton.rest_matrices
 
     def joint(self, name: str, location: Location | None = None) -> int:
-        """The node with this name in the file, or with this role."""
-        if name in self.skeleton.names:
-            return _node_named(self.model, name)
+        """The node with this role, or else with this name in the file: SMPL's `left_foot` is the toes."""
         if name in self.roles:
             return self.roles[name]
+        if name in self.skeleton.names:
+            return _node_named(self.model, name)
         hint = suggest(name, [*self.skeleton.names, *self.roles])
         if name in ROLES:
             hint = f"no joint was recognised in that role; name one under the model's `roles`, as in `{name}: Bone`"

@@ -165,6 +165,15 @@ def test_bad_overrides(tmp_path, overrides, words):
         Figure().rig(tmp_path, overrides=overrides)
 
 
+def test_a_role_beats_a_joint_of_the_same_name_that_plays_another(tmp_path):
+    figure = Figure("smpl")
+    figure.name = lambda role: Figure.name(figure, role).lower()
+    rig = figure.rig(tmp_path)
+    meant = {"left_foot": "left_ankle", "left_toes": "left_foot", "left_shoulder": "left_collar"}
+    assert {name: rig.skeleton.names[rig.joint(name)] for name in meant} == meant
+    assert rig.joint("left_ankle") == rig.roles["left_foot"]
+
+
 def test_equal_configs_share_a_rig(tmp_path):
     rig = Figure().rig(tmp_path)
     assert load_rig(RigConfig.parse(str(rig.model.path))) is rig
