@@ -3,6 +3,8 @@
 A pose is (translations, quaternions, scales, morphs). There are no sync markers here, and no inertial fades.
 """
 
+from functools import cache
+
 import numpy as np
 from scipy.optimize import nnls
 from scipy.spatial import Delaunay
@@ -34,6 +36,28 @@ def weighted(pairs):
 
 def identity(like):
     return 0 * like[0], 0 * like[1] + (0, 0, 0, 1), 0 * like[2] + 1, 0 * like[3]
+
+
+def product(a, b):
+    """Hamilton's, of [..., 4] quaternions."""
+    (u, s), (v, t) = ((q[..., :3], q[..., 3:]) for q in (a, b))
+    cross = u[..., [1, 2, 0]] * v[..., [2, 0, 1]] - u[..., [2, 0, 1]] * v[..., [1, 2, 0]]
+    return np.concatenate([s * v + t * u + cross, s * t - np.vecdot(u, v)[..., None]], axis=-1)
+
+
+def slerp(a, b, share):
+    cosine = np.vecdot(a, b)[:, None]
+    angle = np.arccos(np.minimum(np.abs(cosine), 1)) + 1e-12
+    return unit(np.sin((1 - share) * angle) * a + np.sin(share * angle) * np.copysign(1, cosine) * b)
+
+
+@cache
+def keys_of(model, clip):
+    """Its key times, and the whole pose at each."""
+    times = clip.channels[0].times
+    assert all(channel.interpolation == "linear" and np.array_equal(channel.times, times) for channel in clip.channels)
+    poses = model.sample(clip, times)
+    return times, list(zip(poses.translations, poses.rotations, poses.scales, poses.morphs, strict=True))
 
 
 def build(node, model, additive=False):
@@ -77,7 +101,8 @@ class Node:
 
 class Clip(Node):
     def __init__(self, node, model, additive):
-        self.model, self.clip, self.additive = model, model.find_clip(node["clip"]), additive
+        self.clip, self.additive = model.find_clip(node["clip"]), additive
+        self.times, self.keys = keys_of(model, self.clip)
         self.loops, self.speed = node.get("loop", True), node.get("speed", 1)
         self.restart()
 
@@ -97,12 +122,15 @@ class Clip(Node):
         return self.phase - self.entered_at > 1 - 1e-6
 
     def pose(self):
-        keys = self.model.sample(self.clip, [0, (self.phase % 1 if self.loops else self.phase) * self.clip.duration])
-        t, q, s, m = keys.translations, keys.rotations, keys.scales, keys.morphs
+        time = (self.phase % 1 if self.loops else self.phase) * self.clip.duration
+        key = min(np.searchsorted(self.times, time, "right"), len(self.times) - 1)
+        share = (time - self.times[key - 1]) / (self.times[key] - self.times[key - 1])
+        before, after, first = self.keys[key - 1], self.keys[key], self.keys[0]
+        t, _, s, m = (a + (b - a) * share for a, b in zip(before, after, strict=True))
+        q = slerp(before[1], after[1], share)
         if self.additive:
-            turn = (Rotation.from_quat(q[0]).inv() * Rotation.from_quat(q[1])).as_quat()
-            return t[1] - t[0], turn, s[1] / s[0], m[1] - m[0]
-        return t[1], q[1], s[1], m[1]
+            return t - first[0], product(first[1] * (-1, -1, -1, 1), q), s / first[2], m - first[3]
+        return t, q, s, m
 
 
 class Blend(Node):
@@ -113,17 +141,19 @@ class Blend(Node):
         points = node.get("points") or [{"at": at, "play": play} for at, play in zip(corners, node["of"], strict=True)]
         self.at = np.array([point["at"] for point in points], float).reshape(len(points), -1)
         self.children = [build(point["play"], model, additive) for point in points]
+        self.mesh = Delaunay(self.at) if len(self.inputs) == 2 else None
+        self.weigh = cache(self.weigh)
 
     def members(self, parameters, is_current):
-        self.weights = self.weigh(np.array([value(name, parameters) for name in self.inputs]))
+        self.weights = self.weigh(*(value(name, parameters) for name in self.inputs))
         pairs = zip(self.weights, self.children, strict=True)
         return [(weight * own, clip) for weight, child in pairs for own, clip in child.members(parameters, is_current)]
 
-    def weigh(self, point):
+    def weigh(self, *point):
         if len(point) == 1:
             order = np.argsort(self.at[:, 0])
             return np.array([np.interp(point[0], self.at[order, 0], row[order]) for row in np.eye(len(self.at))])
-        mesh = Delaunay(self.at)
+        mesh = self.mesh
         corners = mesh.simplices[found] if (found := mesh.find_simplex(point)) >= 0 else np.unique(mesh.convex_hull)
         weights = np.zeros(len(self.at))
         weights[corners] = nnls(np.vstack([self.at[corners].T, np.full(len(corners), 1e5)]), [*point, 1e5])[0]
@@ -179,7 +209,7 @@ class Layers(Node):
             if layer.get("additive"):
                 if not 0 <= amount <= 1:
                     q = Rotation.from_rotvec(Rotation.from_quat(above[1]).as_rotvec() * joints).as_quat()
-                q = (Rotation.from_quat(pose[1]) * Rotation.from_quat(q)).as_quat()
+                q = product(pose[1], q)
                 t, s, m = pose[0] + t, pose[2] * s, pose[3] + m
             pose = t, q, s, m
         return pose
@@ -266,12 +296,9 @@ class Player:
             self.started = True
         self.root.advance(parameters | {"dt": DT})
         translations, quaternions, scales, morphs = self.root.pose()
-        world = []
+        axes, world = Rotation.from_quat(quaternions).as_matrix() * scales[:, None], []
         for node, parent in enumerate(self.model.skeleton.parents):
             local = np.eye(4)
-            local[:3, :3], local[:3, 3] = (
-                Rotation.from_quat(quaternions[node]).as_matrix() * scales[node],
-                translations[node],
-            )
+            local[:3, :3], local[:3, 3] = axes[node], translations[node]
             world.append(local if parent < 0 else world[parent] @ local)
         return np.array(world)[:, :3], morphs

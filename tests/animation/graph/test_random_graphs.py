@@ -84,8 +84,9 @@ def test_the_evaluator_agrees_with_a_plain_reference(puppet, seed):
     for tick, values in enumerate(stream(random)):
         animator.set(**values)
         sim.step()
+        why = animator.why()  # on every tick, since it must be able to explain any state
         for ours, expected in zip(posed(animator), reference.step(values), strict=True):
-            np.testing.assert_allclose(ours, expected, atol=1e-3, err_msg=f"tick {tick}\n{animator.why()}")
+            assert np.abs(ours - expected).max() <= 1e-3, f"tick {tick}\n{why}"
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -101,9 +102,9 @@ def test_poses_are_finite_and_the_same_alone_and_in_a_crowd(puppet, seed):
         crowd.step()
         matrices, morphs = posed(alone["hero"][Animator])
         assert np.isfinite(matrices).all() and np.isfinite(morphs).all()
-        np.testing.assert_array_equal(matrices, posed(crowd["hero"][Animator])[0])
+        assert np.array_equal(matrices, posed(crowd["hero"][Animator])[0])
         axes = matrices[0, :, :3] / np.linalg.norm(matrices[0, :, :3], axis=0)
-        np.testing.assert_allclose(axes.T @ axes, np.eye(3), atol=1e-5)  # only a unit quaternion keeps them square
+        assert np.abs(axes.T @ axes - np.eye(3)).max() <= 1e-5  # only a unit quaternion keeps them square
 
 
 @pytest.mark.parametrize("seed", range(20))
