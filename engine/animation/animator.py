@@ -75,13 +75,9 @@ class Animator(RowHandle):
         """A parameter's value: a float, a bool, or an array for a vector."""
         declared = _declared(self.rows.program.parameters, name)
         value = self._values[declared.slots]
-        return (
-            value.copy()
-            if declared.kind is Kind.VECTOR
-            else float(value[0])
-            if declared.kind is Kind.NUMBER
-            else bool(value[0])
-        )
+        if declared.kind is Kind.VECTOR:
+            return value.copy()
+        return float(value[0]) if declared.kind is Kind.NUMBER else bool(value[0])
 
     def trigger(self, name: str) -> None:
         """Make a trigger true for the next tick, and that tick only."""

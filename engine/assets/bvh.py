@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.assets import limits
-from engine.assets.clip import Channel, Clip
+from engine.assets.clip import Channel, ChannelPath, Clip
 from engine.assets.model import Model
 from engine.assets.skeleton import Skeleton
 from engine.core import rotations
@@ -20,7 +20,8 @@ MAX_LINE_LENGTH = 1_000_000
 MIN_FRAME_TIME = 1e-5
 
 _WORD = re.compile(r"[{}]|[^\s{}:]+:?|:")
-_CHANNELS = [f"{axis}{kind}" for kind in ("position", "rotation", "scale") for axis in "xyz"]
+_PATHS: dict[str, ChannelPath] = {"position": "translation", "rotation": "rotation", "scale": "scale"}
+_CHANNELS = [f"{axis}{kind}" for kind in _PATHS for axis in "xyz"]
 
 
 @dataclass
@@ -135,7 +136,7 @@ def _read_motion(words: _Words, columns: int) -> tuple[Floats, float]:
         message = f"{declared:,} frames of {columns} channels need {declared * columns:,} numbers, not {len(values):,}"
         raise DataError(message, count_place, "is the file cut off?")
     if columns and found != declared:
-        warn(f"the file holds {found:,} frames, not {declared:,}", count_place)
+        warn(f"the file holds {found:,} frame{'' if found == 1 else 's'}, not {declared:,}", count_place)
     if frame_time < (MIN_FRAME_TIME if found > 1 else 0):
         raise DataError(f"the frame time must be at least {MIN_FRAME_TIME:g} seconds", time_place)
     limits.check_limit("seconds in a clip", (found - 1) * frame_time, limits.MAX_CLIP_SECONDS, time_place)
@@ -195,9 +196,4 @@ def _channels(node: int, joint: _Joint, frames: Floats, times: Floats) -> list[C
         else:
             rest = joint.offset if kind == "position" else (1.0, 1.0, 1.0)
             tracks.setdefault(kind, np.tile(rest, (len(frames), 1)))[:, axis] = frames[:, column]
-    return [
-        Channel(
-            node, "translation" if kind == "position" else "rotation" if kind == "rotation" else "scale", times, keys
-        )
-        for kind, keys in tracks.items()
-    ]
+    return [Channel(node, _PATHS[kind], times, keys) for kind, keys in tracks.items()]

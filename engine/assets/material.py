@@ -18,7 +18,6 @@ class Sampler:
     wrap_v: Wrap = "repeat"
     nearest: bool = False
     """Whether the file asks for hard-edged texels up close."""
-    mipmaps: bool = True
 
 
 @dataclass(frozen=True, eq=False)

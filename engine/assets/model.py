@@ -34,8 +34,6 @@ class Model:
     """A VRM's expressions, presets under their VRM 1.0 names: index in `morph_names` to weight."""
     is_capture: bool = False
     """Motion capture, which has no agreed unit or axes, and whose rest pose may be no pose at all."""
-    sources: tuple[Path, ...] = ()
-    """The other files that were read: buffers and textures."""
 
     @cached_property
     def part_at(self) -> dict[int, Part]:

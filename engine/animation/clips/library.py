@@ -14,6 +14,7 @@ from engine.animation.gait.measure import Gait, measure_gait
 from engine.animation.retarget.retarget import retarget
 from engine.assets.cache import cached_by_assets
 from engine.assets.clip import Clip
+from engine.assets.loading import MODEL_SUFFIXES
 from engine.assets.rig import Rig, load_rig
 from engine.core.arrays import Floats
 from engine.core.errors import DataError, Location, located
@@ -24,7 +25,6 @@ Moments: TypeAlias = dict[str, tuple[float, ...]]
 REST = Clip("rest", 0.0, ())
 SHORTEST_CLIP = 1e-3
 """A single pose plays as a clip this long."""
-_MODEL_SUFFIXES = (".bvh", ".glb", ".gltf", ".vrm", ".fbx")
 _END_SLACK = 0.01  # people round a clip's length when they type it
 
 
@@ -80,7 +80,7 @@ class Take:
 
 def load_take(name: str, config: ClipConfig, rig: Rig) -> Take:
     source = load_rig(config.file) if config.file else rig
-    if not config.file and config.clip and config.clip.lower().endswith(_MODEL_SUFFIXES):
+    if not config.file and config.clip and config.clip.lower().endswith((*MODEL_SUFFIXES, ".fbx")):
         _refuse_path(config.clip, rig, config.where("clip"))
     is_only = config.clip is None and config.file and len(source.model.clips) == 1
     clip = source.model.find_clip(0 if is_only else config.clip or name, config.where("clip"))

@@ -195,7 +195,8 @@ class Expressions:
         if name not in _FUNCTIONS:
             raise unknown("function", name, _FUNCTIONS)
         if len(arguments) != _FUNCTIONS[name]:
-            raise DataError(f"`{name}` takes {_FUNCTIONS[name]} value(s), not {len(arguments)}")
+            wanted = "1 value" if _FUNCTIONS[name] == 1 else f"{_FUNCTIONS[name]} values"
+            raise DataError(f"`{name}` takes {wanted}, not {len(arguments)}")
         values = [self._number(argument) for argument in arguments]
         if name == "clamp":
             return self._emit(Op.MIN, self._emit(Op.MAX, values[0], values[1]), values[2])

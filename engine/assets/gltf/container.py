@@ -28,7 +28,6 @@ class Container:
         self.path = path
         text, self._binary = _split_glb(data, path) if data.startswith(GLB_MAGIC) else (data, None)
         self.root = Item(_parse_json(text, path), path)
-        self.sources: dict[Path, None] = {}
         self._contents: dict[Item, memoryview] = {}
         self._spent = 0
 
@@ -58,7 +57,6 @@ class Container:
         spellings = [self._inside_project(spelling, owner) for spelling in (name, uri.replace("\\", "/"))]
         found = next((path for path in spellings if os.path.lexists(path)), None)
         found = found or self._inside_project(_in_any_case(spellings[0]), owner)
-        self.sources[found] = None
         note(found)
         return found
 

@@ -12,7 +12,7 @@ from engine.core.errors import DataError, warn
 
 _WRAPS: dict[int, Wrap] = {10497: "repeat", 33071: "clamp", 33648: "mirror"}
 _ALPHA_MODES: dict[str, AlphaMode] = {"OPAQUE": "opaque", "MASK": "mask", "BLEND": "blend"}
-_NEAREST, _LINEAR = 9728, 9729
+_NEAREST = 9728
 _WHITE = (1.0, 1.0, 1.0, 1.0)
 
 
@@ -112,7 +112,6 @@ def _sampler(item: Item) -> Sampler:
         wrap_u=_WRAPS.get(item.integer("wrapS", 0), "repeat"),
         wrap_v=_WRAPS.get(item.integer("wrapT", 0), "repeat"),
         nearest=item.values.get("magFilter") == _NEAREST,
-        mipmaps=item.values.get("minFilter") not in (_NEAREST, _LINEAR),
     )
 
 

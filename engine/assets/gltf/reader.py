@@ -44,7 +44,6 @@ def read_gltf(data: bytes, path: Path) -> Model:
         morph_defaults=np.array(morph_defaults, float),
         declared_roles=vrm.read_roles(root, node_at),
         expressions=vrm.read_expressions(root, parts),
-        sources=tuple(container.sources),
     )
 
 
