@@ -8,7 +8,7 @@ render:
       shadow_cascades: 1
       shadow_size: 768
       shadow_distance: 28
-      lod_error: 3.5
+      lod_error: 3
       point_lights: 2
       scatter_distance: 0.55
       scatter_density: 0.4
@@ -58,7 +58,7 @@ entities:
       sway: 0.03
       trunk_radius: 0.25
   fell_pines:  # out of reach, so they need no trunks, and `low` can thin them
-    scatter: {model: ../models/pine_far.glb, mask: ../terrain/trees.png, count: 900, slope: [0, 36], height: [24.5, 52], spacing: 3, scale: [0.8, 1.5]}
+    scatter: {model: ../models/pine_far.glb, mask: ../terrain/trees.png, count: 900, slope: [0, 36], height: [24.5, 52], spacing: 3, scale: [0.8, 1.5], distance: 700}
   wood:
     scatter: {<<: *pines, mask_channel: alpha, count: 150, spacing: 3.6, scale: [1.3, 2]}
   birches:

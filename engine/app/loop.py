@@ -62,7 +62,7 @@ class Loop:
         self.reloader: Reloader | None = None
         """Set by `watch`."""
         self._inspector: Tool | None = None
-        self._has_reloaded = False
+        self._has_reloaded = self._is_unshown = False
         self._compiled = 0
         self._bound: tuple[InputSettings, dict[str, Binding]] | None = None
 
@@ -78,19 +78,24 @@ class Loop:
         """From now on, reload what is edited."""
         self.reloader = Reloader(self.renderer.gpu, self.notices)
 
-    def run(self) -> None:
-        """Until the window is closed."""
-        previous = time.perf_counter()
-        while not self.window.closing:
-            began = time.perf_counter()
-            self.frame(began - previous)
+    def run(self, seconds: float = math.inf) -> int:
+        """Until the window is closed, or `seconds` have passed. Returns how many frames that was."""
+        first = previous = time.perf_counter()
+        frames = 0
+        while not self.window.closing and (began := time.perf_counter()) - first < seconds:
+            self.frame(began - previous, shows_late=self.renderer.gpu.driver.software)
+            frames += 1
             previous, took = began, time.perf_counter() - began
             if self.window.can_draw and not self._has_reloaded:
                 self.governor.record(took)
             time.sleep(max((SHORTEST_FRAME if self.window.can_draw else HIDDEN_FRAME) - took, 0))
+        return frames
 
-    def frame(self, seconds: float) -> None:
-        """One turn of the loop, `seconds` after the last. A minimised game stands still."""
+    def frame(self, seconds: float, shows_late: bool = False) -> None:
+        """One turn of the loop, `seconds` after the last. A minimised game stands still.
+
+        With `shows_late` its picture is shown after the next turn's ticks, in which a software driver finishes it.
+        """
         for event in self.window.events():
             self._handle(event)
         if self.window.closing or not self.window.can_draw:
@@ -110,8 +115,7 @@ class Loop:
             with self._guard():
                 self.step(ticks)
                 self.interface.after_ticks(self.sim.world)
-        self._draw()
-        self.window.show()
+        self._present(shows_late)
 
     def release(self) -> None:
         self.window.make_current()
@@ -121,6 +125,16 @@ class Loop:
             self.reloader.close()
         self.interface.speaker.close()
         self.renderer.release()
+
+    def _present(self, late: bool) -> None:
+        if self._is_unshown:
+            self.window.show()
+        self._draw()
+        self._is_unshown = late
+        if late:
+            self.renderer.gpu.flush()
+        else:
+            self.window.show()
 
     def _handle(self, event: pygame.Event) -> None:
         if event.type == pygame.KEYDOWN and event.scancode == pygame.KSCAN_F1 and self._inspector is None:

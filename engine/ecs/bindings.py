@@ -86,7 +86,7 @@ class Binding(Config):
         """The action's value, given the level of each control that is not at rest."""
 
         def level(controls: tuple[str, ...]) -> float:
-            return max((levels.get(control, 0.0) for control in controls), default=0.0)
+            return max([levels.get(control, 0.0) for control in controls]) if controls else 0.0
 
         if self.is_vector:
             return level(self.right) - level(self.left), level(self.up) - level(self.down)

@@ -17,7 +17,14 @@ from engine.ecs.phases import Phase
 from engine.ecs.plugins import Registry
 from engine.ecs.rows import NO_ROW, RowHandle, Rows, finite
 from engine.ecs.saving import Saved
-from engine.ecs.transform_kernels import TRANSFORM, drawn_matrices, remember_poses, set_world_pose, world_pose
+from engine.ecs.transform_kernels import (
+    TRANSFORM,
+    drawn_matrices,
+    remember_poses,
+    set_world_pose,
+    world_pose,
+    write_world_matrix,
+)
 from engine.ecs.world import Entity, World
 
 _GROUND = re.compile(r"ground\s*(?:([-+])\s*(\S+))?", re.IGNORECASE)
@@ -149,12 +156,14 @@ class Transform(RowHandle):
     @property
     def forward(self) -> Floats:
         """The way it faces: its +Z, or a camera's -Z."""
-        return rotations.rotate(self.quaternion, (0, 0, -1 if self.looks_backward else 1))
+        return np.array(quat.rotate(self._world()[1], (0.0, 0.0, -1.0 if self.looks_backward else 1.0)))
 
     @property
     def matrix(self) -> Floats:
         """4 x 4, from its own space to the world."""
-        return rotations.compose(*self._world())
+        matrix = np.eye(4)
+        write_world_matrix(self.rows.data, self.checked_row, matrix)
+        return matrix
 
     @property
     def parent(self) -> "Transform | None":
@@ -210,9 +219,7 @@ class Transform(RowHandle):
         super().detach()
 
     def _world(self) -> tuple[Any, Any, Any]:
-        if self.record.parent == NO_ROW:
-            return tuple(self.record.position), tuple(self.record.rotation), tuple(self.record.scale)
-        return world_pose(self.rows.data, self.row)
+        return world_pose(self.rows.data, self.checked_row)
 
 
 def _numbers(values: ArrayLike, count: int, name: str) -> Any:

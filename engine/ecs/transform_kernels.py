@@ -81,12 +81,18 @@ def drawn_matrices(transforms: Records, blend: float, matrices: Floats) -> None:
         if own.has_previous and blend < 1.0:
             position = vec.lerp(vec.load(own.previous_position), position, blend)
             rotation = quat.nlerp(quat.load(own.previous_rotation), rotation, blend)
-        x, y, z = quat.rotate(rotation, vec.X), quat.rotate(rotation, vec.Y), quat.rotate(rotation, vec.Z)
-        for axis in range(3):
-            line = matrices[row, axis]
-            line[0], line[1], line[2], line[3] = (
-                x[axis] * scale[0],
-                y[axis] * scale[1],
-                z[axis] * scale[2],
-                position[axis],
-            )
+        _compose(position, rotation, scale, matrices[row])
+
+
+@kernel
+def write_world_matrix(transforms: Records, row: int, matrix: Floats) -> None:
+    position, rotation, scale = world_pose(transforms, row)
+    _compose(position, rotation, scale, matrix)
+
+
+@inline
+def _compose(position: Vec, rotation: Quat, scale: Vec, matrix: Floats) -> None:
+    x, y, z = quat.rotate(rotation, vec.X), quat.rotate(rotation, vec.Y), quat.rotate(rotation, vec.Z)
+    for axis in range(3):
+        line = matrix[axis]
+        line[0], line[1], line[2], line[3] = x[axis] * scale[0], y[axis] * scale[1], z[axis] * scale[2], position[axis]

@@ -32,7 +32,7 @@ class MissingComponentError(DataError):
 
     @classmethod
     def on(cls, entity: "Entity", key: str) -> "MissingComponentError":
-        error = cls(f"`{entity.name}` needs a `{key}` for this", hint=f"add `{key}:` to `{entity.name}`")
+        error = cls(f"`{entity.name}` needs the `{key}` component for this", hint=f"add `{key}:` to `{entity.name}`")
         error.entity, error.key = entity.name, key
         return error
 

@@ -1,10 +1,12 @@
 """The read-only description of one frame, which every pass draws from."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from engine.core.arrays import Floats
 from engine.ecs.phases import TICK_SECONDS
 from engine.ecs.world import World
+from engine.render.light.daylight import Daylight, daylight
 from engine.render.view import View
 from engine.visuals.environment import Environment
 from engine.visuals.quality import Quality
@@ -23,6 +25,10 @@ class Frame:
     """The width and height that the scene is drawn at, after the render scale."""
     quality: Quality
     environment: Environment
+
+    @cached_property
+    def daylight(self) -> Daylight:
+        return daylight(self.environment)
 
     @property
     def time(self) -> float:

@@ -4,13 +4,11 @@ import numpy as np
 
 from engine.core.arrays import Floats
 from engine.render.frame import Frame
-from engine.render.light.daylight import daylight
 
 
 def frame_block(frame: Frame, jitter: tuple[float, ...]) -> Floats:
     """With the scene shifted so that each pixel shows the point `jitter` pixels from its centre."""
-    view, environment = frame.view, frame.environment
-    light = daylight(environment)
+    view, environment, light = frame.view, frame.environment, frame.daylight
     view_projection = view.view_projection.copy()
     view_projection[:2] -= np.outer(2 * np.divide(jitter, frame.size), view_projection[3])
     block = np.zeros((26, 4), np.float32)

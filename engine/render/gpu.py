@@ -69,8 +69,12 @@ class Gpu(Owner):
         self.count_draw(triangles := index_count // 3 * instances)
         self._unflushed += triangles
         if self._unflushed > FLUSHED_TRIANGLES and self.driver.software:
-            GL.glFlush()
-            self._unflushed = 0
+            self.flush()
+
+    def flush(self) -> None:
+        """Have the driver start on all that it has been given."""
+        GL.glFlush()
+        self._unflushed = 0
 
     def draw_screen(self) -> None:
         """Cover the viewport, with a program that includes `glsl/screen.glsl`."""

@@ -14,6 +14,10 @@ from engine.render.passes import Pass
 from engine.render.stage import Stage
 from engine.render.targets import Targets
 
+BEFORE_LAND_METRES = 40.0
+"""Terrain is the dearest to shade, so what is near and hides much of it goes first. What is far goes after, as hills
+hide much of that, and a software driver then shades its vertices while it fills in the terrain."""
+
 
 class OpaquePass(Pass):
     """Also sets up the lights, and culls for both passes."""
@@ -27,7 +31,8 @@ class OpaquePass(Pass):
         self.lighting: dict[str, float] = {}
         """The defines of lighting.glsl."""
         self.batches: list[Batch] = []
-        self._shadows, self._lights, self._draws = Shadows(gpu), Buffer(self), DrawList(self, gpu)
+        self._shadows, self._lights = Shadows(gpu), Buffer(self)
+        self._near, self._far = DrawList(self, gpu), DrawList(self, gpu)
 
     def prepare(self, frame: Frame) -> bool:
         self.lighting = self._shadows.draw(frame, self.stage)
@@ -36,16 +41,18 @@ class OpaquePass(Pass):
             self._lights.bind_block("Lights")
             self.lighting["POINT_LIGHTS"] = slots
         self.batches = [batch for table in self.stage.tables for batch in table.batches(frame, frame.view.planes)]
-        self._draws.collect_opaque(self.batches)
+        self._near.collect_opaque([batch for batch in self.batches if batch.nearest < BEFORE_LAND_METRES])
+        self._far.collect_opaque([batch for batch in self.batches if batch.nearest >= BEFORE_LAND_METRES])
         return True
 
     def draw(self, frame: Frame, targets: Targets) -> None:
         set_state(depth_test=True, depth_write=True)
         GL.glClearColor(*to_linear(frame.environment.background or (0, 0, 0))[:3].tolist(), 1.0)
         GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
-        self._draws.draw_color(self.lighting, targets.samples > 1)
-        for land in self.stage.lands:  # last, since it is the dearest to shade and much of it is hidden
+        self._near.draw_color(self.lighting, targets.samples > 1)
+        for land in self.stage.lands:
             land.draw_color(frame.view.planes, self.lighting)
+        self._far.draw_color(self.lighting, targets.samples > 1)
 
 
 class BlendedPass(Pass):

@@ -42,7 +42,7 @@ class QualityConfig(Config):
     soft_shadows: Boolean | None = None
     """Smooths their edges with four lookups in place of one."""
     cached_shadows: Boolean | None = None
-    """Redraws the shadows of terrain and of what is scattered only as the camera travels. They then do not sway."""
+    """Redraws the shadows of what stands still only as the camera travels. Those of plants then do not sway."""
     highlights: Boolean | None = None
     """Without them, rough surfaces that are not metal are drawn matte, and mostly lit at their vertices."""
     point_lights: Annotated[Integer, Field(ge=0, le=MAX_POINT_LIGHTS)] | None = None

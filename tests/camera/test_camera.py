@@ -157,7 +157,7 @@ def test_the_same_input_gives_the_same_hash_and_other_input_another():
     [
         ("camera: {}, follow: hreo", "did you mean `hero`"),
         ("camera: {}, follow: eye", "itself"),
-        ("follow: hero", "needs a `camera`"),
+        ("follow: hero", "needs the `camera`"),
         ("camera: {}, follow: {target: hero, distance: 2, min_distance: 3}", "`min_distance`"),
         ("camera: {near: 5, far: 2}", "`far`"),
         ("camera: {fov: 180}", "`fov`"),

@@ -236,7 +236,7 @@ def test_an_agent_outlives_its_character_and_frees_its_row():
 @pytest.mark.parametrize(
     ("components", "message"),
     [
-        ("agent: {}", "needs a `character`"),
+        ("agent: {}", "needs the `character`"),
         ("character: {}, agent: {follow: lnd}", "lnd"),
         ("character: {}, agent: {follow: a}", "only another"),
         ("character: {}, agent: {wander: 3, go_to: [0, 0]}", "one order"),

@@ -286,7 +286,7 @@ def test_align_to_ground_tilts_with_the_slope_and_keeps_the_heading(amount, tilt
 @pytest.mark.parametrize(
     ("components", "words"),
     [
-        ("player: {}", "needs a `character`"),
+        ("player: {}", "needs the `character`"),
         ("character: {radius: 0}", "radius"),
         ("character: {run_speed: 1e9}", "1000"),
     ],

@@ -5,8 +5,10 @@ import pytest
 from pytest import approx
 
 from engine import Transform
+from engine.app.offscreen import studio
 from engine.core import rotations
 from engine.render.light.cascades import fit_cascades, sun_space
+from engine.render.light.settling import SETTLING_FRAMES
 from engine.render.view import View
 from engine.testing import screenshot
 from engine.visuals.light import Light
@@ -208,6 +210,21 @@ def test_cached_shadows_follow_what_moves_and_what_goes():
     assert middle(sim)[0] == approx(0.707, abs=0.01)
     sim["slab"][Transform].position = (-5, 5, 0)
     assert middle(sim)[0] == 0
+
+
+@pytest.mark.parametrize("change", ["moves", "hides", "goes"])
+def test_an_entity_that_stands_still_is_not_redrawn_until_it_changes(change):
+    sim = slab_over_ground({"cached_shadows": True})
+    for _ in range(SETTLING_FRAMES + 2):
+        assert middle(sim)[0] == 0
+    assert not any(name.startswith("shadow") for name in studio().renderer.gpu.draw_calls)
+    if change == "moves":
+        sim["slab"][Transform].position = (0, -50, 0)
+    elif change == "hides":
+        sim["slab"][Material].visible = False
+    else:
+        sim.world.delete_now(sim["slab"])
+    assert middle(sim)[0] == approx(0.707, abs=0.01)
 
 
 @pytest.mark.parametrize("cached", [False, True])

@@ -17,6 +17,7 @@ from engine.assets.skeleton import Skeleton
 from engine.core import rotations
 from engine.render.meshes.geometry import static_geometry
 from engine.render.meshes.simplify import levels_of_detail
+from engine.terrain.grid import grid_indices
 from engine.testing import screenshot
 from engine.visuals.mesh import Instances, Level, Mesh
 from engine.visuals.model import ModelInstance
@@ -223,6 +224,47 @@ def test_simplified_spheres_stay_within_their_stated_error():
     for level in levels[1:]:
         (geometry,) = level.geometries
         assert 1 - np.linalg.norm(geometry.rest[geometry.indices].mean(axis=1), axis=1).min() < level.error
+
+
+def sheet(side, **fields):
+    """A flat square metre of `side` x `side` vertices, each field a function of their positions."""
+    points = np.float32([(x, y, 0) for y in np.linspace(0, 1, side) for x in np.linspace(0, 1, side)])
+    normals, indices = np.tile(np.float32([0, 0, 1]), (len(points), 1)), grid_indices(side, side).reshape(-1, 3)
+    return Primitive(points, normals, indices, UNLIT, **{name: field(points) for name, field in fields.items()})
+
+
+def test_a_flat_sheet_loses_its_inner_vertices_but_not_its_outline():
+    levels = levels_of_detail(static_geometry([sheet(17)]), 0.7)
+    (first,) = levels[1].geometries
+    assert len(first.indices) < 512 / 3 and first.area == approx(1)
+
+
+def test_a_border_between_colours_stays_where_it_is():
+    stripe = sheet(17, colors=lambda points: np.float32([(x > 0.3, 0, 0, 1) for x in points[:, 0]]))
+    for level in levels_of_detail(static_geometry([stripe]), 0.7)[:4]:
+        (geometry,) = level.geometries
+        corners, reds = geometry.rest[geometry.indices], geometry.vertices["color"][geometry.indices, 0]
+        areas = np.abs(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])[:, 2]) / 2
+        assert areas @ reds.mean(axis=1) == approx(1 - 4.5 / 16, abs=level.error + 1e-6)
+
+
+def test_a_pole_outlasts_its_own_thickness():
+    ball, pole = (unit_mesh(ShapeConfig.parse(shape))[0] for shape in ({"sphere": 1}, {"box": 1}))
+    pole = replace(pole, positions=pole.positions * np.float32([0.02, 2, 0.02]) + np.float32([2, 0, 0]))
+    for level in levels_of_detail(static_geometry([ball, pole]), 2.0):
+        points = np.vstack([geometry.rest for geometry in level.geometries])
+        assert level.error > 0.1 or np.ptp(points[points[:, 0] > 1.5, 1]) > 1.9
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_any_tangle_of_triangles_is_simplified_to_valid_ones(seed):
+    random = np.random.default_rng(seed)
+    points = random.integers(0, 4, (60, 3)).astype(np.float32)
+    points[0] = np.nan if seed % 2 else 0
+    tangle = Primitive(points, np.ones((60, 3), np.float32), random.integers(0, 60, (400, 3)).astype(np.uint32), UNLIT)
+    for level in levels_of_detail(static_geometry([tangle]), 30.0)[1:]:
+        (geometry,) = level.geometries
+        assert 0 < len(geometry.indices) < 400 and geometry.indices.max() < len(geometry.vertices)
 
 
 def test_a_distant_mesh_has_fewer_triangles_and_the_same_outline():

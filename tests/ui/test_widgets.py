@@ -74,7 +74,7 @@ def test_key_caps_follow_the_bindings_and_the_device():
     [
         ("text: {font: README.md}", "not a scalable font"),
         ("image: README.md", "not a picture"),
-        ("text: {inside: e}", "needs a `panel`"),
+        ("text: {inside: e}", "needs the `panel`"),
         ("panel: {inside: e}", "inside itself"),
         ("panel: [0, 5]", "greater than 0"),
         ("bar: {offset: [1e9, 0]}", "limit"),

@@ -3,7 +3,6 @@
 import contextlib
 import time
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
 
 from engine import FogVolume, Simulation
 from engine.app.play import WINDOW_SIZE
@@ -12,10 +11,7 @@ from engine.platform.window import Window
 from game.paths import MAIN_SCENE
 from tools.bench.measure import Inputs, Result, UnavailableError, UnequalWorkError
 
-if TYPE_CHECKING:
-    from engine.app.loop import Loop
-
-SETTLING, TIMED = 8.0, 8.0
+SETTLING, TIMED = 10.0, 10.0
 """Seconds: for the render scale to be found, and then to count frames in."""
 DANCERS = 200
 
@@ -52,29 +48,15 @@ def run(_: Inputs) -> Iterator[Result]:
 
 
 def _measure(load: Callable[[], Simulation]) -> tuple[float, float, bool]:
-    """With no display the window is an offscreen one, which draws the same pixels."""
+    """By the wall clock. With no display the window is an offscreen one, which draws the same pixels."""
     with contextlib.closing(Window("Fellwalk benchmark", WINDOW_SIZE)) as window:
         from engine.app.loop import Loop  # PyOpenGL cannot be imported on a machine with no GL
 
         loop = Loop(window)
         try:
             loop.start(load)
-            _frame_rate(loop, SETTLING)
-            return _frame_rate(loop, TIMED), loop.governor.scale, loop.governor.shadows
+            loop.run(SETTLING)
+            began, frames = time.perf_counter(), loop.run(TIMED)
+            return frames / (time.perf_counter() - began), loop.governor.scale, loop.governor.shadows
         finally:
             loop.release()
-
-
-def _frame_rate(loop: "Loop", seconds: float) -> float:
-    """By the wall clock, since a software rasteriser works on several threads."""
-    from engine.render.gl import GL
-
-    began = now = time.perf_counter()
-    frames, took = 0, 0.0
-    while now - began < seconds:
-        loop.frame(took)
-        took, now = time.perf_counter() - now, time.perf_counter()
-        loop.governor.record(took)
-        frames += 1
-    GL.glFinish()
-    return frames / (time.perf_counter() - began)

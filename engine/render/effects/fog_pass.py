@@ -17,7 +17,7 @@ from engine.render.objects import Buffer, Surface
 from engine.render.passes import Pass
 from engine.render.targets import Targets
 
-GRID = (32, 36, 24)
+GRID = (24, 28, 20)
 """Columns, rows and slices, as in grid.glsl."""
 
 Rectangle: TypeAlias = tuple[int, int, int, int]

@@ -2,7 +2,7 @@
 // in one image, each at one distance from the eye; the last holds the fog before the sky. fog_pass.py makes the image.
 #include "veil.glsl"
 
-const vec3 GRID = vec3(32.0, 36.0, 24.0);
+const vec3 GRID = vec3(24.0, 28.0, 20.0);
 const float GRID_SCALE = 120.0;  // metres: slices crowd toward the eye, and 70% of them are nearer than this
 
 float slice_distance(float slice) {

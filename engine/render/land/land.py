@@ -16,7 +16,7 @@ from engine.render.gl import GL
 from engine.render.gpu import Gpu
 from engine.render.land.cover import Layers, normal_map
 from engine.render.land.quadtree import PATCH, Quadtree
-from engine.render.meshes.buffers import COARSE_AREA
+from engine.render.meshes.geometry import COARSE_AREA
 from engine.render.meshes.library import Library
 from engine.render.objects import Buffer, Owner, Texture, VertexArray
 from engine.render.shaders import Define

@@ -37,7 +37,7 @@ class Cascade:
         matrix[:3] /= self.radius
         return matrix
 
-    @property
+    @cached_property
     def planes(self) -> Floats:
         """Open toward the sun: whatever stands between it and the cube casts a shadow into the cube."""
         return frustum_planes(self.matrix).take((0, 1, 3, 4, 5), axis=0)
@@ -57,9 +57,8 @@ def fit_cascades(
     spread = float(np.hypot(*view.half_extents))
     cascades = []
     for near, far in pairwise(ends):
-        ahead = min(
-            (near + far) / 2 * (1 + spread**2), far
-        )  # as far from the slice's near corners as from its far ones
+        # As far from the slice's near corners as from its far ones.
+        ahead = min((near + far) / 2 * (1 + spread**2), far)
         radius = float(np.hypot(far - ahead, far * spread)) * MARGIN
         radius /= 1 - 1 / CACHED_STEPS if cached else 1
         step = 2 * radius / texels * (texels // CACHED_STEPS if cached else 1)

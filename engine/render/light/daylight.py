@@ -24,7 +24,7 @@ _PALETTE = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Daylight:
     """Colours are linear."""
 

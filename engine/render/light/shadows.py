@@ -4,18 +4,16 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.core.arrays import Floats
+from engine.core.arrays import Bools, Floats
 from engine.render.frame import Frame
 from engine.render.gl import GL, set_state, switch
 from engine.render.gpu import Gpu
-from engine.render.land.land import Land
 from engine.render.light.cascades import Cascade, fit_cascades, sun_space
-from engine.render.light.daylight import daylight
+from engine.render.light.daylight import Daylight
+from engine.render.light.settling import Settling
 from engine.render.meshes.draws import DrawList
-from engine.render.meshes.table import InstanceTable
 from engine.render.objects import Buffer, Owner, Surface
 from engine.render.stage import Stage
-from engine.visuals.environment import Environment
 
 
 class Shadows(Owner):
@@ -27,15 +25,15 @@ class Shadows(Owner):
         self._atlases: dict[str, Surface] = {}
         self._cached_for: dict[int, object] = {}
         self._block, self._caster_block = Buffer(self), Buffer(self)
-        self._draws = DrawList(self, gpu)
+        self._draws, self._settling = DrawList(self, gpu), Settling()
 
     def draw(self, frame: Frame, stage: Stage) -> dict[str, float]:
         """Returns the defines with which shadows.glsl reads the result."""
         quality, count = frame.quality, frame.quality.shadow_cascades
-        if not (count and frame.environment.sun.shadows and daylight(frame.environment).sun.any() and stage.is_lit):
+        if not (count and frame.environment.sun.shadows and frame.daylight.sun.any() and stage.is_lit):
             return {}
         texels = min(quality.shadow_size, self.gpu.driver.max_texture_size // count)
-        distance, space = min(quality.shadow_distance, frame.view.far), _sun_space(frame.environment)
+        distance, space = min(quality.shadow_distance, frame.view.far), _sun_space(frame.daylight)
         cascades = fit_cascades(frame.view, space, count, distance, texels, quality.cached_shadows)
         atlas = self._atlas("live", (texels * count, texels))
         set_state(depth_test=True, depth_write=True)
@@ -45,10 +43,13 @@ class Shadows(Owner):
         else:
             atlas.framebuffer.bind()
             GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
-        tables, lands = (stage.tables[:1], []) if quality.cached_shadows else (stage.tables, stage.lands)
         for number, cascade in enumerate(cascades):
             self._begin(atlas, number, cascade, sway=1)
-            self._draw_casters(frame, tables, lands, cascade.planes)
+            if quality.cached_shadows:
+                self._draw_entities(frame, stage, cascade.planes, ~self._settling.still)
+            else:
+                self._draw_entities(frame, stage, cascade.planes)
+                self._draw_scenery(frame, stage, cascade.planes)
         _flatten_casters(False)
 
         block = np.zeros((9, 4), np.float32)
@@ -62,14 +63,16 @@ class Shadows(Owner):
     def _cache(self, frame: Frame, stage: Stage, cascades: list[Cascade], atlas: Surface) -> None:
         """Start `atlas` from the shadows of what stands still, after redrawing any cascade that has moved."""
         cache, scenery = self._atlas("cache", atlas.texture.size), stage.scenery_key(frame.matrices)
+        self._settling.update(stage.tables[0])
         for number, cascade in enumerate(cascades):
-            if (key := (scenery, cascade.matrix.tobytes())) != self._cached_for.get(number):
+            if (key := (scenery, self._settling.revision, cascade.matrix.tobytes())) != self._cached_for.get(number):
                 self._cached_for[number] = key
                 self._begin(cache, number, cascade, sway=0)
                 switch(GL.GL_SCISSOR_TEST, True)
                 GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
                 switch(GL.GL_SCISSOR_TEST, False)
-                self._draw_casters(frame, stage.tables[1:], stage.lands, cascade.planes)
+                self._draw_entities(frame, stage, cascade.planes, self._settling.still)
+                self._draw_scenery(frame, stage, cascade.planes)
         cache.framebuffer.copy_to(atlas.framebuffer, GL.GL_DEPTH_BUFFER_BIT)
 
     def _begin(self, atlas: Surface, number: int, cascade: Cascade, sway: float) -> None:
@@ -81,10 +84,15 @@ class Shadows(Owner):
         self._caster_block.write(cascade.matrix.astype(np.float32), np.full(4, sway, np.float32))
         self._caster_block.bind_block("Caster")
 
-    def _draw_casters(self, frame: Frame, tables: list[InstanceTable], lands: list[Land], planes: Floats) -> None:
-        self._draws.collect_casters(tables, frame, planes)
+    def _draw_entities(self, frame: Frame, stage: Stage, planes: Floats, among: Bools | None = None) -> None:
+        self._draws.collect_casters(stage.tables[0].batches(frame, planes, among))
         self._draws.draw_depth()
-        for land in lands:
+
+    def _draw_scenery(self, frame: Frame, stage: Stage, planes: Floats) -> None:
+        casting = [table for table in stage.tables[1:] if table.casts_shadows]
+        self._draws.collect_casters([batch for table in casting for batch in table.batches(frame, planes)])
+        self._draws.draw_depth()
+        for land in stage.lands:
             land.draw_depth(planes)
 
     def _atlas(self, name: str, size: tuple[int, ...]) -> Surface:
@@ -107,5 +115,5 @@ def _flatten_casters(on: bool) -> None:
 
 
 @lru_cache(8)
-def _sun_space(environment: Environment) -> Floats:
-    return sun_space(daylight(environment).to_sun)
+def _sun_space(daylight: Daylight) -> Floats:
+    return sun_space(daylight.to_sun)

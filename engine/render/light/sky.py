@@ -6,7 +6,6 @@ import numpy as np
 
 from engine.render.frame import Frame
 from engine.render.gl import set_state
-from engine.render.light.daylight import daylight
 from engine.render.noise import tiling_noise
 from engine.render.objects import Texture
 from engine.render.passes import Pass
@@ -23,7 +22,7 @@ class SkyPass(Pass):
 
     def draw(self, frame: Frame, targets: Targets) -> None:
         set_state(depth_test=True)
-        cloudy, starry = frame.environment.sky.clouds > 0, daylight(frame.environment).stars > 0
+        cloudy, starry = frame.environment.sky.clouds > 0, frame.daylight.stars > 0
         self._clouds.bind("cloud_noise")
         self.gpu.program("light/sky.glsl", CLOUDS=cloudy, STARS=starry).use()
         self.gpu.draw_screen()

@@ -9,8 +9,6 @@ from engine.render.objects import Buffer, DataTexture, Owner, VertexArray
 from engine.visuals.poses import PoseBuffer
 
 RECORD_BYTES = RECORD_ROWS * 16
-COARSE_AREA = 2.0
-"""Square metres to a triangle."""
 
 _INSTANCE_LOCATIONS = range(4, 4 + RECORD_ROWS)
 _FIRST_SKIN_LOCATION = 9
@@ -20,8 +18,6 @@ class GpuMesh(Owner):
     def __init__(self, owner: Owner, geometry: Geometry) -> None:
         super().__init__(owner)
         self.index_count = geometry.indices.size
-        self.is_coarse = len(geometry.indices) <= 12 or geometry.area > COARSE_AREA * len(geometry.indices)
-        """Whether its vertices may lie too far apart to catch a point light. A box is stretched to any size."""
         self.defines: dict[str, float] = {"FLAT": geometry.flat}
         self.uniforms: dict[str, int] = {}
         self._array = VertexArray(self)

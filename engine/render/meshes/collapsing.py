@@ -3,6 +3,8 @@
 Vertices in the same place move as one, whatever their normals and colours. Corner c belongs to triangle c // 3.
 """
 
+import math
+
 import numpy as np
 
 from engine.core import vec
@@ -17,6 +19,8 @@ CORNER = np.dtype([("place", "i8"), ("vertex", "i8"), ("next", "i8"), ("on_outli
 """`next` leads through all the corners at a place. `on_outline` is for the edge to the triangle's following corner."""
 NONE = -1
 OUTLINE_WEIGHT = 2.0
+AREA_WEIGHT = 0.25
+"""Lost area counts as squared error. A pole strays by only its thickness as it vanishes, but is missed."""
 STEEPEST_TURN = 0.2
 """The least cosine between a triangle's normals before and after."""
 
@@ -42,7 +46,7 @@ def survey(places: Records, corners: Records) -> None:
         here, there = corners[corner].place, corners[_following(corner)].place
         corners[corner].next, places[here].first = places[here].first, corner
         third, start = corners[_following(_following(corner))].place, vec.load(places[here].point)
-        corners[corner].gone = here == there or third == here or third == there
+        corners[corner].gone = min(abs(here - there), abs(there - third), abs(third - here)) == 0
         edge = vec.sub(vec.load(places[there].point), start)
         normal = vec.cross(edge, vec.sub(vec.load(places[third].point), start))
         _add_plane(places, here, vec.unit(normal, normal), vec.length(normal) / 2)
@@ -67,18 +71,21 @@ def _squared_error(places: Records, traits: Floats, corners: Records, moved: int
 
 
 @kernel
-def _would_fold(places: Records, corners: Records, moved: int, kept: int) -> bool:
+def _lost_area(places: Records, corners: Records, moved: int, kept: int) -> float:
+    """Endless if a triangle would fold over."""
     corner, before, after = places[moved].first, vec.load(places[moved].point), vec.load(places[kept].point)
+    lost = 0.0
     while corner != NONE:
-        b, c = corners[_following(corner)].place, corners[_following(_following(corner))].place
-        if not corners[corner].gone and b != kept and c != kept:
+        if not corners[corner].gone:
+            b, c = corners[_following(corner)].place, corners[_following(_following(corner))].place
             start = vec.load(places[b].point)
             base = vec.sub(vec.load(places[c].point), start)
             old, new = vec.cross(base, vec.sub(before, start)), vec.cross(base, vec.sub(after, start))
-            if vec.dot(old, new) < STEEPEST_TURN * vec.length(old) * vec.length(new):
-                return True
+            if b != kept and c != kept and vec.dot(old, new) < STEEPEST_TURN * vec.length(old) * vec.length(new):
+                return math.inf
+            lost += (vec.length(old) - vec.length(new)) / 2
         corner = corners[corner].next
-    return False
+    return lost
 
 
 @kernel
@@ -102,8 +109,8 @@ def _merge(places: Records, corners: Records, moved: int, kept: int) -> None:
 
 
 @kernel
-def collapse(places: Records, corners: Records, traits: Floats, error: float, sweep: int) -> None:
-    """Remove edges that cost less than `error`, one at most for each place. `sweep` is higher at each call."""
+def collapse(places: Records, corners: Records, traits: Floats, allowed: float, sweep: int) -> None:
+    """Remove edges whose squared error is under `allowed`, one at most for each place. `sweep` rises at each call."""
     for a in range(len(corners)):
         b = _following(a)
         if corners[a].gone or max(places[corners[a].place].sweep, places[corners[b].place].sweep) == sweep:
@@ -111,6 +118,6 @@ def collapse(places: Records, corners: Records, traits: Floats, error: float, sw
         forward, backward = _squared_error(places, traits, corners, a, b), _squared_error(places, traits, corners, b, a)
         moved, kept = (a, b) if forward <= backward else (b, a)
         start, end = corners[moved].place, corners[kept].place
-        if min(forward, backward) < error * error and not _would_fold(places, corners, start, end):
+        if min(forward, backward) < allowed and AREA_WEIGHT * _lost_area(places, corners, start, end) < allowed:
             _merge(places, corners, moved, kept)
             places[end].sweep = sweep

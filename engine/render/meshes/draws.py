@@ -1,17 +1,15 @@
 """Batches to draw calls."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.core.arrays import Floats
-from engine.render.frame import Frame
 from engine.render.gl import GL, switch
 from engine.render.gpu import Gpu
 from engine.render.meshes.library import Piece
-from engine.render.meshes.table import Batch, InstanceTable
+from engine.render.meshes.table import Batch
 from engine.render.objects import Buffer, Owner
 from engine.render.shaders import Program
 
@@ -32,8 +30,8 @@ class DrawList(Owner):
         self.draws: list[Draw] = []
         self._instances = Buffer(self)
 
-    def collect_casters(self, tables: Iterable[InstanceTable], frame: Frame, planes: Floats) -> None:
-        self._collect([batch for table in tables if table.casts_shadows for batch in table.batches(frame, planes)])
+    def collect_casters(self, batches: list[Batch]) -> None:
+        self._collect(batches)
         self.draws = [draw for draw in self.draws if draw.piece.material.look.casts_shadows]
 
     def collect_opaque(self, batches: list[Batch]) -> None:
@@ -78,7 +76,7 @@ class DrawList(Owner):
             self.draws += [Draw(piece, batch.mirrored, first, len(batch.records)) for piece in batch.pieces]
             first += len(batch.records)
         if batches:
-            self._instances.write(*(batch.records for batch in batches))
+            self._instances.write(np.concatenate([batch.records for batch in batches]))
 
     def _program(self, piece: Piece, lighting: tuple[tuple[str, float], ...] | None) -> Program:
         """With no lighting, the one that draws only depth."""
@@ -88,7 +86,7 @@ class DrawList(Owner):
                 defines |= piece.material.depth_defines | {"FLAT": False}
             else:
                 defines |= piece.material.defines | dict(lighting)
-                if defines["FLAT"] or (piece.mesh.is_coarse and "POINT_LIGHTS" in defines):
+                if defines["FLAT"] or (piece.is_coarse and "POINT_LIGHTS" in defines):
                     defines["VERTEX_LIT"] = False
             piece.programs[lighting] = self.gpu.program("meshes/mesh.glsl", **defines)
         return piece.programs[lighting]

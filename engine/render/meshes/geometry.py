@@ -15,6 +15,8 @@ from engine.core.arrays import Floats, Ints, Records
 
 VERTEX = np.dtype([("position", "3f4"), ("normal", "3f4"), ("uvs", "4f4"), ("color", "4f4")])
 MAX_INFLUENCES = 12
+COARSE_AREA = 2.0
+"""Square metres to a triangle."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +38,11 @@ class Geometry:
     @cached_property
     def area(self) -> float:
         return area_of(self.rest, self.indices)
+
+    @property
+    def is_coarse(self) -> bool:
+        """Whether its vertices may lie too far apart to catch a point light. A box is stretched to any size."""
+        return len(self.indices) <= 12 or self.area > COARSE_AREA * len(self.indices)
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,9 @@ from engine.visuals.quality import Quality
 
 Source: TypeAlias = Rig | Primitive | tuple[Primitive, ...]
 
+DISTANT_ERROR = 0.1
+"""Of a model's radius. A level that strays this far is only a few pixels wide, so its vertices suffice for light."""
+
 
 @dataclass(eq=False)
 class Prepared:
@@ -74,6 +77,7 @@ class Piece:
     material: GpuMaterial
     poses: GpuPoses | None
     scattered: bool
+    is_coarse: bool
     programs: dict[object, Program] = field(default_factory=dict)
     """By the pass and its lighting."""
 
@@ -113,8 +117,10 @@ class Library(Owner):
         materials = {g.material: self._material(look_of(g.material, style)) for g in model.geometries}
 
         def pieces(detail: Detail) -> tuple[Piece, ...]:
+            looks_large = detail.error < DISTANT_ERROR * model.sphere[3]
             return tuple(
-                Piece(self._mesh(g), materials[g.material], poses, until is not None) for g in detail.geometries
+                Piece(self._mesh(g), materials[g.material], poses, until is not None, looks_large and g.is_coarse)
+                for g in detail.geometries
             )
 
         reach = math.inf if until is None else until

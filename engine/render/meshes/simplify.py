@@ -19,6 +19,7 @@ WORTHWHILE_SHARE = 0.7
 KEPT_AREA = 0.5
 """A level that loses more of the surface has dissolved leaves or limbs, not just smoothed them."""
 COLOR_WEIGHT, SKIN_WEIGHT = 0.25, 0.2
+SHARP_COLOR = 0.2
 
 _HASH_FACTORS = np.random.default_rng(0).integers(1 << 62, size=16)
 
@@ -67,7 +68,7 @@ class _Dwindling:
         if not self._has_dissolved:
             for share in SWEEPS:
                 self._sweep += 1
-                collapse(self._places, self._corners.ravel(), self._traits, share * error, self._sweep)
+                collapse(self._places, self._corners.ravel(), self._traits, (share * error) ** 2, self._sweep)
             kept = self._corners.compress(~self._corners["gone"][:, 0], axis=0)
             is_speck = self.full.area < 4 * error * error
             if is_speck or area_of(self._places["point"], kept["place"]) >= KEPT_AREA * self.full.area:
@@ -106,12 +107,15 @@ def _traits(geometry: Geometry) -> Floats:
 
 
 def _outlines(geometry: Geometry, place_of: Ints) -> Bools:
-    """[triangles, 3]: whether the edge from each corner is open, or has another colour or uv on its other side."""
+    """[triangles, 3]: whether the edge from each corner is open, or lies along a seam or a sharp change of colour."""
     vertices = geometry.vertices
     _, side_of = _groups(np.hstack([place_of[:, None], vertices["uvs"] * 64, vertices["color"] * 8]))
     starts = side_of[geometry.indices]
     ends = starts[:, [1, 2, 0]]
-    return ~np.isin(starts * len(vertices) + ends, ends * len(vertices) + starts)
+    colors = vertices["color"][geometry.indices]
+    is_sharp = np.abs(colors - colors[:, [1, 2, 0]]).max(axis=2) > SHARP_COLOR
+    is_open = ~np.isin(starts * len(vertices) + ends, ends * len(vertices) + starts)
+    return np.asarray(is_open | (is_sharp[:, [1, 2, 0]] & ~is_sharp))
 
 
 def _groups(rows: Records) -> tuple[Ints, Ints]:

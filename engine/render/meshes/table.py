@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.core.arrays import Floats, Ints
+from engine.core.arrays import Bools, Floats, Ints
 from engine.render.frame import Frame
 from engine.render.meshes import kernels
 from engine.render.meshes.kernels import CLUSTER, RECORD_ROWS
@@ -21,7 +21,12 @@ class Batch:
     mirrored: bool
     records: Floats
     distances: Ints
-    """In steps that only serve to sort."""
+    """In the steps of a sort key."""
+
+    @property
+    def nearest(self) -> float:
+        """Metres."""
+        return (int(self.distances[0]) / kernels.DISTANCE_STEPS) ** 2
 
 
 class InstanceTable:
@@ -32,6 +37,7 @@ class InstanceTable:
         self.local_spheres = np.zeros((count, 4), np.float32)
         self.spheres = np.zeros((count, 4), np.float32)
         self.shown = np.ones(count, bool)
+        self.is_posed = np.array([any(piece.poses for piece in chain[0].pieces) for chain in chains], bool)[chain_of]
         self.farthest = math.inf
         self.casts_shadows = True
         self._levels = [level for chain in chains for level in chain]
@@ -54,12 +60,13 @@ class InstanceTable:
         radii = (np.linalg.norm(whole[..., :3] - centers[:, None], axis=-1) + whole[..., 3]).max(axis=1)
         self._clusters = np.column_stack([centers, radii]).astype(np.float32)
 
-    def batches(self, frame: Frame, planes: Floats) -> list[Batch]:
+    def batches(self, frame: Frame, planes: Floats, among: Bools | None = None) -> list[Batch]:
         """What lies inside `planes`, at the level of detail that the frame's camera calls for."""
         if not len(self.records):
             return []
         metres_per_error = frame.pixels_per_metre / max(frame.quality.lod_error, 1e-9)
-        instances = self._clusters, self.spheres, self._scales, self.shown, self._first_levels, self._level_rows
+        shown = self.shown if among is None else self.shown & among
+        instances = self._clusters, self.spheres, self._scales, shown, self._first_levels, self._level_rows
         eye = np.ascontiguousarray(frame.view.eye)
         count = kernels.cull(*instances, planes, eye, float(self.farthest), metres_per_error, self._keys)
         if not count:

@@ -28,7 +28,7 @@ def picture(sim, size=(33, 33)):
     return linear(screenshot(sim, size=size) / 255)
 
 
-def centre(sim, size=(33, 33)):
+def center(sim, size=(33, 33)):
     return picture(sim, size)[size[1] // 2, size[0] // 2]
 
 

@@ -6,7 +6,7 @@ from engine.atmosphere.fog_volume import FogVolume
 from engine.ecs.transform import Transform
 from engine.scene.simulation import Simulation
 from tests.graphics import needs_gl
-from tests.render.effects.pictures import MODES, centre, marched, picture, scene, slab, turn, wall
+from tests.render.effects.pictures import MODES, center, marched, picture, scene, slab, turn, wall
 from tests.support import EXAMPLES, needs_corpus
 
 pytestmark = needs_gl
@@ -54,14 +54,14 @@ def errors(volumes, fog, camera, quality="high", steps=1500):
 @pytest.mark.parametrize("mode", MODES)
 def test_a_box_of_fog_has_its_stated_value_in_every_mode(mode):
     sim = scene({"wall": wall(20), "mist": volume([0, 0, -10], box=[6, 6, 4], density=0.2)}, render={"antialias": mode})
-    assert centre(sim) == pytest.approx(1 - np.exp(-0.8), abs=0.005)
+    assert center(sim) == pytest.approx(1 - np.exp(-0.8), abs=0.005)
 
 
 @needs_corpus
 @pytest.mark.parametrize("mode", MODES)
 def test_the_shared_example(mode):
     sim = Simulation.load(EXAMPLES / "fog.scene.yaml", overrides={"render.antialias": mode})
-    assert centre(sim, (64, 36)) == pytest.approx(1 - np.exp(-0.8), abs=0.01)
+    assert center(sim, (64, 36)) == pytest.approx(1 - np.exp(-0.8), abs=0.01)
 
 
 @pytest.mark.parametrize(("seed", "count"), [*enumerate([0, 1, 1, 1, 3, 3, 4, 9, 9, 64])])
@@ -124,28 +124,28 @@ def test_a_transparent_surface_is_fogged_at_its_own_depth():
     glass = slab([0, 0, -5], [9, 9, 0.001], "#00000080")
     sim = scene({"wall": wall(20), "glass": glass, "mist": volume([0, 0, -10], box=[9, 9, 12], density=0.2)})
     alpha = 128 / 255
-    assert centre(sim) == pytest.approx(alpha * (1 - np.exp(-0.2)) + (1 - alpha) * (1 - np.exp(-2.4)), abs=0.006)
+    assert center(sim) == pytest.approx(alpha * (1 - np.exp(-0.2)) + (1 - alpha) * (1 - np.exp(-2.4)), abs=0.006)
 
 
 def test_game_code_thins_global_fog_and_drawing_changes_no_state():
     sim = scene({"wall": wall(20), "mist": volume([0, 0, 50], sphere=1)}, fog=WHITE_AIR)
     before = sim.state_hash()
-    assert centre(sim) == pytest.approx(1 - np.exp(-0.6), abs=0.006)
+    assert center(sim) == pytest.approx(1 - np.exp(-0.6), abs=0.006)
     assert sim.state_hash() == before
     sim.world.resource(Air).set(density=0.01)
-    assert centre(sim) == pytest.approx(1 - np.exp(-0.2), abs=0.006)
+    assert center(sim) == pytest.approx(1 - np.exp(-0.2), abs=0.006)
     assert sim.state_hash() != before
 
 
 def test_aerial_perspective_takes_blue_first():
     sim = scene({"wall": wall(100, "#ffffff")}, fog={"aerial": 0.005, "aerial_color": "#000000"})
-    assert centre(sim) == pytest.approx(np.exp(-0.5 * (550 / np.array([650, 550, 450])) ** 4), abs=0.006)
+    assert center(sim) == pytest.approx(np.exp(-0.5 * (550 / np.array([650, 550, 450])) ** 4), abs=0.006)
 
 
 @pytest.mark.parametrize(("pitch", "metres"), [(90, 20), (30, 40), (0, 1e9)])
 def test_the_sky_shows_through_its_depth_of_fog(pitch, metres):
     sim = scene({}, {"rotation": [pitch, 0, 0]}, fog=WHITE_AIR | {"sky_depth": 20})
-    assert centre(sim) == pytest.approx(1 - np.exp(-0.03 * metres), abs=0.006)
+    assert center(sim) == pytest.approx(1 - np.exp(-0.03 * metres), abs=0.006)
 
 
 def test_scattering_brightens_fog_toward_the_sun_by_the_phase_function():
@@ -153,7 +153,7 @@ def test_scattering_brightens_fog_toward_the_sun_by_the_phase_function():
     for yaw in (0, 40, 180):
         sim = scene({"mist": mist}, {"rotation": [0, yaw, 0]}, sun={"direction": [0, 0, 1], "color": "#ffffff"})
         phase = (1.36 - 1.2 * np.cos(np.radians([yaw, 0]))) ** -1.5
-        assert centre(sim) == pytest.approx(0.5 * phase[0] / phase[1], abs=0.006)
+        assert center(sim) == pytest.approx(0.5 * phase[0] / phase[1], abs=0.006)
 
 
 @pytest.mark.parametrize("quality", ["low", "high"])

@@ -5,7 +5,7 @@ import pytest
 from engine.ecs.transform import Transform
 from engine.scene.simulation import Simulation
 from tests.graphics import needs_gl
-from tests.render.effects.pictures import MODES, centre, picture, scene, slab, wall
+from tests.render.effects.pictures import MODES, center, picture, scene, slab, wall
 from tests.support import EXAMPLES, needs_corpus
 
 pytestmark = needs_gl
@@ -20,14 +20,14 @@ def test_the_soft_fade_is_the_same_in_every_mode_and_after_a_resize(mode):
     for soft, expected in ((2, 0.25), (0, 1)):
         sim = scene({"wall": wall(10), "puff": puff(9.5, soft=soft)}, render={"antialias": mode})
         for size in ((33, 33), (81, 45)):
-            assert centre(sim, size) == pytest.approx(expected, abs=0.006)
+            assert center(sim, size) == pytest.approx(expected, abs=0.006)
 
 
 @needs_corpus
 @pytest.mark.parametrize("mode", MODES)
 def test_the_shared_example(mode):
     sim = Simulation.load(EXAMPLES / "soft.scene.yaml", overrides={"render.antialias": mode})
-    assert centre(sim, (64, 36)) == pytest.approx(0.25, abs=0.01)
+    assert center(sim, (64, 36)) == pytest.approx(0.25, abs=0.01)
 
 
 def test_a_soft_particle_has_no_halo_around_what_stands_before_it():
@@ -40,7 +40,7 @@ def test_walking_through_a_particle_does_not_flash():
     sim, seen = scene({"puff": puff(0)}), []
     for z in np.linspace(1.5, -0.2, 35):
         sim["camera"][Transform].position = (0, 0, z)
-        seen.append(centre(sim)[0])
+        seen.append(center(sim)[0])
     assert (seen[0], seen[-1]) == (1, 0)
     assert np.abs(np.diff(seen)).max() < 0.11
 
@@ -48,7 +48,7 @@ def test_walking_through_a_particle_does_not_flash():
 @pytest.mark.parametrize(("red", "blue", "expected"), [(5, 8, [0.6, 0, 0.4]), (8, 5, [0.6, 0, 1])])
 def test_alpha_and_additive_particles_are_sorted_together(red, blue, expected):
     entities = {"red": puff(red, color=[1, 0, 0, 0.6]), "blue": puff(blue, color=[0, 0, 1], blend="additive")}
-    assert centre(scene(entities)) == pytest.approx(expected, abs=0.006)
+    assert center(scene(entities)) == pytest.approx(expected, abs=0.006)
 
 
 @pytest.mark.parametrize("blend", ["alpha", "additive"])
@@ -59,7 +59,7 @@ def test_particles_are_fogged_at_their_own_depth(blend):
     }
     sim = scene({"wall": wall(20), "mist": mist, "puff": puff(7, color="#00ff00", blend=blend)})
     red = 1 - np.exp(-0.2 * (3 if blend == "alpha" else 12))
-    assert centre(sim) == pytest.approx([red, np.exp(-0.2 * 3), 0], abs=0.006)
+    assert center(sim) == pytest.approx([red, np.exp(-0.2 * 3), 0], abs=0.006)
 
 
 def test_a_flip_book_is_read_like_text_upright_and_blends_its_frames(tmp_path):
@@ -78,7 +78,7 @@ def test_a_flip_book_is_read_like_text_upright_and_blends_its_frames(tmp_path):
         [0, 0, 0],
         [0.5, 0, 0],
     ):
-        assert centre(sim) == pytest.approx(expected, abs=0.01)
+        assert center(sim) == pytest.approx(expected, abs=0.01)
         sim.step(15)
 
 
@@ -103,4 +103,4 @@ def test_a_particle_smaller_than_a_pixel_keeps_its_light_as_it_moves():
 
 
 def test_light_piled_past_the_range_of_the_image_is_white():
-    assert centre(scene({"puff": puff(5, burst=200, brightness=1000, blend="additive")})).min() == 1
+    assert center(scene({"puff": puff(5, burst=200, brightness=1000, blend="additive")})).min() == 1

@@ -3,7 +3,7 @@ import pytest
 
 from engine.atmosphere.water import Water
 from tests.graphics import needs_gl
-from tests.render.effects.pictures import centre, picture, rays, scene, slab, wall
+from tests.render.effects.pictures import center, picture, rays, scene, slab, wall
 
 pytestmark = needs_gl
 
@@ -30,28 +30,28 @@ def schlick(cosine):
 def test_each_channel_is_absorbed_along_the_path_under_water(mode, pitch):
     camera, sine = DOWN | {"rotation": [-pitch, 0, 0]}, np.sin(np.radians(pitch))
     sim = scene({"lake": lake(), "bed": level(-2)}, camera, {"antialias": mode}, **DARK)
-    assert centre(sim) == pytest.approx((1 - schlick(sine)) * np.exp(-ABSORPTION * 2 / sine), abs=0.008)
+    assert center(sim) == pytest.approx((1 - schlick(sine)) * np.exp(-ABSORPTION * 2 / sine), abs=0.008)
 
 
 @pytest.mark.parametrize("pitch", [60, 20, 6])
 def test_the_sky_is_reflected_by_fresnel(pitch):
     sky = {"sky": dict.fromkeys(("zenith", "horizon", "ground"), "#ffffff"), "sun": {"intensity": 0}}
     sim = scene({"lake": lake(), "bed": level(-2, "#000000")}, DOWN | {"rotation": [-pitch, 0, 0]}, **sky)
-    assert centre(sim) == pytest.approx(schlick(np.sin(np.radians(pitch))), abs=0.006)
+    assert center(sim) == pytest.approx(schlick(np.sin(np.radians(pitch))), abs=0.006)
 
 
 def test_reflection_fades_out_toward_the_shore():
     sky = {"sky": dict.fromkeys(("zenith", "horizon", "ground"), "#ffffff"), "sun": {"intensity": 0}}
     camera = DOWN | {"rotation": [-10, 0, 0]}
     seen = [
-        centre(scene({"lake": lake(shore=1), "bed": level(-d, "#000000")}, camera, **sky))[0] for d in (0.01, 0.5, 1)
+        center(scene({"lake": lake(shore=1), "bed": level(-d, "#000000")}, camera, **sky))[0] for d in (0.01, 0.5, 1)
     ]
     assert seen == pytest.approx(np.array([0, 0.5, 1]) * schlick(np.sin(np.radians(10))), abs=0.006)
 
 
 def test_from_below_the_world_shows_only_through_snells_window():
     def looking(pitch):
-        return centre(
+        return center(
             scene({"lake": lake(), "roof": level(5)}, {"position": [0, -2, 0], "rotation": [pitch, 0, 0]}, **DARK)
         )
 
@@ -62,7 +62,7 @@ def test_from_below_the_world_shows_only_through_snells_window():
 
 def test_under_water_there_is_no_fog():
     sim = scene({"lake": lake(), "wall": wall(4, "#ffffff")}, {"position": [0, -9, 0]}, fog={"density": 1}, **DARK)
-    assert centre(sim) == pytest.approx(np.exp(-ABSORPTION * 4), abs=0.006)
+    assert center(sim) == pytest.approx(np.exp(-ABSORPTION * 4), abs=0.006)
 
 
 def test_a_particle_is_seen_through_the_water_above_it():
@@ -70,7 +70,7 @@ def test_a_particle_is_seen_through_the_water_above_it():
         return {"transform": {"position": [0, y, 0]}, "particles": {"burst": 1, "size": 1, "color": color}}
 
     sim = scene({"lake": lake(), "bubble": puff(-3, "#ffffff"), "smoke": puff(1, [0, 0, 0, 0.5])}, DOWN, **DARK)
-    assert centre(sim) == pytest.approx(0.5 * 0.98 * np.exp(-ABSORPTION * 3), abs=0.006)
+    assert center(sim) == pytest.approx(0.5 * 0.98 * np.exp(-ABSORPTION * 3), abs=0.006)
 
 
 def test_the_drawn_waterline_is_the_one_that_game_code_is_told():

@@ -16,7 +16,7 @@ def run(arguments: Namespace) -> int:
     if arguments.json:
         print(json.dumps({"ticks": simulation.tick, "state_hash": simulation.state_hash(), "events": events}))
     else:
-        print(f"{simulation.tick} ticks, state hash {simulation.state_hash()}")
+        print(f"{simulation.tick} tick{'s' * (simulation.tick != 1)}, state hash {simulation.state_hash()}")
         for name, count in events.items():
             print(f"{count:8} {name}")
     return 0
