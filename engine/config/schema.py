@@ -30,7 +30,7 @@ class Config(BaseModel):
     Validators may raise `DataError` or `ValueError`; one with no place of its own gets that of the value.
     """
 
-    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True, allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
 
     shorthand: ClassVar[str | None] = None
     """The key that a bare value stands for: with "file", `model: hero.glb` means `model: {file: hero.glb}`."""

@@ -17,9 +17,9 @@ from engine.ecs.world import Entity
 from engine.scene.capture import capture
 from engine.scene.edits import edited_fields, without_edits
 from engine.scene.expansion import varied
+from engine.scene.host import SceneHost
 from engine.scene.plain import saved_name
 from engine.scene.revival import Revival, Save
-from engine.scene.stage import Stage
 from engine.visuals.environment import Environment
 
 REMEMBERED_TICKS = 10 * TICKS_PER_SECOND
@@ -42,7 +42,7 @@ class Past:
 class Carryover(Revival):
     """If `run` raises, the old world is untouched."""
 
-    def __init__(self, old: Stage, new: Stage, edited: Collection[Path]) -> None:
+    def __init__(self, old: SceneHost, new: SceneHost, edited: Collection[Path]) -> None:
         save = Save.model_validate(capture(old, old.scene.folder))
         super().__init__(new, save, new.scene.path or Path("<scene>"))
         self.old, self.edited = old, {path.resolve() for path in edited}
@@ -57,7 +57,7 @@ class Carryover(Revival):
 
     def run(self) -> None:
         self._recall_absent()
-        for name, key in self.stage.overruled:
+        for name, key in self.host.overruled:
             self.save.entities.setdefault(name, {}).setdefault(key, {})
         self._check_prefabs()
         self._yield_to_edited_settings()
@@ -65,7 +65,7 @@ class Carryover(Revival):
         super().run()
         self._carry_settings()
         self._choose_camera()
-        self.stage.absent = {place: past for place, past in self.pasts.items() if self._is_absent(*place, built)}
+        self.host.absent = {place: past for place, past in self.pasts.items() if self._is_absent(*place, built)}
 
     def _recall_absent(self) -> None:
         for name, key in self.old.absent.keys() & self.pasts.keys():
@@ -77,14 +77,14 @@ class Carryover(Revival):
     def _is_absent(self, name: str, key: str, built: set[str]) -> bool:
         if (entity := self.world.names.get(name)) is None:
             return name not in built
-        return self.pasts[name, key].config is not None and key not in self.stage.configs.get(entity.id, {})
+        return self.pasts[name, key].config is not None and key not in self.host.configs.get(entity.id, {})
 
     def _check_prefabs(self) -> None:
         """A save does without what it cannot spawn again. Here, that is so only if its prefab has left the scene."""
         for spawn in self.save.spawns:
             name = str((spawn.written or {}).get("prefab"))
-            if spawn.written and (name not in self.old.blueprints.prefabs or name in self.stage.blueprints.prefabs):
-                self.stage.prefab(None, spawn.written)
+            if spawn.written and (name not in self.old.blueprints.prefabs or name in self.host.blueprints.prefabs):
+                self.host.prefab(None, spawn.written)
 
     def _leave_out(self, problems: list[Problem]) -> None:
         """A spawned entity may name one that play has since deleted, which is no fault of the edit."""
@@ -93,25 +93,25 @@ class Carryover(Revival):
         super()._leave_out(problems)
 
     def _restore_component(self, entity: Entity, key: str, state: Saved | None) -> None:
-        place, config = (entity.name, key), self.stage.configs.get(entity.id, {}).get(key)
-        past, undone = self.pasts.get(place), self.stage.overruled.get(place)
+        place, config = (entity.name, key), self.host.configs.get(entity.id, {}).get(key)
+        past, undone = self.pasts.get(place), self.host.overruled.get(place)
         if undone and undone.config == config:
-            state = self.stage.overruled.pop(place).state
+            state = self.host.overruled.pop(place).state
         elif state and past and config is not None and past.config is not None:
-            spawn = self.stage.spawns.get(entity.id)
+            spawn = self.host.spawns.get(entity.id)
             if key == "transform" and spawn and spawn.name == entity.name:  # it is spawned again with no parent
                 config = varied(config, parent=getattr(past.config, "parent", None))
             if config != past.config:
                 # A transform that stands on the ground is built differently wherever the ground has been edited.
-                as_built = None if key == "transform" else self.stage.as_built(entity, key)
+                as_built = None if key == "transform" else self.host.as_built(entity, key)
                 differently = set() if as_built is None else edited_fields(past.as_built, as_built)
-                self.stage.overruled.setdefault(place, past)
+                self.host.overruled.setdefault(place, past)
                 state = without_edits(key, state, past.config, config, differently)
         super()._restore_component(entity, key, state)
 
     def _yield_to_edited_settings(self) -> None:
         """Two resources save what a section of the scene starts them with."""
-        old, new, saved = self.old.first_settings, self.stage.first_settings, self.save.resources
+        old, new, saved = self.old.first_settings, self.host.first_settings, self.save.resources
         for name in edited_fields(*(getattr(settings.get(Environment), "fog", None) for settings in (old, new))):
             saved.get(saved_name(Air), {}).pop(name, None)
         if "music" in edited_fields(old.get(AudioSettings), new.get(AudioSettings)):
@@ -124,7 +124,7 @@ class Carryover(Revival):
         for entity, camera in self.world.query(Camera):
             before = self.old.world.names.get(entity.name)
             old = self.old.configs.get(before.id, {}).get("camera") if before else None
-            active = getattr(self.stage.configs.get(entity.id, {}).get("camera"), "active", None)
+            active = getattr(self.host.configs.get(entity.id, {}).get("camera"), "active", None)
             if old is not None and getattr(old, "active", None) == active:
                 continue
             if active is not None:
@@ -135,7 +135,7 @@ class Carryover(Revival):
     def _carry_settings(self) -> None:
         """A save leaves these to the player's own file; here they must not spring back at every edit."""
         for kind, first in self.old.first_settings.items():
-            played, fresh = self.old.world.settings[kind], self.stage.first_settings.get(kind)
+            played, fresh = self.old.world.settings[kind], self.host.first_settings.get(kind)
             if played is not first and fresh is not None:
                 kept = edited_fields(first, played) - edited_fields(first, fresh)
                 self.world.settings[kind] = varied(fresh, **{name: getattr(played, name) for name in kept})

@@ -15,10 +15,10 @@ from engine.scene.amendments import read_sources
 from engine.scene.blueprints import MAX_ENTITIES, Blueprints
 from engine.scene.builtin import PLUGINS
 from engine.scene.expansion import Plan, expand
+from engine.scene.host import SceneHost
 from engine.scene.imports import add_plugins
 from engine.scene.includes import Sources
 from engine.scene.scene import Scene
-from engine.scene.stage import Stage
 from engine.scene.userdata import game_name
 
 SCENE_KEYS = ("version", "game", "plugins", "include", "prefabs", "entities")
@@ -26,13 +26,13 @@ SCENE_KEYS = ("version", "game", "plugins", "include", "prefabs", "entities")
 
 
 @reading_files_once()
-def load_stage(
+def load_world(
     document: Mapping,
     seed: int,
     overrides: AnyMapping[str, Any],
     plugins: Iterable[Plugin],
     earlier: World | None = None,
-) -> Stage:
+) -> SceneHost:
     """Raises one `DataError` with every problem that was found. What is slow to build may be taken from `earlier`."""
     path, folder = document.source.name, document.source.folder
     sources, registry = read_sources(document, overrides), Registry([*PLUGINS, *plugins])
@@ -45,35 +45,35 @@ def load_stage(
     if earlier:
         world.resource(Reuse).take_over(earlier.resource(Reuse))
     try:
-        world.host = stage = Stage(world, scene, Blueprints(registry, sources.layers("prefabs"), folder))
+        world.host = host = SceneHost(world, scene, Blueprints(registry, sources.layers("prefabs"), folder))
         for phase, system in registry.systems:
             world.add_system(phase, system, system in registry.in_pause)
-        _populate(stage, sources)
+        _populate(host, sources)
     except BaseException:
         world.close()
         raise
-    return stage
+    return host
 
 
-def _populate(stage: Stage, sources: Sources) -> None:
-    problems = stage.blueprints.problems
-    has_settings = _apply_settings(stage, sources.document, problems)
-    for name, layers in stage.blueprints.prefabs.items():
+def _populate(host: SceneHost, sources: Sources) -> None:
+    problems = host.blueprints.problems
+    has_settings = _apply_settings(host, sources.document, problems)
+    for name, layers in host.blueprints.prefabs.items():
         with problems.collect(location_of(name)):
-            stage.blueprints.read(layers)
-    plans = _plan(stage, sources, problems)
+            host.blueprints.read(layers)
+    plans = _plan(host, sources, problems)
     # Without all of its settings and all of its names, building would only add false alarms.
     if has_settings and plans is not None:
-        stage.scene.entities = {plan.name: plan.components for plan in plans}
-        stage.build(plans, problems)
-        for finish in stage.registry.finishers:
+        host.scene.entities = {plan.name: plan.components for plan in plans}
+        host.build(plans, problems)
+        for finish in host.registry.finishers:
             with problems.collect(location_of(sources.document)):
-                finish(stage.world, not problems.found)
+                finish(host.world, not problems.found)
     problems.raise_if_any()
-    stage.mark_start()
+    host.mark_start()
 
 
-def _plan(stage: Stage, sources: Sources, problems: Problems) -> list[Plan] | None:
+def _plan(host: SceneHost, sources: Sources, problems: Problems) -> list[Plan] | None:
     """None if it is not known which entities there are."""
     written, complete = sources.layers("entities"), 0
     plans: list[Plan] = []
@@ -82,21 +82,21 @@ def _plan(stage: Stage, sources: Sources, problems: Problems) -> list[Plan] | No
     blueprints, size = {}, 0
     for name, layers in written.items():
         with problems.collect(location_of(name)):
-            blueprints[name] = stage.blueprints.read(layers)
+            blueprints[name] = host.blueprints.read(layers)
             size += blueprints[name].size
         if size > MAX_ENTITIES:
             problems.add(f"with this, the scene is past the limit of {MAX_ENTITIES:,} entities", location_of(name))
             return None
     for name, blueprint in blueprints.items():
         with problems.collect(place := location_of(name)):
-            plans += expand(blueprint, str(name), stage.world, place)
+            plans += expand(blueprint, str(name), host.world, place)
             complete += 1
     return plans if complete == len(written) else None
 
 
-def _apply_settings(stage: Stage, document: Mapping, problems: Problems) -> bool:
+def _apply_settings(host: SceneHost, document: Mapping, problems: Problems) -> bool:
     """False if a section that sets the world up has failed."""
-    sections, waiting = stage.registry.sections, set()
+    sections, waiting = host.registry.sections, set()
     for key in document:
         if key not in (*SCENE_KEYS, *sections):
             problems.found += unknown_key(key, [*SCENE_KEYS, *sections]).problems
@@ -105,8 +105,8 @@ def _apply_settings(stage: Stage, document: Mapping, problems: Problems) -> bool
             waiting.add(key)
         with problems.collect(location_of(document, key)):
             settings = section.schema.parse(document.get(key))
-            stage.world.settings[section.schema] = stage.scene.settings[key] = settings
+            host.world.settings[section.schema] = host.scene.settings[key] = settings
             if section.apply:
-                section.apply(stage.world, settings)
+                section.apply(host.world, settings)
             waiting.discard(key)
     return not waiting

@@ -17,8 +17,8 @@ from engine.ecs.world import Entity
 from engine.scene.blueprints import MAX_ENTITIES
 from engine.scene.capture import CLOCKS
 from engine.scene.expansion import Plan
+from engine.scene.host import SceneHost, Spawn, has_plain_fields
 from engine.scene.plain import Decoder, known_classes, saved_name
-from engine.scene.stage import Spawn, Stage, has_plain_fields
 from engine.scene.userdata import UNTOUCHED, read_data
 
 Count = Annotated[int, Field(ge=0, lt=2**53)]
@@ -66,9 +66,9 @@ def read_save(path: Path) -> Save:
 class Revival:
     """What no longer fits the scene or the code is left out with a warning; what has left the scene, in silence."""
 
-    def __init__(self, stage: Stage, save: Save, path: Path) -> None:
-        self.stage, self.world, self.save, self.path = stage, stage.world, save, path
-        self.decoder = Decoder(self.world, known_classes(stage.registry.plugins))
+    def __init__(self, host: SceneHost, save: Save, path: Path) -> None:
+        self.host, self.world, self.save, self.path = host, host.world, save, path
+        self.decoder = Decoder(self.world, known_classes(host.registry.plugins))
 
     def run(self) -> None:
         save, world = self.save, self.world
@@ -87,7 +87,7 @@ class Revival:
                 world.delete(world.names[name])
         for clock in CLOCKS:
             setattr(world, clock, max(getattr(save, clock), getattr(world, clock)))
-        world.paused, self.stage.spawned = save.paused, save.spawned
+        world.paused, self.host.spawned = save.paused, save.spawned
 
     def _delete(self) -> None:
         deleted = [self.world.names[name] for name in self.save.deleted if name in self.world.names]
@@ -102,8 +102,8 @@ class Revival:
                 self._remove_components(self.world.names[name], changes)
 
     def _remove_components(self, entity: Entity, changes: dict[str, Any]) -> None:
-        for kind in self.stage.built_with.get(entity.id, ()):
-            if changes.get(self.stage.key_of(kind), {}) is None and kind is not Transform:
+        for kind in self.host.built_with.get(entity.id, ()):
+            if changes.get(self.host.key_of(kind), {}) is None and kind is not Transform:
                 entity.remove(kind)
 
     def _spawn(self) -> None:
@@ -117,9 +117,9 @@ class Revival:
         orders = (order for entry in self.save.spawns for order in entry.order.items())
         rows = {(name, key): row for name, keys in orders for key, row in keys.items()}
         problems, new = Problems(), [plan for plan, _ in plans.values() if plan.name not in self.world.names]
-        for entity in self.stage.build(new, problems, rows):
+        for entity in self.host.build(new, problems, rows):
             if spawn := plans[entity.name][1]:
-                self.stage.spawns[entity.id] = spawn
+                self.host.spawns[entity.id] = spawn
             self._remove_components(entity, self.save.entities.get(entity.name, {}))
         self._leave_out(problems.found)
 
@@ -132,10 +132,10 @@ class Revival:
             is_placed = "transform" in entry.order.get(entry.name, {})
             yield Plan(entry.name, {"transform": TransformConfig.parse({})} if is_placed else {}, set()), None
             return
-        spawn = Spawn(entry.name, self.stage.prefab(None, entry.written), entry.at)
+        spawn = Spawn(entry.name, self.host.prefab(None, entry.written), entry.at)
         # Its parent may be gone by now; the saved transform says what it hangs from.
         unhung = replace(spawn, placement={key: value for key, value in entry.at.items() if key != "parent"})
-        yield from ((plan, spawn) for plan in self.stage.plans(unhung))
+        yield from ((plan, spawn) for plan in self.host.plans(unhung))
 
     def _restore_component(self, entity: Entity, key: str, state: dict[str, Any] | None) -> None:
         if state is None:
@@ -145,7 +145,7 @@ class Revival:
             state = state.get("saved", {})
         else:
             parts = self.world.store.components(entity.id)
-            component = next((part for part in parts if self.stage.key_of(type(part)) == key), None)
+            component = next((part for part in parts if self.host.key_of(type(part)) == key), None)
         if isinstance(component, Saveable):
             component.restore(self.decoder.decode(state))
         elif has_plain_fields(component):

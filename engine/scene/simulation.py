@@ -23,10 +23,10 @@ from engine.ecs.world import Entity, World
 from engine.gameplay.spawning import rehearse_spawns
 from engine.scene.capture import capture
 from engine.scene.carryover import Carryover
-from engine.scene.loader import load_stage
+from engine.scene.host import SceneHost
+from engine.scene.loader import load_world
 from engine.scene.revival import Revival, read_save
 from engine.scene.scene import Scene
-from engine.scene.stage import Stage
 from engine.scene.userdata import slot_path, write_data
 
 _LASTING = ("render.", "audio.volumes")
@@ -53,8 +53,8 @@ class Simulation:
         """The files of a reload that failed, which are not worth another try until they change again."""
         versions: Versions = {}
         with noting(versions):
-            self._stage = load_stage(document, seed, _copied(overrides or {}), self._plugins)
-        self._stage.scene.overrides, self._stage.scene.versions = dict(overrides or {}), versions
+            self._host = load_world(document, seed, _copied(overrides or {}), self._plugins)
+        self._host.scene.overrides, self._host.scene.versions = dict(overrides or {}), versions
         self.first_scene = self.scene
         self._finalizer = weakref.finalize(self, self.world.store.abandon)
 
@@ -89,15 +89,15 @@ class Simulation:
     @property
     def world(self) -> World:
         """Another one after a change of scene, a restore or a reload: do not keep it, or its entities, across steps."""
-        return self._stage.world
+        return self._host.world
 
     @property
     def scene(self) -> Scene:
-        return self._stage.scene
+        return self._host.scene
 
     @property
     def registry(self) -> Registry:
-        return self._stage.registry
+        return self._host.registry
 
     @property
     def closed(self) -> bool:
@@ -121,7 +121,7 @@ class Simulation:
             for observer in reversed(self.observers):
                 observer.before_tick(self)
             self.world.step()
-            if self._stage.requests:
+            if self._host.requests:
                 self._serve_requests()
             for observer in self.observers:
                 observer.after_tick(self)
@@ -131,28 +131,28 @@ class Simulation:
 
         Ticks and event counts run on, and `world.carried` and the held input are kept.
         """
-        old, stage = self.world, self._load(self.scene.folder / path, self.world.seed)
-        world = stage.world
+        old, host = self.world, self._load(self.scene.folder / path, self.world.seed)
+        world = host.world
         world.tick = world.paused_ticks = old.tick
         world.carried, world.events.counts = old.carried, old.events.counts
         world.input.take_over(old.input)
-        self._enter(stage)
+        self._enter(host)
 
     def reload(self) -> None:
         """Take in the edits to the scene's files, and play on from here. On `DataError`, nothing has changed."""
-        old, before = self._stage, self.scene.versions
+        old, before = self._host, self.scene.versions
         edited = outdated(before)
         self._refused = dict(edited)
         with noting(self._refused), ExitStack() as undo:
-            stage = self._load(old.scene.path, old.world.seed)
-            undo.callback(stage.world.close)
-            stage.world.input.take_over(self.input)
-            Carryover(old, stage, edited).run()
-            for path, version in stage.scene.versions.items():
+            host = self._load(old.scene.path, old.world.seed)
+            undo.callback(host.world.close)
+            host.world.input.take_over(self.input)
+            Carryover(old, host, edited).run()
+            for path, version in host.scene.versions.items():
                 if version and before.get(path) != version:
                     check_if_picture(path)
             undo.pop_all()
-        self._enter(stage)
+        self._enter(host)
 
     def versions(self) -> Versions:
         """Every file that the scene names, as it was last read."""
@@ -165,7 +165,7 @@ class Simulation:
     def save(self, slot: FileName = "quick") -> Path:
         """Write the game to a named slot in the player's folder, or to the file of a path object."""
         path = slot_path(self.scene.game, slot)
-        write_data(path, capture(self._stage, self.first_scene.folder), checksum=True)
+        write_data(path, capture(self._host, self.first_scene.folder), checksum=True)
         return path
 
     def restore(self, slot: FileName = "quick") -> None:
@@ -175,14 +175,14 @@ class Simulation:
         if save.scene is None and self.first_scene.path:
             raise DataError("this save is of a scene that has no file", path)
         with located(Location(path)):
-            stage = self._load(None if save.scene is None else self.first_scene.folder / save.scene, save.seed)
-        stage.world.input.take_over(self.input)
+            host = self._load(None if save.scene is None else self.first_scene.folder / save.scene, save.seed)
+        host.world.input.take_over(self.input)
         try:
-            Revival(stage, save, path).run()
+            Revival(host, save, path).run()
         except BaseException:
-            stage.world.close()
+            host.world.close()
             raise
-        self._enter(stage)
+        self._enter(host)
 
     def check_spawns(self) -> None:
         """Loading parses the prefabs that wiring spawns; this builds them too, in a second world, or raises."""
@@ -197,7 +197,7 @@ class Simulation:
         self.world.close()
 
     def _serve_requests(self) -> None:
-        requests, self._stage.requests = self._stage.requests, []
+        requests, self._host.requests = self._host.requests, []
         for request, subject in dict.fromkeys(requests):
             if request == "change_scene":
                 self.change_scene(subject)
@@ -208,7 +208,7 @@ class Simulation:
                 self.events.emit(f"{request}_failed", message=error.problems[0].message, slot=subject)
                 warn(f"the {request} failed: {error}")
 
-    def _load(self, path: Path | None, seed: int) -> Stage:
+    def _load(self, path: Path | None, seed: int) -> SceneHost:
         """The first scene keeps all of its overrides, and the others those of how to draw and to sound."""
         first = self.first_scene
         is_first = path is None or path.resolve() == first.path
@@ -216,14 +216,14 @@ class Simulation:
         versions: Versions = {}
         with noting(versions):
             document = read_document(path) if path else nodes.copy_tree(self._document)
-            stage = load_stage(document, seed, _copied(overrides), self._plugins, self.world)
-        stage.scene.overrides, stage.scene.game, stage.scene.versions = overrides, first.game, versions
-        return stage
+            host = load_world(document, seed, _copied(overrides), self._plugins, self.world)
+        host.scene.overrides, host.scene.game, host.scene.versions = overrides, first.game, versions
+        return host
 
-    def _enter(self, stage: Stage) -> None:
+    def _enter(self, host: SceneHost) -> None:
         self._finalizer.detach()
         self.world.close()
-        self._stage, self._refused = stage, {}
+        self._host, self._refused = host, {}
         self._finalizer = weakref.finalize(self, self.world.store.abandon)
 
     def __getitem__(self, name: str) -> Entity:

@@ -15,7 +15,7 @@ from engine.assets.model import Model
 from engine.assets.rig import Rig
 from engine.assets.skeleton import Skeleton
 from engine.core import rotations
-from engine.render.meshes.geometry import static_geometry
+from engine.render.meshes.geometry import posable_geometry, static_geometry
 from engine.render.meshes.simplify import levels_of_detail
 from engine.terrain.grid import grid_indices
 from engine.testing import screenshot
@@ -246,6 +246,17 @@ def test_a_border_between_colours_stays_where_it_is():
         corners, reds = geometry.rest[geometry.indices], geometry.vertices["color"][geometry.indices, 0]
         areas = np.abs(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])[:, 2]) / 2
         assert areas @ reds.mean(axis=1) == approx(1 - 4.5 / 16, abs=level.error + 1e-6)
+
+
+def test_a_flat_sheet_keeps_the_vertices_that_a_morph_bends():
+    def bulge(points):
+        return np.float32([[(0, 0, 0.3 * np.sin(np.pi * x) * np.sin(np.pi * y)) for x, y, _ in points]])
+
+    geometries, _ = posable_geometry(rig_of([Part(0, (sheet(17, morph_positions=bulge),))], morphs=1))
+    levels = levels_of_detail(geometries, 0.7)
+    assert len(levels) > 3
+    for level in levels:
+        assert level.geometries[0].morphs[0, :, 0, 2].max() > 0.3 - max(level.error, 0.03)
 
 
 def test_a_pole_outlasts_its_own_thickness():

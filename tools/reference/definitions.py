@@ -12,6 +12,7 @@ from engine import Config
 from engine.config.family import Family
 from engine.config.values import listed, read_name
 from engine.ui.values import AT_LEAST_ONE
+from tools.reference.docstrings import field_docstrings
 
 Schema: TypeAlias = dict[str, Any]
 
@@ -60,7 +61,10 @@ class _Generator(GenerateJsonSchema):
     ignored_warning_kinds = {"skipped-choice", "non-serializable-default"}  # noqa: RUF012
 
     def model_schema(self, schema: Any) -> Schema:
-        return super().model_schema(schema) | {"class": id(schema["cls"])}
+        made = super().model_schema(schema)
+        for key, text in field_docstrings(schema["cls"]).items():
+            made["properties"][key].setdefault("description", text)
+        return made | {"class": id(schema["cls"])}
 
     def function_before_schema(self, schema: Any) -> Schema:
         made, reader = super().function_before_schema(schema), schema["function"]["function"]

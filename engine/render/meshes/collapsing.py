@@ -12,7 +12,7 @@ from engine.core.arrays import Floats, Records
 from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 
-TRAITS = 8
+TRAITS = 11
 PLACE = np.dtype([("point", "3f8"), ("quadric", "(4,4)f8"), ("weight", "f8"), ("first", "i8"), ("sweep", "i8")])
 """`p' quadric p / weight` is the mean squared distance of p from the surface that this place stands for."""
 CORNER = np.dtype([("place", "i8"), ("vertex", "i8"), ("next", "i8"), ("on_outline", "?"), ("gone", "?")], align=True)
@@ -21,8 +21,8 @@ NONE = -1
 OUTLINE_WEIGHT = 2.0
 AREA_WEIGHT = 0.25
 """Lost area counts as squared error. A pole strays by only its thickness as it vanishes, but is missed."""
-STEEPEST_TURN = 0.2
-"""The least cosine between a triangle's normals before and after."""
+STEEPEST_TURN, STEEPEST_NARROWING_TURN = 0.3, 0.92
+"""The least cosine between a triangle's normals before and after. One that narrows would soon stand on edge."""
 
 
 @inline
@@ -58,7 +58,7 @@ def survey(places: Records, corners: Records) -> None:
 
 @kernel
 def _squared_error(places: Records, traits: Floats, corners: Records, moved: int, kept: int) -> float:
-    """Where colour or skinning changes along an edge, its length counts as error too."""
+    """Where a trait such as colour changes along an edge, its length counts as error too."""
     start, end = places[corners[moved].place], vec.load(places[corners[kept].place].point)
     point, total, change = (end[0], end[1], end[2], 1.0), 0.0, 0.0
     for i in range(4):
@@ -81,25 +81,31 @@ def _lost_area(places: Records, corners: Records, moved: int, kept: int) -> floa
             start = vec.load(places[b].point)
             base = vec.sub(vec.load(places[c].point), start)
             old, new = vec.cross(base, vec.sub(before, start)), vec.cross(base, vec.sub(after, start))
-            if b != kept and c != kept and vec.dot(old, new) < STEEPEST_TURN * vec.length(old) * vec.length(new):
+            was, becomes = vec.length(old), vec.length(new)
+            least = STEEPEST_NARROWING_TURN if becomes < was else STEEPEST_TURN
+            if b != kept and c != kept and vec.dot(old, new) < least * was * becomes:
                 return math.inf
-            lost += (vec.length(old) - vec.length(new)) / 2
+            lost += (was - becomes) / 2
         corner = corners[corner].next
     return lost
 
 
 @kernel
-def _merge(places: Records, corners: Records, moved: int, kept: int) -> None:
+def _merge(places: Records, corners: Records, start: int, end: int) -> None:
     """A corner takes the vertex at the far end where a vanishing triangle joins the two, and else keeps its own."""
-    start, end = corners[moved].place, corners[kept].place
-    old, new, corner = corners[moved].vertex, corners[kept].vertex, places[start].first
+    left = right = (NONE, NONE)  # one such pair for each side of a seam
+    corner = places[start].first
     while corner != NONE:
         a, b, c = corners[corner], corners[_following(corner)], corners[_following(_following(corner))]
-        waiting = a.next
-        if b.place == end or c.place == end:
+        if not a.gone and (b.place == end or c.place == end):
+            left, right = (a.vertex, b.vertex if b.place == end else c.vertex), left
             a.gone = b.gone = c.gone = True
+        corner = a.next
+    corner = places[start].first
+    while corner != NONE:
+        a, waiting = corners[corner], corners[corner].next
         if not a.gone:
-            a.place, a.vertex = end, new if a.vertex == old else a.vertex
+            a.place, a.vertex = end, left[1] if a.vertex == left[0] else right[1] if a.vertex == right[0] else a.vertex
             a.next, places[end].first = places[end].first, corner
         corner = waiting
     places[end].weight += places[start].weight
@@ -119,5 +125,5 @@ def collapse(places: Records, corners: Records, traits: Floats, allowed: float, 
         moved, kept = (a, b) if forward <= backward else (b, a)
         start, end = corners[moved].place, corners[kept].place
         if min(forward, backward) < allowed and AREA_WEIGHT * _lost_area(places, corners, start, end) < allowed:
-            _merge(places, corners, moved, kept)
+            _merge(places, corners, start, end)
             places[end].sweep = sweep

@@ -18,7 +18,7 @@ WORTHWHILE_SHARE = 0.7
 """A level must get down to this share of the triangles of the one before."""
 KEPT_AREA = 0.5
 """A level that loses more of the surface has dissolved leaves or limbs, not just smoothed them."""
-COLOR_WEIGHT, SKIN_WEIGHT = 0.25, 0.2
+COLOR_WEIGHT, NORMAL_WEIGHT, SKIN_WEIGHT, MORPH_WEIGHT = 0.25, 0.08, 0.2, 2.0
 SHARP_COLOR = 0.2
 
 _HASH_FACTORS = np.random.default_rng(0).integers(1 << 62, size=16)
@@ -50,7 +50,7 @@ class _Dwindling:
 
     def __init__(self, full: Geometry) -> None:
         self.full, self._traits, self._sweep, self._has_dissolved = full, _traits(full), 0, False
-        columns = [full.rest / max(float(np.ptp(full.rest)), 1e-9) * 1e5]
+        columns = [full.rest / _extent(full) * 1e5]
         if full.slots is not None:
             columns.append(full.slots[:, :1])  # limbs that touch at rest must not be joined
         self._leaders, place_of = _groups(np.hstack(columns))
@@ -96,14 +96,22 @@ class _Dwindling:
 
 
 def _traits(geometry: Geometry) -> Floats:
-    """[vertices, TRAITS]: far apart for vertices that differ in colour, or that follow different joints."""
+    """[vertices, TRAITS]: far apart for vertices that differ in colour, normal, skinning or morphs."""
     traits = np.zeros((len(geometry.vertices), TRAITS))
     traits[:, :3] = COLOR_WEIGHT * np.sqrt(np.abs(geometry.vertices["color"][:, :3]))
+    traits[:, 3:6] = NORMAL_WEIGHT * geometry.vertices["normal"]
     if geometry.slots is not None and geometry.weights is not None:
-        bearings = np.random.default_rng(0).normal(size=(int(geometry.slots.max()) + 1, TRAITS - 3))
+        bearings = np.random.default_rng(0).normal(size=(int(geometry.slots.max()) + 1, TRAITS - 6))
         bearings *= SKIN_WEIGHT / np.linalg.norm(bearings, axis=1, keepdims=True)
-        traits[:, 3:] = np.einsum("vk,vkt->vt", geometry.weights, bearings[geometry.slots])
+        traits[:, 6:] = np.einsum("vk,vkt->vt", geometry.weights, bearings[geometry.slots])
+    if geometry.morphs is not None:
+        signs = np.random.default_rng(0).choice((-1, 1), len(geometry.morphs))
+        traits[:, 6:9] += np.tensordot(signs, geometry.morphs[:, :, 0], 1) * (MORPH_WEIGHT / _extent(geometry))
     return traits
+
+
+def _extent(geometry: Geometry) -> float:
+    return max(float(np.ptp(geometry.rest, axis=0).max()), 1e-9)
 
 
 def _outlines(geometry: Geometry, place_of: Ints) -> Bools:

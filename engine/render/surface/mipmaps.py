@@ -33,7 +33,7 @@ def mip_chain(pixels: Pixels, content: Content) -> list[Pixels]:
 
 
 def _decode(pixels: Pixels, content: Content) -> Floats:
-    values = _DECODE[pixels] if content.kind == "color" else pixels * np.float32(1 / 255)
+    values = _DECODE.take(pixels) if content.kind == "color" else pixels * np.float32(1 / 255)
     values[..., 3] = pixels[..., 3] * np.float32(1 / 255)
     if content.see_through:
         values[..., :3] *= _weight(values)

@@ -60,7 +60,7 @@ class Textures(Owner):
         """Colour pictures as the layers of one array, brought to one size. None is white."""
         if images not in self._textures:
             side = min(max(max(image.size) for image in images if image), MAX_LAYER_SIDE)
-            chains = [mip_chain(_resized(image, side), Content("color")) for image in images]
+            chains = [_square_chain(image, side) for image in images]
             levels: Sequence[Pixels] = [np.stack(level) for level in zip(*chains, strict=True)]
             self._textures[images] = Texture(self, (side, side, len(images)), "srgba8", levels, layered=True)
         return self._textures[images]
@@ -103,11 +103,13 @@ def _kept_chain(image: Image, content: Content) -> list[Pixels]:
     return mip_chain(image.pixels, content)
 
 
-def _resized(image: Image | None, side: int) -> Pixels:
+def _square_chain(image: Image | None, side: int) -> list[Pixels]:
     import PIL.Image
 
-    if image is None:
-        return np.full((side, side, 4), 255, np.uint8)
-    chain = _chain(image, Content("color"))
+    color = Content("color")
+    chain = _chain(image, color) if image else [np.full((1, 1, 4), 255, np.uint8)]
+    if image and chain[0].shape[:2] == (side, side):
+        return chain
     nearest = [level for level in chain if min(level.shape[:2]) >= side] or chain[:1]
-    return np.asarray(PIL.Image.fromarray(nearest[-1]).resize((side, side), PIL.Image.Resampling.BILINEAR))
+    resized = PIL.Image.fromarray(nearest[-1]).resize((side, side), PIL.Image.Resampling.BILINEAR)
+    return mip_chain(np.asarray(resized), color)

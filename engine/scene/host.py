@@ -1,4 +1,4 @@
-"""`Stage`: the host of one world. It spawns prefabs, and keeps what a save needs to know of them."""
+"""`SceneHost`: the host of one world. It spawns prefabs, and keeps what a save needs to know of them."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, is_dataclass
@@ -57,7 +57,7 @@ def _snapshot(component: Any) -> Any:
     return encode_fields(component) if has_plain_fields(component) else None
 
 
-class Stage:
+class SceneHost:
     def __init__(self, world: World, scene: Scene, blueprints: Blueprints) -> None:
         self.world, self.scene, self.blueprints, self.registry = world, scene, blueprints, scene.registry
         self.keys: dict[type, str] = {}
