@@ -12,12 +12,15 @@ from engine.core.vec import Vec
 def advance(particles: Records, emitters: Records, seconds: float) -> int:
     """Age and move every particle, and fill the gaps that the dead leave from the end. Returns how many live."""
     index, living = 0, len(particles)
+    row, damping, forces = -1, 0.0, (vec.ZERO, 0.0, 0.0)
     while index < living:
         particle = particles[index]
         emitter = emitters[particle.emitter]
+        if particle.emitter != row or particle.damping != damping:  # seldom, as neighbours were born together
+            row, damping, forces = particle.emitter, particle.damping, _forces(emitter, particle.damping, seconds)
         particle.age += seconds
         if particle.age < particle.life:
-            move(particle, emitter, seconds)
+            _step(particle, emitter, forces, seconds)
             index += 1
         else:
             emitter.count -= 1
@@ -28,19 +31,29 @@ def advance(particles: Records, emitters: Records, seconds: float) -> int:
 
 @inline
 def move(particle: Record, emitter: Record, seconds: float) -> None:
-    """One step of dv/dt = pull + damping (air - v): exact without drag, and stable under any amount of it."""
-    position, velocity, pull = vec.load(particle.position), vec.load(particle.velocity), vec.load(emitter.pull)
+    _step(particle, emitter, _forces(emitter, particle.damping, seconds), seconds)
+
+
+@inline
+def _forces(emitter: Record, damping: float, seconds: float) -> tuple[Vec, float, float]:
+    """For a step of dv/dt = pull + damping (air - v): exact without drag, and stable under any amount of it.
+
+    The velocity to add, the share of it that is kept, and the seconds for which a further push counts.
+    """
+    # (1 - exp(-x)) / x as a ratio of polynomials, which costs a fraction of exp().
+    x = damping * seconds
+    series = 1.0 + x * (0.5 + x * (1.0 / 6.0))
+    span = seconds * series / (1.0 + x * series)
+    return vec.scale(vec.along(vec.load(emitter.pull), vec.load(emitter.air), damping), span), 1 - damping * span, span
+
+
+@inline
+def _step(particle: Record, emitter: Record, forces: tuple[Vec, float, float], seconds: float) -> None:
+    position, velocity, (gained, kept, span) = vec.load(particle.position), vec.load(particle.velocity), forces
+    after = vec.along(gained, velocity, kept)
     if emitter.turbulence > 0.0:
         push = swirl(vec.scale(position, 1.0 / emitter.turbulence_size), 0.23 * emitter.clock)
-        pull = vec.along(pull, push, emitter.turbulence)
-    span = seconds
-    if particle.damping > 0.0:
-        pull = vec.along(pull, vec.sub(vec.load(emitter.air), velocity), particle.damping)
-        # (1 - exp(-x)) / x as a ratio of polynomials, which costs a fraction of exp().
-        x = particle.damping * seconds
-        series = 1.0 + x * (0.5 + x * (1.0 / 6.0))
-        span *= series / (1.0 + x * series)
-    after = vec.along(velocity, pull, span)
+        after = vec.along(after, push, emitter.turbulence * span)
     vec.store(particle.position, vec.along(position, vec.add(velocity, after), 0.5 * seconds))
     vec.store(particle.velocity, after)
 

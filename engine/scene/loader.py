@@ -26,7 +26,7 @@ SCENE_KEYS = ("version", "game", "plugins", "include", "prefabs", "entities")
 
 
 @reading_files_once()
-def load_world(
+def build_host(
     document: Mapping,
     seed: int,
     overrides: AnyMapping[str, Any],

@@ -24,7 +24,7 @@ from engine.gameplay.spawning import rehearse_spawns
 from engine.scene.capture import capture
 from engine.scene.carryover import Carryover
 from engine.scene.host import SceneHost
-from engine.scene.loader import load_world
+from engine.scene.loader import build_host
 from engine.scene.revival import Revival, read_save
 from engine.scene.scene import Scene
 from engine.scene.userdata import slot_path, write_data
@@ -53,7 +53,7 @@ class Simulation:
         """The files of a reload that failed, which are not worth another try until they change again."""
         versions: Versions = {}
         with noting(versions):
-            self._host = load_world(document, seed, _copied(overrides or {}), self._plugins)
+            self._host = build_host(document, seed, _copied(overrides or {}), self._plugins)
         self._host.scene.overrides, self._host.scene.versions = dict(overrides or {}), versions
         self.first_scene = self.scene
         self._finalizer = weakref.finalize(self, self.world.store.abandon)
@@ -216,7 +216,7 @@ class Simulation:
         versions: Versions = {}
         with noting(versions):
             document = read_document(path) if path else nodes.copy_tree(self._document)
-            host = load_world(document, seed, _copied(overrides), self._plugins, self.world)
+            host = build_host(document, seed, _copied(overrides), self._plugins, self.world)
         host.scene.overrides, host.scene.game, host.scene.versions = overrides, first.game, versions
         return host
 

@@ -16,6 +16,7 @@ from engine.assets.rig import Rig
 from engine.assets.skeleton import Skeleton
 from engine.core import rotations
 from engine.render.meshes.geometry import posable_geometry, static_geometry
+from engine.render.meshes.ordering import in_cache_order
 from engine.render.meshes.simplify import levels_of_detail
 from engine.terrain.grid import grid_indices
 from engine.testing import screenshot
@@ -257,6 +258,17 @@ def test_a_flat_sheet_keeps_the_vertices_that_a_morph_bends():
     assert len(levels) > 3
     for level in levels:
         assert level.geometries[0].morphs[0, :, 0, 2].max() > 0.3 - max(level.error, 0.03)
+
+
+def test_cache_order_keeps_every_triangle_and_shades_few_vertices_twice():
+    def shaded(geometry):
+        return sum(len(np.unique(batch)) for batch in np.array_split(geometry.indices, 24))
+
+    flat = sheet(65)
+    (shuffled,) = static_geometry([replace(flat, indices=np.random.default_rng(0).permutation(flat.indices))])
+    ordered = in_cache_order(shuffled)
+    before, after = (sorted(g.vertices["position"][g.indices].tolist()) for g in (shuffled, ordered))
+    assert before == after and shaded(ordered) < 1.4 * 65**2 < shaded(shuffled) / 3
 
 
 def test_a_pole_outlasts_its_own_thickness():

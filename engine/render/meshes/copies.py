@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from engine.core.arrays import Floats, Ints
 from engine.core.color import linear_rgba
 from engine.render.meshes.library import Library, prepare_static
+from engine.render.meshes.ordering import z_order
 from engine.render.meshes.table import InstanceTable
 from engine.visuals.material import Material
 from engine.visuals.mesh import Instances
@@ -27,7 +27,7 @@ def table_of_copies(instances: Instances, material: Material | None, library: Li
         for level in library.chain(model, style, until=reach)
     ]
     count = math.ceil(len(instances.matrices) * (quality.scatter_density if instances.is_decoration else 1))
-    order = _z_order(instances.matrices[:count, :, 3])
+    order = z_order(instances.matrices[:count, ::2, 3])
     table = InstanceTable([tuple(chain)], np.zeros(count, np.int64))
     table.farthest, table.casts_shadows = (
         reaches[-1],
@@ -50,13 +50,3 @@ def table_of_copies(instances: Instances, material: Material | None, library: Li
     table.place()
     table.bound_clusters()
     return table
-
-
-def _z_order(points: Floats) -> Ints:
-    """An order in which points that follow each other lie close together on the ground."""
-    if not len(points):
-        return np.zeros(0, np.int64)
-    ground = points[:, ::2] - points[:, ::2].min(axis=0)
-    cells = (ground * (1023 / max(float(ground.max()), 1e-6))).astype(np.int64)
-    spread = sum(((np.arange(1024) >> bit) & 1) << (2 * bit) for bit in range(10))
-    return np.argsort(np.take(spread, cells) @ (1, 2), kind="stable")

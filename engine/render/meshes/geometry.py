@@ -44,6 +44,17 @@ class Geometry:
         """Whether its vertices may lie too far apart to catch a point light. A box is stretched to any size."""
         return len(self.indices) <= 12 or self.area > COARSE_AREA * len(self.indices)
 
+    def of_vertices(self, chosen: Ints) -> "Geometry":
+        """With those vertices in that order, and `indices` still to be replaced."""
+        return replace(
+            self,
+            vertices=self.vertices[chosen],
+            rest=self.rest[chosen],
+            slots=None if self.slots is None else self.slots[chosen],
+            weights=None if self.weights is None else self.weights[chosen],
+            morphs=None if self.morphs is None else self.morphs[:, chosen],
+        )
+
 
 @dataclass(frozen=True)
 class Palette:

@@ -19,6 +19,7 @@ from engine.render.meshes.geometry import (
     rest_geometry,
     static_geometry,
 )
+from engine.render.meshes.ordering import in_cache_order
 from engine.render.meshes.simplify import Detail, levels_of_detail
 from engine.render.objects import Owner
 from engine.render.shaders import Program
@@ -143,7 +144,7 @@ class Library(Owner):
 
     def _mesh(self, geometry: Geometry) -> GpuMesh:
         if geometry not in self._meshes:
-            self._meshes[geometry] = GpuMesh(self, geometry)
+            self._meshes[geometry] = GpuMesh(self, in_cache_order(geometry))
         return self._meshes[geometry]
 
     def _material(self, look: Look) -> GpuMaterial:

@@ -84,15 +84,7 @@ class _Dwindling:
         _, first, indices = np.unique(pairs, return_index=True, return_inverse=True)
         vertices, leaders = full.vertices[corners["vertex"][first]], self._leaders[corners["place"][first]]
         vertices["position"] = full.vertices["position"][leaders]
-        return replace(
-            full,
-            vertices=vertices,
-            indices=indices.reshape(-1, 3).astype(np.uint32),
-            rest=full.rest[leaders],
-            slots=None if full.slots is None else full.slots[leaders],
-            weights=None if full.weights is None else full.weights[leaders],
-            morphs=None if full.morphs is None else full.morphs[:, leaders],
-        )
+        return replace(full.of_vertices(leaders), vertices=vertices, indices=indices.reshape(-1, 3).astype(np.uint32))
 
 
 def _traits(geometry: Geometry) -> Floats:
