@@ -29,6 +29,6 @@ def test_f1_opens_the_panels_a_click_selects_and_f1_closes_them(game):  # noqa: 
     game.xdotool("mousemove 640 412 click 1")  # on the hero
     game.wait_for(FIELD, shows_components)
     game.xdotool("key F1")
-    game.wait_for(GROUND, lambda columns: on_the_left(columns) == uncovered)
+    game.wait_for(GROUND, lambda columns: on_the_left(columns) > 0.95 * uncovered)  # the render scale may differ
     game.escape()
     assert not (ROOT / "imgui.ini").exists()

@@ -18,7 +18,7 @@ WORTHWHILE_SHARE = 0.7
 """A level must get down to this share of the triangles of the one before."""
 KEPT_AREA = 0.5
 """A level that loses more of the surface has dissolved leaves or limbs, not just smoothed them."""
-COLOR_WEIGHT, NORMAL_WEIGHT, SKIN_WEIGHT, MORPH_WEIGHT = 0.25, 0.08, 0.2, 2.0
+COLOR_WEIGHT, NORMAL_WEIGHT, SKIN_WEIGHT, MORPH_WEIGHT = 0.25, 0.08, 0.2, 5.0
 SHARP_COLOR = 0.2
 
 _HASH_FACTORS = np.random.default_rng(0).integers(1 << 62, size=16)
