@@ -65,7 +65,7 @@ root:
           - {from: move, to: strafe, when: aiming, fade: 0.2, sync: true}
           - {from: strafe, to: move, when: not aiming, fade: 0.2, sync: true}
     - {play: carry, mask: left_shoulder, weight: 0.9 * (1 - stowed)}
-    - {play: aim, mask: spine, weight: raised}
+    - {play: aim, mask: [left_shoulder, right_shoulder], weight: raised}  # not the spine, which undoes a sidestep's turn
     - additive: true
       play:
         states: {calm: {clip: flinch, speed: 0}, flinch: {clip: flinch, loop: false}}

@@ -73,7 +73,9 @@ def _save(frames: Sequence[Pixels], path: Path, ticks_per_frame: int = GIF_TICKS
         if not rest:
             first.save(path)
             return
-        palette = Image.fromarray(np.vstack(frames[:: len(frames) // 8 + 1])).quantize(255)
+        # A palette chosen by area would be all sky and ground, and leave small bright things grey.
+        sample = Image.fromarray(np.vstack(frames[:: len(frames) // 8 + 1]))
+        palette = sample.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=300)
         first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in (first, *rest))
         first.save(path, save_all=True, append_images=rest, loop=0, duration=1000 * ticks_per_frame / TICKS_PER_SECOND)
     except OSError as error:

@@ -61,3 +61,11 @@ def test_shadows_go_only_when_software_is_too_slow_at_the_smallest_scale(softwar
     for _ in range(300):
         governor.record(seconds)
     assert bool(governor.quality(RenderSettings.parse({})).shadow_cascades) == has_shadows
+
+
+def test_shadows_return_once_the_crowd_has_gone():
+    governor = Governor("llvmpipe", True)
+    scales(governor, lambda _: 0.05, 300)
+    assert not governor.shadows
+    scales(governor, lambda scale: 0.011 + 0.05 * scale**2, 300)
+    assert governor.shadows

@@ -37,6 +37,21 @@ def test_an_edit_to_a_kernel_in_another_file_is_noticed(tmp_path):
     assert printed == ["2 ['outer', 'inner']", "2 []", "6 ['outer', 'inner']"]
 
 
+def test_a_games_kernel_may_call_the_engines_and_use_more_of_numba(tmp_path):
+    (tmp_path / "own.py").write_text(
+        "from engine.core import vec\n"
+        "from engine.core.kernel import kernel\n"
+        "@kernel\n"
+        "def hypotenuse(a, b):\n"
+        "    def side(length):\n"
+        "        return 1.0 * length\n"
+        "    return vec.length((side(a), side(b), 0.0))\n"
+        "print(hypotenuse(3, 4))\n"
+    )
+    runs = [python("-c", "import own", folder=tmp_path, FELLWALK_CACHE=str(tmp_path / "cache")) for _ in range(2)]
+    assert runs == ["5.0", "5.0"]
+
+
 def test_a_cache_that_cannot_be_written_is_no_failure(tmp_path):
     (tmp_path / "sums").mkdir()
     (tmp_path / "sums/outer.py").write_text(CALLER)

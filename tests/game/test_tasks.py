@@ -94,3 +94,15 @@ def test_the_rockfall_and_the_wall_must_be_dug_and_climbed(load):
     assert sim["wall"][Climbable].along > 0.8
     tap(sim, "jump")
     assert until(sim, "landed", 2)
+
+
+@pytest.mark.parametrize("move", [(1, 0), (-1, 0), (0, -1)])
+def test_a_strafing_hero_looks_and_holds_the_lantern_ahead(load, move):
+    sim = set_out(load())
+    put(sim, 0, 98)
+    sim.input.hold(move=move, aim=True)
+    sim.step(40)
+    hero, ahead = sim["hero"][Animator], sim["hero"][Transform].forward
+    assert ahead == pytest.approx([0, 0, -1], abs=0.01)
+    assert hero.joint_matrix("head")[:3, 2] @ ahead > 0.95
+    assert (hero.joint_position("left_hand") - hero.joint_position("left_upper_arm")) @ ahead > 0.3

@@ -219,6 +219,16 @@ def test_wind_bends_tops_downwind_and_leaves_roots():
     assert np.mean(leans) == approx(0.5 * 2, abs=0.15) and np.ptp(leans) > 0.5
 
 
+@pytest.mark.parametrize(
+    ("sway", "trunk_at", "hides_the_view"), [(0.1, (2, 0, -1), False), (0.0, (2, 0, -1), True), (0.1, (2, 0, -6), True)]
+)
+def test_boughs_part_for_a_camera_that_brushes_past(sway, trunk_at, hides_the_view):
+    sim = scene({"field": {}}, environment={"wind": [0, 0]})
+    bough = replace(square(), positions=SQUARE * np.float32([1.2, 0.3, 1]) - np.float32([1.2, 0, 0]))
+    sim["field"].add(Instances([Level((bough,))], placed([trunk_at]), sway=sway))
+    assert middle(sim).any() == hides_the_view
+
+
 def test_simplified_spheres_stay_within_their_stated_error():
     levels = levels_of_detail(static_geometry([unit_mesh(ShapeConfig.parse({"sphere": 1}))[0]]), 1.0)
     assert len(levels) > 3

@@ -27,6 +27,7 @@ SETUP: dict[str, Any] = {
     "clip": "Walk_Loop",
     "frames": 8,
 }
+_PEER = "Panda3D with simplepbr"
 _SAMPLES = 129
 _LEAST_OVERLAP = 0.6
 
@@ -47,13 +48,16 @@ def run(inputs: Inputs) -> Iterator[Result]:
             theirs = np.asarray(image.convert("RGB"))
     if peer["renderer"] != renderer:
         raise UnequalWorkError(f"Panda3D drew on {peer['renderer']}, and we on {renderer}")
-    milliseconds, ours = _draw(model, heights.tolist())
+    times, ours = _draw(model, heights.tolist())
     _check_same_crowd(ours, theirs)
-    name = "Drawn frame at 1280x720: terrain, 200 Mannequins, shadows (wall clock)"
-    yield Result(name, milliseconds, "ms", "Panda3D with simplepbr", peer["milliseconds"], target=2)
+    (cpu, wall), (their_cpu, their_wall) = (1000 * np.min(each, axis=0) for each in (times, peer["times"]))
+    name = "Drawn frame at 1280x720: terrain, 200 Mannequins, shadows"
+    yield Result(name, float(cpu), "ms", _PEER, float(their_cpu), target=2)
+    yield Result("The same by the wall clock, with the driver's threads", float(wall), "ms", _PEER, float(their_wall))
 
 
-def _draw(model: Path, heights: list[list[float]]) -> tuple[float, Pixels]:
+def _draw(model: Path, heights: list[list[float]]) -> tuple[list[tuple[float, float]], Pixels]:
+    """Each frame's seconds of CPU time and of the wall clock, and the last picture."""
     walker: dict[str, Any] = {"model": str(model), "animator": {"graph": {"root": SETUP["clip"]}}}
     entities: dict[str, Any] = {
         f"walker{n}": walker | {"transform": {"position": [x, 0, z]}} for n, (x, z) in enumerate(SETUP["places"])
@@ -81,11 +85,11 @@ def _draw(model: Path, heights: list[list[float]]) -> tuple[float, Pixels]:
     with Simulation.from_yaml("entities:", overrides=overrides) as simulation:
         times = []
         for _ in range(SETUP["frames"]):
-            start = time.perf_counter()
+            cpu, wall = time.process_time(), time.perf_counter()
             simulation.step()
             picture = screenshot(simulation, tuple(SETUP["size"]))
-            times.append(time.perf_counter() - start)
-    return min(times) * 1000, picture
+            times.append((time.process_time() - cpu, time.perf_counter() - wall))
+    return times, picture
 
 
 def _check_same_crowd(ours: Pixels, theirs: Pixels) -> None:

@@ -1,4 +1,4 @@
-"""The peer of `frame`: `python frame_panda3d.py SETUP.json PICTURE.png`. Its last line is its time, as JSON."""
+"""The peer of `frame`: `python frame_panda3d.py SETUP.json PICTURE.png`. Its last line has its times, as JSON."""
 
 import json
 import sys
@@ -71,14 +71,14 @@ def main(setup: dict[str, Any], picture: str) -> None:
         actor.setBlend(frameBlend=True)
     times = []
     for frame in range(1, setup["frames"] + 1):
-        start = time.perf_counter()
+        cpu, wall = time.process_time(), time.perf_counter()
         for actor in crowd:
             actor.pose(setup["clip"], frame / 60 * actor.getFrameRate(setup["clip"]))
         app.task_mgr.step()
         shot = app.win.get_screenshot()
-        times.append(time.perf_counter() - start)
+        times.append((time.process_time() - cpu, time.perf_counter() - wall))
     shot.write(p3d.Filename.from_os_specific(picture))
-    print(json.dumps({"milliseconds": min(times) * 1000, "renderer": app.win.get_gsg().get_driver_renderer()}))
+    print(json.dumps({"times": times, "renderer": app.win.get_gsg().get_driver_renderer()}))
 
 
 if __name__ == "__main__":

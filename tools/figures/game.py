@@ -6,7 +6,7 @@ from PIL import Image
 
 from engine import FogVolume, Follow, Hud, Simulation, Terrain, Transform
 from engine.core.arrays import Pixels
-from engine.testing import contact_sheet, screenshot
+from engine.testing import contact_sheet, save_gif, screenshot
 from game.hero import Hero
 from game.paths import MAIN_SCENE
 from tools.figures import IMAGES
@@ -23,7 +23,7 @@ def main() -> None:
         sim.events.emit("begin")
         sim.step(100)
         tiles = [_keeper(sim)]
-        _save_film(list(_first_beacon(sim)))
+        save_gif(list(_first_beacon(sim)), IMAGES / "game.gif", GIF_TICKS)
         tiles += [screenshot(sim, TILE) for _ in _tasks(sim)]
         _save(contact_sheet(tiles, 3), "game_tasks.jpg")
 
@@ -94,14 +94,6 @@ def _press(sim: Simulation, action: str, times: int, ticks: int) -> None:
     for _ in range(times):
         sim.input.press(action)
         sim.step(ticks)
-
-
-def _save_film(frames: list[Pixels]) -> None:
-    """A palette chosen by area would be all mist, and leave the flame and the hero grey."""
-    sample = Image.fromarray(contact_sheet(frames[::8], 1))
-    palette = sample.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=300)
-    first, *rest = (Image.fromarray(frame).quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    first.save(IMAGES / "game.gif", save_all=True, append_images=rest, loop=0, duration=1000 * GIF_TICKS / 60)
 
 
 def _save(pixels: Pixels, name: str) -> None:

@@ -57,11 +57,21 @@ vec3 turned_normal(vec3 direction, mat3x4 m) {
     return turned * inversesqrt(dot(turned, turned) + 1e-36);
 }
 
+// Boughs draw in toward their trunk as the camera brushes past, so that they do not fill the view.
+float parted_share(vec3 root_from_eye, vec3 offset) {
+    const float CLEARANCE = 2.5, TRUNK = 0.6;
+    float room = max(length(root_from_eye.xz) - CLEARANCE, TRUNK), reach = max(length(offset.xz), 1e-6);
+    return mix(min(room / reach, 1.0), 1.0, smoothstep(CLEARANCE, 2.0 * CLEARANCE, length(root_from_eye + offset)));
+}
+
 // Leans with the square of its height, in gusts that travel downwind, and shrinks into its root in the far distance.
 vec3 scattered_position(vec3 point, mat3x4 matrix, float sway, float vanish) {
     vec3 root = vec3(matrix[0].w, matrix[1].w, matrix[2].w), offset = vec4(point, 0.0) * matrix;
     float phase = time * 1.4 - dot(root.xz, wind) * 0.05 + (root.x + root.z) * 0.4;
     float gust = 1.0 + 0.6 * sin(phase) + 0.3 * sin(phase * 2.3 + point.x + point.z);
     offset.xz += wind * (0.1 * sway * gust * max(point.y, 0.0) * max(offset.y, 0.0));
+#ifndef DEPTH_ONLY
+    if (sway > 0.0) offset.xz *= parted_share(root - eye, offset);
+#endif
     return root + offset * clamp((1.0 - distance(root, eye) / vanish) * 7.0, 0.0, 1.0);
 }
