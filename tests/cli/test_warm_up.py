@@ -10,7 +10,7 @@ PURPOSES = {
     "walkers": {"move_characters", "find_routes", "steer_agents"},
     "picture": {"cull", "pose_palettes"},
     "solvers": {"solve_ccd", "solve_fabrik", "solve_jacobian"},
-    "feet": {"plant_feet", "pose_faces"},
+    "first_steps": {"plant_feet", "pose_faces", "emit_burst"},
 }
 
 

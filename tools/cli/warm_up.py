@@ -1,4 +1,4 @@
-"""On a first start, spare cores compile kernels too. Each runs a small scene, and leaves what it built in the cache."""
+"""On a first start, spare cores compile kernels too. Each runs a scene, and leaves what it built in the cache."""
 
 import os
 import subprocess
@@ -12,8 +12,9 @@ from engine.app.offscreen import screenshot
 from engine.core.kernel import on_compile
 from game.paths import DATA, MAIN_SCENE
 
-JOBS = ("walkers", "picture", "solvers", "feet")
+JOBS = ("walkers", "picture", "solvers", "first_steps")
 """A loading scene compiles its graphs first, so no other core begins with those. It needs these later."""
+_FIRST_STEPS_TICKS = 240
 _COLD = 3
 """Kernels that compile before it is plain that the cache is empty, and not just short of one."""
 
@@ -42,6 +43,10 @@ def compiling_in_parallel() -> Iterator[None]:
 def run_job(name: str) -> None:
     if name == "picture":  # a software driver takes seconds over the sample game's shaders, and keeps them on disk
         screenshot(Simulation.load(MAIN_SCENE, overrides={"render.quality": "low"}), (320, 180))
+    elif name == "first_steps":  # what would otherwise stall the game just after its title screen
+        simulation = Simulation.load(MAIN_SCENE)
+        simulation.input.hold(move=(0, 1))
+        simulation.step(_FIRST_STEPS_TICKS)
     else:
         Simulation.load(DATA / "warm-up" / f"{name}.scene.yaml").step(2)
 
