@@ -18,6 +18,8 @@ PLACE = np.dtype([("point", "3f8"), ("quadric", "(4,4)f8"), ("weight", "f8"), ("
 CORNER = np.dtype([("place", "i8"), ("vertex", "i8"), ("next", "i8"), ("on_outline", "?"), ("gone", "?")], align=True)
 """`next` leads through all the corners at a place. `on_outline` is for the edge to the triangle's following corner."""
 NONE = -1
+BUSIEST_PLACE = 500
+"""Corners. The hub of a larger fan stays, since trying each of its edges would take quadratic time."""
 OUTLINE_WEIGHT = 2.0
 AREA_WEIGHT = 0.25
 """Lost area counts as squared error. A pole strays by only its thickness as it vanishes, but is missed."""
@@ -75,7 +77,9 @@ def _lost_area(places: Records, corners: Records, moved: int, kept: int) -> floa
     """Endless if a triangle would fold over."""
     corner, before, after = places[moved].first, vec.load(places[moved].point), vec.load(places[kept].point)
     lost = 0.0
-    while corner != NONE:
+    for _ in range(BUSIEST_PLACE):
+        if corner == NONE:
+            return lost
         if not corners[corner].gone:
             b, c = corners[_following(corner)].place, corners[_following(_following(corner))].place
             start = vec.load(places[b].point)
@@ -87,7 +91,7 @@ def _lost_area(places: Records, corners: Records, moved: int, kept: int) -> floa
                 return math.inf
             lost += (was - becomes) / 2
         corner = corners[corner].next
-    return lost
+    return math.inf
 
 
 @kernel

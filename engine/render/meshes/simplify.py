@@ -121,4 +121,5 @@ def _outlines(geometry: Geometry, place_of: Ints) -> Bools:
 def _groups(rows: Records) -> tuple[Ints, Ints]:
     """Of the rows that round to the same: the first of each group, and each one's group. Hashing beats sorting them."""
     hashes = np.rint(np.nan_to_num(rows)).astype(np.int64) @ _HASH_FACTORS[: rows.shape[1]]
-    return np.unique(hashes, return_index=True, return_inverse=True)[1:]
+    _, firsts, group_of = np.unique(hashes, return_index=True, return_inverse=True)
+    return np.unique(firsts[group_of], return_inverse=True)  # in the rows' own order, to keep neighbours near in memory
