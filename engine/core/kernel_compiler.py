@@ -4,6 +4,7 @@ Numba optimises every function and makes machine code of it, and then does both 
 Here a kernel that another one calls stays as simplified LLVM code, and only those that Python calls are finished.
 """
 
+from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any, ClassVar
 
@@ -23,6 +24,17 @@ _NEEDLESS_PASSES = (
     typed_passes.NopythonRewrites,
 )
 """For `with`, closures, comprehensions, literal types and array expressions, none of which they use."""
+
+
+def _with_a_deep_stack(call: Callable[[Any], Any], argument: Any) -> Any:
+    """CPython keeps frames in chunks of 16 KB, and asks the system for one whenever a call crosses into the next.
+
+    Numba recurses across them a million times. This function's frame is so large that its chunk has room for them all.
+    """
+    return call(argument)
+
+
+_with_a_deep_stack.__code__ = _with_a_deep_stack.__code__.replace(co_stacksize=1 << 17)
 
 
 class _Whole(JITCodeLibrary):  # type: ignore[misc]
@@ -62,6 +74,9 @@ class _Part(JITCodeLibrary):  # type: ignore[misc]
 
 class WholeCompiler(CompilerBase):  # type: ignore[misc]
     library: ClassVar[type] = _Whole
+
+    def compile_extra(self, function: Any) -> Any:
+        return _with_a_deep_stack(super().compile_extra, function)
 
     def define_pipelines(self) -> list[Any]:
         state = self.state
