@@ -11,8 +11,8 @@ SOFTWARE_FRAME_RATE = 33
 """A little over 30, which is then a floor and not an average."""
 JUDGED_FRAMES = 15
 SLACK = 1.06
-STRAIN, STRAINED_JUDGEMENTS = 1.1, 3
-"""A software driver that stays this far over budget at the smallest scale gives up its shadows."""
+STRAINED_JUDGEMENTS = 3
+"""A software driver that stays over budget this long at the smallest scale gives up its shadows."""
 SHADOWS_RETURN_AT = 0.55
 """A scale whose extra pixels cost far more than shadows do, so that these do not come and go."""
 
@@ -64,7 +64,7 @@ class Governor:
 
     def _judge(self, load: float) -> None:
         tried, self._trying = self._trying, False
-        self._strained = self._strained + 1 if load > STRAIN and self._step == 0 else 0
+        self._strained = self._strained + 1 if load > SLACK and self._step == 0 else 0
         self.shadows = self._strained < STRAINED_JUDGEMENTS if self.shadows else self.scale >= SHADOWS_RETURN_AT
         if load > SLACK:
             fitting = self._step - 1 if tried else sum(scale <= self.scale / math.sqrt(load) for scale in SCALES)

@@ -11,6 +11,7 @@ from pathlib import Path
 from tools.bench.measure import Inputs, Result, UnavailableError
 
 _COMMAND = "import sys; from tools.cli.main import main; sys.exit(main())"
+_ROOT = Path(__file__).parents[2]
 _WARM_RUNS = 5
 
 
@@ -24,17 +25,15 @@ def run(_: Inputs) -> Iterator[Result]:
 
 
 def _seconds_to_first_frame(folder: Path, settings: dict[str, str]) -> float:
-    """Drawn offscreen at the size and preset that software GL starts with, until the process has saved it and gone."""
+    """Drawn offscreen at the size and preset that software GL starts with, until the process says that it is saved."""
     options = ["--out", str(folder / "first.bmp"), "--size", "1280x720", "--set", "render.quality=low"]
     environment = os.environ | settings | {"FELLWALK_CACHE": str(folder), "MESA_SHADER_CACHE_DIR": str(folder)}
+    command, pipe = [sys.executable, "-u", "-c", _COMMAND, "shot", *options], subprocess.PIPE
     start = time.perf_counter()
-    done = subprocess.run(
-        [sys.executable, "-c", _COMMAND, "shot", *options],
-        cwd=Path(__file__).parents[2],
-        env=environment,
-        capture_output=True,
-        text=True,
-    )
-    if done.returncode:
-        raise UnavailableError(done.stderr.strip())
-    return time.perf_counter() - start
+    with subprocess.Popen(command, cwd=_ROOT, env=environment, stdout=pipe, stderr=pipe, text=True) as process:
+        assert process.stdout is not None
+        process.stdout.readline()
+        seconds, errors = time.perf_counter() - start, process.communicate()[1]
+    if process.returncode:
+        raise UnavailableError(errors.strip())
+    return seconds

@@ -13,6 +13,8 @@ INDEX_BITS = 22
 DISTANCE_BITS = 20
 DISTANCE_STEPS = 1024.0
 """Of the square root of metres, in a sort key."""
+PROMINENT_RADII = 10.0
+"""What is nearer than this draws the eye, and is rare, so it may stray by as little as half the usual error."""
 
 
 @inline
@@ -126,6 +128,7 @@ def cull(
             if not (shown[i] and 0 <= distance <= farthest):
                 continue
             level, allowed = first_levels[i], (distance - spheres[i, 3]) / (metres_per_error * abs(scales[i]) + 1e-30)
+            allowed *= min(max(distance / (PROMINENT_RADII * spheres[i, 3] + 1e-30), 0.5), 1.0)
             while levels[level, 2] == 0 and (distance > levels[level, 0] or allowed > levels[level, 1]):
                 level += 1
             steps = min(int(math.sqrt(min(distance, 1e12)) * DISTANCE_STEPS), (1 << DISTANCE_BITS) - 1)
