@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from engine.visuals.quality import Preset, Quality, RenderSettings, resolve_quality
 
-SCALES = (0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.67, 0.75, 0.85, 1.0)
-SOFTWARE_FRAME_RATE = 33
+SCALES = (0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.67, 0.75, 0.85, 1.0)
+SOFTWARE_FRAME_RATE = 34
 """A little over 30, which is then a floor and not an average."""
 JUDGED_FRAMES = 15
 SLACK = 1.06
 STRAINED_JUDGEMENTS = 3
-"""A software driver that stays over budget this long at the smallest scale gives up its shadows."""
+"""A software driver that stays over budget this long at a scale of 0.35 gives up its shadows, and only then pixels."""
 SHADOWS_RETURN_AT = 0.55
 """A scale whose extra pixels cost far more than shadows do, so that these do not come and go."""
 
@@ -34,7 +34,7 @@ class Governor:
     def __init__(self, driver_name: str, software: bool, refresh_rate: int = 60) -> None:
         self.preset = preset_for(driver_name, software)
         self.budget = 1 / (SOFTWARE_FRAME_RATE if software else min(refresh_rate, 60))
-        self._lowest = 0 if software else SCALES.index(0.5)
+        self._software = software
         self._step = SCALES.index(0.67 if software else 1.0)
         self.shadows, self._strained = True, 0
         self._seconds: list[float] = []
@@ -44,6 +44,10 @@ class Governor:
     @property
     def scale(self) -> float:
         return SCALES[self._step]
+
+    @property
+    def _lowest(self) -> int:
+        return SCALES.index((0.35 if self.shadows else 0.3) if self._software else 0.5)
 
     def quality(self, settings: RenderSettings) -> Quality:
         """Any preset but `auto` is left as it is."""
@@ -64,7 +68,7 @@ class Governor:
 
     def _judge(self, load: float) -> None:
         tried, self._trying = self._trying, False
-        self._strained = self._strained + 1 if load > SLACK and self._step == 0 else 0
+        self._strained = self._strained + 1 if load > SLACK and self._software and self._step == self._lowest else 0
         self.shadows = self._strained < STRAINED_JUDGEMENTS if self.shadows else self.scale >= SHADOWS_RETURN_AT
         if load > SLACK:
             fitting = self._step - 1 if tried else sum(scale <= self.scale / math.sqrt(load) for scale in SCALES)

@@ -88,7 +88,8 @@ class Stage(Owner):
         return np.vstack([*spheres, *(land.sphere(matrices) for land in self.lands)])
 
     def _library_for(self, quality: Quality) -> Library:
-        if self._library is None or replace(quality, scale=self._library.quality.scale) != self._library.quality:
+        quality = replace(quality, scale=1.0, shadow_cascades=0)  # `auto` changes these in play, and no mesh heeds them
+        if self._library is None or quality != self._library.quality:
             if self._library:
                 self._library.release()
             self._library, self._copies, self.world = Library(self, self._textures, quality), {}, None

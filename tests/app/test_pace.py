@@ -30,7 +30,7 @@ def scales(governor, cost, frames=3000):
     return np.array(seen)
 
 
-@pytest.mark.parametrize(("full_size", "settled"), [(0.01, 1), (0.08, 0.5), (0.12, 0.4), (9, 0.35)])
+@pytest.mark.parametrize(("full_size", "settled"), [(0.01, 1), (0.08, 0.5), (0.12, 0.4), (9, 0.3)])
 def test_the_scale_settles_on_the_largest_that_holds_thirty_frames(full_size, settled):
     seen = scales(Governor("llvmpipe", True), lambda scale: 0.011 + full_size * scale**2)
     assert np.mean(seen[100:] == settled) > 0.95
