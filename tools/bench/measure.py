@@ -69,6 +69,12 @@ def cpu_milliseconds(work: Callable[[], object], repeats: int, rounds: int = 7) 
     return best / repeats * 1000
 
 
+def best_by_turns(ours: Callable[[], float], theirs: Callable[[], float], turns: int = 8) -> tuple[float, float]:
+    """Each side's least time. They take turns, so that a slow spell of the machine does not fall on one alone."""
+    our_times, their_times = zip(*[(ours(), theirs()) for _ in range(turns)], strict=True)
+    return min(our_times), min(their_times)
+
+
 def require_panda3d() -> None:
     if importlib.util.find_spec("panda3d") is None:
         raise UnavailableError('needs Panda3D: install the `bench` extra, with pip install ".[bench]" in a checkout')

@@ -10,7 +10,7 @@ from PIL import Image
 from engine.core import rotations
 from engine.physics.queries import Solids
 from engine.scene.simulation import Simulation
-from tools.bench.measure import Inputs, Result, UnequalWorkError, cpu_milliseconds, run_peer
+from tools.bench.measure import Inputs, Result, UnequalWorkError, best_by_turns, cpu_milliseconds, run_peer
 
 COUNT = 10_000
 SIDE = 513
@@ -40,9 +40,11 @@ def run(inputs: Inputs) -> Iterator[Result]:
             angles = random.uniform(0, 2 * np.pi, COUNT)
             directions = rotations.unit(np.stack([np.cos(angles), random.uniform(-0.3, 0, COUNT), np.sin(angles)], -1))
             hits = solids.raycast(origins, directions, REACH)
-            ours = cpu_milliseconds(lambda: solids.raycast(origins, directions, REACH, hits), repeats=20)
-        np.save(folder / "rays.npy", np.stack([origins, origins + REACH * directions], axis=1))
-        theirs = float(run_peer(Path(__file__).with_name("terrain_rays_peer.py"), folder, str(HEIGHT))[-1])
+            np.save(folder / "rays.npy", np.stack([origins, origins + REACH * directions], axis=1))
+            ours, theirs = best_by_turns(
+                lambda: cpu_milliseconds(lambda: solids.raycast(origins, directions, REACH, hits), repeats=20),
+                lambda: float(run_peer(Path(__file__).with_name("terrain_rays_peer.py"), folder, str(HEIGHT))[-1]),
+            )
         distances = np.load(folder / "fractions.npy") * REACH
     if (differing := np.count_nonzero(~np.isclose(hits.distance, distances, rtol=0, atol=_TOLERANCE))) > _GRAZING_RAYS:
         raise UnequalWorkError(f"{differing} rays end elsewhere than Bullet's")
