@@ -63,11 +63,11 @@ class Gpu(Owner):
         self.draw_calls[self.current_pass] += 1
         self.triangles[self.current_pass] += triangles
 
-    def draw_instances(self, index_count: int, instances: int) -> None:
+    def draw_instances(self, triangles: int, instances: int, first_triangle: int = 0) -> None:
         """Triangles from the bound vertex array, whose indices are uint32."""
-        direct.draw(GL.GL_TRIANGLES, index_count, GL.GL_UNSIGNED_INT, 0, instances)
-        self.count_draw(triangles := index_count // 3 * instances)
-        self._unflushed += triangles
+        direct.draw(GL.GL_TRIANGLES, 3 * triangles, GL.GL_UNSIGNED_INT, 12 * first_triangle, instances)
+        self.count_draw(triangles * instances)
+        self._unflushed += triangles * instances
         if self._unflushed > FLUSHED_TRIANGLES and self.driver.software:
             self.flush()
 

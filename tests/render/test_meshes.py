@@ -158,6 +158,14 @@ def test_a_crowd_is_one_draw_in_which_each_has_its_own_pose():
     assert gpu().draw_calls["opaque"] == 1
 
 
+def test_a_large_draw_is_split_in_software_and_shows_each_copy_once(monkeypatch):
+    monkeypatch.setattr("engine.render.meshes.draws.SOFTWARE_DRAW_TRIANGLES", 10)
+    sim, along = scene({"field": {}}), np.arange(32) / 4 - 4 + 1 / 16
+    sim["field"].add(Instances([Level((square(1 / 16),))], placed([(x, -x, -4) for x in along])))
+    assert np.array_equal(np.argwhere(screenshot(sim, SIZE)[..., 0]), [(2 * i, 2 * i) for i in range(32)])
+    assert (gpu().draw_calls["opaque"], gpu().triangles["opaque"]) == (7 if gpu().driver.software else 1, 64)
+
+
 def test_boxes_of_any_size_and_colour_are_one_draw_and_those_out_of_view_are_left_out():
     boxes = {
         f"box{i}": {

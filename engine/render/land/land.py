@@ -141,7 +141,7 @@ class Land(Owner):
         self.material.bind()
         self.gpu.program("land/terrain.glsl", PATCH=PATCH, **defines).use()
         self._array.bind()
-        self.gpu.draw_instances(6 * PATCH**2, len(patches))
+        self.gpu.draw_instances(2 * PATCH**2, len(patches))
 
 
 @cache

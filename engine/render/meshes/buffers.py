@@ -5,6 +5,8 @@ import numpy as np
 from engine.render.gl import GL, direct
 from engine.render.meshes.geometry import VERTEX, Geometry, Palette
 from engine.render.meshes.kernels import RECORD_ROWS, pose_palettes
+from engine.render.meshes.ordering import in_cache_order
+from engine.render.meshes.shells import solids_first
 from engine.render.objects import Buffer, DataTexture, Owner, VertexArray
 from engine.visuals.poses import PoseBuffer
 
@@ -17,7 +19,8 @@ _FIRST_SKIN_LOCATION = 9
 class GpuMesh(Owner):
     def __init__(self, owner: Owner, geometry: Geometry) -> None:
         super().__init__(owner)
-        self.index_count = geometry.indices.size
+        geometry, self.solid_triangles = solids_first(in_cache_order(geometry))
+        self.triangles = len(geometry.indices)
         self.defines: dict[str, float] = {"FLAT": geometry.flat}
         self.uniforms: dict[str, int] = {}
         self._array = VertexArray(self)

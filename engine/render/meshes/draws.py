@@ -1,5 +1,6 @@
 """Batches to draw calls."""
 
+import sys
 from collections.abc import Mapping
 from itertools import groupby
 from typing import NamedTuple
@@ -12,6 +13,9 @@ from engine.render.meshes.library import Piece
 from engine.render.meshes.table import Batch
 from engine.render.objects import Buffer, Owner
 from engine.render.shaders import Program
+
+SOFTWARE_DRAW_TRIANGLES = 200_000
+"""llvmpipe sorts all of a draw into tiles before it fills any, and a larger one has left the CPU's cache by then."""
 
 
 class Draw(NamedTuple):
@@ -56,7 +60,14 @@ class DrawList(Owner):
 
     def draw_depth(self) -> None:
         for draw in self.draws:
-            self._issue(draw, self._program(draw.piece, None))
+            mesh, look = draw.piece.mesh, draw.piece.material.look
+            solid = mesh.solid_triangles if look.two_sided and look.alpha == "opaque" else 0
+            self._bind(draw, self._program(draw.piece, None))
+            if solid < mesh.triangles:
+                self.gpu.draw_instances(mesh.triangles - solid, draw.instances, first_triangle=solid)
+            if solid:
+                switch(GL.GL_CULL_FACE, True)
+                self.gpu.draw_instances(solid, draw.instances)
         GL.glFrontFace(GL.GL_CCW)
 
     def draw_color(self, lighting: Mapping[str, float], multisampled: bool) -> None:
@@ -73,10 +84,18 @@ class DrawList(Owner):
     def _collect(self, batches: list[Batch]) -> None:
         self.draws, first = [], 0
         for batch in batches:
-            self.draws += [Draw(piece, batch.mirrored, first, len(batch.records)) for piece in batch.pieces]
-            first += len(batch.records)
+            end = first + len(batch.records)
+            for piece in batch.pieces:
+                most = self._most_instances(piece)
+                self.draws += [Draw(piece, batch.mirrored, at, min(most, end - at)) for at in range(first, end, most)]
+            first = end
         if batches:
             self._instances.write(np.concatenate([batch.records for batch in batches]))
+
+    def _most_instances(self, piece: Piece) -> int:
+        if not self.gpu.driver.software:
+            return sys.maxsize
+        return max(SOFTWARE_DRAW_TRIANGLES // max(piece.mesh.triangles, 1), 1)
 
     def _program(self, piece: Piece, lighting: tuple[tuple[str, float], ...] | None) -> Program:
         """With no lighting, the one that draws only depth."""
@@ -92,6 +111,10 @@ class DrawList(Owner):
         return piece.programs[lighting]
 
     def _issue(self, draw: Draw, program: Program) -> None:
+        self._bind(draw, program)
+        self.gpu.draw_instances(draw.piece.mesh.triangles, draw.instances)
+
+    def _bind(self, draw: Draw, program: Program) -> None:
         piece = draw.piece
         if piece.poses:
             piece.poses.bind()
@@ -101,4 +124,3 @@ class DrawList(Owner):
         piece.material.bind()
         GL.glFrontFace(GL.GL_CW if draw.mirrored else GL.GL_CCW)
         piece.mesh.bind(self._instances, draw.first)
-        self.gpu.draw_instances(piece.mesh.index_count, draw.instances)

@@ -18,6 +18,8 @@ MAX_INFLUENCES = 12
 COARSE_AREA = 2.0
 """Square metres to a triangle."""
 
+_HASH_FACTORS = np.random.default_rng(0).integers(1 << 62, size=3 + 2 * MAX_INFLUENCES)
+
 
 @dataclass(frozen=True, eq=False)
 class Geometry:
@@ -38,6 +40,10 @@ class Geometry:
     @cached_property
     def area(self) -> float:
         return area_of(self.rest, self.indices)
+
+    @property
+    def extent(self) -> float:
+        return max(float(np.ptp(self.rest, axis=0).max()), 1e-9)
 
     @property
     def is_coarse(self) -> bool:
@@ -93,6 +99,13 @@ def posable_geometry(rig: Rig) -> tuple[list[Geometry], Palette]:
 def area_of(points: Floats, triangles: Ints) -> float:
     a, b, c = points[triangles.T]
     return float(np.linalg.norm(np.cross(b - a, c - a), axis=1).sum()) / 2
+
+
+def group_rows(rows: Records) -> tuple[Ints, Ints]:
+    """Of the rows that round to the same: the first of each group, and each one's group. Hashing beats sorting them."""
+    hashes = np.rint(np.nan_to_num(rows)).astype(np.int64) @ _HASH_FACTORS[: rows.shape[1]]
+    _, firsts, group_of = np.unique(hashes, return_index=True, return_inverse=True)
+    return np.unique(firsts[group_of], return_inverse=True)  # in the rows' own order, to keep neighbours near in memory
 
 
 def bounding_sphere(geometries: list[Geometry]) -> Floats:

@@ -19,7 +19,6 @@ from engine.render.meshes.geometry import (
     rest_geometry,
     static_geometry,
 )
-from engine.render.meshes.ordering import in_cache_order
 from engine.render.meshes.simplify import Detail, levels_of_detail
 from engine.render.objects import Owner
 from engine.render.shaders import Program
@@ -144,7 +143,7 @@ class Library(Owner):
 
     def _mesh(self, geometry: Geometry) -> GpuMesh:
         if geometry not in self._meshes:
-            self._meshes[geometry] = GpuMesh(self, in_cache_order(geometry))
+            self._meshes[geometry] = GpuMesh(self, geometry)
         return self._meshes[geometry]
 
     def _material(self, look: Look) -> GpuMaterial:

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.core.arrays import Bools, Floats, Ints, Records
+from engine.core.arrays import Bools, Floats, Ints
 from engine.render.meshes.collapsing import CORNER, NONE, PLACE, TRAITS, collapse, survey
-from engine.render.meshes.geometry import Geometry, area_of
+from engine.render.meshes.geometry import Geometry, area_of, group_rows
 
 ERRORS = 0.006 * 1.6 ** np.arange(10)
 """Of the model's radius: those at which a level is tried."""
@@ -20,8 +20,6 @@ KEPT_AREA = 0.5
 """A level that loses more of the surface has dissolved leaves or limbs, not just smoothed them."""
 COLOR_WEIGHT, NORMAL_WEIGHT, SKIN_WEIGHT, MORPH_WEIGHT = 0.25, 0.08, 0.2, 5.0
 SHARP_COLOR = 0.2
-
-_HASH_FACTORS = np.random.default_rng(0).integers(1 << 62, size=16)
 
 
 @dataclass(frozen=True)
@@ -50,10 +48,10 @@ class _Dwindling:
 
     def __init__(self, full: Geometry) -> None:
         self.full, self._traits, self._sweep, self._has_dissolved = full, _traits(full), 0, False
-        columns = [full.rest / _extent(full) * 1e5]
+        columns = [full.rest / full.extent * 1e5]
         if full.slots is not None:
             columns.append(full.slots[:, :1])  # limbs that touch at rest must not be joined
-        self._leaders, place_of = _groups(np.hstack(columns))
+        self._leaders, place_of = group_rows(np.hstack(columns))
         self._places = np.zeros(len(self._leaders), PLACE)
         self._places["point"], self._places["first"] = full.rest[self._leaders], NONE
         self._corners = np.zeros(full.indices.shape, CORNER)
@@ -98,28 +96,17 @@ def _traits(geometry: Geometry) -> Floats:
         traits[:, 6:] = np.einsum("vk,vkt->vt", geometry.weights, bearings[geometry.slots])
     if geometry.morphs is not None:
         signs = np.random.default_rng(0).choice((-1, 1), len(geometry.morphs))
-        traits[:, 6:9] += np.tensordot(signs, geometry.morphs[:, :, 0], 1) * (MORPH_WEIGHT / _extent(geometry))
+        traits[:, 6:9] += np.tensordot(signs, geometry.morphs[:, :, 0], 1) * (MORPH_WEIGHT / geometry.extent)
     return traits
-
-
-def _extent(geometry: Geometry) -> float:
-    return max(float(np.ptp(geometry.rest, axis=0).max()), 1e-9)
 
 
 def _outlines(geometry: Geometry, place_of: Ints) -> Bools:
     """[triangles, 3]: whether the edge from each corner is open, or lies along a seam or a sharp change of colour."""
     vertices = geometry.vertices
-    _, side_of = _groups(np.hstack([place_of[:, None], vertices["uvs"] * 64, vertices["color"] * 8]))
+    _, side_of = group_rows(np.hstack([place_of[:, None], vertices["uvs"] * 64, vertices["color"] * 8]))
     starts = side_of[geometry.indices]
     ends = starts[:, [1, 2, 0]]
     colors = vertices["color"][geometry.indices]
     is_sharp = np.abs(colors - colors[:, [1, 2, 0]]).max(axis=2) > SHARP_COLOR
     is_open = ~np.isin(starts * len(vertices) + ends, ends * len(vertices) + starts)
     return np.asarray(is_open | (is_sharp[:, [1, 2, 0]] & ~is_sharp))
-
-
-def _groups(rows: Records) -> tuple[Ints, Ints]:
-    """Of the rows that round to the same: the first of each group, and each one's group. Hashing beats sorting them."""
-    hashes = np.rint(np.nan_to_num(rows)).astype(np.int64) @ _HASH_FACTORS[: rows.shape[1]]
-    _, firsts, group_of = np.unique(hashes, return_index=True, return_inverse=True)
-    return np.unique(firsts[group_of], return_inverse=True)  # in the rows' own order, to keep neighbours near in memory
