@@ -95,7 +95,8 @@ def _thatch(rng: Generator) -> Mesh:
     y, inward, light = np.transpose(rows)
     outlines = stack(vectors(y, 3.75 - 1.65 * inward, 2.72 * (1 - inward), 0), 400, 0.62)
     walked = np.linalg.norm(np.diff(outlines[4], axis=0, append=outlines[4, :1]), axis=1).cumsum()
-    rings = outlines[:, np.searchsorted(walked, np.arange(sides) * walked[-1] / sides)]  # bundles of even width
+    bundles = np.arange(sides) * walked[-1] / sides + 1e-9  # the quarters tie, and processors round them differently
+    rings = outlines[:, np.searchsorted(walked, bundles)]
     rings[..., 1] += rng.uniform(-0.035, 0.035, (5, sides))[[0, 0, 0, 1, 1, 2, 2, 3, 3, 4, 4]]
     rings[..., 1] += (
         0.42 * bump(rings[..., 0], 0, 1.0) * ramp(rings[..., 2], 1.2, 2.6)
