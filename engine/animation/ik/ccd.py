@@ -13,7 +13,7 @@ from engine.animation.ik.chain import (
     turn_link,
     write_chain,
 )
-from engine.animation.ik.tables import Stage
+from engine.animation.ik.tables import Task
 from engine.animation.joints import origin_of
 from engine.core import quat, vec
 from engine.core.arrays import Records
@@ -27,11 +27,11 @@ _PLAIN_SWEEPS = 6
 
 
 @kernel
-def solve_ccd(stage: Stage, links: Records, poses: Records, iterations: int, tolerance: float, max_step: float) -> None:
-    for row in range(len(stage.instances)):
-        status = stage.status[row]
-        if stage.instances[row].alive:
-            joints, goal = stage.matrices[stage.instances[row].pose], vec.load(stage.goals[row, 0])
+def solve_ccd(task: Task, links: Records, poses: Records, iterations: int, tolerance: float, max_step: float) -> None:
+    for row in range(len(task.instances)):
+        status = task.status[row]
+        if task.instances[row].alive:
+            joints, goal = task.matrices[task.instances[row].pose], vec.load(task.goals[row, 0])
             if status.weight > 0.0:
                 read_chain(links, poses, joints)
                 if not reach_first(links, poses, goal):

@@ -15,7 +15,7 @@ from engine.animation.ik.chain import (
     turn_link,
     write_chain,
 )
-from engine.animation.ik.tables import FREE, HINGE, Stage
+from engine.animation.ik.tables import FREE, HINGE, Task
 from engine.animation.joints import origin_of
 from engine.core import quat, vec
 from engine.core.arrays import Records
@@ -27,11 +27,11 @@ _MOST_BEND = math.radians(20)
 
 
 @kernel
-def solve_fabrik(stage: Stage, links: Records, poses: Records, iterations: int, tolerance: float) -> None:
-    for row in range(len(stage.instances)):
-        status = stage.status[row]
-        if stage.instances[row].alive:
-            joints, goal = stage.matrices[stage.instances[row].pose], vec.load(stage.goals[row, 0])
+def solve_fabrik(task: Task, links: Records, poses: Records, iterations: int, tolerance: float) -> None:
+    for row in range(len(task.instances)):
+        status = task.status[row]
+        if task.instances[row].alive:
+            joints, goal = task.matrices[task.instances[row].pose], vec.load(task.goals[row, 0])
             if status.weight > 0.0:
                 read_chain(links, poses, joints)
                 if not reach_first(links, poses, goal):

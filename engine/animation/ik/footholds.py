@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from engine.animation.evaluator.clocks import split_time
 from engine.animation.ik.goals import Placement, to_entity, to_world
-from engine.animation.ik.tables import Stage
+from engine.animation.ik.tables import Task
 from engine.animation.joints import origin_of, point_on
 from engine.core import quat, vec
 from engine.core.arrays import Floats, Ints, Record, Records
@@ -58,7 +58,7 @@ class Footing(NamedTuple):
 
 @kernel
 def choose_footholds(
-    stage: Stage,
+    task: Task,
     walk: Walk,
     footing: Footing,
     nodes: Records,
@@ -68,23 +68,23 @@ def choose_footholds(
     locks: bool,
 ) -> None:
     rays = len(walk.legs) * RAYS_PER_FOOT
-    for row in range(len(stage.instances)):
-        instance, stance, feet = stage.instances[row], footing.stances[row], footing.feet[row]
+    for row in range(len(task.instances)):
+        instance, stance, feet = task.instances[row], footing.stances[row], footing.feet[row]
         for ray in range(row * rays, (row + 1) * rays):
             footing.limits[ray] = -1.0
         if not instance.alive:
             continue
         placement = world_pose(transforms, instance.transform)
         velocity, carried, turned = _follow_body(stance, feet[0].known, placement, instance, characters)
-        stage.status[row].weight *= stance.footing
+        task.status[row].weight *= stance.footing
         travel = to_entity(placement, vec.add(placement[0], velocity))
         is_standing = vec.length(velocity) < _STANDING * walk.legs[0].length * abs(placement[2][1])
         for index in range(len(feet)):
             foot, leg = feet[index], walk.legs[index]
-            if stage.status[row].weight == 0.0:
+            if task.status[row].weight == 0.0:
                 foot.known = False
                 continue
-            joint = stage.matrices[instance.pose, walk.limbs[index].tip]
+            joint = task.matrices[instance.pose, walk.limbs[index].tip]
             planted, foot.swing, to_landing, landing = _blended_step(walk, nodes, node_states[row], index)
             foot.lifted_early = foot.lifted_early and planted and not is_standing
             planted = planted and not foot.lifted_early
@@ -97,7 +97,7 @@ def choose_footholds(
             foot.planted = planted and foot.restep == 0.0
             ankle = vec.add(origin_of(joint), (foot.offset[0], 0.0, foot.offset[1]))
             vec.store(foot.goal, ankle)
-            hip = origin_of(stage.matrices[instance.pose, walk.limbs[index].upper])
+            hip = origin_of(task.matrices[instance.pose, walk.limbs[index].upper])
             _read_pace(footing.stretches[row, index], vec.sub(hip, ankle), travel, leg.length)
             spots = (ankle, vec.add(ankle, to_ball(foot, leg, joint)), vec.along(landing, travel, to_landing))
             for spot in range(AT_LANDING if planted else RAYS_PER_FOOT):

@@ -3,7 +3,7 @@
 import math
 
 from engine.animation.evaluator.expressions import evaluate
-from engine.animation.ik.tables import Stage
+from engine.animation.ik.tables import Task
 from engine.core import quat, vec
 from engine.core.arrays import Floats, Ints, Records
 from engine.core.kernel import inline, kernel
@@ -17,37 +17,37 @@ _OFF = 1e-4
 
 @kernel
 def read_weights(
-    stage: Stage, instructions: Records, start: int, stop: int, values: Floats, results: Floats, closed: float
+    task: Task, instructions: Records, start: int, stop: int, values: Floats, results: Floats, closed: float
 ) -> None:
     """`closed` is the share of the gap to a new weight that one tick closes."""
-    for row in range(len(stage.instances)):
-        status = stage.status[row]
+    for row in range(len(task.instances)):
+        status = task.status[row]
         status.weight = status.miss = 0.0
-        if stage.instances[row].alive:
+        if task.instances[row].alive:
             wanted = vec.clamp(evaluate(instructions, start, stop, values[row], results), 0.0, 1.0)
             status.eased += (wanted - status.eased) * (closed if status.started else 1.0)
             status.started = True
             weight = wanted if abs(wanted - status.eased) < _OFF else status.eased
-            status.weight = 0.0 if stage.instances[row].unposed else weight  # a held pose has had its IK
+            status.weight = 0.0 if task.instances[row].unposed else weight  # a held pose has had its IK
 
 
 @kernel
-def read_goals(stage: Stage, slots: Ints, entities: Ints, values: Floats, transforms: Records) -> None:
+def read_goals(task: Task, slots: Ints, entities: Ints, values: Floats, transforms: Records) -> None:
     """A target is the parameter at its slot or, where that is negative, the transform that `entities` gives."""
-    for row in range(len(stage.instances)):
-        if not stage.instances[row].alive:
+    for row in range(len(task.instances)):
+        if not task.instances[row].alive:
             continue
-        placement = world_pose(transforms, stage.instances[row].transform)
-        stage.status[row].scale = abs(placement[2][1])
+        placement = world_pose(transforms, task.instances[row].transform)
+        task.status[row].scale = abs(placement[2][1])
         for index in range(len(slots)):
             point = (math.nan, math.nan, math.nan)
             if slots[index] >= 0:
                 point = vec.load(values[row, slots[index] :])
             elif entities[row, index] >= 0:
                 point = world_pose(transforms, entities[row, index])[0]
-            vec.store(stage.goals[row, index], to_entity(placement, point))
+            vec.store(task.goals[row, index], to_entity(placement, point))
             if not vec.is_finite(point):
-                stage.status[row].weight = 0.0
+                task.status[row].weight = 0.0
 
 
 @inline

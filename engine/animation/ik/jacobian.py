@@ -8,7 +8,7 @@ import math
 from typing import NamedTuple
 
 from engine.animation.ik.chain import hinge_axis, is_stuck, kink, place_links, read_chain, turn_link, write_chain
-from engine.animation.ik.tables import FREE, HINGE, Stage
+from engine.animation.ik.tables import FREE, HINGE, Task
 from engine.animation.joints import origin_of
 from engine.core import quat, vec
 from engine.core.arrays import Floats, Ints, Records
@@ -33,13 +33,13 @@ class System(NamedTuple):
 
 @kernel
 def solve_jacobian(
-    stage: Stage, links: Records, poses: Records, system: System, iterations: int, tolerance: float, shift: float
+    task: Task, links: Records, poses: Records, system: System, iterations: int, tolerance: float, shift: float
 ) -> None:
-    for row in range(len(stage.instances)):
-        status = stage.status[row]
-        if not stage.instances[row].alive:
+    for row in range(len(task.instances)):
+        status = task.status[row]
+        if not task.instances[row].alive:
             continue
-        joints, goals = stage.matrices[stage.instances[row].pose], stage.goals[row]
+        joints, goals = task.matrices[task.instances[row].pose], task.goals[row]
         if status.weight > 0.0:
             read_chain(links, poses, joints)
             _converge(links, poses, system, goals, iterations, tolerance / status.scale, shift / status.scale)

@@ -2,7 +2,7 @@
 
 import math
 
-from engine.animation.ik.tables import Stage
+from engine.animation.ik.tables import Task
 from engine.animation.joints import move_joints, origin_of, rotation_of
 from engine.core import quat, vec
 from engine.core.arrays import Floats, Record, Records, record
@@ -18,12 +18,12 @@ _GIVING_UP = math.radians(35)  # over this last stretch before straight behind, 
 
 
 @kernel
-def solve_look(stage: Stage, spine: Records, eyes: Records, max_angle: float) -> None:
-    for row in range(len(stage.instances)):
-        status = stage.status[row]
-        if not stage.instances[row].alive:
+def solve_look(task: Task, spine: Records, eyes: Records, max_angle: float) -> None:
+    for row in range(len(task.instances)):
+        status = task.status[row]
+        if not task.instances[row].alive:
             continue
-        joints, goal = stage.matrices[stage.instances[row].pose], vec.load(stage.goals[row, 0])
+        joints, goal = task.matrices[task.instances[row].pose], vec.load(task.goals[row, 0])
         if status.weight > 0.0:
             _look(joints, spine, eyes, goal, max_angle, status.weight)
         seer = eyes[0] if len(eyes) else spine[-1]

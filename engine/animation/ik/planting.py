@@ -16,7 +16,7 @@ from engine.animation.ik.footholds import (
     to_ball,
 )
 from engine.animation.ik.goals import Placement, to_entity, to_world
-from engine.animation.ik.tables import Stage
+from engine.animation.ik.tables import Task
 from engine.animation.ik.two_bone import bend_limb, softened, swung_bend
 from engine.animation.joints import move_joints, origin_of, point_on, rotation_of
 from engine.core import quat, vec
@@ -46,17 +46,17 @@ _TILT_SECONDS, _SWING_SECONDS, _FIRM_SECONDS, _RISE_SECONDS = 0.05, 0.03, 0.03, 
 
 @kernel
 def plant_feet(
-    stage: Stage, walk: Walk, footing: Footing, hits: Records, transforms: Records, body: tuple[int, int]
+    task: Task, walk: Walk, footing: Footing, hits: Records, transforms: Records, body: tuple[int, int]
 ) -> None:
     """`body` is the range of joints that is lowered."""
-    for row in range(len(stage.instances)):
-        status, stance, feet = stage.status[row], footing.stances[row], footing.feet[row]
+    for row in range(len(task.instances)):
+        status, stance, feet = task.status[row], footing.stances[row], footing.feet[row]
         if status.weight == 0.0:
             stance.drop = 0.0
             continue
         joints, placement = (
-            stage.matrices[stage.instances[row].pose],
-            world_pose(transforms, stage.instances[row].transform),
+            task.matrices[task.instances[row].pose],
+            world_pose(transforms, task.instances[row].transform),
         )
         drop = 0.0
         for index in range(len(feet)):

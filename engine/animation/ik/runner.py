@@ -7,7 +7,7 @@ from engine.animation.evaluator.tables import NONE
 from engine.animation.ik.goals import read_goals, read_weights
 from engine.animation.ik.solvers import Surroundings
 from engine.animation.ik.step import IkStep
-from engine.animation.ik.tables import Stage
+from engine.animation.ik.tables import Task
 from engine.core.arrays import Ints
 from engine.core.errors import unknown
 from engine.ecs.transform import Transform
@@ -54,7 +54,7 @@ def _solve_crowd(world: World, crowd: Crowd) -> None:
     graph, transforms = crowd.program.graph, crowd.transforms.data
     around = Surroundings(graph.nodes, crowd.states.nodes, crowd.characters.data, transforms, world.resource(Solids))
     for step, memory in zip(crowd.program.ik, crowd.ik_memory, strict=True):
-        stage = Stage(crowd.data, crowd.poses.matrices, memory["status"], memory["goals"])
-        read_weights(stage, graph.instructions, *step.weight, crowd.seen, crowd.scratch.results, step.closed)
-        read_goals(stage, step.slots, world.resource(Targets).rows(crowd, step), crowd.seen, transforms)
-        step.solver.solve(stage, memory, around)
+        task = Task(crowd.data, crowd.poses.matrices, memory["status"], memory["goals"])
+        read_weights(task, graph.instructions, *step.weight, crowd.seen, crowd.scratch.results, step.closed)
+        read_goals(task, step.slots, world.resource(Targets).rows(crowd, step), crowd.seen, transforms)
+        step.solver.solve(task, memory, around)

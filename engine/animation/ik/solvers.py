@@ -17,7 +17,7 @@ from engine.animation.ik.legs import find_legs, walk_tables
 from engine.animation.ik.look import LOOKER, solve_look
 from engine.animation.ik.planting import plant_feet
 from engine.animation.ik.rigging import chain_between, in_joint_space, limb_table, link_table, middle_joint
-from engine.animation.ik.tables import Stage
+from engine.animation.ik.tables import Task
 from engine.assets.rig import Rig
 from engine.core.arrays import Records
 from engine.core.errors import DataError, Location, located
@@ -29,7 +29,7 @@ _HEAD_SHARE_WITH_EYES = 0.75
 
 @dataclass(frozen=True)
 class Surroundings:
-    """What foot IK needs beyond its stage."""
+    """What foot IK needs beyond its task."""
 
     nodes: Records
     node_states: Records
@@ -48,7 +48,7 @@ class Solver(ABC):
         return {}
 
     @abstractmethod
-    def solve(self, stage: Stage, memory: dict[str, Records], surroundings: Surroundings) -> None: ...
+    def solve(self, task: Task, memory: dict[str, Records], surroundings: Surroundings) -> None: ...
 
 
 def build_solver(config: schema.SolverConfig, rig: Rig, takes: dict[int, Take]) -> Solver:
@@ -89,8 +89,8 @@ class TwoBone(Solver):
         elif config.pole:
             self.pole_kind, self.pole = two_bone.POLE_DIRECTION, (config.pole[0], config.pole[1], config.pole[2])
 
-    def solve(self, stage: Stage, memory: dict[str, Records], surroundings: Surroundings) -> None:
-        two_bone.solve_limbs(stage, self.limbs, self.pole_kind, self.pole, self.soft)
+    def solve(self, task: Task, memory: dict[str, Records], surroundings: Surroundings) -> None:
+        two_bone.solve_limbs(task, self.limbs, self.pole_kind, self.pole, self.soft)
 
 
 class Iterative(Solver):
@@ -106,8 +106,8 @@ class Ccd(Iterative):
         super().__init__(config, rig, _joints(config, rig)[1:])
         self.targets, self.max_step = ((config.target, config.where("target")),), math.radians(config.max_step)
 
-    def solve(self, stage: Stage, memory: dict[str, Records], surroundings: Surroundings) -> None:
-        solve_ccd(stage, self.links, self.poses, self.iterations, self.tolerance, self.max_step)
+    def solve(self, task: Task, memory: dict[str, Records], surroundings: Surroundings) -> None:
+        solve_ccd(task, self.links, self.poses, self.iterations, self.tolerance, self.max_step)
 
 
 class Fabrik(Iterative):
@@ -115,8 +115,8 @@ class Fabrik(Iterative):
         super().__init__(config, rig, _joints(config, rig)[1:])
         self.targets = ((config.target, config.where("target")),)
 
-    def solve(self, stage: Stage, memory: dict[str, Records], surroundings: Surroundings) -> None:
-        solve_fabrik(stage, self.links, self.poses, self.iterations, self.tolerance)
+    def solve(self, task: Task, memory: dict[str, Records], surroundings: Surroundings) -> None:
+        solve_fabrik(task, self.links, self.poses, self.iterations, self.tolerance)
 
 
 class Jacobian(Iterative):
@@ -131,8 +131,8 @@ class Jacobian(Iterative):
             effectors, np.zeros((3 * len(self.links) + 3, rows)), np.zeros((rows, rows)), np.zeros(rows)
         )
 
-    def solve(self, stage: Stage, memory: dict[str, Records], surroundings: Surroundings) -> None:
-        solve_jacobian(stage, self.links, self.poses, self.system, self.iterations, self.tolerance, self.shift)
+    def solve(self, task: Task, memory: dict[str, Records], surroundings: Surroundings) -> None:
+        solve_jacobian(task, self.links, self.poses, self.system, self.iterations, self.tolerance, self.shift)
 
 
 class LookAt(Solver):
@@ -159,8 +159,8 @@ class LookAt(Solver):
         ahead, ends = np.array([0.0, 0.0, 1.0]), rig.skeleton.subtree_ends
         return np.array([(j, ends[j], share, in_joint_space(rig, j, ahead)) for j, share in shares.items()], LOOKER)
 
-    def solve(self, stage: Stage, memory: dict[str, Records], surroundings: Surroundings) -> None:
-        solve_look(stage, self.spine, self.eyes, self.max_angle)
+    def solve(self, task: Task, memory: dict[str, Records], surroundings: Surroundings) -> None:
+        solve_look(task, self.spine, self.eyes, self.max_angle)
 
 
 class Feet(Solver):
@@ -177,14 +177,14 @@ class Feet(Solver):
     def memory(self) -> dict[str, Records]:
         return {"stances": np.zeros(0, tables.STANCE), "feet": np.zeros((0, len(self.walk.legs)), tables.FOOT)}
 
-    def solve(self, stage: Stage, memory: dict[str, Records], surroundings: Surroundings) -> None:
-        count, around = len(stage.instances) * len(self.walk.legs) * RAYS_PER_FOOT, surroundings
+    def solve(self, task: Task, memory: dict[str, Records], surroundings: Surroundings) -> None:
+        count, around = len(task.instances) * len(self.walk.legs) * RAYS_PER_FOOT, surroundings
         if len(self.rays[0]) != count:
             self.rays = np.zeros((count, 3)), np.zeros((count, 3)), np.zeros(count)
-            self.stretches = np.zeros((len(stage.instances), len(self.walk.legs)), tables.STRETCH)
+            self.stretches = np.zeros((len(task.instances), len(self.walk.legs)), tables.STRETCH)
         footing = Footing(memory["stances"], memory["feet"], self.stretches, *self.rays)
         choose_footholds(
-            stage,
+            task,
             self.walk,
             footing,
             around.nodes,
@@ -194,4 +194,4 @@ class Feet(Solver):
             self.locks,
         )
         around.solids.raycast(*self.rays, out=self.hits)
-        plant_feet(stage, self.walk, footing, self.hits.records, around.transforms, self.body)
+        plant_feet(task, self.walk, footing, self.hits.records, around.transforms, self.body)

@@ -96,7 +96,7 @@ STANCE = record(started=bool, origin="3f8", heading="f8", drop="f8", footing="f8
 """The body over its feet: where it was, how far its hips are lowered, and a weight that eases to 0 in the air."""
 
 
-class Stage(NamedTuple):
+class Task(NamedTuple):
     """What one solver works on. `status` and `goals` have a row for each instance, and `matrices` for each pose."""
 
     instances: Records

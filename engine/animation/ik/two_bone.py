@@ -2,7 +2,7 @@
 
 import math
 
-from engine.animation.ik.tables import Stage
+from engine.animation.ik.tables import Task
 from engine.animation.joints import move_joints, origin_of, rotation_of
 from engine.core import quat, vec
 from engine.core.arrays import Floats, Record, Records
@@ -17,18 +17,18 @@ _SWIVEL_PER_TICK = math.radians(4)
 
 
 @kernel
-def solve_limbs(stage: Stage, limbs: Records, pole_kind: int, pole: Vec, soft: float) -> None:
+def solve_limbs(task: Task, limbs: Records, pole_kind: int, pole: Vec, soft: float) -> None:
     limb = limbs[0]
-    for row in range(len(stage.instances)):
-        status = stage.status[row]
-        if not stage.instances[row].alive:
+    for row in range(len(task.instances)):
+        status = task.status[row]
+        if not task.instances[row].alive:
             continue
-        joints, goal = stage.matrices[stage.instances[row].pose], vec.load(stage.goals[row, 0])
+        joints, goal = task.matrices[task.instances[row].pose], vec.load(task.goals[row, 0])
         if status.weight > 0.0:
             root = origin_of(joints[limb.upper])
             axis, bend, sureness = swung_bend(joints, limb, goal)
             if pole_kind != KEEP_BEND:
-                towards = pole if pole_kind == POLE_DIRECTION else vec.sub(vec.load(stage.goals[row, 1]), root)
+                towards = pole if pole_kind == POLE_DIRECTION else vec.sub(vec.load(task.goals[row, 1]), root)
                 sideways = vec.reject(vec.unit(towards, bend), axis)
                 bend, sureness = vec.unit(sideways, bend), vec.length(sideways)
             bend = _steadied(status, axis, bend, sureness)
