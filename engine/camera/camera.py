@@ -10,6 +10,7 @@ from pydantic import Field, model_validator
 from engine.config.schema import Config
 from engine.config.values import Boolean, Number, Positive
 from engine.core.arrays import Floats
+from engine.ecs.rows import finite
 from engine.ecs.saving import Saved
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity, World
@@ -62,10 +63,24 @@ class Cameras:
             self.arrange([camera for camera in cameras if camera])
 
 
+class _LensNumber:
+    """Held to the limits that it has in a scene, so that what code assigns can be drawn and saved."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, camera: "Camera", owner: type) -> float:
+        return float(getattr(camera._lens, self._name))
+
+    def __set__(self, camera: "Camera", value: float) -> None:
+        camera.restore({self._name: float(finite(value, self._name))})
+
+
 class Camera:
+    fov, near, far = _LensNumber(), _LensNumber(), _LensNumber()
+
     def __init__(self, entity: Entity, config: CameraConfig) -> None:
-        self.entity, self.transform = entity, entity[Transform]
-        self.fov, self.near, self.far = config.fov, config.near, config.far
+        self.entity, self.transform, self._lens = entity, entity[Transform], config
         self._as_built = self.state()
         self.transform.looks_backward = True
         self._cameras = entity.world.resource(Cameras)
@@ -123,8 +138,7 @@ class Camera:
         return {name: value for name, value in self.state().items() if value != self._as_built[name]}
 
     def restore(self, saved: Saved) -> None:
-        lens = CameraConfig.parse({name: saved.get(name, value) for name, value in self.state().items()})
-        self.fov, self.near, self.far = lens.fov, lens.near, lens.far
+        self._lens = CameraConfig.parse({name: saved.get(name, value) for name, value in self.state().items()})
 
     def detach(self) -> None:
         self.active = False

@@ -205,3 +205,11 @@ def test_picking_agrees_with_the_renderers_projection(size):
     assert sim["eye"][Camera].pick(head, size, ignore="characters").entity == sim["land"].id
     sim["eye"][Camera].far = 3
     assert not sim["eye"][Camera].pick(pixels, size)
+
+
+@pytest.mark.parametrize(("name", "value"), [("fov", 0), ("fov", 180), ("fov", np.nan), ("near", 0), ("far", 0.05)])
+def test_code_cannot_set_a_lens_that_a_scene_could_not(name, value):
+    lens = following()[0]["eye"][Camera]
+    with pytest.raises(ValueError, match=name):
+        setattr(lens, name, value)
+    assert (lens.fov, lens.near, lens.far) == (55, 0.1, 2000)
