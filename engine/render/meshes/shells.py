@@ -31,23 +31,20 @@ def _solid_triangles(geometry: Geometry) -> Bools:
     leaders, place_of = group_rows(np.hstack(columns))
     starts = place_of[geometry.indices]
     ends, places = starts[:, [1, 2, 0]], len(leaders)
-    shells = _connected(starts.ravel(), ends.ravel(), places)
+    firsts, shells = _connected(starts.ravel(), ends.ravel(), places)
     edges, edge_of = np.unique(np.minimum(starts, ends) * places + np.maximum(starts, ends), return_inverse=True)
     is_open = np.bincount(edge_of.ravel(), np.sign(ends - starts).ravel()) != 0
     shell_of = shells[starts[:, 0]]
-    a, b, c = geometry.rest[geometry.indices.T] - geometry.rest[leaders[shell_of]].astype(float)
+    a, b, c = geometry.rest[geometry.indices.T] - geometry.rest[leaders[firsts[shell_of]]].astype(float)
     is_solid = np.bincount(shell_of, (a * np.cross(b, c)).sum(axis=1), places) > 0
     is_solid[shells[edges[is_open] // places]] = False
     return np.asarray(is_solid[shell_of])
 
 
-def _connected(starts: Ints, ends: Ints, count: int) -> Ints:
-    """For each of `count` places, the lowest that those edges join it to."""
-    roots = np.arange(count)
-    while (apart := starts != ends).any():
-        starts, ends = starts[apart], ends[apart]
-        np.minimum.at(roots, np.maximum(starts, ends), np.minimum(starts, ends))
-        while (roots != roots[roots]).any():
-            roots = roots[roots]
-        starts, ends = roots[starts], roots[ends]
-    return roots
+def _connected(starts: Ints, ends: Ints, count: int) -> tuple[Ints, Ints]:
+    """The first place of each shell that those edges join, and the shell of each of `count` places."""
+    from scipy.sparse import coo_array, csgraph
+
+    edges = coo_array((np.ones(len(starts), bool), (starts, ends)), shape=(count, count))
+    _, shells = csgraph.connected_components(edges, directed=False)
+    return np.unique(shells, return_index=True)[1], shells
