@@ -1,6 +1,7 @@
 """Bad data, reported with the place that it came from."""
 
 import difflib
+import re
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -10,6 +11,14 @@ from typing import Self
 
 EXCERPT_WIDTH = 120
 LISTED_NAMES = 12
+
+# Controls, what breaks or reorders a line, what has no width, and half a surrogate pair. Scripts need their joiners.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ud800-\udfff\ufeff]")
+
+
+def escaped(text: object) -> str:
+    """Text from a file, made safe to show on one line: a control character becomes its escape, such as `\\x1b`."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], str(text))
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +31,7 @@ class Location:
     text: str = ""
 
     def __str__(self) -> str:
-        return ":".join(str(part) for part in (self.path, self.line, self.column) if part)
+        return ":".join(escaped(part) for part in (self.path, self.line, self.column) if part)
 
     def excerpt(self) -> list[str]:
         """The line, cut to a readable width, over a caret."""
@@ -35,9 +44,15 @@ class Location:
 
 @dataclass(frozen=True, slots=True)
 class Problem:
+    """The `message` and the `hint` are one line each, whatever names they quote."""
+
     message: str
     location: Location | None = None
     hint: str | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "message", escaped(self.message))
+        object.__setattr__(self, "hint", self.hint and escaped(self.hint))
 
     def __str__(self) -> str:
         details = self.location.excerpt() if self.location else []
@@ -50,7 +65,7 @@ class DataError(ValueError):
     """A file or value that Fellwalk cannot use. `problems` holds everything that was found wrong."""
 
     def __init__(self, message: str, location: Location | Path | None = None, hint: str | None = None) -> None:
-        super().__init__(message)
+        super().__init__(escaped(message))
         self.problems: tuple[Problem, ...] = (Problem(message, _as_location(location), hint),)
 
     @classmethod

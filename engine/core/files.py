@@ -1,20 +1,12 @@
 """Reading users' files: a size limit, the usual text encodings, and errors that name the cause."""
 
-import codecs
+import json
 import stat
 from pathlib import Path
 
 from engine.core.errors import DataError, Location, suggest
 
 MEGABYTE = 1 << 20
-
-# UTF-32 comes first: its little-endian mark begins with UTF-16's.
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 
 
 def missing_file(path: Path, location: Location | None = None) -> DataError:
@@ -43,9 +35,8 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def decode_text(data: bytes, path: Path) -> str:
     """UTF-8, -16 or -32, with or without a byte order mark; every line end becomes a line feed."""
-    encoding = _guess_encoding(data)
     try:
-        text = data.decode(encoding)
+        text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         lines = error.object[: error.start].decode(error.encoding, "replace").split("\n")
         place = Location(path, len(lines), len(lines[-1]) + 1, lines[-1])
@@ -55,12 +46,3 @@ def decode_text(data: bytes, path: Path) -> str:
 
 def read_text(path: Path, limit: int) -> str:
     return decode_text(read_bytes(path, limit), path)
-
-
-def _guess_encoding(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    if len(data) >= 2 and (data[0] == 0) != (data[1] == 0):
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    return "utf-8-sig"

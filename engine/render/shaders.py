@@ -122,7 +122,7 @@ class Program(GlObject):
         GL.glLinkProgram(self.id)
         if not GL.glGetProgramiv(self.id, GL.GL_LINK_STATUS):
             log = GL.glGetProgramInfoLog(self.id).decode(errors="replace").strip()
-            raise DataError(f"this shader does not link: {log}", self.source.path)
+            raise DataError(f"this shader does not link: {' '.join(log.split())}", self.source.path)
 
     def _attach(self, kind: int, header: str) -> None:
         shader = GL.glCreateShader(kind)

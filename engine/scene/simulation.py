@@ -206,7 +206,8 @@ class Simulation:
                 (self.save if request == "save" else self.restore)(subject)
             except DataError as error:  # a full disk or a damaged file must not end the game
                 self.events.emit(f"{request}_failed", message=error.problems[0].message, slot=subject)
-                warn(f"the {request} failed: {error}")
+                problem = error.problems[0]
+                warn(f"the {request} failed: {problem.message}", problem.location, problem.hint)
 
     def _load(self, path: Path | None, seed: int) -> SceneHost:
         """The first scene keeps all of its overrides, and the others those of how to draw and to sound."""

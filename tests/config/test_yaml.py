@@ -115,7 +115,7 @@ def test_a_slip_is_located_and_the_right_spelling_shown(read, text, column, said
     assert f"sample.yaml:2:{problem.location.column}: " in str(problem)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_any_encoding_and_line_end_reads_like_the_clean_file(read, encoding, newline):
     clean = "name: été\n\ninner:\n  picture: art/grüß.png\n"
@@ -125,6 +125,13 @@ def test_any_encoding_and_line_end_reads_like_the_clean_file(read, encoding, new
 def test_an_old_code_page_is_refused_with_the_cure(read):
     (problem,) = problems(read, "count: 1\nname: été", encoding="cp1252")
     assert (problem.location.line, problem.hint) == (2, "save the file as UTF-8")
+
+
+@pytest.mark.parametrize("text", ['"{}": 1', 'count: "{}"', 'inner: {{picture: "{}"}}', 'filter: "{}"'])
+def test_a_message_escapes_the_control_characters_that_it_quotes(read, text):
+    (problem,) = problems(read, text.format(r"a\e[2J\nb\u202eé"))
+    assert r"a\x1b[2J\nb\u202eé" in problem.message
+    assert str(problem).replace("\n", "").isprintable()
 
 
 def test_a_path_is_relative_to_the_file_that_holds_it(read, tmp_path):

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from engine.animation.gait.report import describe
+from engine.core.errors import escaped
 
 _MOST_INDENT = 24
 
@@ -15,10 +16,12 @@ def run(arguments: Namespace) -> int:
     if arguments.json:
         print(json.dumps(report, indent=2))
     elif report["kind"] == "heightmap":
-        print(f"{report['file']}: a heightmap of {report['columns']} x {report['rows']} {report['type']} samples")
+        print(
+            f"{escaped(report['file'])}: a heightmap of {report['columns']} x {report['rows']} {report['type']} samples"
+        )
         print(f"from {report['lowest']:g} to {report['highest']:g}, times the terrain's `height`")
     else:
-        print(*_model_lines(report), sep="\n")
+        print(*map(escaped, _model_lines(report)), sep="\n")
     return 0
 
 
@@ -31,14 +34,16 @@ def _model_lines(report: dict[str, Any]) -> Iterator[str]:
         if report[key]:
             yield f"{key} ({len(report[key])}): {', '.join(report[key])}"
 
-    yield f"\njoints ({len(report['joints'])})"
+    yield ""
+    yield f"joints ({len(report['joints'])})"
     depths = {-1: 0}
     for index, joint in enumerate(report["joints"]):
         depths[index] = depths[joint["parent"]] + 1
         name = "  " * min(depths[index], _MOST_INDENT) + (joint["name"] or "(unnamed)")
         yield f"{name:50} {joint['role'] or ''}".rstrip()
 
-    yield f"\nclips ({len(report['clips'])})"
+    yield ""
+    yield f"clips ({len(report['clips'])})"
     for clip in report["clips"]:
         speed = f"{clip['speed']:8.2f} m/s" if clip["speed"] else ""
         yield f"  {clip['name'] or '(unnamed)':40} {clip['duration']:7.2f} s{speed}"

@@ -3,6 +3,7 @@
 import json
 from argparse import Namespace
 
+from engine.core.errors import escaped
 from tools.cli.scenes import compile_progress, load_scene, scratch_user_data, ticks_to_run
 
 DEFAULT_TICKS = 600
@@ -18,5 +19,5 @@ def run(arguments: Namespace) -> int:
     else:
         print(f"{simulation.tick} tick{'s' * (simulation.tick != 1)}, state hash {simulation.state_hash()}")
         for name, count in events.items():
-            print(f"{count:8} {name}")
+            print(f"{count:8} {escaped(name)}")
     return 0
