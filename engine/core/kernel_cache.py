@@ -9,58 +9,16 @@ import os
 import re
 import sys
 import tempfile
-from collections.abc import Callable
+import uuid
+import zlib
 from functools import cache
 from pathlib import Path
-from typing import Any, Self
 
-import numba
 import platformdirs
-from numba.core.caching import FunctionCache
 
-_IMPORT = re.compile(r"^from ([\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)
-
-
-class KernelCache(FunctionCache):  # type: ignore[misc]
-    def __init__(self, function: Callable[..., Any]) -> None:
-        # Numba reads this as it makes a cache; other users of Numba in this process keep their own.
-        theirs, numba.config.CACHE_LOCATOR_CLASSES = numba.config.CACHE_LOCATOR_CLASSES, f"{__name__}.Locator"
-        try:
-            super().__init__(function)
-        finally:
-            numba.config.CACHE_LOCATOR_CLASSES = theirs
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        """Without first importing all that Numba could compile, which takes longer than loading every kernel."""
-        try:
-            return self._load_overload(signature, context)
-        except OSError:
-            return None
-
-
-class Locator:
-    """Answers Numba's questions about one kernel's cache."""
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self.digest = source_digest(function.__module__)
-        self.line = function.__code__.co_firstlineno
-
-    @classmethod
-    def from_function(cls, function: Callable[..., Any], _: str) -> Self:
-        return cls(function)
-
-    def get_cache_path(self) -> str:
-        build = f"numba-{numba.__version__}{'-checked' if numba.config.BOUNDSCHECK else ''}"
-        return str(cache_folder() / build / self.digest)
-
-    def ensure_cache_path(self) -> None:
-        Path(self.get_cache_path()).mkdir(parents=True, exist_ok=True)
-
-    def get_source_stamp(self) -> str:
-        return self.digest
-
-    def get_disambiguator(self) -> str:
-        return str(self.line)
+_FROM_IMPORT = re.compile(r"^from (\.*)([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_IMPORT = re.compile(r"^import ([\w.]+)", re.MULTILINE)
+_CHECKSUM_BYTES = 4
 
 
 @cache
@@ -75,21 +33,43 @@ def cache_folder() -> Path:
     return folder
 
 
+def read_checked(path: Path) -> bytes | None:
+    """What `write_checked` wrote, or None if the file is missing or damaged. One wrong bit of code could crash us."""
+    try:
+        stored = path.read_bytes()
+    except OSError:
+        return None
+    data = stored[_CHECKSUM_BYTES:]
+    return data if stored[:_CHECKSUM_BYTES] == _checksum(path, data) else None
+
+
+def write_checked(path: Path, data: bytes) -> None:
+    """Under another name first, so that no other process reads half of it."""
+    partial = path.with_name(f"{uuid.uuid4().hex[:16]}.tmp")
+    try:
+        partial.write_bytes(_checksum(path, data) + data)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
 @cache
 def source_digest(module: str) -> str:
-    """A hash of `module` and of every module of its project that it reaches through `from ... import`."""
+    """A hash of `module` and of every module of its project that it reaches through imports at the top level."""
     path = Path(sys.modules[module].__file__ or "").resolve()
     roots = path.parents[module.count(".")], Path(__file__).resolve().parents[2]
-    reached: dict[str, bytes] = {}
-    waiting = [path]
+    reached, waiting = {module: path}, [module]
     while waiting:
-        digest, imported = _scan(waiting.pop())
-        for name in imported:
+        importer = waiting.pop()
+        for name in _scan(importer, reached[importer])[1]:
             if name not in reached and (found := _find(name, roots)):
-                reached[name] = _scan(found)[0]
-                waiting.append(found)
-        reached.setdefault(module, digest)
-    return hashlib.sha256(b"".join(reached[name] for name in sorted(reached))).hexdigest()[:16]
+                reached[name] = found
+                waiting.append(name)
+    return hashlib.sha256(b"".join(_scan(*each)[0] for each in sorted(reached.items()))).hexdigest()[:16]
+
+
+def _checksum(path: Path, data: bytes) -> bytes:
+    return zlib.crc32(data, zlib.crc32(os.fsencode(path.name))).to_bytes(_CHECKSUM_BYTES)
 
 
 @cache
@@ -104,8 +84,13 @@ def _find(module: str, roots: tuple[Path, ...]) -> Path | None:
 
 
 @cache
-def _scan(path: Path) -> tuple[bytes, list[str]]:
-    source, imported = path.read_bytes(), []
-    for package, names in _IMPORT.findall(source.decode()):
-        imported += [package, *(f"{package}.{name}" for name in re.findall(r"\w+", names) if name.islower())]
+def _scan(module: str, path: Path) -> tuple[bytes, list[str]]:
+    """A file's hash, and the modules that it may import. Parsing every file properly would slow each start."""
+    source = path.read_bytes()
+    text = source.decode("utf-8-sig", errors="replace")
+    imported = _IMPORT.findall(text)
+    for dots, named, names in _FROM_IMPORT.findall(text):
+        package = [*module.split(".")[: -len(dots)], *filter(None, [named])]
+        members = [[*package, name] for name in re.findall(r"\w+", names) if name.islower()]
+        imported += [".".join(parts) for parts in (package, *members) if parts]
     return hashlib.sha256(source).digest(), imported

@@ -2,6 +2,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from tests.support import DATA, ROOT
 
 CALLER = """
@@ -26,9 +28,10 @@ def python(*arguments, folder=ROOT, **environment):
     return done.stdout.strip()
 
 
-def test_an_edit_to_a_kernel_in_another_file_is_noticed(tmp_path):
+@pytest.mark.parametrize("module", ["sums.inner", ".inner"])
+def test_an_edit_to_a_kernel_in_another_file_is_noticed(tmp_path, module):
     (tmp_path / "sums").mkdir()
-    (tmp_path / "sums/outer.py").write_text(CALLER)
+    (tmp_path / "sums/outer.py").write_text(CALLER.replace("sums.inner", module))
     printed = []
     for value in (1, None, 5):
         if value:
@@ -59,6 +62,55 @@ def test_a_cache_that_cannot_be_written_is_no_failure(tmp_path):
     assert python(
         "-c", "import sums.outer", folder=tmp_path, FELLWALK_CACHE=str(tmp_path / "sums/inner.py")
     ).startswith("2")
+
+
+DAMAGE = {
+    "empty": lambda data: b"",
+    "truncated": lambda data: data[: len(data) // 2],
+    "zeroed": lambda data: bytes(len(data)),
+    "garbage": lambda data: data[::-1],
+    "flipped": lambda data: data[: len(data) // 2] + bytes([data[len(data) // 2] ^ 4]) + data[len(data) // 2 + 1 :],
+}
+
+
+def test_damaged_cache_files_are_compiled_and_written_again(tmp_path):
+    cases = [f"{damage}_{suffix}" for damage in DAMAGE for suffix in ("nbi", "nbc")]
+    names = [*cases, "sound"]
+    (tmp_path / "many.py").write_text(
+        "from engine.core.kernel import kernel, on_compile\n"
+        + "".join(f"@kernel\ndef {name}(x):\n    return x + {n}\n" for n, name in enumerate(names))
+        + "compiled = []\nwith on_compile(compiled.append):\n"
+        + f"    print([each(100) for each in ({', '.join(names)})], compiled)\n"
+    )
+
+    def start():
+        return python("-c", "import many", folder=tmp_path, FELLWALK_CACHE=str(tmp_path / "cache"))
+
+    sums = list(range(100, 100 + len(names)))
+    assert start() == f"{sums} {names}"
+    for case in cases:
+        damage, suffix = case.split("_")
+        (file,) = tmp_path.rglob(f"many.{case}-*.{suffix}")
+        file.write_bytes(DAMAGE[damage](file.read_bytes()))
+    assert [start(), start()] == [f"{sums} {cases}", f"{sums} []"]
+
+
+def test_one_signatures_code_is_never_run_for_another(tmp_path):
+    (tmp_path / "twice.py").write_text(
+        "from engine.core.kernel import kernel\n@kernel\ndef twice(x):\n    return 2 * x\n"
+    )
+
+    def start(value):
+        script = f"from twice import twice; print(twice({value}))"
+        return python("-c", script, folder=tmp_path, FELLWALK_CACHE=str(tmp_path / "cache"))
+
+    assert start(1.25) == "2.5"
+    (index,) = tmp_path.rglob("*.nbi")
+    of_floats = index.read_bytes()
+    index.unlink()
+    assert start(3) == "6"
+    index.write_bytes(of_floats)  # as when two processes compile at once, and each takes the first file's name
+    assert start(1.25) == "2.5"
 
 
 def test_kernels_give_the_same_pose_as_plain_python():
