@@ -44,6 +44,7 @@ from engine.ui.widgets import Bar, Hints, Image, Panel, Text
 from engine.visuals.environment import Environment
 from engine.visuals.light import Light
 from engine.visuals.material import Material
+from engine.visuals.model import Model
 from engine.visuals.quality import RenderSettings
 from engine.voxels.voxels import Voxels
 
@@ -76,6 +77,7 @@ __all__ = [
     "Marker",
     "Material",
     "Menu",
+    "Model",
     "Navigation",
     "Panel",
     "Phase",

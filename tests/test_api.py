@@ -50,6 +50,7 @@ PROMISED = {
         "Marker": "visible opacity text color",
         "Material": "color glow visible",
         "Menu": "__getitem__ visible opacity title open() close() values geometry",
+        "Model": "visible hidden",
         "Navigation": "find_path(start, goal, walker=)",
         "Panel": "visible opacity size offset color",
         "Phase": "INPUT LOGIC GRAPH MOVEMENT POSE IK FACE SOCKETS CAMERA EFFECTS EVENTS COMMANDS",

@@ -1,6 +1,7 @@
 """What a glTF, VRM or BVH file holds, in its own units and axes."""
 
 import operator
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -24,7 +25,7 @@ class Model:
     clips: tuple[Clip, ...] = ()
     skins: tuple[Skin, ...] = ()
     parts: tuple[Part, ...] = ()
-    """The nodes of the default scene that show a mesh."""
+    """The nodes of the default scene that show a mesh, in the skeleton's order."""
     morph_names: tuple[str, ...] = ()
     """The targets of all parts, one after another. A name may repeat; an unnamed target is its index in its mesh."""
     morph_defaults: Floats = field(default_factory=lambda: np.zeros(0))
@@ -39,6 +40,17 @@ class Model:
     def part_at(self) -> dict[int, Part]:
         """By node of the skeleton."""
         return {part.node: part for part in self.parts}
+
+    @cached_property
+    def joints(self) -> frozenset[int]:
+        """The nodes that skins follow."""
+        return frozenset(joint for skin in self.skins for joint in skin.joints.tolist())
+
+    def parts_under(self, node: int) -> tuple[Part, ...]:
+        """The node's own, and those that hang from it."""
+        ends = node, self.skeleton.subtree_ends[node]
+        first, last = (bisect_left(self.parts, end, key=lambda part: part.node) for end in ends)
+        return self.parts[first:last]
 
     def find_clip(self, clip: int | str, location: Location | None = None) -> Clip:
         """By name or by index. Digits that are no clip's name count as an index."""
@@ -55,9 +67,9 @@ class Model:
     def find_node(self, node: int | str) -> int:
         """The skeleton's index for a name, or for a node's number in the file."""
         if isinstance(node, str):
-            if node not in self.skeleton.names:
+            if node not in self.skeleton.nodes_by_name:
                 raise unknown("node", node, self.skeleton.names, self.path)
-            return self.skeleton.names.index(node)
+            return self.skeleton.nodes_by_name[node][0]
         found = np.flatnonzero(self.skeleton.file_indices == operator.index(node))
         if not len(found):
             raise DataError(f"there is no node {node}", self.path)

@@ -1,6 +1,6 @@
 """A model made ready for a scene: in metres, upright, facing +Z, with its humanoid roles known."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -12,10 +12,12 @@ from engine.assets.humanoid.bones import Bones
 from engine.assets.humanoid.figure import arms_of, guess_roles, legs_of
 from engine.assets.humanoid.roles import ESSENTIAL, ROLES
 from engine.assets.loading import load_model
+from engine.assets.mesh import Part
 from engine.assets.model import Model
+from engine.assets.parts import nodes_named, parts_shown, subtree
 from engine.assets.skeleton import Skeleton
 from engine.config.schema import Config
-from engine.config.values import FilePath, Name, Positive
+from engine.config.values import FilePath, Name, Names, Positive
 from engine.core.arrays import Floats
 from engine.core.errors import DataError, Location, Problems, located, suggest, unknown
 
@@ -35,6 +37,15 @@ class RigConfig(Config):
     """The file's axis that the model faces."""
     roles: dict[Name, Name] = Field(default_factory=dict)
     """Humanoid roles and the joints that play them, as in `{left_foot: Bone.014}`. The rest are still guessed."""
+
+
+class ModelConfig(RigConfig):
+    """A glTF, GLB, VRM or BVH file, or part of one. `fellwalk inspect` lists its parts, and a humanoid's guesses."""
+
+    node: Name | None = None
+    """Shows only this node and what hangs from it, at the entity's origin."""
+    hide: Names = ()
+    """Leaves out these nodes, and what hangs from them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +90,7 @@ class Rig:
         """The node with this role, or else with this name in the file: SMPL's `left_foot` is the toes."""
         if name in self.roles:
             return self.roles[name]
-        if name in self.skeleton.names:
+        if name in self.skeleton.nodes_by_name:
             return _node_named(self.model, name)
         hint = suggest(name, [*self.skeleton.names, *self.roles])
         if name in ROLES:
@@ -88,11 +99,50 @@ class Rig:
 
 
 def load_rig(config: RigConfig) -> Rig:
-    """Equal configs give the same object, until the file changes."""
+    """Equal configs give the same object, until the file changes. One with hidden parts has no clips."""
+    return rig_without(load_whole_rig(config), frozenset(config.hide if isinstance(config, ModelConfig) else ()))
+
+
+def load_whole_rig(config: RigConfig) -> Rig:
+    """With the parts that `hide` names still in it, once those names are checked."""
     with located(config.where()):
         model = load_model(config.file)
         given = _given_roles(config, model) if config.roles else ()
-        return _build_rig(model, given, config.units, config.up, config.facing)
+        rig = _build_rig(model, given, config.units, config.up, config.facing)
+        if not isinstance(config, ModelConfig):
+            return rig
+        if config.node:
+            with located(config.where("node")):
+                rig = rig_of_node(rig, config.node, tuple(config.roles.items()))
+        problems = Problems()
+        for number, name in enumerate(config.hide):
+            with problems.collect(config.where("hide", number)):
+                nodes_named(rig.model, name)
+        problems.raise_if_any()
+        return rig
+
+
+def rig_without(rig: Rig, hidden: frozenset[str]) -> Rig:
+    return _without(rig, hidden) if hidden else rig
+
+
+@cached_by_assets
+def rig_of_parts(rig: Rig, parts: tuple[Part, ...]) -> Rig:
+    """The same skeleton with only these meshes, to draw or to measure in the poses of `rig`."""
+    return rig if parts == rig.model.parts else replace(rig, model=replace(rig.model, parts=parts, clips=()))
+
+
+@cached_by_assets
+def rig_of_node(whole: Rig, name: str, roles: tuple[tuple[str, str], ...]) -> Rig:
+    """In the units and axes of the whole, which a part alone would not tell."""
+    model = subtree(whole.model, nodes_named(whole.model, name)[0])
+    given = ((role, _node_named(model, joint)) for role, joint in roles if joint in model.skeleton.nodes_by_name)
+    return _build_rig(model, tuple(sorted(given)), whole.units, whole.up, whole.facing)
+
+
+@cached_by_assets
+def _without(rig: Rig, hidden: frozenset[str]) -> Rig:
+    return rig_of_parts(rig, parts_shown(rig.model, sorted(hidden)))
 
 
 def rig_of(model: Model) -> Rig:
@@ -114,8 +164,7 @@ def _given_roles(config: RigConfig, model: Model) -> tuple[tuple[str, int], ...]
 
 def _node_named(model: Model, name: str) -> int:
     """A mesh often has the name of the bone that carries it; then the bone is meant."""
-    namesakes = [node for node, known in enumerate(model.skeleton.names) if known == name]
-    return min(namesakes, key=lambda node: node in model.part_at)
+    return min(model.skeleton.nodes_by_name[name], key=lambda node: node in model.part_at)
 
 
 @cached_by_assets

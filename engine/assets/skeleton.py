@@ -47,6 +47,13 @@ class Skeleton:
         return ends
 
     @cached_property
+    def nodes_by_name(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for node, name in enumerate(self.names):
+            found.setdefault(name, []).append(node)
+        return found
+
+    @cached_property
     def children(self) -> tuple[tuple[int, ...], ...]:
         found: list[list[int]] = [[] for _ in self.names]
         for node, parent in enumerate(self.parents.tolist()):

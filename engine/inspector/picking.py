@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from engine.assets.rig import Rig
 from engine.core.arrays import Floats, Ints
 from engine.ecs.transform import Transform, Transforms
 from engine.ecs.world import Entity
@@ -14,7 +15,7 @@ from engine.render.frame import Frame
 from engine.render.view import View
 from engine.visuals.material import Material
 from engine.visuals.mesh import Mesh
-from engine.visuals.model import ModelInstance
+from engine.visuals.model import Model
 from engine.visuals.poses import Poses
 from engine.visuals.shape import Shape, Shapes, unit_mesh
 from engine.voxels.voxels import Voxels
@@ -66,7 +67,7 @@ def _reaches(frame: Frame) -> Iterator[tuple[Ints, Floats | float]]:
             yield same["transform"], np.linalg.norm(same["stretch"] * np.abs(unit.positions).max(axis=0), axis=1)
     for buffer in world.resources[Poses].buffers.values() if Poses in world.resources else ():
         if len(rows := buffer.data["transform"][buffer.data["alive"] & buffer.data["visible"]]):
-            corners = _posed(world.resource(Transforms).entities[rows[0]][ModelInstance])
+            corners = _posed(world.resource(Transforms).entities[rows[0]][Model], buffer.rig)
             yield rows, float(np.linalg.norm(corners, axis=2).max(initial=0)) * (POSE_ROOM if buffer.animated else 1)
     for entity, own, transform in world.query(Mesh, Transform):
         if own.pieces and Voxels not in entity:
@@ -83,16 +84,16 @@ def _triangles(entity: Entity) -> Floats:
             found.append(triangles_of([mesh]) * stretch)
         if (own := entity.get(Mesh)) and own.pieces and Voxels not in entity:
             found.append(triangles_of(own.pieces.values()))
-        if (instance := entity.get(ModelInstance)) and instance.visible:
-            found.append(_posed(instance))
+        if (instance := entity.get(Model)) and instance.visible:
+            found.append(_posed(instance, instance.shown))
     return np.concatenate(found)
 
 
-def _posed(instance: ModelInstance) -> Floats:
+def _posed(instance: Model, shown: Rig) -> Floats:
     posed, morphs = instance.rows.matrices[instance.row], instance.rows.morphs[instance.row]
     matrices = np.tile(np.eye(4), (len(posed), 1, 1))
     matrices[:, :3] = posed
-    parts = instance.model.parts
+    parts = shown.model.parts
     meshes = [part.deform(each, matrices, morphs)[each.indices] for part in parts for each in part.primitives]
     return np.concatenate([np.zeros((0, 3, 3)), *meshes])
 

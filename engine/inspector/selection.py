@@ -7,7 +7,6 @@ from engine.ecs.rows import NO_ROW
 from engine.ecs.world import Entity, World
 from engine.physics.character import Character
 from engine.physics.player import Player
-from engine.visuals.model import ModelInstance
 
 
 class Selection:
@@ -67,8 +66,6 @@ class Listing:
 
 def title_of(kind: type) -> str:
     """`FogVolume` is `fog_volume`, as in a scene."""
-    if kind is ModelInstance:
-        return "model"
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", kind.__name__).lower()
 
 

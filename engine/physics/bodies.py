@@ -50,6 +50,14 @@ class Bodies(Rows):
         self._keys[row] = key
         return row
 
+    def replace_pieces(self, row: int, key: Hashable, make: Callable[[], Floats]) -> None:
+        body = self.data[row]
+        for name, value in self._geometry.acquire(key, make, body["kind"] == POSTS).items():
+            body[name] = value
+        self._geometry.release(self._keys[row])
+        self._keys[row] = key
+        body["placed"] = False
+
     def remove(self, row: int) -> None:
         body = self.data[row]
         if body["leaf"] != NO_LEAF:

@@ -7,12 +7,12 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from engine.assets.rig import Rig, RigConfig, load_rig
+from engine.assets.rig import ModelConfig, Rig, load_rig
 from engine.config.schema import Config
 from engine.config.values import Boolean, Name, Positive, Scale, Vector3
 from engine.core.arrays import Floats
 from engine.core.errors import DataError, located
-from engine.ecs.rows import RowHandle
+from engine.ecs.rows import NO_ROW, RowHandle
 from engine.ecs.saving import Saved
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity
@@ -20,7 +20,7 @@ from engine.physics.bodies import Bodies
 from engine.physics.body_kernels import CONVEX, MESH
 from engine.physics.geometry import triangles_of
 from engine.physics.layers import Layers
-from engine.visuals.model import ModelInstance
+from engine.visuals.model import Model
 from engine.visuals.shape import RoundSize, Shape, ShapeConfig, unit_mesh
 
 
@@ -53,7 +53,7 @@ class VolumeConfig(Config):
 class ColliderConfig(VolumeConfig):
     """Makes the entity solid. With no shape given, it takes the entity's `shape`, or the triangles of its `model`."""
 
-    mesh: RigConfig | None = None
+    mesh: ModelConfig | None = None
     """A model whose triangles to use, in its rest pose: usually a simpler one than is drawn."""
     layer: Annotated[Name, Field(max_length=100)] = "default"
     """Any name. Characters, cameras, triggers and queries choose by it."""
@@ -112,7 +112,15 @@ def build_collider(entity: Entity, config: ColliderConfig) -> Collider:
     else:
         make: Callable[[], Floats] = partial(_triangles, source, config.offset)
         row = bodies.add_pieces(entity, MESH, layer, (source, config.offset), make)
-    return Collider(bodies, row, config.enabled)
+    collider = Collider(bodies, row, config.enabled)
+    if isinstance(source, Rig) and not config.mesh:
+        entity[Model].followers.append(partial(_follow_model, collider, config.offset))
+    return collider
+
+
+def _follow_model(collider: Collider, offset: tuple[float, float, float], shown: Rig) -> None:
+    if collider.row != NO_ROW:
+        collider.rows.replace_pieces(collider.row, (shown, offset), partial(_triangles, shown, offset))
 
 
 def _source(entity: Entity, config: ColliderConfig) -> dict[str, Any] | Rig | ShapeConfig:
@@ -125,8 +133,8 @@ def _source(entity: Entity, config: ColliderConfig) -> dict[str, Any] | Rig | Sh
         fields, scale = rounded_box(shape.config), np.linalg.norm(entity[Transform].matrix[:3, :3], axis=0)
         is_squashed = fields and "radius" in fields and np.ptp(scale) > 1e-6
         return shape.config if fields is None or is_squashed else fields
-    if instance := entity.get(ModelInstance):
-        return instance.rig
+    if instance := entity.get(Model):
+        return instance.shown
     hint = "write `collider: {box: [1, 1, 1]}`, or give the entity a `shape` or a `model`"
     raise DataError("this collider has no shape", config.where(), hint)
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from engine.assets.rig import RigConfig
+from engine.assets.rig import ModelConfig
 from engine.config.schema import Config
 from engine.config.values import Fraction, Integer, Name, NonNegative, Number, Positive
 from engine.core.errors import DataError
@@ -19,7 +19,7 @@ MAX_COUNT = 2_000_000
 class LevelConfig(Config):
     """A simpler model for copies that are far away."""
 
-    model: RigConfig
+    model: ModelConfig
     """The same size as the scatter's own."""
     beyond: Positive
     """Metres from the camera at which it takes over."""
@@ -28,7 +28,7 @@ class LevelConfig(Config):
 class ScatterConfig(Config):
     """Copies of a model or shape, planted once when the scene loads. The entity's `material` applies to them."""
 
-    model: RigConfig | None = None
+    model: ModelConfig | None = None
     """What to plant, with its origin on the ground."""
     shape: ShapeConfig | None = None
     """In place of `model`. It stands on its lowest point."""

@@ -1,33 +1,75 @@
-"""The `model` component: an entity that shows a glTF file."""
+"""The `model` component: an entity that shows a glTF file, or some of its parts."""
 
-from engine.assets.model import Model
-from engine.assets.rig import Rig, RigConfig, load_rig
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from engine.assets import model as asset
+from engine.assets.rig import ModelConfig, Rig, load_whole_rig, rig_without
+from engine.config.values import listed, read_name
 from engine.ecs.phases import Phase
 from engine.ecs.plugins import Registry
 from engine.ecs.rows import Column, RowHandle
+from engine.ecs.saving import Saved
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity
 from engine.visuals.poses import PoseBuffer, Poses, begin_posing
 
 
-class ModelInstance(RowHandle):
+class Model(RowHandle):
+    """What an entity shows of a model's file."""
+
     rows: PoseBuffer
     visible = Column[bool]()
 
+    def __init__(self, entity: Entity, config: ModelConfig) -> None:
+        self.config = config
+        self.followers: list[Callable[[Rig], None]] = []
+        """Each is told what is about to be shown, and may refuse it with a `DataError`."""
+        buffer = entity.world.resource(Poses).buffer_for(load_whole_rig(config))
+        super().__init__(buffer, buffer.add_instance(entity[Transform].row, frozenset(config.hide)))
+
     @property
     def rig(self) -> Rig:
+        """With its hidden parts too: this is what is posed."""
         return self.rows.rig
 
     @property
-    def model(self) -> Model:
+    def model(self) -> asset.Model:
         return self.rows.rig.model
 
+    @property
+    def shown(self) -> Rig:
+        """Without its hidden parts."""
+        return rig_without(self.rig, self.hidden)
 
-def build_model(entity: Entity, config: RigConfig) -> ModelInstance:
-    buffer = entity.world.resource(Poses).buffer_for(load_rig(config))
-    return ModelInstance(buffer, buffer.add_instance(entity[Transform].row))
+    @property
+    def hidden(self) -> frozenset[str]:
+        """The nodes that are left out, with what hangs from them."""
+        return self.rows.outfits.items[self.record["outfit"]]
+
+    @hidden.setter
+    def hidden(self, names: Iterable[str]) -> None:
+        hidden = frozenset(map(read_name, names if isinstance(names, set | frozenset) else listed(names)))
+        if hidden != self.hidden:
+            shown = rig_without(self.rig, hidden)
+            for follow in self.followers:
+                follow(shown)
+            self.rows.hide(self.row, hidden)
+
+    def state(self) -> dict[str, Any]:
+        return {"hidden": sorted(self.hidden)}
+
+    def saved(self) -> Saved:
+        return super().saved() | ({} if self.hidden == set(self.config.hide) else self.state())
+
+    def restore(self, saved: Saved) -> None:
+        super().restore(saved)
+        self.hidden = saved.get("hidden", self.hidden)
+
+
+ModelInstance = Model
 
 
 def register_models(registry: Registry) -> None:
-    registry.component("model", RigConfig, build_model)
+    registry.component("model", ModelConfig, Model)
     registry.system(Phase.POSE, begin_posing)

@@ -6,13 +6,13 @@ from engine.ecs.world import Entity
 from engine.visuals.environment import Environment
 from engine.visuals.light import Light, LightConfig
 from engine.visuals.material import Material, MaterialConfig
-from engine.visuals.model import ModelInstance, register_models
+from engine.visuals.model import Model, register_models
 from engine.visuals.quality import RenderSettings
 from engine.visuals.shape import Shape, ShapeConfig
 
 
 def check_only(entity: Entity, config: MaterialConfig) -> None:
-    if config.only and (instance := entity.get(ModelInstance)):
+    if config.only and (instance := entity.get(Model)):
         known = sorted({primitive.material.name for part in instance.model.parts for primitive in part.primitives})
         for name in config.only:
             if name not in known:

@@ -9,10 +9,11 @@ from engine.assets.rig import Rig
 from engine.core.arrays import Floats, Ints, record
 from engine.ecs.rows import Rows, with_room_for
 from engine.ecs.world import World
+from engine.visuals.numbering import Numbering
 
 Table = TypeVar("Table", bound=Rows)
 
-INSTANCE = record(alive=bool, visible=bool, transform="i8")
+INSTANCE = record(alive=bool, visible=bool, transform="i8", outfit="i8")
 
 
 class PoseBuffer(Rows):
@@ -29,14 +30,21 @@ class PoseBuffer(Rows):
         """[rows, morph targets]."""
         self.animated = False
         """False while every row is at rest, so that drawing can treat the rig as a static mesh."""
+        self.outfits: Numbering[frozenset[str]] = Numbering()
+        """Each set of nodes that some row hides, or has hidden."""
+        self.outfit_revision = 0
 
-    def add_instance(self, transform_row: int) -> int:
-        row = self.add(visible=True, transform=transform_row)
+    def add_instance(self, transform_row: int, hidden: frozenset[str] = frozenset()) -> int:
+        row = self.add(visible=True, transform=transform_row, outfit=self.outfits.number(hidden))
         self.matrices = with_room_for(self.matrices, row)
         self.previous = with_room_for(self.previous, row)
         self.morphs = with_room_for(self.morphs, row)
         self.rest(row)
         return row
+
+    def hide(self, row: int, hidden: frozenset[str]) -> None:
+        self.data["outfit"][row] = self.outfits.number(hidden)
+        self.outfit_revision += 1
 
     def rest(self, row: int) -> None:
         self.matrices[row] = self.previous[row] = self.rig.rest_matrices[:, :3]

@@ -4,7 +4,7 @@ from typing import Annotated, ClassVar, Literal, Self, TypeAlias
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from engine.assets.rig import RigConfig
+from engine.assets.rig import ModelConfig
 from engine.config.schema import Config
 from engine.config.values import Boolean, Color, FilePath, Fraction, Name, Number, Positive, Scale, Vector3, listed
 from engine.core.errors import DataError
@@ -41,7 +41,7 @@ class VoxelMaterialConfig(Config):
     """1 for bare metal."""
     glow: Brightness = 0.0
     """How strongly it gives off its own `color`. Above 1 it blooms."""
-    model: RigConfig | None = None
+    model: ModelConfig | None = None
     """A detail, such as a tuft of grass, that stands in each cell in place of a block. Such cells are not solid."""
     random_yaw: Boolean = True
     """Turns each copy of `model` its own way."""
@@ -66,7 +66,7 @@ class VoxelStepConfig(Config):
     """Upright. Its height includes the round ends."""
     terrain: TerrainConfig | None = None
     """What lies under a heightmap, down to a cell below `at` or below its lowest point."""
-    model: RigConfig | None = None
+    model: ModelConfig | None = None
     """A mesh to voxelise, in its rest pose and its own colours, with its origin at `at`."""
     solid: Boolean = True
     """For `model`: the cells inside it, or else those that its surface passes through."""

@@ -38,6 +38,15 @@ def describe_rig(rig: Rig) -> dict[str, Any]:
         "vertices": len(points),
         "triangles": sum(len(primitive.indices) for primitive in primitives),
         "materials": list(dict.fromkeys(primitive.material.name for primitive in primitives)),
+        "parts": [
+            {
+                "name": names[part.node],
+                "parent": names[parent] if (parent := rig.skeleton.parents[part.node]) >= 0 else None,
+                "skinned": part.skin is not None,
+                "triangles": sum(len(primitive.indices) for primitive in part.primitives),
+            }
+            for part in model.parts
+        ],
         "joints": [
             {"name": name, "parent": int(parent), "role": role_of.get(node)}
             for node, (name, parent) in enumerate(zip(names, rig.skeleton.parents, strict=True))

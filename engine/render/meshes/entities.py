@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.core.arrays import Floats, Ints
+from engine.assets.mesh import Part
+from engine.assets.rig import Rig, rig_of_parts, rig_without
+from engine.core.arrays import Bools, Floats, Ints
 from engine.ecs.transform import Transform, Transforms
 from engine.ecs.world import World
 from engine.render.meshes.buffers import GpuPoses
@@ -13,7 +15,7 @@ from engine.render.meshes.library import Chain, Library, Prepared, prepare_posab
 from engine.render.meshes.table import InstanceTable
 from engine.visuals.material import Material, MaterialConfig, Materials
 from engine.visuals.mesh import Mesh
-from engine.visuals.model import ModelInstance
+from engine.visuals.model import Model
 from engine.visuals.poses import PoseBuffer, Poses
 from engine.visuals.shape import Shape, Shapes
 
@@ -71,8 +73,8 @@ class EntityTable:
             self._mesh_revision = revisions[Mesh]
             self._meshes = [(transform.row, mesh) for _, mesh, transform in self.world.query(Mesh, Transform)]
         return (
-            [revisions[kind] for kind in (Shape, ModelInstance, Mesh, Material)],
-            [buffer.animated for buffer in self.world.resource(Poses).buffers.values()],
+            [revisions[kind] for kind in (Shape, Model, Mesh, Material)],
+            [(buffer.animated, buffer.outfit_revision) for buffer in self.world.resource(Poses).buffers.values()],
             [mesh.revision for _, mesh in self._meshes],
         )
 
@@ -117,12 +119,12 @@ class EntityTable:
         return InstanceTable(chains, chain_of)
 
     def _model_groups(self) -> Iterator[_Group]:
-        for rig, buffer in self.world.resource(Poses).buffers.items():
-            if buffer.live and rig.model.parts:
-                model = prepare_posable(rig) if buffer.animated else prepare_static(rig)
-                poses = self.library.poses(buffer, model.palette) if model.palette and model.geometries else None
-                rows = np.flatnonzero(buffer.data["alive"])
-                yield _Group(model, buffer.data["transform"][rows], buffer=buffer, rows=rows, poses=poses)
+        for buffer in self.world.resource(Poses).buffers.values():
+            for rig, in_outfit in _shown_together(buffer) if buffer.live else ():
+                if len(rows := np.flatnonzero(buffer.data["alive"] & in_outfit[buffer.data["outfit"]])):
+                    model = prepare_posable(rig) if buffer.animated else prepare_static(rig)
+                    poses = self.library.poses(buffer, model.palette) if model.palette and model.geometries else None
+                    yield _Group(model, buffer.data["transform"][rows], buffer=buffer, rows=rows, poses=poses)
 
     def _shape_groups(self) -> Iterator[_Group]:
         shapes = self.world.resource(Shapes)
@@ -136,3 +138,16 @@ class EntityTable:
         for row, mesh in self._meshes:
             for primitive in mesh.pieces.values():
                 yield _Group(prepare_static(primitive), np.array([row]), simplify=False)
+
+
+def _shown_together(buffer: PoseBuffer) -> Iterator[tuple[Rig, Bools]]:
+    """The parts that no outfit separates, merged, and which outfits show them.
+
+    So draws grow with the parts that are ever hidden, not with their combinations, and changing back prepares nothing.
+    """
+    outfits = [set(rig_without(buffer.rig, hidden).model.parts) for hidden in buffer.outfits.items]
+    together: dict[tuple[bool, ...], list[Part]] = {}
+    for part in buffer.rig.model.parts:
+        together.setdefault(tuple(part in outfit for outfit in outfits), []).append(part)
+    for in_outfit, parts in together.items():
+        yield rig_of_parts(buffer.rig, tuple(parts)), np.array(in_outfit)

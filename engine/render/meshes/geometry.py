@@ -62,7 +62,7 @@ class Geometry:
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Palette:
     """The matrices that a rig's vertices follow: each skin's joints, and each node that carries a rigid mesh."""
 

@@ -100,7 +100,7 @@ class Library(Owner):
         self.textures, self.quality = textures, quality
         self._meshes: dict[Geometry, GpuMesh] = {}
         self._materials: dict[Look, GpuMaterial] = {}
-        self._poses: dict[PoseBuffer, GpuPoses] = {}
+        self._poses: dict[tuple[PoseBuffer, Palette], GpuPoses] = {}
 
     def chain(
         self,
@@ -127,9 +127,9 @@ class Library(Owner):
         return tuple(DrawLevel(reach, error, pieces(detail)) for detail, error in zip(details, errors, strict=True))
 
     def poses(self, buffer: PoseBuffer, palette: Palette) -> GpuPoses:
-        if buffer not in self._poses:
-            self._poses[buffer] = GpuPoses(self, buffer, palette)
-        return self._poses[buffer]
+        if (buffer, palette) not in self._poses:
+            self._poses[buffer, palette] = GpuPoses(self, buffer, palette)
+        return self._poses[buffer, palette]
 
     def keep_only(self, pieces: Iterable[Piece]) -> None:
         """Release the meshes, materials and poses that none of `pieces` uses."""
@@ -138,8 +138,8 @@ class Library(Owner):
             self._meshes.pop(geometry).release()
         for look in [look for look, material in self._materials.items() if material not in used]:
             self._materials.pop(look).release()
-        for buffer in [buffer for buffer, poses in self._poses.items() if poses not in used]:
-            self._poses.pop(buffer).release()
+        for key in [key for key, poses in self._poses.items() if poses not in used]:
+            self._poses.pop(key).release()
 
     def _mesh(self, geometry: Geometry) -> GpuMesh:
         if geometry not in self._meshes:

@@ -34,6 +34,13 @@ def _model_lines(report: dict[str, Any]) -> Iterator[str]:
         if report[key]:
             yield f"{key} ({len(report[key])}): {', '.join(report[key])}"
 
+    if report["parts"]:
+        yield ""
+        yield f"parts ({len(report['parts'])}), for a model's `hide` and `node`"
+    for part in report["parts"]:
+        place = "skinned" if part["skinned"] else f"on {part['parent']}" if part["parent"] else ""
+        yield f"  {part['name'] or '(unnamed)':40} {part['triangles']:7,} triangles  {place}".rstrip()
+
     yield ""
     yield f"joints ({len(report['joints'])})"
     depths = {-1: 0}

@@ -1,0 +1,84 @@
+"""Part of a model as a model of its own, so that whatever takes a model can take a part."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from engine.assets.clip import Clip
+from engine.assets.mesh import Part, Skin
+from engine.assets.model import Model
+from engine.assets.skeleton import Skeleton
+from engine.core import rotations
+from engine.core.arrays import Floats
+from engine.core.errors import DataError, suggest
+
+
+def nodes_named(model: Model, name: str) -> list[int]:
+    """The nodes of that name that show a mesh, or have one below them. Raises `DataError` if there are none."""
+    namesakes = model.skeleton.nodes_by_name.get(name, ())
+    if found := [node for node in namesakes if model.parts_under(node)]:
+        return found
+    if namesakes:
+        hint = "a skinned mesh goes by its own node's name, not by its joints'; `fellwalk inspect` lists the parts"
+        raise DataError(f"`{name}` in {model.path.name} has no mesh, nor does any hang from it", hint=hint)
+    names = model.skeleton.names
+    groups = (known for node, known in enumerate(names) if model.parts_under(node))
+    hint = suggest(name, [*(names[part.node] for part in model.parts), *groups])
+    raise DataError(f"{model.path.name} has no part `{name}`", hint=hint)
+
+
+def parts_shown(model: Model, hidden: Iterable[str]) -> tuple[Part, ...]:
+    """All but those at or below a node that `hidden` names."""
+    gone = {part for name in hidden for node in nodes_named(model, name) for part in model.parts_under(node)}
+    return tuple(part for part in model.parts if part not in gone)
+
+
+def subtree(model: Model, node: int) -> Model:
+    """That node and what hangs from it, with the joints and clips that move them, brought to the origin."""
+    rest, parts = model.skeleton, model.parts_under(node)
+    skins = dict.fromkeys(part.skin for part in parts if part.skin)
+    joints = {joint for skin in skins for joint in skin.joints.tolist()}
+    below = {each for top in (node, *joints) for each in range(top, rest.subtree_ends[top])}
+    kept = sorted(below.union(*map(rest.lineage, (node, *joints))))
+    new = {old: index for index, old in enumerate([-1, *kept])}  # a new root carries the move
+    translation, rotation = _to_origin(model, node)
+    skeleton = Skeleton(
+        names=("", *(rest.names[old] for old in kept)),
+        parents=np.array([-1, *(new[parent] for parent in rest.parents[kept].tolist())]),
+        translations=np.vstack([translation, rest.translations[kept]]),
+        rotations=np.vstack([rotation, rest.rotations[kept]]),
+        scales=np.vstack([np.ones(3), rest.scales[kept]]),
+        file_indices=np.append(-1, rest.file_indices[kept]),
+    )
+    rebound = {skin: Skin(np.array([new[j] for j in skin.joints.tolist()]), skin.inverse_binds) for skin in skins}
+    morphed = {part.node for part in parts}
+
+    def trimmed(clip: Clip) -> Clip:
+        channels = (c for c in clip.channels if c.node in (morphed if c.path == "weights" else new))
+        return replace(clip, channels=tuple(replace(channel, node=new[channel.node]) for channel in channels))
+
+    return replace(
+        model,
+        skeleton=skeleton,
+        clips=tuple(map(trimmed, model.clips)),
+        skins=tuple(rebound.values()),
+        parts=tuple(replace(part, node=new[part.node], skin=part.skin and rebound[part.skin]) for part in parts),
+        declared_roles={role: new[old] for role, old in model.declared_roles.items() if old in new},
+    )
+
+
+def _to_origin(model: Model, node: int) -> tuple[Floats, Floats]:
+    """The translation and rotation that bring a node there. It keeps its size, and stands as it does in the file.
+
+    What hangs from a joint, as a sword does, is turned as it is on that joint: it then fits a socket there.
+    """
+    rest = model.skeleton
+    above = rest.lineage(node)[:-1]
+    carrier = next((each for each in reversed(above) if each in model.joints), None)
+    turn = np.array([0.0, 0, 0, 1])
+    if node in model.part_at and model.part_at[node].skin:  # its own transform does not count
+        return -rest.rest_matrices[above[-1], :3, 3] if above else np.zeros(3), turn
+    if carrier is not None:
+        turn = rotations.inverse(rotations.decompose(rest.rest_matrices[carrier])[1])
+    return -rotations.rotate(turn, rest.rest_matrices[node, :3, 3]), turn
