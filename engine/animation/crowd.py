@@ -10,14 +10,15 @@ import numpy as np
 from engine.animation.evaluator import tables
 from engine.animation.evaluator.advance import advance
 from engine.animation.evaluator.body import FED_PARAMETERS, apply_root_motion, feed_parameters
-from engine.animation.evaluator.posing import Workbench, pose
-from engine.animation.evaluator.tables import NONE, Scratch, States
+from engine.animation.evaluator.posing import pose
+from engine.animation.evaluator.tables import NONE, States
 from engine.animation.graph.compiler import compile_graph
 from engine.animation.graph.program import Program
 from engine.animation.graph.schema import GraphConfig
 from engine.animation.graph.values import Kind
+from engine.animation.worker import Worker
 from engine.config.schema import Config
-from engine.core.arrays import Floats
+from engine.core.arrays import Floats, Records
 from engine.ecs.phases import TICK_SECONDS
 from engine.ecs.rows import Rows, with_room_for
 from engine.ecs.transform import Transforms
@@ -27,7 +28,6 @@ from engine.visuals.poses import PoseBuffer, in_order, live_rows
 
 KEPT_EMPTY_CROWDS = 8
 """For what is spawned again and again. Spawns that each differ in graph or size would otherwise pile up."""
-_NOTICES_PER_MACHINE = 4  # on a first tick: its start, a transition's exit and entry, and a restart from above
 _is_unposed = ContextVar("is_unposed", default=False)
 
 
@@ -69,9 +69,7 @@ class Crowd(Rows):
         """How many have ever joined: a key for caches by row."""
         self.sampled = 0
         """How many clips the latest tick sampled."""
-        self.scratch = Scratch(np.zeros(len(graph.instructions)), np.zeros(0, tables.NOTICE), np.zeros(2, np.int64))
-        stack = np.zeros((self.program.depth + 1, *pose_shape), np.float32)
-        self._bench = Workbench(stack, np.zeros(pose_shape, np.float32), np.zeros(len(graph.nodes)))
+        self.worker = world.resource(Worker)
         self._triggers = parameters.slots_of(Kind.TRIGGER)
         self._fed = np.array([self._fed_slot(name) for name in FED_PARAMETERS], np.int64)
         self._has_root_motion = bool(graph.nodes["has_root_motion"].any())
@@ -96,7 +94,7 @@ class Crowd(Rows):
     def restart(self, row: int) -> None:
         instance = self.data[row]
         instance.started, instance.unposed = False, 0
-        advance(self.program.graph, self.data, self.states, self.scratch, row, row + 1, 0.0)
+        advance(self.program.graph, self.data, self.states, self.worker.scratch(self.program, 1), row, row + 1, 0.0)
         self._pose(row, row + 1)
         self.poses.previous[instance.pose] = self.poses.matrices[instance.pose]
 
@@ -109,11 +107,12 @@ class Crowd(Rows):
         )
         if self._has_characters:
             feed_parameters(self.data, values, self._fed, characters, transforms)
-        notices = advance(graph, self.data, self.states, self.scratch, 0, len(self.data), TICK_SECONDS)
+        scratch = self.worker.scratch(self.program, self.live)
+        notices = advance(graph, self.data, self.states, scratch, 0, len(self.data), TICK_SECONDS)
         if self._has_root_motion:
             apply_root_motion(graph, self.data, self.states, characters, transforms)
         if notices:
-            self._announce(notices)
+            self._announce(scratch.notices[:notices])
         self.seen[:] = values
         for slot in self._triggers:
             values[:, slot] = 0
@@ -127,8 +126,8 @@ class Crowd(Rows):
         return {name: array[rows] for name, array in states._asdict().items()}
 
     def _pose(self, first: int, end: int) -> int:
-        program, poses = self.program, self.poses
-        arrays = self.data, self.states, self.memory, self._bench, poses.matrices, poses.previous, poses.morphs
+        program, poses, scratch = self.program, self.poses, self.worker.pose_scratch(self.program)
+        arrays = self.data, self.states, self.memory, scratch, poses.matrices, poses.previous, poses.morphs
         return pose(program.graph, program.poser, *arrays, first, end, TICK_SECONDS)
 
     def _grow(self, row: int) -> None:
@@ -137,15 +136,13 @@ class Crowd(Rows):
         self.ik_memory = [
             {name: with_room_for(array, row) for name, array in memory.items()} for memory in self.ik_memory
         ]
-        most = len(self.program.graph.tracks) + _NOTICES_PER_MACHINE * len(self.program.graph.machines)
-        self.scratch = self.scratch._replace(notices=np.zeros(len(self.memory) * most, tables.NOTICE))
 
     def _fed_slot(self, name: str) -> int:
         declared = self.program.parameters.by_name.get(name)
         return declared.slots.start if declared and declared.kind is not Kind.VECTOR else NONE
 
-    def _announce(self, count: int) -> None:
-        notices, program = self.scratch.notices[:count], self.program
+    def _announce(self, notices: Records) -> None:
+        program = self.program
         owners = self.data["transform"][notices["row"]].tolist()
         for owner, (_, kind, subject, times, weight) in zip(owners, notices.tolist(), strict=True):
             entity = self.transforms.entities[owner]

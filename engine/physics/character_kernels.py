@@ -118,7 +118,7 @@ def _notice_being_wedged(body: Record, start: Vec, feet: Vec, seconds: float) ->
 def _turn(body: Record, rotation: Quat, seconds: float) -> Quat:
     turn = body.root_turn if body.root_driven else 0.0
     x, _, z = vec.load(body.facing) if vec.load(body.facing) != vec.ZERO else vec.load(body.wish)
-    if x != 0.0 or z != 0.0:
+    if (x != 0.0 or z != 0.0) and not (body.root_driven and body.root_steers):
         gap = quat.wrap_angle(math.atan2(x, z) - quat.yaw_of(rotation) - turn)
         eased = gap if abs(gap) < 1e-3 else gap * vec.approach(seconds, TURN_EASING)
         turn += vec.clamp(eased, -body.turn_speed * seconds, body.turn_speed * seconds)

@@ -30,6 +30,7 @@ CHARACTER = record(
     jump_asked="f8",  # seconds for which a jump still waits for the ground
     # Root motion, from the animator. Each tick's movement uses the step and turn, then clears them.
     root_driven=bool,
+    root_steers=bool,  # `root_turn` includes all the turning that the clips allow
     root_step="3f8",
     root_turn="f8",
     # Carried from tick to tick.

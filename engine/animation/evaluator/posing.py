@@ -31,7 +31,7 @@ WHOLE_BODY = 0
 _ON_TIME = 1e-7  # a step at exactly a tick's time is reached on that tick
 
 
-class Workbench(NamedTuple):
+class PoseScratch(NamedTuple):
     stack: Floats
     """A pose for each level of the tree, and one more."""
     spare: Floats
@@ -47,7 +47,7 @@ def pose(
     instances: Records,
     states: States,
     memory: Floats,
-    bench: Workbench,
+    scratch: PoseScratch,
     matrices: Floats,
     previous: Floats,
     morphs: Floats,
@@ -56,7 +56,7 @@ def pose(
     seconds: float,
 ) -> int:
     """Pose rows `first:end`, and return how many clips were sampled."""
-    sampled, lanes = 0, bench.stack.shape[2]
+    sampled, lanes = 0, scratch.stack.shape[2]
     for row in range(first, end):
         instance = instances[row]
         if not instance.alive:
@@ -65,12 +65,12 @@ def pose(
         if instance.unposed:
             _hold(machines, instance, matrices, previous)
             continue
-        # An inertial fade needs its target's velocity, so its first tick is rehearsed at the clips' previous times.
-        for is_rehearsal in (True, False):
-            if not is_rehearsal or _starts_inertia(machines):
-                sampled += _blend(graph, poser, states.nodes[row], machines, memory[row], bench, is_rehearsal, seconds)
-        result = bench.stack[0]
-        pose_ops.to_matrices(result, poser.parents, poser.root, bench.spare, matrices[instance.pose])
+        # An inertial fade needs its target's velocity, so its first tick has a pre-pass at the clips' previous times.
+        for is_prepass in (True, False):
+            if not is_prepass or _starts_inertia(machines):
+                sampled += _blend(graph, poser, states.nodes[row], machines, memory[row], scratch, is_prepass, seconds)
+        result = scratch.stack[0]
+        pose_ops.to_matrices(result, poser.parents, poser.root, scratch.spare, matrices[instance.pose])
         for morph in range(morphs.shape[1]):
             morphs[instance.pose, morph] = result.flat[MORPHS * lanes + morph]
     return sampled
@@ -102,8 +102,8 @@ def _blend(
     nodes: Records,
     machines: Records,
     memory: Floats,
-    bench: Workbench,
-    is_rehearsal: bool,
+    scratch: PoseScratch,
+    is_prepass: bool,
     seconds: float,
 ) -> int:
     """Leaves the pose at the bottom of the stack."""
@@ -114,19 +114,19 @@ def _blend(
             if node.kind == MACHINE:
                 fades.forget(machines[node.machine])
             continue
-        joined, bench.joined[index] = bench.joined[index], 0.0
+        joined, scratch.joined[index] = scratch.joined[index], 0.0
         if joined == 0.0:
             top += 1
         if node.kind == CLIP:
-            _sample(graph, poser, node, state.previous_time if is_rehearsal else state.time, bench.stack[top])
+            _sample(graph, poser, node, state.previous_time if is_prepass else state.time, scratch.stack[top])
             sampled += 1
         elif node.kind == MACHINE and graph.machines[node.machine].memory != NONE:
             slot = graph.machines[node.machine].memory
             own_memory = memory[slot : slot + MEMORY_SLOTS]
-            _finish_fade(graph, poser, machines[node.machine], own_memory, bench, top, joined, is_rehearsal, seconds)
+            _finish_fade(graph, poser, machines[node.machine], own_memory, scratch, top, joined, is_prepass, seconds)
         elif index > 0:  # the root's rotations are normalised as they become matrices
-            pose_ops.normalise(bench.stack[top], bench.spare)
-        if node.parent != NONE and _join(poser, node, state.share, bench, top):
+            pose_ops.normalise(scratch.stack[top], scratch.spare)
+        if node.parent != NONE and _join(poser, node, state.share, scratch, top):
             top -= 1
     return sampled
 
@@ -138,19 +138,19 @@ def _sample(graph: Graph, poser: Poser, node: Record, time: float, out: Floats) 
 
 
 @inline
-def _join(poser: Poser, node: Record, share: float, bench: Workbench, top: int) -> bool:
+def _join(poser: Poser, node: Record, share: float, scratch: PoseScratch, top: int) -> bool:
     """Folds the top of the stack into the pose under it. False for a first child, which stays where it is."""
-    before = bench.joined[node.parent]
-    bench.joined[node.parent] += abs(share)
+    before = scratch.joined[node.parent]
+    scratch.joined[node.parent] += abs(share)
     if before == 0.0:
         return False
-    below, own, mask = bench.stack[top - 1], bench.stack[top], poser.masks[node.mask]
+    below, own, mask = scratch.stack[top - 1], scratch.stack[top], poser.masks[node.mask]
     if node.join == ADD:
         pose_ops.add(below, own, share, mask)
     else:
-        pose_ops.mix(below, own, share / (before + share) if node.join == MIX else share, mask, bench.spare)
+        pose_ops.mix(below, own, share / (before + share) if node.join == MIX else share, mask, scratch.spare)
         if node.join != MIX:
-            pose_ops.normalise(below, bench.spare)
+            pose_ops.normalise(below, scratch.spare)
     return True
 
 
@@ -160,22 +160,22 @@ def _finish_fade(
     poser: Poser,
     machine: Record,
     memory: Floats,
-    bench: Workbench,
+    scratch: PoseScratch,
     top: int,
     joined: float,
-    is_rehearsal: bool,
+    is_prepass: bool,
     seconds: float,
 ) -> None:
-    own, whole = bench.stack[top], poser.masks[WHOLE_BODY]
+    own, whole = scratch.stack[top], poser.masks[WHOLE_BODY]
     fades.capture_held_pose(machine, memory)
     if joined == 0.0:
         pose_ops.copy(own, memory[SOURCE])
     elif machine.held_share > 0.0:
-        pose_ops.mix(own, memory[SOURCE], machine.held_share, whole, bench.spare)
-    pose_ops.normalise(own, bench.spare)
-    if is_rehearsal and machine.capture == INERTIAL:
+        pose_ops.mix(own, memory[SOURCE], machine.held_share, whole, scratch.spare)
+    pose_ops.normalise(own, scratch.spare)
+    if is_prepass and machine.capture == INERTIAL:
         fades.capture_offset(memory, own)
         return
-    fades.apply_inertia(graph, machine, memory, own, whole, bench.spare, seconds)
-    if not is_rehearsal:
+    fades.apply_inertia(graph, machine, memory, own, whole, scratch.spare, seconds)
+    if not is_prepass:
         fades.remember(machine, memory, own)

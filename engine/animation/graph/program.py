@@ -1,12 +1,15 @@
 """A compiled graph: the evaluator's tables, and the names that explain them."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from engine.animation.clips.library import Take
 from engine.animation.evaluator.tables import Graph, Poser
 from engine.animation.graph.parameters import Parameters
 from engine.animation.graph.schema import Transition
 from engine.animation.ik.step import IkStep
+
+_NOTICES_PER_MACHINE = 4  # on a first tick: its start, a transition's exit and entry, and a restart from above
 
 
 @dataclass
@@ -38,3 +41,8 @@ class Program:
     memory_slots: int
     depends_on_size: bool
     """Whether it was laid out by measured speeds, which scale with the entity."""
+
+    @cached_property
+    def most_notices(self) -> int:
+        """That one instance can report in a tick."""
+        return len(self.graph.tracks) + _NOTICES_PER_MACHINE * len(self.graph.machines)

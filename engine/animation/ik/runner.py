@@ -53,8 +53,9 @@ def solve_ik(world: World) -> None:
 def _solve_crowd(world: World, crowd: Crowd) -> None:
     graph, transforms = crowd.program.graph, crowd.transforms.data
     around = Surroundings(graph.nodes, crowd.states.nodes, crowd.characters.data, transforms, world.resource(Solids))
+    results = crowd.worker.scratch(crowd.program).results
     for step, memory in zip(crowd.program.ik, crowd.ik_memory, strict=True):
         task = Task(crowd.data, crowd.poses.matrices, memory["status"], memory["goals"])
-        read_weights(task, graph.instructions, *step.weight, crowd.seen, crowd.scratch.results, step.closed)
+        read_weights(task, graph.instructions, *step.weight, crowd.seen, results, step.closed)
         read_goals(task, step.slots, world.resource(Targets).rows(crowd, step), crowd.seen, transforms)
         step.solver.solve(task, memory, around)

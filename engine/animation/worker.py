@@ -1,0 +1,39 @@
+"""Scratch space for the evaluator. It belongs to whoever runs the kernels, so crowds hold state and nothing else."""
+
+import numpy as np
+
+from engine.animation.evaluator import tables
+from engine.animation.evaluator.posing import PoseScratch
+from engine.animation.evaluator.tables import Scratch
+from engine.animation.graph.program import Program
+from engine.ecs.world import World
+
+
+class Worker:
+    """A resource: what one thread needs to run any rows of any crowd. Nothing in it outlasts a call.
+
+    The kernels release the GIL, so threads with a worker each may run different rows of one crowd at once.
+    """
+
+    def __init__(self, world: World | None = None) -> None:
+        self._scratch = Scratch(np.zeros(0), np.zeros(0, tables.NOTICE), np.zeros(2, np.int64))
+        self._by_pose_shape: dict[tuple[int, ...], PoseScratch] = {}
+
+    def scratch(self, program: Program, rows: int = 0) -> Scratch:
+        """With room for all that so many rows can report in a tick."""
+        scratch, results, notices = self._scratch, len(program.graph.instructions), rows * program.most_notices
+        if len(scratch.results) < results:
+            scratch = self._scratch = scratch._replace(results=np.zeros(2 * results))
+        if len(scratch.notices) < notices:
+            scratch = self._scratch = scratch._replace(notices=np.zeros(2 * notices, tables.NOTICE))
+        return scratch
+
+    def pose_scratch(self, program: Program) -> PoseScratch:
+        shape, levels, nodes = program.poser.keys.shape[1:], program.depth + 1, len(program.graph.nodes)
+        scratch = self._by_pose_shape.get(shape)
+        if scratch is None or len(scratch.stack) < levels or len(scratch.joined) < nodes:
+            if scratch is not None:
+                levels, nodes = max(levels, len(scratch.stack)), max(nodes, len(scratch.joined))
+            scratch = PoseScratch(np.zeros((levels, *shape), np.float32), np.zeros(shape, np.float32), np.zeros(nodes))
+            self._by_pose_shape[shape] = scratch
+        return scratch
