@@ -18,6 +18,8 @@ class Source:
     name: Path | str
     folder: Path
     lines: list[str]
+    skipped: int = 0
+    """Lines of the file before these."""
 
     def __hash__(self) -> int:
         return hash(self.name)
@@ -37,10 +39,9 @@ class Node:
 
     @property
     def location(self) -> Location:
-        lines = self.source.lines
-        return Location(
-            self.source.name, self.line, self.column, lines[self.line - 1] if 0 < self.line <= len(lines) else ""
-        )
+        source = self.source
+        text = source.lines[self.line - 1] if 0 < self.line <= len(source.lines) else ""
+        return Location(source.name, self.line + source.skipped, self.column, text)
 
 
 # A `__dict__` would triple a node's size. Python allows no slots on a base that is mixed with `str`, `list` or `dict`.

@@ -27,9 +27,9 @@ def read_yaml(path: Path) -> Any:
     return parse_yaml(read_text(path, MAX_BYTES), path, path.absolute().parent)
 
 
-def parse_yaml(text: str, name: Path | str, folder: Path) -> Any:
+def parse_yaml(text: str, name: Path | str, folder: Path, skipped_lines: int = 0) -> Any:
     """The one document in `text`, or None if it is empty."""
-    source = Source(name, folder, text.split("\n"))
+    source = Source(name, folder, text.split("\n"), skipped_lines)
     try:
         return _TreeBuilder(source, yaml.parse(text, _Loader)).document()
     except yaml.YAMLError as error:

@@ -51,12 +51,13 @@ def explain_syntax_error(error: yaml.YAMLError, source: Source) -> DataError:
     place = _location(error.problem_mark, source)
     opened = _location(error.context_mark or error.problem_mark, source)
     message = f"this is not valid YAML: {error.problem}"
-    written = [number for number in range(min(place.line, len(source.lines))) if source.lines[number].strip()]
+    line = place.line - source.skipped
+    written = [number for number in range(min(line, len(source.lines))) if source.lines[number].strip()]
     last_written = Node().at(source, written[-1] + 1, 1).location if written else place
     for suspect in (opened, place, last_written):
         if hint := _line_hint(suspect.text):
             return DataError(message, place if suspect.line == place.line else suspect, hint)
-    above = Node().at(source, place.line - 1, 1).location
+    above = Node().at(source, line - 1, 1).location
     if (colon := above.text.find(":\u00a0")) >= 0:  # it makes its line plain text, so the parser trips on the next
         return DataError(message, replace(above, column=colon + 2), "this is a no-break space: type a plain one")
     hint = f"check the indentation, brackets and quotes from line {opened.line} on"
@@ -74,7 +75,7 @@ def _line_hint(line: str) -> str | None:
 def _control_character(source: Source) -> DataError:
     for number, line in enumerate(source.lines, 1):
         if found := yaml.reader.Reader.NON_PRINTABLE.search(line):
-            place = Location(source.name, number, found.start() + 1, line)
+            place = Node().at(source, number, found.start() + 1).location
             return DataError(f"YAML does not allow the character U+{ord(found[0]):04X}", place, "is this a text file?")
     return DataError("this is not valid YAML", Location(source.name))
 

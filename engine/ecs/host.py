@@ -1,6 +1,6 @@
 """What a world asks of whatever loaded it, so that systems below `engine.scene` can spawn and change scene."""
 
-import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias
@@ -15,11 +15,15 @@ if TYPE_CHECKING:
 FileName: TypeAlias = str | PathLike[str]
 Request: TypeAlias = Literal["change_scene", "save", "restore"]
 
-_FILE_NAME = re.compile(r"\w[\w -]{0,99}")
+LONGEST_NAME = 100
+_JOINERS = "\u200c\u200d"
 
 
 def file_name(name: Any, what: str) -> str:
-    if not isinstance(name, str) or not _FILE_NAME.fullmatch(name):
+    """In any script, with its accents and vowel signs."""
+    letters = unicodedata.normalize("NFC", name) if isinstance(name, str) else ""
+    is_plain = all(c in f" -_{_JOINERS}" or unicodedata.category(c)[0] in "LMN" for c in letters)
+    if not (is_plain and (letters[:1].isalnum() or letters[:1] == "_") and len(letters) <= LONGEST_NAME):
         raise expected(f"the name of {what}", name, "use up to 100 letters, digits, spaces, `-` and `_`")
     return str(name)
 

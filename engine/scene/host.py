@@ -21,7 +21,7 @@ from engine.scene.expansion import Plan, expand, transform_of, varied
 from engine.scene.plain import encode_fields, is_built_in, saved_name
 from engine.scene.portable import as_nodes, portable
 from engine.scene.scene import Scene
-from engine.scene.userdata import slot_path
+from engine.scene.userdata import is_there, slot_path
 
 MAX_KEPT_RECIPES = 1024
 
@@ -141,7 +141,7 @@ class SceneHost:
         return next((component for component in found if component is not None), None)
 
     def has_save(self, slot: str) -> bool:
-        return slot_path(self.scene.game, slot).is_file()
+        return is_there(slot_path(self.scene.game, slot))
 
     def ask(self, request: Request, subject: FileName) -> None:
         checked = read_path(self.scene.folder / subject) if request == "change_scene" else file_name(subject, "a save")

@@ -9,10 +9,12 @@ from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema
 
 from engine.config.schema import Config
 from engine.config.values import Integer, Name, expected, is_boolean, is_number, read_boolean, read_list, read_path
-from engine.core.errors import DataError, Location, located, unknown
+from engine.core.errors import DataError, Location, located, unknown, warn
 from engine.ecs.host import FileName
 from engine.ecs.input import ActionValue, Command
 from engine.ecs.plugins import Plugin
+from engine.scene.provenance import build_id, machine_id
+from engine.scene.replay_file import StepLines, read_replay
 from engine.scene.simulation import Simulation
 
 MAX_TICKS = 60 * 60 * 60 * 24
@@ -55,6 +57,16 @@ class StepConfig(Config):
     """The state hash after the last of them."""
 
 
+class _LongSteps:
+    """Stands for the tuple of a long recording's steps. Each is checked when it is reached."""
+
+    def __init__(self, lines: StepLines) -> None:
+        self.lines = lines
+
+    def __iter__(self) -> Iterator[StepConfig]:
+        return map(StepConfig.parse, self.lines)
+
+
 class DivergedError(DataError):
     """A replay no longer leads where it did. `tick` has the first hash that differs."""
 
@@ -70,19 +82,27 @@ class Replay(Config):
     """For all randomness."""
     overrides: dict[Name, Any] = Field(default_factory=dict)
     """As `--set` gave them."""
+    build: Name | None = None
+    """Tells the build of the engine that took the hashes. On another, a hash that differs is only a notice."""
+    machine: Name | None = None
+    """The same for the kind of processor and the system."""
     steps: Annotated[tuple[StepConfig, ...], BeforeValidator(lambda steps: steps or ())] = ()
     """The input, in order."""
 
     @classmethod
     def load(cls, path: FileName) -> Self:
-        replay = super().load(Path(path))
+        document, lines = read_replay(Path(path))
+        replay = cls.parse(document, Location(Path(path)))
+        if lines:
+            vars(replay)["steps"] = _LongSteps(lines)
         if replay.ticks > MAX_TICKS:
             raise DataError(f"this is longer than the limit of {MAX_TICKS:,} ticks", replay.where("steps"))
         return replay
 
     @property
     def ticks(self) -> int:
-        return sum(step.ticks for step in self.steps)
+        steps: Iterable[StepConfig] = self.steps
+        return steps.lines.ticks if isinstance(steps, _LongSteps) else sum(step.ticks for step in steps)
 
     def start(
         self,
@@ -127,6 +147,7 @@ class Replay(Config):
 
 class _Playback:
     def __init__(self, replay: Replay) -> None:
+        self._replay, self._is_checking = replay, True
         self._steps: Iterator[StepConfig] = iter(replay.steps)
         self._step: StepConfig | None = StepConfig.parse({})
         self._left, self._played, self._agreed = 1, -1, 0
@@ -140,17 +161,23 @@ class _Playback:
         while self._step and self._left <= 0:
             ended, self._step = self._step, next(self._steps, None)
             self._left = self._step.ticks if self._step else 0
-            if ended.hash:
+            if ended.hash and self._is_checking:
                 self._compare(ended.hash, simulation.state_hash(), ended.where("hash"))
 
     def _compare(self, recorded: str, found: str, place: Location | None) -> None:
-        if recorded.lower() != found:
-            since = f"it last agreed at tick {self._agreed}" if self._agreed else "no earlier tick is known to agree"
+        since = f"it last agreed at tick {self._agreed}" if self._agreed else "no earlier tick is known to agree"
+        if recorded.lower() == found:
+            self._agreed = self._played
+        elif (self._replay.build, self._replay.machine) != (build_id(), machine_id()):
+            other = "machine" if self._replay.build == build_id() else "release"
+            message = f"this replay's hashes come from another {other}, so it plays on unchecked"
+            warn(message, place, f"they differ at tick {self._played}, and {since}")
+            self._is_checking = False
+        else:
             hint = f"{since}; after a change to the game, record it again or remove the hashes"
             error = DivergedError(f"the replay diverges at tick {self._played}", place, hint)
             error.tick = self._played
             raise error
-        self._agreed = self._played
 
 
 def _command(step: StepConfig, is_vector: Mapping[str, bool]) -> Command:

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import tempfile
+import unicodedata
 from collections.abc import Iterator, MutableMapping
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,10 @@ from engine.ecs.host import file_name
 FOLDER_VARIABLE = "FELLWALK_USER_DATA"
 SAVE_SUFFIX = ".save.json"
 MAX_BYTES = 256 * MEGABYTE
+
+_LONGEST_STEM = 230
+"""Bytes. File systems allow 255 with the suffix, and macOS counts accents apart."""
+_NOT_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(?:com|lpt)[0-9¹²³]|.* ", re.IGNORECASE)
 
 UNTOUCHED = "it has been left as it is; move it away to start afresh"
 
@@ -34,14 +39,28 @@ def user_folder(game: str) -> Path:
     import platformdirs
 
     root = os.environ.get(FOLDER_VARIABLE) or platformdirs.user_data_dir("fellwalk", appauthor=False)
-    return Path(root) / file_name(game, "a game")
+    return _entry(Path(root), file_name(game, "a game"))
 
 
 def slot_path(game: str, slot: str | os.PathLike[str]) -> Path:
     """A name is a slot in the player's folder; a path object is that very file."""
     if not isinstance(slot, str):
         return Path(slot)
-    return user_folder(game) / "saves" / f"{file_name(slot, 'a save')}{SAVE_SUFFIX}"
+    return _entry(user_folder(game) / "saves", file_name(slot, "a save"), SAVE_SUFFIX)
+
+
+def is_there(path: Path) -> bool:
+    return os.path.exists(path)  # noqa: PTH110 - Path.exists raises on a long name, or in a folder that is shut
+
+
+def _entry(folder: Path, name: str, suffix: str = "") -> Path:
+    """The file for a name. One that some system could not hold is cut short, and told apart by a hash."""
+    if is_there(as_given := folder / f"{name}{suffix}"):
+        return as_given
+    name = unicodedata.normalize("NFC", name)
+    if len(unicodedata.normalize("NFD", name).encode()) > _LONGEST_STEM or _NOT_ON_WINDOWS.fullmatch(name):
+        name = f"{name[:20].rstrip()}~{hashlib.blake2b(name.encode(), digest_size=8).hexdigest()}"
+    return folder / f"{name}{suffix}"
 
 
 def read_data(path: Path) -> dict[str, Any]:
@@ -69,7 +88,7 @@ def read_data(path: Path) -> dict[str, Any]:
 
 def write_data(path: Path, data: dict[str, Any], checksum: bool = False) -> None:
     """Never over a file that cannot be read, which may be all that a newer release has of someone's game."""
-    if path.exists():
+    if is_there(path):
         read_data(path)
     head = {"version": FORMAT_VERSION} | ({"checksum": _checksum(data)} if checksum else {})
     text = _lines(head | data, levels=2) + "\n"
@@ -91,7 +110,7 @@ def _lines(value: Any, levels: int, indent: str = "") -> str:
 
 def _replace(path: Path, content: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, draft = tempfile.mkstemp(".part", f".{path.name}.", path.parent)
+    descriptor, draft = tempfile.mkstemp(".part", f".{path.name[:40]}.", path.parent)
     try:
         with os.fdopen(descriptor, "wb") as file:
             file.write(content)
@@ -111,7 +130,7 @@ class UserSettings(MutableMapping[str, Any]):
 
     def __init__(self, game: str, **defaults: Any) -> None:
         self.path = user_folder(game) / "settings.json"
-        stored = read_data(self.path).get("settings", {}) if self.path.exists() else {}
+        stored = read_data(self.path).get("settings", {}) if is_there(self.path) else {}
         if not isinstance(stored, dict):
             raise DataError("this file is damaged: `settings` holds no keys", self.path, UNTOUCHED)
         self._values: dict[str, Any] = stored

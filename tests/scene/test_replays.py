@@ -1,10 +1,13 @@
 import json
 import re
+import signal
 
 import numpy as np
 import pytest
 
-from engine import DataError, DivergedError, Phase, Recorder, Replay, Simulation, Transform
+from engine import DataError, DataWarning, DivergedError, Phase, Recorder, Replay, Simulation, Transform
+from engine.scene import recorder as recording_module
+from engine.scene import replay_file
 from tools.cli.main import main
 
 WALK = """
@@ -66,6 +69,89 @@ def test_divergence_names_the_first_hash_that_differs(recording, capsys):
     assert "diverges at tick 120" in capsys.readouterr().err
     path.write_text(re.sub(r', hash: "\w+"', "", path.read_text()))
     assert Replay.load(path).play().tick == 150
+
+
+@pytest.mark.parametrize(
+    ("line", "instead", "other"),
+    [
+        ("build: .*", "build: x", "release"),
+        ("machine: .*", "machine: x", "machine"),
+        ("(build|machine): .*", "", "release"),
+    ],
+)
+def test_hashes_from_elsewhere_give_one_notice_and_the_replay_plays_through(recording, line, instead, other):
+    path, original = recording
+    path.write_text(re.sub(line, instead, path.read_text()).replace('hash: "', 'hash: "0'))
+    with pytest.warns(DataWarning, match=f"another {other}") as caught:
+        assert Replay.load(path).play().state_hash() == original.state_hash()
+    assert len(caught) == 1
+
+
+def wander(sim, ticks):
+    for _ in range(ticks):
+        sim.input.hold(move=(np.sin(sim.tick), 0.3))
+        sim.step()
+
+
+def test_a_long_recording_is_parsed_as_it_plays(scene, tmp_path, monkeypatch):
+    for name, size in {"CHUNK": 300, "LONG": 1000, "MAX_YAML_BYTES": 2000}.items():
+        monkeypatch.setattr(replay_file, name, size)
+    sim, path = Simulation.load(scene), tmp_path / "r.yaml"
+    with Recorder(sim, path):
+        wander(sim, 100)
+    lines = path.read_text().splitlines()
+    assert Replay.load(path).ticks == 100 and Replay.load(path).play().state_hash() == sim.state_hash()
+    for slip, said in [("  - {ticks: 1, imput: {}}", "did you mean `input`"), ("  - ticks: 1", "laid out as")]:
+        path.write_text("\n".join([*lines[:80], "# a note", slip, *lines[80:]]))
+        with pytest.raises(DataError, match=f"(?s)r.yaml:82:.*{said}"):
+            Replay.load(path).play()
+
+
+@pytest.mark.parametrize(("limit", "value"), [("MAX_TICKS", 70), ("MAX_BYTES", recording_module.ROOM_TO_END + 2000)])
+def test_a_recording_ends_at_its_limit_and_still_plays(scene, tmp_path, monkeypatch, limit, value):
+    monkeypatch.setattr(recording_module, limit, value)
+    sim = Simulation.load(scene)
+    with pytest.warns(DataWarning, match="recording ends") as caught, Recorder(sim, tmp_path / "r.yaml"):
+        wander(sim, 130)
+    assert len(caught) == 1 and f"at tick {Replay.load(tmp_path / 'r.yaml').play().tick}:" in str(caught[0].message)
+
+
+@pytest.fixture
+def room():
+    """Sets the size past which no file can grow, or with None lifts that."""
+    resource = pytest.importorskip("resource")
+    usual, handler = resource.getrlimit(resource.RLIMIT_FSIZE), signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    yield lambda size: resource.setrlimit(resource.RLIMIT_FSIZE, (size or usual[0], usual[1]))
+    resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    signal.signal(signal.SIGXFSZ, handler)
+
+
+def test_a_full_disk_loses_nothing_that_there_comes_to_be_room_for(scene, tmp_path, room):
+    sim, path = Simulation.load(scene), tmp_path / "r.yaml"
+    recorder = Recorder(sim, path)
+    wander(sim, 5)
+    with pytest.warns(DataWarning, match="cannot be written") as caught:
+        room(1000)
+        wander(sim, 100)
+        room(None)
+    assert len(caught) == 1 and 5 < Replay.load(path).play().tick < 30
+    wander(sim, 15)
+    assert Replay.load(path).play().state_hash() == sim.state_hash()
+    with pytest.warns(DataWarning), pytest.raises(DataError, match="only 120 of 130 ticks"), recorder:
+        room(path.stat().st_size + 10)
+        wander(sim, 10)
+    room(None)
+    assert Replay.load(path).ticks == 120
+
+
+def test_a_recording_that_is_cut_off_anywhere_in_its_last_line_plays_up_to_it(recording):
+    path, _ = recording
+    whole = path.read_text()
+    last = whole.rindex("  - ")
+    for end, zeros in [*((end, 0) for end in range(last + 3, len(whole) - 1)), (last, 99), (last + 9, 99)]:
+        path.write_text(whole[:end] + "\0" * zeros)
+        with pytest.warns(DataWarning, match="cut off"):
+            assert Replay.load(path).ticks == 120
 
 
 def test_run_plays_to_the_end_of_a_replay(recording, capsys):

@@ -146,8 +146,11 @@ def _shown_together(buffer: PoseBuffer) -> Iterator[tuple[Rig, Bools]]:
     So draws grow with the parts that are ever hidden, not with their combinations, and changing back prepares nothing.
     """
     outfits = [set(rig_without(buffer.rig, hidden).model.parts) for hidden in buffer.outfits.items]
-    together: dict[tuple[bool, ...], list[Part]] = {}
-    for part in buffer.rig.model.parts:
-        together.setdefault(tuple(part in outfit for outfit in outfits), []).append(part)
-    for in_outfit, parts in together.items():
+    model, parents = buffer.rig.model, buffer.rig.skeleton.parents.tolist()
+    hands = model.joints & {parents[part.node] for part in model.parts if not all(part in each for each in outfits)}
+    together: dict[tuple[tuple[bool, ...], Part | None], list[Part]] = {}
+    for part in model.parts:
+        apart = part if parents[part.node] in hands else None  # so that a change of weapon leaves the body as it is
+        together.setdefault((tuple(part in outfit for outfit in outfits), apart), []).append(part)
+    for (in_outfit, _), parts in together.items():
         yield rig_of_parts(buffer.rig, tuple(parts)), np.array(in_outfit)
