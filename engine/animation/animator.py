@@ -1,19 +1,19 @@
 """The `animator` component."""
 
 import warnings
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from pydantic import Field, ModelWrapValidatorHandler, model_validator
 
 from engine.animation.crowd import Crowd, Crowds
-from engine.animation.evaluator.tables import NONE
+from engine.animation.evaluator.tables import MORPHS, NONE, ROTATION, SCALE, TRANSLATION
 from engine.animation.graph.compiler import compile_graph
 from engine.animation.graph.parameters import Declared, Parameters
 from engine.animation.graph.schema import GraphConfig
 from engine.animation.graph.values import Kind, Parameter
-from engine.animation.ik.runner import check_targets
 from engine.animation.ik.step import IkResult
+from engine.animation.modifiers.pipeline import bind_modifiers, local_pose, modify_first_pose
 from engine.animation.saving import restore_instance, save_instance
 from engine.animation.why import explain
 from engine.config.nodes import location_of
@@ -50,6 +50,15 @@ class AnimatorConfig(Config):
         return validate(value)
 
 
+class LocalJoint(NamedTuple):
+    """A joint relative to its parent, in its file's own units and axes."""
+
+    translation: Floats
+    rotation: Floats
+    """A unit quaternion, as (x, y, z, w)."""
+    scale: Floats
+
+
 class Animator(RowHandle):
     rows: Crowd
 
@@ -59,11 +68,12 @@ class Animator(RowHandle):
         self.model, self.transform = entity.require(ModelInstance, "model"), entity[Transform]
         size = float(np.abs(self.transform.record.scale[2]))
         crowd = entity.world.resource(Crowds).crowd_for(config.graph, self.model.rows, size)
-        check_targets(entity, crowd)
+        bind_modifiers(entity, crowd)
         values = _first_values(config, crowd.program.parameters)
         character = entity.get(Character)
         links = self.transform.row, character.row if character else NONE, self.model.row
         super().__init__(crowd, crowd.join(*links, config.phase, values))
+        modify_first_pose(entity.world, crowd, self.row)
 
     def set(self, /, **parameters: Any) -> None:
         """Give parameters new values, from the next tick on."""
@@ -109,9 +119,9 @@ class Animator(RowHandle):
 
     @property
     def ik(self) -> list[IkResult]:
-        """How each of the graph's solvers did on the latest tick."""
+        """How each of the graph's modifiers did on the latest tick."""
         steps = zip(self.rows.program.ik, self.rows.ik_memory, strict=True)
-        return [step.result(memory["status"][self.row]) for step, memory in steps]
+        return [step.result(memory, self.row) for step, memory in steps]
 
     def joint_position(self, joint: str | int) -> Floats:
         """In the world, after IK. A joint is named as in its file, by its index there, or by its humanoid role."""
@@ -119,10 +129,13 @@ class Animator(RowHandle):
 
     def joint_matrix(self, joint: str | int) -> Floats:
         """4 x 4, from the joint's space to the world."""
-        rig = self.model.rig
-        node = rig.joint(joint) if isinstance(joint, str) else rig.model.find_node(joint)
-        posed = self.model.rows.matrices[self.model.row, node]
+        posed = self.model.rows.matrices[self.model.row, self._node(joint)]
         return np.asarray(self.transform.matrix @ np.vstack([posed, (0, 0, 0, 1)]))
+
+    def joint_local(self, joint: str | int) -> LocalJoint:
+        """Relative to its parent, after every modifier."""
+        posed = local_pose(self.rows, self.checked_row)[:, self._node(joint)].astype(float)
+        return LocalJoint(posed[TRANSLATION:ROTATION], posed[ROTATION:SCALE], posed[SCALE:MORPHS])
 
     def why(self) -> str:
         """What plays, at which weights, and why each transition out of it did or did not fire on the latest tick."""
@@ -151,6 +164,10 @@ class Animator(RowHandle):
     @property
     def _values(self) -> Floats:
         return np.asarray(self.rows.states.values[self.checked_row])
+
+    def _node(self, joint: str | int) -> int:
+        rig = self.model.rig
+        return rig.joint(joint) if isinstance(joint, str) else rig.model.find_node(joint)
 
     def _state_of(self, node: int) -> str | None:
         program, states = self.rows.program, self.rows.states

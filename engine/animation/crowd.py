@@ -61,6 +61,8 @@ class Crowd(Rows):
         )
         self.memory: Floats = np.zeros((0, self.program.memory_slots, *pose_shape), np.float32)
         self.ik_memory = [step.memory() for step in self.program.ik]
+        self.local: Floats = np.zeros((0, *pose_shape), np.float32)
+        """The local poses of the latest tick. It has no rows unless a modifier works in local space."""
         self.seen: Floats = self.states.values.copy()
         """The values as the latest tick saw them, triggers included."""
         self.reach = 1.5 * float(np.linalg.norm(poses.rig.rest_matrices[:, :3, 3], axis=1).max())
@@ -127,12 +129,14 @@ class Crowd(Rows):
 
     def _pose(self, first: int, end: int) -> int:
         program, poses, scratch = self.program, self.poses, self.worker.pose_scratch(self.program)
-        arrays = self.data, self.states, self.memory, scratch, poses.matrices, poses.previous, poses.morphs
+        arrays = self.data, self.states, self.memory, scratch, self.local, poses.matrices, poses.previous, poses.morphs
         return pose(program.graph, program.poser, *arrays, first, end, TICK_SECONDS)
 
     def _grow(self, row: int) -> None:
         self.states = States(*(with_room_for(array, row) for array in self.states))
         self.memory, self.seen = with_room_for(self.memory, row), with_room_for(self.seen, row)
+        if any(step.solver.is_local for step in self.program.ik):
+            self.local = with_room_for(self.local, row)
         self.ik_memory = [
             {name: with_room_for(array, row) for name, array in memory.items()} for memory in self.ik_memory
         ]

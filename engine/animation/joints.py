@@ -15,6 +15,12 @@ def origin_of(joint: Floats) -> Vec:
 
 
 @inline
+def axis_of(joint: Floats, axis: int) -> Vec:
+    """Its x, y or z axis, as long as its scale."""
+    return np.float64(joint[0, axis]), np.float64(joint[1, axis]), np.float64(joint[2, axis])
+
+
+@inline
 def point_on(joint: Floats, point: Floats) -> Vec:
     """A point of the joint's own space, in the entity's."""
     x, y, z = vec.load(point)

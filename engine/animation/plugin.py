@@ -5,7 +5,7 @@ from engine.animation.crowd import advance_graphs, pose_graphs
 from engine.animation.detail import AnimationSettings, choose_detail
 from engine.animation.face.face import Face, clear_faces, pose_faces
 from engine.animation.face.schema import FaceConfig
-from engine.animation.ik.runner import solve_ik
+from engine.animation.modifiers.pipeline import modify_poses
 from engine.animation.sockets import Socket, SocketConfig, place_sockets
 from engine.ecs.phases import Phase
 from engine.ecs.plugins import Registry
@@ -20,6 +20,6 @@ def plugin(registry: Registry) -> None:
     registry.system(Phase.POSE, choose_detail)
     registry.system(Phase.POSE, clear_faces)
     registry.system(Phase.POSE, pose_graphs)
-    registry.system(Phase.IK, solve_ik)
+    registry.system(Phase.IK, modify_poses)
     registry.system(Phase.FACE, pose_faces)
     registry.system(Phase.SOCKETS, place_sockets)

@@ -34,6 +34,12 @@ class Action:
     check: Callable[[Any, Any], object] | None
 
 
+@dataclass(frozen=True)
+class PoseModifier:
+    schema: type[Config]
+    run: Callable[[Any, Any], object]
+
+
 class Registry:
     """What a set of plugins declares. Loading, checking and documenting scenes all read it."""
 
@@ -41,6 +47,7 @@ class Registry:
         self.components: dict[str, type[Config]] = {}
         self.sections: dict[str, Section] = {}
         self.actions: dict[str, Action] = {}
+        self.modifiers: dict[str, PoseModifier] = {}
         self.finishers: list[Callable[[World, bool], None]] = []
         self.build_steps: list[BuildStep] = []
         self.systems: list[tuple[Phase, System]] = []
@@ -92,6 +99,15 @@ class Registry:
         if key not in (field.alias or name for name, field in schema.model_fields.items()):
             raise ValueError(f"{schema.__name__} needs a field named `{key}`")
         self.actions[key] = Action(schema, run, check)
+
+    def modifier(self, name: str, schema: type[Schema], run: Callable[[Any, Schema], object]) -> None:
+        """Let a graph's `ik` list have `{modifier: name, with: {...}}`, where `schema` reads what is under `with`.
+
+        `run(poses, config)` is called once a tick for each crowd, with a `PoseBatch` to read and write.
+        """
+        if name in self.modifiers:
+            raise ValueError(f"the modifier `{name}` was registered twice")
+        self.modifiers[name] = PoseModifier(schema, run)
 
     def finisher(self, finish: Callable[[World, bool], None]) -> None:
         """Call `finish(world, is_sound)` once the scene's entities are built; `is_sound` is false if any failed."""

@@ -48,6 +48,7 @@ def pose(
     states: States,
     memory: Floats,
     scratch: PoseScratch,
+    local: Floats,
     matrices: Floats,
     previous: Floats,
     morphs: Floats,
@@ -55,7 +56,7 @@ def pose(
     end: int,
     seconds: float,
 ) -> int:
-    """Pose rows `first:end`, and return how many clips were sampled."""
+    """Pose rows `first:end`, and return how many clips were sampled. `local`, unless empty, keeps the local poses."""
     sampled, lanes = 0, scratch.stack.shape[2]
     for row in range(first, end):
         instance = instances[row]
@@ -70,6 +71,9 @@ def pose(
             if not is_prepass or _starts_inertia(machines):
                 sampled += _blend(graph, poser, states.nodes[row], machines, memory[row], scratch, is_prepass, seconds)
         result = scratch.stack[0]
+        if len(local):
+            pose_ops.copy(local[row], result)
+            pose_ops.normalise(local[row], scratch.spare)
         pose_ops.to_matrices(result, poser.parents, poser.root, scratch.spare, matrices[instance.pose])
         for morph in range(morphs.shape[1]):
             morphs[instance.pose, morph] = result.flat[MORPHS * lanes + morph]

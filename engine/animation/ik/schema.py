@@ -79,9 +79,9 @@ Legs: TypeAlias = Annotated[
 
 
 class SolverConfig(Family):
-    """One step of the IK pass. A target is a vector parameter in world space, or an entity's name."""
+    """One modifier of the pose. A target is a vector parameter in world space, or an entity's name."""
 
-    noun = "solver"
+    noun = "modifier"
 
     weight: Expression = "1.0"
     """From 0, the animated pose, to 1."""
@@ -182,3 +182,14 @@ class FeetConfig(SolverConfig):
     """`auto`, or the legs: each a foot, [first joint, foot] or [first joint, knee, foot]."""
     lock: Boolean = True
     """Whether a planted foot stays where it landed until it lifts."""
+
+
+class CustomConfig(SolverConfig):
+    """A game's own modifier, which reads and writes joints in local space."""
+
+    kind = "modifier"
+
+    modifier: Name
+    """The name that a plugin gave it with `registry.modifier`."""
+    options: Annotated[Any, WithJsonSchema({"type": "object"})] = Field(None, alias="with")
+    """The keys of its own `Config`."""

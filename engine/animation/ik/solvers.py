@@ -1,9 +1,6 @@
 """Each kind of solver: its tables, built once for a rig, and the kernel calls that run it for a crowd."""
 
 import math
-from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -18,53 +15,14 @@ from engine.animation.ik.look import LOOKER, solve_look
 from engine.animation.ik.planting import plant_feet
 from engine.animation.ik.rigging import chain_between, in_joint_space, limb_table, link_table, middle_joint
 from engine.animation.ik.tables import Task
+from engine.animation.modifiers.modifier import Modifier, Surroundings
 from engine.assets.rig import Rig
 from engine.core.arrays import Records
-from engine.core.errors import DataError, Location, located
-from engine.physics.queries import Hits, Solids
+from engine.core.errors import DataError
+from engine.physics.queries import Hits
 
 _HUMAN_LOOK = {"spine": 1.0, "chest": 1.5, "neck": 2.5, "head": 4.0}
 _HEAD_SHARE_WITH_EYES = 0.75
-
-
-@dataclass(frozen=True)
-class Surroundings:
-    """What foot IK needs beyond its task."""
-
-    nodes: Records
-    node_states: Records
-    characters: Records
-    transforms: Records
-    solids: Solids
-
-
-class Solver(ABC):
-    """Holds no instance's state, except in the arrays that `memory` asks for, which its caller keeps."""
-
-    targets: tuple[tuple[str, Location | None], ...] = ()
-
-    def memory(self) -> dict[str, Records]:
-        """Arrays of no rows, to be grown to one for each instance."""
-        return {}
-
-    @abstractmethod
-    def solve(self, task: Task, memory: dict[str, Records], surroundings: Surroundings) -> None: ...
-
-
-def build_solver(config: schema.SolverConfig, rig: Rig, takes: dict[int, Take]) -> Solver:
-    assert config.kind
-    with located(config.where(config.kind)):
-        if isinstance(config, schema.FeetConfig):
-            return Feet(config, rig, takes)
-        kinds: dict[str, Any] = {
-            "two_bone": TwoBone,
-            "ccd": Ccd,
-            "fabrik": Fabrik,
-            "jacobian": Jacobian,
-            "look_at": LookAt,
-        }
-        solver: Solver = kinds[config.kind](config, rig)
-        return solver
 
 
 def _joints(config: schema.SolverConfig, rig: Rig) -> list[int]:
@@ -73,7 +31,7 @@ def _joints(config: schema.SolverConfig, rig: Rig) -> list[int]:
     return [rig.joint(name, config.where(config.kind, at)) for at, name in enumerate(getattr(config, config.kind))]
 
 
-class TwoBone(Solver):
+class TwoBone(Modifier):
     def __init__(self, config: schema.TwoBoneConfig, rig: Rig) -> None:
         first, last = _joints(config, rig)
         middle = rig.joint(config.middle, config.where("middle")) if config.middle else middle_joint(rig, first, last)
@@ -82,7 +40,7 @@ class TwoBone(Solver):
                 f"`{config.middle}` is not between the chain's first and last joint", config.where("middle")
             )
         self.limbs, self.soft = limb_table(rig, [(first, middle, last)]), config.soft
-        self.targets = ((config.target, config.where("target")),)
+        self.targets, self.effectors = ((config.target, config.where("target")),), (last,)
         self.pole_kind, self.pole = two_bone.KEEP_BEND, (0.0, 0.0, 0.0)
         if isinstance(config.pole, str):
             self.pole_kind, self.targets = two_bone.POLE_TARGET, (*self.targets, (config.pole, config.where("pole")))
@@ -93,10 +51,10 @@ class TwoBone(Solver):
         two_bone.solve_limbs(task, self.limbs, self.pole_kind, self.pole, self.soft)
 
 
-class Iterative(Solver):
+class Iterative(Modifier):
     def __init__(self, config: schema.IterativeConfig, rig: Rig, tips: list[int]) -> None:
         self.links = link_table(rig, _joints(config, rig)[0], tips, config)
-        self.poses = np.zeros(len(self.links), tables.LINK_POSE)
+        self.poses, self.effectors = np.zeros(len(self.links), tables.LINK_POSE), tuple(tips)
         # Aim well inside the tolerance, so that float32 joints still count as there.
         self.iterations, self.tolerance = config.iterations, config.tolerance / 2
 
@@ -135,7 +93,7 @@ class Jacobian(Iterative):
         solve_jacobian(task, self.links, self.poses, self.system, self.iterations, self.tolerance, self.shift)
 
 
-class LookAt(Solver):
+class LookAt(Modifier):
     def __init__(self, config: schema.LookAtConfig, rig: Rig) -> None:
         eyes: list[int] = []
         if [name.lower() for name in config.look_at] == ["auto"]:
@@ -163,7 +121,7 @@ class LookAt(Solver):
         solve_look(task, self.spine, self.eyes, self.max_angle)
 
 
-class Feet(Solver):
+class Feet(Modifier):
     def __init__(self, config: schema.FeetConfig, rig: Rig, takes: dict[int, Take]) -> None:
         legs = find_legs(config, rig)
         self.walk, self.locks, self.hits = walk_tables(rig, legs, takes), config.lock, Hits()

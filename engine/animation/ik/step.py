@@ -7,51 +7,58 @@ import numpy as np
 from engine.animation.clips.library import Take
 from engine.animation.graph.expressions import Expressions, Span
 from engine.animation.graph.values import Kind
-from engine.animation.ik.schema import SolverConfig
-from engine.animation.ik.solvers import Solver, build_solver
+from engine.animation.ik.schema import CustomConfig, SolverConfig
 from engine.animation.ik.tables import STATUS
+from engine.animation.modifiers.kinds import build_modifier
+from engine.animation.modifiers.modifier import Memory, Modifier
 from engine.assets.rig import Rig
-from engine.core.arrays import Ints, Records
+from engine.core.arrays import Ints
 from engine.core.errors import DataError
 from engine.ecs.phases import TICK_SECONDS
 
 
 @dataclass(frozen=True)
 class IkResult:
-    """How one solver did on the latest tick."""
+    """How one modifier did on the latest tick."""
 
     solver: str
     weight: float
     reached: bool
     miss: float
     """Metres from the target; with several, the furthest."""
+    detail: str = ""
+    """What it did, for a modifier that has no target."""
 
     def __str__(self) -> str:
-        outcome = "off" if not self.weight else "reached" if self.reached else f"missed by {self.miss:.3f} m"
-        return f"ik {self.solver}, weight {self.weight:.2f}: {outcome}"
+        outcome = self.detail or ("reached" if self.reached else f"missed by {self.miss:.3f} m")
+        return f"ik {self.solver}, weight {self.weight:.2f}: {outcome if self.weight else 'off'}"
 
 
 @dataclass(frozen=True, eq=False)
 class IkStep:
     config: SolverConfig
-    solver: Solver
+    solver: Modifier
     weight: Span
     closed: float
     """The share of the gap to a new weight that one tick closes."""
     slots: Ints
     """Each target's parameter, or -1 for an entity."""
 
-    def memory(self) -> dict[str, Records]:
+    def memory(self) -> Memory:
         return {"status": np.zeros(0, STATUS), "goals": np.zeros((0, len(self.slots), 3)), **self.solver.memory()}
 
-    def result(self, status: Records) -> IkResult:
+    def result(self, memory: Memory, row: int) -> IkResult:
+        status = memory["status"][row]
         weight, miss = float(status["weight"]), float(status["miss"] * status["scale"])
-        return IkResult(self.config.kind or "", weight, weight > 0 and miss <= self.config.tolerance, miss)
+        reached = weight > 0 and miss <= self.config.tolerance
+        return IkResult(self.config.kind or "", weight, reached, miss, self.solver.describe(memory, row))
 
 
 def compile_step(config: SolverConfig, rig: Rig, expressions: Expressions, takes: dict[int, Take]) -> IkStep:
     weight = expressions.number(config.weight, config.where("weight"))
-    solver = build_solver(config, rig, takes)
+    solver = build_modifier(config, rig, takes)
+    if isinstance(config, CustomConfig):  # its function may read any
+        expressions.parameters.used.update(expressions.parameters.by_name)
     slots = []
     for name, location in solver.targets:
         declared = expressions.parameters.by_name.get(name)

@@ -1,0 +1,97 @@
+import numpy as np
+import pytest
+from scipy.spatial.transform import Rotation
+
+from engine import Animator, Config, DataError, Simulation, load_model
+from engine.config.values import Name, Number
+from tests.animation.puppets import JOINTS, playing
+from tests.support import DATA, refusal
+
+HERO = DATA / "models" / "hero.glb"
+
+
+class NodConfig(Config):
+    joint: Name = "head"
+    degrees: Number = 30.0
+
+
+def nod(poses, config):
+    poses.rotate(config.joint, (1, 0, 0), config.degrees * poses.parameter("amount"))
+
+
+def with_modifier(run):
+    return {"plugins": [lambda registry: registry.modifier("nod", NodConfig, run)]}
+
+
+def heroes(ik, amounts=(1,)):
+    graph = f"{{parameters: {{amount: 1, goal: [-0.2, 1.2, 0.3]}}, root: walk, ik: {ik}}}"
+    return "entities:\n" + "".join(
+        f"  h{i}: {{model: {HERO}, animator: {{graph: {graph}, parameters: {{amount: {amount}}}}}}}\n"
+        for i, amount in enumerate(amounts)
+    )
+
+
+def test_the_local_pose_is_the_clips_own(puppet):
+    sim, animator = playing(puppet, "wiggle0")
+    sim.step(15)
+    model = load_model(puppet)
+    keyed = model.sample(model.find_clip("wiggle0"), 0.25)
+    for name in JOINTS:
+        local, node = animator.joint_local(name), model.find_node(name)
+        assert local.translation == pytest.approx(keyed.translations[0, node], abs=1e-4)
+        assert local.rotation == pytest.approx(keyed.rotations[0, node], abs=1e-4)
+        assert local.scale == pytest.approx(keyed.scales[0, node], abs=1e-4)
+
+
+def test_a_games_modifier_turns_a_whole_crowd_in_one_call_by_its_weight():
+    calls = []
+
+    def counted(poses, config):
+        calls.append([entity.name for entity in poses.entities])
+        nod(poses, config)
+
+    scene = heroes("[{modifier: nod, with: {degrees: 40}, weight: 0.5}]", amounts=(0, 1, 9, -2))
+    sim = Simulation.from_yaml(scene, **with_modifier(counted))
+    sim.world.delete(sim["h2"])
+    sim.step(2)
+    assert calls[1:] == [["h0", "h1", "h3"]]
+    level = sim["h0"][Animator].joint_matrix("head")
+    for name, degrees in (("h1", 20), ("h3", -40)):
+        turn = Rotation.from_matrix(np.linalg.solve(level, sim[name][Animator].joint_matrix("head"))[:3, :3])
+        assert turn.as_rotvec(degrees=True) == pytest.approx([degrees, 0, 0], abs=1e-3)
+    assert "ik modifier, weight 0.50: ran `nod`" in sim["h1"][Animator].why()
+
+
+def test_modifiers_in_either_space_run_in_the_order_written():
+    reach, bow = "{two_bone: [right_upper_arm, right_hand], target: goal}", "{modifier: nod, with: {joint: chest}}"
+    goal = np.array([-0.2, 1.2, 0.3])
+    first, last = (
+        Simulation.from_yaml(heroes(f"[{a}, {b}]"), **with_modifier(nod)) for a, b in ((bow, reach), (reach, bow))
+    )
+    first.step()
+    last.step()
+    assert first["h0"][Animator].joint_position("right_hand") == pytest.approx(goal, abs=1e-4)
+    animator = last["h0"][Animator]
+    bowed, turn = animator.joint_matrix("chest"), np.eye(4)
+    turn[:3, :3] = Rotation.from_euler("x", 30, degrees=True).as_matrix()
+    carried = (bowed @ turn @ np.linalg.solve(bowed, [*goal, 1]))[:3]
+    assert animator.joint_position("right_hand") == pytest.approx(carried, abs=1e-4)
+    assert animator.ik[0].miss == pytest.approx(np.linalg.norm(carried - goal), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("entry", "message", "at"),
+    [("{modifier: nodd}", "unknown modifier `nodd`", "nodd"), ("{modifier: nod, with: {degrees: x}}", "number", "x}")],
+)
+def test_a_bad_entry_is_refused_where_it_stands(entry, message, at):
+    problem = refusal(heroes(f"[{entry}]"), **with_modifier(nod))
+    assert message in problem.message and problem.location.text[problem.location.column - 1 :].startswith(at)
+
+
+def test_a_modifier_that_writes_no_number_is_named():
+    def spoil(poses, config):
+        poses.translations[1, poses.joint("head")] = np.nan
+
+    sim = Simulation.from_yaml(heroes("[{modifier: nod}]", (1, 1)), **with_modifier(spoil))
+    with pytest.raises(DataError, match="`nod` gave `head` of `h1` a number that is not finite"):
+        sim.step()
