@@ -5,6 +5,7 @@ The value types for the fields of a `Config` are in `engine.config.values`, and 
 
 from engine.animation.animator import Animator
 from engine.animation.face.face import Face
+from engine.app.play import play
 from engine.assets.loading import load_model
 from engine.atmosphere.air import Air
 from engine.atmosphere.fog_volume import FogVolume
@@ -31,6 +32,7 @@ from engine.physics.player import Player
 from engine.physics.queries import Solids
 from engine.physics.trigger import Trigger
 from engine.scene.recorder import Recorder
+from engine.scene.remember import Remember
 from engine.scene.replay import DivergedError, Replay
 from engine.scene.simulation import Simulation
 from engine.scene.userdata import UserSettings
@@ -85,6 +87,7 @@ __all__ = [
     "Prompt",
     "Recorder",
     "Registry",
+    "Remember",
     "RenderSettings",
     "Replay",
     "Simulation",
@@ -101,4 +104,5 @@ __all__ = [
     "Water",
     "World",
     "load_model",
+    "play",
 ]

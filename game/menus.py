@@ -9,27 +9,18 @@ from engine import (
     Menu,
     Phase,
     Registry,
+    Remember,
     RenderSettings,
     Sounds,
     Text,
     UserSettings,
     World,
 )
-from engine.config.values import Boolean
 
 GAME, SLOT = "lanterns", "beacon"
 HOLD_TO_BEGIN = 20
 """Ticks. The keys that move also steer the menu, so a tap of one must not start the game."""
 PICTURE = ("quality", "filter", "antialias")
-
-
-class Remember(Config):
-    """Whether the player's save and settings are used. `play` turns it on, unless it records or replays."""
-
-    shorthand = "on"
-
-    on: Boolean = False
-    """While false, no run depends on those files or changes them."""
 
 
 class SettingsConfig(Config):
@@ -117,6 +108,5 @@ class Title:
 
 
 def plugin(registry: Registry) -> None:
-    registry.setting("remember", Remember)
     registry.component("settings", SettingsConfig, Settings)
     registry.system(Phase.LOGIC, lambda world: world.resource(Title).update())

@@ -1,60 +1,38 @@
-"""Playing a scene: in a window or, where there is no display, into a picture."""
+"""`engine.play`. Importing it loads neither SDL nor OpenGL."""
 
-import contextlib
-from collections.abc import Callable
+from collections.abc import Iterable, Mapping
 from os import PathLike
+from typing import Any
 
-from engine.app.pictures import write_shot
-from engine.ecs.phases import TICKS_PER_SECOND
-from engine.platform.context import has_display
-from engine.platform.window import Window
+from engine.ecs.plugins import Plugin
 from engine.scene.simulation import Simulation
-from engine.visuals.quality import RenderSettings
-
-__all__ = ["has_display", "play", "set_quality", "walk_to_picture"]
 
 WINDOW_SIZE = (1280, 720)
-WALK_SECONDS = 3
 
 
 def play(
-    load_simulation: Callable[[], Simulation],
-    quality: str | None = None,
+    scene: str | PathLike[str] | Simulation,
+    seed: int = 0,
+    overrides: Mapping[str, Any] | None = None,
+    plugins: Iterable[Plugin] = (),
+    *,
     title: str = "Fellwalk",
     size: tuple[int, int] = WINDOW_SIZE,
 ) -> Simulation | None:
-    """Open a window and play until it is closed. Ask `has_display` first: with none, nobody could close it.
+    """Play a scene file, or a loaded simulation, in a window until that is closed. Edits to its files apply at once.
 
-    Edits to the scene's files take effect as it plays, unless it is being recorded or replayed.
-
-    Returns the simulation as it ended, or None if the window was closed while it loaded. Raises `GraphicsError`.
+    A file is loaded as by `Simulation.load`, with `remember` on. Returns the simulation as it ended, or None if the
+    window was closed while it loaded. Raises `DataError` for a faulty scene, and `RuntimeError` with no display or GL.
     """
-    with contextlib.closing(Window(title, size)) as window:
-        from engine.app.loop import Closed, Loop  # PyOpenGL cannot be imported on a machine with no GL
+    from engine.app.windowed import play_in_window
+    from engine.platform.context import has_display
 
-        loop = Loop(window)
-        try:
-            loop.start(lambda: set_quality(load_simulation(), quality))
-            if not loop.sim.observers:  # an edit would make a recording or a replay diverge
-                loop.watch()
-            loop.run()
-        except Closed:
-            return None
-        finally:
-            loop.release()
-        return loop.sim
-
-
-def set_quality(sim: Simulation, quality: str | None) -> Simulation:
-    """Change the scene's preset, unless `quality` is None. It takes effect at the next frame."""
-    if quality is not None:
-        chosen = RenderSettings.parse({"quality": quality}).quality
-        sim.world.settings[RenderSettings] = sim.world.setting(RenderSettings).model_copy(update={"quality": chosen})
-    return sim
-
-
-def walk_to_picture(sim: Simulation, path: str | PathLike[str], size: tuple[int, int] = WINDOW_SIZE) -> None:
-    """What stands in for playing where there is no display: walk ahead for a few seconds, and save the view."""
-    sim.input.hold(move=(0.2, 1))
-    write_shot(sim, path, WALK_SECONDS * TICKS_PER_SECOND, size)
-    sim.input.release()
+    if isinstance(scene, Simulation) and (seed or overrides or plugins):
+        raise TypeError("this simulation is loaded already: give the seed, overrides and plugins when you load it")
+    if not has_display():
+        raise RuntimeError("there is no display to open a window on; `engine.testing.screenshot` draws without one")
+    if isinstance(scene, Simulation):
+        return play_in_window(lambda: scene, title, size)
+    return play_in_window(
+        lambda: Simulation.load(scene, seed, {"remember": True, **(overrides or {})}, plugins), title, size
+    )

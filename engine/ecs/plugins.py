@@ -53,6 +53,8 @@ class Registry:
         self.systems: list[tuple[Phase, System]] = []
         self.in_pause: set[System] = set()
         self.plugins: list[Plugin] = []
+        self.replaceable: set[str] = set()
+        """Built-in settings that are newer than some games, whose own setting of that name then takes their place."""
         for plugin in plugins:
             self.add(plugin)
 
@@ -79,8 +81,9 @@ class Registry:
 
     def setting(self, key: str, schema: type[Schema], apply: Callable[[World, Schema], None] | None = None) -> None:
         """Let scenes have a top-level `key`, read by `world.setting(schema)`. `apply` runs before entities exist."""
-        if key in self.sections:
+        if key in self.sections and key not in self.replaceable:
             raise ValueError(f"the setting `{key}` was registered twice")
+        self.replaceable.discard(key)
         self.sections[key] = Section(schema, apply)
 
     def action(

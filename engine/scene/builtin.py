@@ -13,6 +13,7 @@ from engine.navigation.plugin import plugin as navigation
 from engine.particles.plugin import plugin as particles
 from engine.physics.plugin import plugin as physics
 from engine.scatter.plugin import plugin as scatter
+from engine.scene.remember import plugin as remember
 from engine.terrain.plugin import plugin as terrain
 from engine.ui.plugin import plugin as ui
 from engine.visuals.plugin import plugin as visuals
@@ -35,4 +36,5 @@ PLUGINS: tuple[Plugin, ...] = (
     ui,
     audio,
     gameplay,
+    remember,
 )

@@ -29,7 +29,7 @@ from engine.scene.revival import Revival, read_save
 from engine.scene.scene import Scene
 from engine.scene.userdata import slot_path, write_data
 
-_LASTING = ("render.", "audio.volumes")
+_LASTING = ("render.", "audio.volumes", "remember")
 
 
 class Observer(Protocol):
@@ -210,7 +210,7 @@ class Simulation:
                 warn(f"the {request} failed: {problem.message}", problem.location, problem.hint)
 
     def _load(self, path: Path | None, seed: int) -> SceneHost:
-        """The first scene keeps all of its overrides, and the others those of how to draw and to sound."""
+        """The first scene keeps all of its overrides, and the others those that concern the player's machine."""
         first = self.first_scene
         is_first = path is None or path.resolve() == first.path
         overrides = {key: value for key, value in first.overrides.items() if is_first or key.startswith(_LASTING)}

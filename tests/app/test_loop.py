@@ -8,7 +8,7 @@ from engine import DataError, Simulation, Transform
 from engine.app.doctor import audio_report, graphics_report
 from engine.app.loop import Closed, Loop
 from engine.app.pictures import write_shot
-from engine.app.play import play, walk_to_picture
+from engine.app.windowed import play_in_window, walk_to_picture
 from engine.platform.sdl import pygame
 from engine.platform.window import Window
 from engine.render.objects import Canvas, live_objects
@@ -129,7 +129,7 @@ def test_closing_the_window_ends_play_and_frees_everything():
         return marker()
 
     before = +live_objects
-    play(load, "low", size=(32, 32))
+    play_in_window(load, size=(32, 32))
     assert +live_objects == before
 
 

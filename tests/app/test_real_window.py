@@ -1,23 +1,15 @@
 """`main.py play` in a real window on a private X server, driven by real key presses."""
 
-import os
-import shutil
-import subprocess
 import sys
-import time
 
 import numpy as np
 import pytest
-from PIL import ImageGrab
 
-from tests.graphics import needs_gl
 from tests.support import ROOT
+from tests.windows import Windowed, display, needs_a_window  # noqa: F401
 
-_MISSING = not (shutil.which("Xvfb") and shutil.which("xdotool"))
-pytestmark = [needs_gl, pytest.mark.skipif(_MISSING and not os.environ.get("CI"), reason="needs Xvfb and xdotool")]
+pytestmark = needs_a_window
 
-PATIENCE = 180
-"""Seconds. Only a failure waits this long; a first start has to compile."""
 RED, YELLOW, CYAN = (255, 0, 0), (255, 255, 0), (0, 255, 255)
 ERROR_COLOR = (255, 92, 84)
 """Of the stripe on an error's card."""
@@ -31,44 +23,13 @@ entities:
 """
 
 
-@pytest.fixture
-def display():
-    reading, writing = os.pipe()
-    command = ["Xvfb", "-displayfd", str(writing), "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"]
-    with subprocess.Popen(command, pass_fds=[writing], stderr=subprocess.DEVNULL) as server:
-        os.close(writing)
-        try:
-            with os.fdopen(reading) as pipe:
-                number = int(pipe.readline())
-            yield f":{number}"
-        finally:
-            server.terminate()
-
-
-class Game:
-    """A process on the private display."""
-
-    def __init__(self, display, scene):
-        env = {key: value for key, value in os.environ.items() if not key.startswith(("SDL_", "WAYLAND", "PYOPENGL"))}
-        self.display, self.env = display, env | {"DISPLAY": display, "SDL_AUDIODRIVER": "dummy"}
-        command = [sys.executable, "main.py", "play", scene]
-        self.process = subprocess.Popen(command, cwd=ROOT, env=self.env, stderr=subprocess.PIPE, text=True)
-
-    def xdotool(self, words):
-        return subprocess.check_output(["xdotool", *words.split()], env=self.env, text=True, timeout=PATIENCE)
-
+class Game(Windowed):
     def columns_of(self, color):
-        return np.nonzero((np.asarray(ImageGrab.grab(xdisplay=self.display)) == color).all(axis=-1))[1]
+        return np.nonzero((self.screen() == color).all(axis=-1))[1]
 
     def wait_for(self, color, condition=len):
-        """The columns of the pixels of that colour, once they meet `condition`."""
-        deadline = time.monotonic() + PATIENCE
-        while self.process.poll() is None and time.monotonic() < deadline:
-            if condition(columns := self.columns_of(color)):
-                return columns
-            time.sleep(0.05)
-        self.process.kill()
-        pytest.fail(f"{color} was not seen as expected: {self.process.communicate()[1]}")
+        """Until the columns of the pixels of that colour meet `condition`."""
+        self.wait_until(lambda: condition(self.columns_of(color)), color)
 
     def wait_for_hero(self, condition):
         self.wait_for(RED, lambda columns: len(columns) and condition(columns.mean()))
@@ -76,8 +37,7 @@ class Game:
     def walk_right(self):
         """In a smaller window, with the key still down."""
         self.wait_for_hero(lambda column: abs(column - 640) < 5)
-        window = int(self.xdotool("mousemove 200 200 getmouselocation").split("window:")[1])
-        self.xdotool(f"windowfocus --sync {window} windowsize {window} 640 360")
+        self.xdotool(f"windowsize {self.focus()} 640 360")
         self.wait_for_hero(lambda column: abs(column - 320) < 5)
         self.xdotool("keydown d")
         self.wait_for_hero(lambda column: column > 328)
@@ -85,23 +45,27 @@ class Game:
     def escape(self):
         """What it wrote to stderr."""
         self.xdotool("keyup d key Escape")
-        errors = self.process.communicate(timeout=PATIENCE)[1]
-        assert self.process.returncode == 0 and "Traceback" not in errors
-        return errors
+        return self.finish()
 
 
 @pytest.fixture
-def game(display, tmp_path):
+def game(display, tmp_path):  # noqa: F811
     (tmp_path / "test.scene.yaml").write_text(SCENE)
-    game = Game(display, tmp_path / "test.scene.yaml")
-    with game.process:
+    with Game(display, [sys.executable, "main.py", "play", tmp_path / "test.scene.yaml"], ROOT) as game:
         yield game
-        game.process.kill()
 
 
-def test_keys_move_the_hero_and_escape_quits(game):
-    game.walk_right()
-    game.escape()
+def test_engine_play_opens_a_window_in_which_keys_move_the_hero(display, tmp_path):  # noqa: F811
+    (tmp_path / "test.scene.yaml").write_text(SCENE)
+    script = (
+        "import engine, sys\n"
+        "assert not {'pygame', 'OpenGL'} & sys.modules.keys()\n"
+        "sim = engine.play(sys.argv[1])\n"
+        "assert sim['hero'][engine.Transform].position[0] > 0.5 and sim.world.setting(engine.Remember).on\n"
+    )
+    with Game(display, [sys.executable, "-c", script, tmp_path / "test.scene.yaml"], ROOT) as game:
+        game.walk_right()
+        game.escape()
 
 
 def test_a_file_is_edited_broken_and_mended_as_the_game_runs(game, tmp_path):

@@ -1,9 +1,9 @@
 """F1 in a real window on a private X server."""
 
 from tests.app.test_real_window import RED, display, game  # noqa: F401
-from tests.app.test_real_window import pytestmark as needs_a_window
 from tests.inspector.support import needs_imgui
 from tests.support import ROOT
+from tests.windows import needs_a_window
 
 pytestmark = [*needs_a_window, needs_imgui]
 

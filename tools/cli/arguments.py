@@ -15,7 +15,8 @@ QUALITIES = ("auto", "low", "medium", "high", "ultra")
 def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     """`command` names the module of `tools.cli.commands` to run."""
     parser = argparse.ArgumentParser(
-        prog="fellwalk", description="A 3D game engine. With no command, plays the sample game."
+        prog="fellwalk",
+        description="A 3D game engine. With no command, plays your project or the sample game.",
     )
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
 

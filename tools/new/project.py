@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -53,7 +54,13 @@ def command_line(*words: str | Path) -> str:
 
 
 def fellwalk_command() -> str:
-    return command_line(sys.executable, _ENGINE_ROOT / "main.py") if _IS_CHECKOUT else "fellwalk"
+    """What starts this copy of the engine from any folder, even if its environment has not been activated."""
+    if _IS_CHECKOUT:
+        return command_line(sys.executable, _ENGINE_ROOT / "main.py")
+    script, on_path = Path(sys.argv[0]).absolute(), shutil.which("fellwalk")
+    if script.stem != "fellwalk" or (on_path and Path(on_path).resolve().parent == script.resolve().parent):
+        return "fellwalk"
+    return command_line(script)
 
 
 def _contents(folder: Path) -> dict[Path, bytes]:

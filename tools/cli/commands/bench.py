@@ -8,9 +8,9 @@ from pathlib import Path
 from rich.console import Console
 
 from engine.core.errors import suggest
-from game.paths import DATA
 from tools.bench.measure import Inputs
 from tools.bench.suite import WORKLOADS, run_suite
+from tools.bootstrap import ROOT
 from tools.cli.scenes import compile_progress
 
 
@@ -19,7 +19,7 @@ def run(arguments: Namespace) -> int:
         if name not in WORKLOADS:
             print(f"unknown workload `{name}`; {suggest(name, WORKLOADS)}", file=sys.stderr)
             return 2
-    beside_checkout = DATA.parent.parent / "shared"
+    beside_checkout = ROOT.parent / "shared"
     shared = arguments.shared or (beside_checkout if beside_checkout.is_dir() else Path("../shared"))
     with compile_progress():
         report = run_suite(arguments.workloads or WORKLOADS, Inputs(shared))

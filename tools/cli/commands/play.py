@@ -6,19 +6,18 @@ from contextlib import ExitStack
 
 from engine import Recorder, Simulation
 from engine.app.pictures import write_shot
-from engine.app.play import has_display, play, walk_to_picture
-from game.paths import MAIN_SCENE
+from engine.app.windowed import play_in_window, walk_to_picture
+from engine.platform.context import has_display
 from tools.cli.graphics import fallback_picture, needs_graphics
 from tools.cli.scenes import compile_progress, load_scene, scratch_user_data, ticks_to_run
 from tools.cli.warm_up import compiling_in_parallel
 
 
 @needs_graphics()
-@compiling_in_parallel()
 def run(arguments: Namespace) -> int:
     if arguments.quality:  # as an override, it lasts through a change of scene
         arguments.set.append(f"render.quality={arguments.quality}")
-    with ExitStack() as recordings:
+    with compiling_in_parallel(arguments.scene), ExitStack() as recordings:
 
         def load() -> Simulation:
             simulation = load_scene(arguments)
@@ -27,9 +26,9 @@ def run(arguments: Namespace) -> int:
             return simulation
 
         if has_display():
-            if (arguments.scene or MAIN_SCENE).resolve() == MAIN_SCENE and not (arguments.record or arguments.replay):
-                arguments.set.insert(0, "remember=true")  # the sample game's saves and settings
-            play(load)
+            if not (arguments.record or arguments.replay):
+                arguments.set.insert(0, "remember=true")  # first, so that the user's own `--set` wins
+            play_in_window(load)
         else:
             with compile_progress(), scratch_user_data():
                 _draw_instead(load(), arguments)

@@ -3,15 +3,15 @@
 from argparse import Namespace
 from pathlib import Path
 
-from tools.cli.project import default_scene, project_scene
+from tools.cli.project import default_scene, own_project
 from tools.reference.catalog import Catalog
 from tools.reference.project import registry_for
 from tools.reference.schemas import write_schemas
 
 
 def run(arguments: Namespace) -> int:
-    own = project_scene()
-    folder = arguments.out or (own.parent if own else Path("data")) / "schemas"
+    own = own_project()
+    folder = arguments.out or (own.scene.parent if own else Path("data")) / "schemas"
     catalog = Catalog(registry_for(arguments.scenes or [default_scene().parent]))
     print(*write_schemas(catalog, folder), sep="\n")
     return 0

@@ -12,10 +12,9 @@ GIF_TICKS, GIF_SIZE = 180, (640, 360)
 
 
 @needs_graphics()
-@compiling_in_parallel()
 def run(arguments: Namespace) -> int:
     ticks, size = (GIF_TICKS, GIF_SIZE) if arguments.out.suffix.lower() == ".gif" else (STILL_TICKS, STILL_SIZE)
-    with compile_progress(), scratch_user_data():
+    with compiling_in_parallel(arguments.scene), compile_progress(), scratch_user_data():
         simulation = load_scene(arguments)
         write_shot(simulation, arguments.out, ticks_to_run(arguments, arguments.ticks, ticks), arguments.size or size)
     print(arguments.out)
