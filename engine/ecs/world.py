@@ -11,6 +11,7 @@ from typing import Any, TypeAlias, TypeVar, overload
 import numpy as np
 
 from engine.config.schema import Config
+from engine.config.values import is_number, read_number
 from engine.core.errors import DataError, Location, unknown
 from engine.ecs.events import Events
 from engine.ecs.host import FileName, Host
@@ -23,6 +24,9 @@ B = TypeVar("B")
 C = TypeVar("C")
 Setting = TypeVar("Setting", bound=Config)
 System: TypeAlias = Callable[["World"], None]
+
+MIN_TIME_SCALE, MAX_TIME_SCALE = 0.001, 10.0
+"""Below the least, time stands still: speeds worked out over so short a tick would be mostly rounding."""
 
 
 class MissingComponentError(DataError):
@@ -131,6 +135,11 @@ class World:
         """
         self.paused_ticks = 0
         self._resting = False
+        self._time_scale = 1.0
+        self.delta_time = TICK_SECONDS
+        """The seconds of play that this tick stands for: `TICK_SECONDS` times `time_scale`."""
+        self.lost_ticks = 0.0
+        """How far `time_scale` has put play behind the ticks."""
         self.store = Store()
         self.events = Events()
         self.input = Input()
@@ -156,18 +165,33 @@ class World:
 
     @property
     def time(self) -> float:
-        """Seconds of play, which stand still during a pause."""
-        return (self.tick - self.paused_ticks) * TICK_SECONDS
+        """Seconds of play, which stand still during a pause, and pass at `time_scale`."""
+        return (self.tick - self.paused_ticks - self.lost_ticks) * TICK_SECONDS
+
+    @property
+    def time_scale(self) -> float:
+        """How fast play passes, from the next tick: 0.1 is slow motion, and at 0 game code runs but nothing moves."""
+        return self._time_scale
+
+    @time_scale.setter
+    def time_scale(self, scale: float) -> None:
+        if not (is_number(scale) and 0 <= read_number(scale) <= MAX_TIME_SCALE):
+            raise DataError(f"time_scale goes from 0 to {MAX_TIME_SCALE:g}, not {scale!r}")
+        self._time_scale = read_number(scale)
 
     def step(self) -> None:
-        self._resting = self.paused
+        scale = self._time_scale if self._time_scale >= MIN_TIME_SCALE else 0.0
+        self._resting, self.delta_time = self.paused, TICK_SECONDS * scale
         self.store.process()
         self.tick += 1
         self.paused_ticks += self._resting
+        self.lost_ticks += 0.0 if self._resting else 1 - scale
 
     def add_system(self, phase: Phase, system: System, in_pause: bool = False) -> None:
+        needs_time = Phase.GRAPH <= phase <= Phase.EFFECTS
+
         def run() -> None:
-            if self._resting and not in_pause:
+            if not in_pause and (self._resting or (needs_time and not self.delta_time)):
                 return
             if stopwatch := self.stopwatch:
                 began = perf_counter()
