@@ -24,6 +24,7 @@ from engine.core.errors import DataError, DataWarning, located, unknown
 from engine.ecs.rows import RowHandle
 from engine.ecs.saving import Saved
 from engine.ecs.transform import Transform
+from engine.ecs.transform_kernels import world_pose
 from engine.ecs.world import Entity
 from engine.physics.character import Character
 from engine.visuals.model import ModelInstance
@@ -66,13 +67,13 @@ class Animator(RowHandle):
         self.config = config
         self._assigned: set[str] = set()
         self.model, self.transform = entity.require(ModelInstance, "model"), entity[Transform]
-        size = float(np.abs(self.transform.record.scale[2]))
+        size = abs(world_pose(self.transform.rows.data, self.transform.row)[2][2])
         crowd = entity.world.resource(Crowds).crowd_for(config.graph, self.model.rows, size)
         bind_modifiers(entity, crowd)
         values = _first_values(config, crowd.program.parameters)
         character = entity.get(Character)
         links = self.transform.row, character.row if character else NONE, self.model.row
-        super().__init__(crowd, crowd.join(*links, config.phase, values))
+        super().__init__(crowd, crowd.join(*links, config.phase, size, values))
         modify_first_pose(entity.world, crowd, self.row)
 
     def set(self, /, **parameters: Any) -> None:

@@ -1,8 +1,9 @@
 """Everyone who plays one graph on one rig: their state as arrays, and the kernel calls that move it on."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from engine.animation.evaluator.tables import NONE, States
 from engine.animation.graph.compiler import compile_graph
 from engine.animation.graph.program import Program
 from engine.animation.graph.schema import GraphConfig
+from engine.animation.graph.spaces import Topology
 from engine.animation.graph.values import Kind
 from engine.animation.worker import Worker
 from engine.config.schema import Config
@@ -27,7 +29,8 @@ from engine.physics.character import Characters
 from engine.visuals.poses import PoseBuffer, in_order, live_rows
 
 KEPT_EMPTY_CROWDS = 8
-"""For what is spawned again and again. Spawns that each differ in graph or size would otherwise pile up."""
+"""For what is spawned again and again. Spawns that each differ in graph would otherwise pile up."""
+_REMEMBERED_CONFIGS = 256
 _is_unposed = ContextVar("is_unposed", default=False)
 
 
@@ -76,10 +79,11 @@ class Crowd(Rows):
         self._fed = np.array([self._fed_slot(name) for name in FED_PARAMETERS], np.int64)
         self._has_root_motion = bool(graph.nodes["has_root_motion"].any())
         self._has_characters = False
+        self.on_emptied: Callable[[Crowd], object] = lambda _: None
 
-    def join(self, transform: int, character: int, pose_row: int, phase: float, values: Floats) -> int:
+    def join(self, transform: int, character: int, pose_row: int, phase: float, size: float, values: Floats) -> int:
         """A new row, already in its first pose."""
-        row = self.add(transform=transform, character=character, pose=pose_row, phase=phase)
+        row = self.add(transform=transform, character=character, pose=pose_row, phase=phase, size=size)
         self.joins += 1
         if row >= len(self.memory):
             self._grow(row)
@@ -92,6 +96,11 @@ class Crowd(Rows):
         self.poses.animated = True
         self.restart(row)
         return row
+
+    def remove(self, row: int) -> None:
+        super().remove(row)
+        if not self.live:
+            self.on_emptied(self)
 
     def restart(self, row: int) -> None:
         instance = self.data[row]
@@ -158,39 +167,70 @@ class Crowd(Rows):
                 self.events.emit(name, entity, state=program.legend.state_names[subject])
 
 
+@dataclass(eq=False)
+class _Variants:
+    """The crowds of one graph on one rig: nearly always one, and else one for each topology that sizes give."""
+
+    config: GraphConfig
+    key: tuple[int, PoseBuffer]
+    crowds: dict[tuple[Topology, ...], Crowd] = field(default_factory=dict)
+    by_size: dict[float, Crowd] = field(default_factory=dict)
+    """The latest answer."""
+
+
 class Crowds:
     """A resource: every crowd of a world."""
 
     def __init__(self, world: World) -> None:
         self.world = world
         self.all: list[Crowd] = []
-        self._alike: dict[tuple[int, PoseBuffer, float | None], list[Crowd]] = {}
-        self._hashes: dict[int, tuple[int, GraphConfig]] = {}
+        self._alike: dict[tuple[int, PoseBuffer], list[_Variants]] = {}
+        self._by_identity: dict[tuple[int, PoseBuffer], tuple[GraphConfig, _Variants]] = {}
+        self._variants_of: dict[Crowd, _Variants] = {}
+        self._emptied: dict[Crowd, None] = {}
 
     def crowd_for(self, config: GraphConfig, poses: PoseBuffer, size: float) -> Crowd:
-        """Graphs that say the same share a crowd, wherever they were written."""
-        if id(config) not in self._hashes:
-            self._hashes[id(config)] = _hash(config, {}), config
-        outline = self._hashes[id(config)][0]
-        for key in ((outline, poses, None), (outline, poses, size)):
-            for crowd in self._alike.get(key, ()):
-                if crowd.config is config or crowd.config == config:
-                    return crowd
+        """Graphs that say the same share a crowd, wherever they were written and whatever the entities' sizes."""
         self._drop_emptied()
-        self.all.append(crowd := Crowd(self.world, config, poses, size))
-        self._alike.setdefault((outline, poses, size if crowd.program.depends_on_size else None), []).append(crowd)
+        variants = self._variants(config, poses)
+        if (crowd := variants.by_size.get(size)) is None and variants.crowds:
+            crowd = variants.crowds.get(next(iter(variants.crowds.values())).program.topology(size))
+        if crowd is None:
+            self.all.append(crowd := Crowd(self.world, config, poses, size))
+            crowd.on_emptied = self._emptied.setdefault
+            if not variants.crowds:
+                self._alike.setdefault(variants.key, []).append(variants)
+            variants.crowds[crowd.program.topology(size)], self._variants_of[crowd] = crowd, variants
+            self._emptied[crowd] = None  # until somebody joins
+        variants.by_size = {size: crowd}
         return crowd
 
     def state(self) -> dict[str, Any]:
         return {"crowds": [crowd.state() for crowd in in_order(self.all)]}
 
+    def _variants(self, config: GraphConfig, poses: PoseBuffer) -> _Variants:
+        known = self._by_identity.get((id(config), poses))
+        if known and known[1].crowds:
+            return known[1]
+        key = _hash(config, {}), poses
+        variants = next((each for each in self._alike.get(key, ()) if each.config == config), _Variants(config, key))
+        if len(self._by_identity) >= _REMEMBERED_CONFIGS:
+            self._by_identity.clear()
+        self._by_identity[id(config), poses] = config, variants
+        return variants
+
     def _drop_emptied(self) -> None:
-        if dropped := [crowd for crowd in self.all if not crowd.live][:-KEPT_EMPTY_CROWDS]:
-            for crowd in dropped:
-                self.all.remove(crowd)
-            kept = {key: [crowd for crowd in alike if crowd not in dropped] for key, alike in self._alike.items()}
-            self._alike = {key: alike for key, alike in kept.items() if alike}
-            self._hashes.clear()
+        for crowd in [crowd for crowd in self._emptied if crowd.live]:
+            del self._emptied[crowd]
+        for crowd in list(self._emptied)[:-KEPT_EMPTY_CROWDS]:
+            variants = self._variants_of.pop(crowd)
+            del self._emptied[crowd], variants.crowds[crowd.program.topology(crowd.size)]
+            variants.by_size = {}
+            self.all.remove(crowd)
+            if not variants.crowds:
+                self._alike[variants.key].remove(variants)
+                if not self._alike[variants.key]:
+                    del self._alike[variants.key]
 
 
 def _hash(value: Any, known: dict[int, int]) -> int:

@@ -4,12 +4,13 @@ Times, fades and IK go too, under a fingerprint of the graph's shape, and are us
 """
 
 import hashlib
+from collections import Counter
 from collections.abc import Collection
 
 import numpy as np
 
 from engine.animation.crowd import Crowd
-from engine.animation.evaluator.tables import NONE
+from engine.animation.evaluator.tables import NONE, children_of
 from engine.animation.graph.program import Program
 from engine.config.values import MAX_MAGNITUDE
 from engine.core.arrays import Floats, Records
@@ -84,22 +85,20 @@ def _fingerprint(program: Program) -> str:
 
 def _machine_paths(program: Program) -> dict[int, str]:
     """Each machine by the states that it stands in, and its number among those that stand in the same."""
-    paths: dict[int, str] = {}
+    inside, paths, counts = {NONE: ""}, {}, Counter[str]()
+    for node, parent in enumerate(program.graph.nodes["parent"].tolist()):
+        inside[node] = inside[parent] + (f"{name}/" if (name := program.legend.state_names.get(node)) else "")
     for machine in program.legend.machines:
-        node, inside = machine, ""
-        while node != NONE:
-            inside = f"{name}/{inside}" if (name := program.legend.state_names.get(node)) else inside
-            node = program.graph.nodes[node].parent
-        paths[machine] = f"{inside}{sum(path.rpartition('/')[0] == inside[:-1] for path in paths.values())}"
+        paths[machine] = f"{inside[machine]}{counts[inside[machine]]}"
+        counts[inside[machine]] += 1
     return paths
 
 
 def _resume_states(crowd: Crowd, row: int, in_state: dict[str, str]) -> None:
-    program = crowd.program
-    for machine, path in _machine_paths(program).items():
-        for node, name in program.legend.state_names.items():
-            if program.graph.nodes[node].parent == machine and name == in_state.get(path):
-                crowd.states.machines[row, program.graph.nodes[machine].machine].resume = node
+    nodes, paths = crowd.program.graph.nodes, _machine_paths(crowd.program)
+    for node, name in crowd.program.legend.state_names.items():
+        if name == in_state.get(paths[nodes[node].parent]):
+            crowd.states.machines[row, nodes[nodes[node].parent].machine].resume = node
     crowd.restart(row)
 
 
@@ -113,7 +112,7 @@ def _check_links(program: Program, fitted: dict[str, Records]) -> None:
     graph = program.graph
     for node in program.legend.machines:
         machine = graph.nodes[node].machine
-        children = [0, NONE, *np.flatnonzero(graph.nodes["parent"] == node)]
+        children = [0, NONE, *children_of(graph.nodes, node)]
         ways = [NONE, *range(*graph.machines[machine].transitions)] if fitted["nodes.running"][node] else None
         state, resume, judged = (fitted[f"machines.{field}"][machine] for field in ("state", "resume", "judged"))
         taken = {fitted[f"machines.{field}"][machine] for field in ("entered_by", "inertia")}

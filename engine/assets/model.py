@@ -52,14 +52,18 @@ class Model:
         first, last = (bisect_left(self.parts, end, key=lambda part: part.node) for end in ends)
         return self.parts[first:last]
 
+    @cached_property
+    def clips_by_name(self) -> dict[str, Clip]:
+        """The first of each name."""
+        return {clip.name: clip for clip in reversed(self.clips)}
+
     def find_clip(self, clip: int | str, location: Location | None = None) -> Clip:
         """By name or by index. Digits that are no clip's name count as an index."""
+        if isinstance(clip, str) and clip in self.clips_by_name:
+            return self.clips_by_name[clip]
         names = [known.name for known in self.clips]
-        if isinstance(clip, str):
-            if clip in names:
-                return self.clips[names.index(clip)]
-            if not (clip.isdecimal() and len(clip) < 10):
-                raise DataError(f"{self.path.name} has no clip `{clip}`", location, suggest(clip, names))
+        if isinstance(clip, str) and not (clip.isdecimal() and len(clip) < 10):
+            raise DataError(f"{self.path.name} has no clip `{clip}`", location, suggest(clip, names))
         if not 0 <= int(clip) < len(names):
             raise DataError(f"{self.path.name} has no clip {clip}", location, f"it has {len(names)}, counted from 0")
         return self.clips[int(clip)]

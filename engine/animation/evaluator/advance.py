@@ -6,7 +6,7 @@ from engine.animation.evaluator.cues import run_track
 from engine.animation.evaluator.machines import run_machine, stop
 from engine.animation.evaluator.tables import LAYERS, MACHINE, NONE, SPACE, Graph, Scratch, States
 from engine.animation.evaluator.tree import states_of
-from engine.core.arrays import Records
+from engine.core.arrays import Record, Records
 from engine.core.kernel import inline, kernel
 
 
@@ -30,13 +30,13 @@ def advance(
             if is_start:
                 stop(graph, own, 0)
             if is_start or seconds > 0.0:
-                _advance_one(graph, own, scratch, instance.phase, 0.0 if is_start else seconds)
+                _advance_one(graph, own, scratch, instance, 0.0 if is_start else seconds)
         instance.started = seconds > 0.0
     return int(scratch.cursor[1])
 
 
 @inline
-def _advance_one(graph: Graph, own: States, scratch: Scratch, phase: float, seconds: float) -> None:
+def _advance_one(graph: Graph, own: States, scratch: Scratch, instance: Record, seconds: float) -> None:
     index = 0
     while index < len(graph.nodes):
         node = graph.nodes[index]
@@ -44,14 +44,14 @@ def _advance_one(graph: Graph, own: States, scratch: Scratch, phase: float, seco
             index = node.end
             continue
         if node.kind == SPACE:
-            weigh_space(graph, own, scratch, index, seconds)
+            weigh_space(graph, own, scratch, index, instance.size, seconds)
         elif node.kind == LAYERS:
             weigh_layers(graph, own, scratch, index)
         elif node.kind == MACHINE:
             run_machine(graph, own, scratch, index, seconds)
         index += 1
     for clock in range(len(graph.clocks)):
-        run_clock(graph, own, scratch, clock, phase, seconds)
+        run_clock(graph, own, scratch, clock, instance.phase, seconds)
     for track in range(len(graph.tracks)):
         run_track(graph, own, scratch, track)
 

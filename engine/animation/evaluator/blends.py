@@ -1,6 +1,6 @@
 """The shares that blend spaces and layers give their children."""
 
-from engine.animation.evaluator.tables import ADD, Graph, Scratch, States
+from engine.animation.evaluator.tables import ADD, NONE, Graph, Scratch, States
 from engine.animation.evaluator.tree import value_of
 from engine.core import vec
 from engine.core.arrays import Record
@@ -12,21 +12,21 @@ MAX_ADDED = 100.0
 
 @inline
 def weigh_layers(graph: Graph, own: States, scratch: Scratch, index: int) -> None:
-    child = index + 1
+    child = top = index + 1
     while child < graph.nodes[index].end:
         layer, state = graph.nodes[child], own.nodes[child]
         amount = value_of(graph, own, scratch, layer.amount)
         state.share = vec.clamp(amount, -MAX_ADDED, MAX_ADDED) if layer.join == ADD else vec.clamp(amount, 0.0, 1.0)
-        state.motion_share = state.share * layer.root_share
-        below = index + 1
-        while below < child:
-            own.nodes[below].motion_share *= 1.0 - state.motion_share
-            below = graph.nodes[below].end
-        child = layer.end
+        top, child = child, layer.end
+    left = 1.0
+    while top != NONE:
+        covers = own.nodes[top].share * graph.nodes[top].root_share
+        own.nodes[top].motion_share = covers * left
+        top, left = graph.nodes[top].under, left * (1.0 - covers)
 
 
 @inline
-def weigh_space(graph: Graph, own: States, scratch: Scratch, index: int, seconds: float) -> None:
+def weigh_space(graph: Graph, own: States, scratch: Scratch, index: int, size: float, seconds: float) -> None:
     node, state = graph.nodes[index], own.nodes[index]
     x, y = value_of(graph, own, scratch, node.x), value_of(graph, own, scratch, node.y)
     if node.damping > 0.0 and not state.fresh:
@@ -38,20 +38,19 @@ def weigh_space(graph: Graph, own: States, scratch: Scratch, index: int, seconds
     while child < node.end:
         own.nodes[child].share = 0.0
         child = graph.nodes[child].end
-    if not _weigh_in_triangle(graph, own, node, x, y):
-        hull_x, hull_y = _weigh_on_hull(graph, own, node, x, y)
+    if not _weigh_in_triangle(graph, own, node, x, y, size):
+        hull_x, hull_y = _weigh_on_hull(graph, own, node, x, y, size)
         reach = hull_x * hull_x + hull_y * hull_y
         if node.keeps_up and reach > NEGLIGIBLE:
             state.rate *= max((x * hull_x + y * hull_y) / reach, 1.0)
 
 
 @inline
-def _weigh_in_triangle(graph: Graph, own: States, node: Record, x: float, y: float) -> bool:
+def _weigh_in_triangle(graph: Graph, own: States, node: Record, x: float, y: float, size: float) -> bool:
     for corner in range(node.triangles[0], node.triangles[1], 3):
         a, b, c = graph.indices[corner], graph.indices[corner + 1], graph.indices[corner + 2]
-        ax, ay = graph.nodes[a].at[0] - x, graph.nodes[a].at[1] - y
-        bx, by = graph.nodes[b].at[0] - x, graph.nodes[b].at[1] - y
-        cx, cy = graph.nodes[c].at[0] - x, graph.nodes[c].at[1] - y
+        (ax, ay), (bx, by), (cx, cy) = _point(graph, a, size), _point(graph, b, size), _point(graph, c, size)
+        ax, ay, bx, by, cx, cy = ax - x, ay - y, bx - x, by - y, cx - x, cy - y
         u, v, w = bx * cy - by * cx, cx * ay - cy * ax, ax * by - ay * bx
         area = u + v + w
         u, v, w = u / area, v / area, w / area
@@ -64,11 +63,11 @@ def _weigh_in_triangle(graph: Graph, own: States, node: Record, x: float, y: flo
 
 
 @inline
-def _weigh_on_hull(graph: Graph, own: States, node: Record, x: float, y: float) -> tuple[float, float]:
+def _weigh_on_hull(graph: Graph, own: States, node: Record, x: float, y: float, size: float) -> tuple[float, float]:
     """Returns the nearest point of the hull."""
     nearest, best_edge, best_along, best_x, best_y = 0.0, -1, 0.0, 0.0, 0.0
     for edge in range(node.edges[0], node.edges[1], 2):
-        start, end = graph.nodes[graph.indices[edge]].at, graph.nodes[graph.indices[edge + 1]].at
+        start, end = _point(graph, graph.indices[edge], size), _point(graph, graph.indices[edge + 1], size)
         dx, dy = end[0] - start[0], end[1] - start[1]
         along = vec.clamp(((x - start[0]) * dx + (y - start[1]) * dy) / max(dx * dx + dy * dy, 1e-30), 0.0, 1.0)
         near_x, near_y = start[0] + dx * along, start[1] + dy * along
@@ -79,6 +78,13 @@ def _weigh_on_hull(graph: Graph, own: States, node: Record, x: float, y: float) 
     own.nodes[graph.indices[best_edge + 1]].share = second
     own.nodes[graph.indices[best_edge]].share = 1.0 - second
     return best_x, best_y
+
+
+@inline
+def _point(graph: Graph, child: int, size: float) -> tuple[float, float]:
+    node = graph.nodes[child]
+    scale = size if node.is_measured else 1.0
+    return node.at[0] * scale, node.at[1] * scale
 
 
 @inline

@@ -39,7 +39,7 @@ def run_machine(graph: Graph, own: States, scratch: Scratch, index: int, seconds
         own.nodes[machine.state].entry_phase = state.entry_phase
         notify(scratch, STATE_ENTERED, machine.state, 1, 1.0)
     elif state.current:
-        chosen = _choose_transition(graph, own, scratch, node, machine)
+        chosen = _choose_transition(graph, own, scratch, machine)
         if chosen != NONE:
             _take_transition(graph, own, scratch, index, machine, chosen)
     machine.resume = 0 if seconds > 0.0 else machine.resume
@@ -61,22 +61,18 @@ def stop(graph: Graph, own: States, index: int) -> None:
 
 
 @inline
-def _choose_transition(graph: Graph, own: States, scratch: Scratch, node: Record, machine: Record) -> int:
+def _choose_transition(graph: Graph, own: States, scratch: Scratch, machine: Record) -> int:
     clip, is_final = leading_clip(graph, own, machine.state)
     progress = own.nodes[clip].played + ROUNDING
     machine.judged, machine.judged_progress = machine.state, progress
     machine.judged_time = own.values[TIME] = round(machine.time * 1e9) / 1e9
     machine.judged_finished = is_final and progress >= 1.0
     own.values[FINISHED] = 1.0 if machine.judged_finished else 0.0
-    span = graph.machines[node.machine].transitions
-    for index in range(span[0], span[1]):
-        transition = graph.transitions[index]
-        if (
-            transition.source == machine.state
-            and progress >= transition.exit_time
-            and value_of(graph, own, scratch, transition.condition)
-        ):
-            return index
+    exits = graph.nodes[machine.state].exits
+    for entry in range(exits[0], exits[1]):
+        transition = graph.transitions[graph.indices[entry]]
+        if progress >= transition.exit_time and value_of(graph, own, scratch, transition.condition):
+            return int(graph.indices[entry])
     return NONE
 
 

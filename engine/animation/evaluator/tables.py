@@ -4,6 +4,7 @@ Nodes are numbered in depth-first order, so a node's subtree is `index:end`, its
 next sibling is at the `end` of the last. A span is a pair (start, stop) into another table.
 """
 
+from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -60,10 +61,13 @@ NODE = record(
     join="i8",
     amount=SPAN,  # instructions: a layer's weight
     mask="i8",
+    under="i8",  # the layer before it
     root_share="f8",  # the part of a layer's weight that falls on root motion
     at="2f8",  # in a space
+    is_measured=bool,  # `at` is a velocity, which grows with the size of the instance
     is_synced=bool,  # shares a clock with its siblings
     resumes=bool,  # a state that may carry on when it is re-entered while fading out
+    exits=SPAN,  # indices: the transitions out of a state, in the order of writing
     is_final=bool,  # a state with no transition of its own out of it
     # As a clip:
     keys=SPAN,
@@ -150,8 +154,16 @@ INSTANCE = record(
     character="i8",
     pose="i8",
     phase="f8",
+    size="f8",  # of the entity, as it was built
     unposed="i8",  # ticks since level of detail last let it be posed
 )
+
+
+def children_of(nodes: Records, index: int) -> Iterator[int]:
+    child = index + 1
+    while child < nodes[index].end:
+        yield child
+        child = int(nodes[child].end)
 
 
 class Graph(NamedTuple):
@@ -165,7 +177,7 @@ class Graph(NamedTuple):
     cues: Records
     tracks: Records
     indices: Ints
-    """The node numbers that spans of triangles, edges and clock members refer to."""
+    """What spans of triangles, edges, clock members and exits refer to."""
     numbers: Floats
     """What spans of marks, event times and curves refer to. A curve's span has its times, then its weights."""
     key_times: Floats

@@ -28,7 +28,10 @@ _BUILDERS: dict[type[schema.Node], Builder] = {
 
 
 def compile_graph(config: schema.GraphConfig, rig: Rig, size: float = 1.0) -> Program:
-    """`size` is the entity's scale. Raises one `DataError` with every problem that was found."""
+    """For entities whose scale gives the same `Program.topology` as `size`.
+
+    Raises one `DataError` with every problem that was found.
+    """
     try:
         return _compile(Draft(rig, size, _BUILDERS), config)
     except TooLargeError:
@@ -57,7 +60,7 @@ def _compile(draft: Draft, config: schema.GraphConfig) -> Program:
         draft.layout.event_names,
         draft.layout.depth(),
         draft.layout.memory_slots,
-        draft.depends_on_size,
+        draft.sized_spaces,
     )
 
 

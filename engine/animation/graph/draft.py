@@ -12,6 +12,7 @@ from engine.animation.graph.layout import Layout, Row
 from engine.animation.graph.parameters import Parameters
 from engine.animation.graph.program import Legend
 from engine.animation.graph.scope import ClipScope
+from engine.animation.graph.spaces import Space
 from engine.animation.graph.timing import ClipPlayer
 from engine.animation.ik.schema import SolverConfig
 from engine.assets.rig import Rig
@@ -58,7 +59,7 @@ class Draft:
         self.blends: list[list[ClipPlayer]] = []
         self.machine_order: dict[int, tuple[int, ...]] = {}
         self.solvers: list[SolverConfig] = []
-        self.depends_on_size = False
+        self.sized_spaces: list[Space] = []
 
     def open(self, config: schema.GraphConfig, outer: ClipScope | None) -> ClipScope:
         for name, default in config.parameters.items():

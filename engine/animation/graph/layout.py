@@ -1,5 +1,7 @@
 """Rows gathered while a graph compiles, and their packing into the evaluator's arrays."""
 
+import itertools
+import weakref
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
@@ -10,12 +12,16 @@ from engine.animation.clips.keys import pose_shape
 from engine.animation.clips.library import BakedClip
 from engine.animation.evaluator import tables
 from engine.animation.evaluator.tables import NONE, Graph, Poser
+from engine.animation.graph.curves import Curve
 from engine.animation.graph.expressions import Expressions, Span
 from engine.animation.graph.timing import ClipCue, Clock
 from engine.assets.rig import Rig
 from engine.core.arrays import Floats, Records
 
 Row: TypeAlias = dict[str, Any]
+
+_joined_keys: weakref.WeakValueDictionary[tuple[BakedClip, ...], Floats] = weakref.WeakValueDictionary()
+"""Keys are nearly all of a graph's memory, so graphs that play the same clips share them."""
 
 
 @dataclass
@@ -31,6 +37,7 @@ class Layout:
     numbers: list[float] = field(default_factory=list)
     masks: list[Floats] = field(default_factory=list)
     clips: dict[BakedClip, Span] = field(default_factory=dict)
+    curves: dict[Curve, Span] = field(default_factory=dict)
     event_names: list[str] = field(default_factory=list)
     """Parallel to `cues`."""
     memory_slots: int = 0
@@ -43,6 +50,11 @@ class Layout:
 
     def add_numbers(self, numbers: Iterable[float]) -> Span:
         return extend(self.numbers, numbers)
+
+    def add_curve(self, curve: Curve) -> Span:
+        if curve not in self.curves:
+            self.curves[curve] = self.add_numbers(itertools.chain(*zip(*curve, strict=True)))
+        return self.curves[curve]
 
     def add_keys(self, clip: BakedClip) -> Span:
         start = next(reversed(self.clips.values()), (0, 0))[1]
@@ -89,9 +101,11 @@ class Layout:
 
     def poser(self) -> Poser:
         children_first = sorted(range(len(self.nodes)), key=lambda index: (self.nodes[index]["end"], -index))
+        if (keys := _joined_keys.get(tuple(self.clips))) is None:
+            keys = _joined_keys[tuple(self.clips)] = np.concatenate([clip.keys for clip in self.clips])
         return Poser(
             order=np.array(children_first, np.int64),
-            keys=np.concatenate([clip.keys for clip in self.clips]),
+            keys=keys,
             masks=np.array(self.masks, np.float32),
             parents=np.array(self.rig.skeleton.parents, np.int64),
             root=np.array(self.rig.root[:3], np.float32),

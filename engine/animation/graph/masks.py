@@ -4,6 +4,7 @@ import numpy as np
 
 from engine.animation.clips.keys import pose_shape
 from engine.animation.evaluator.tables import MORPHS
+from engine.assets.cache import cached_by_assets
 from engine.assets.mesh import Part
 from engine.assets.rig import Rig
 from engine.core.arrays import Floats
@@ -26,9 +27,14 @@ def pose_mask(rig: Rig, weights: Floats) -> Floats:
     """[channels, lanes]. A morph takes the weight of the joint that carries what it moves."""
     mask = np.zeros(pose_shape(rig.model), np.float32)
     mask[:MORPHS, : len(weights)] = weights
-    for part in rig.model.parts:
-        mask[MORPHS:].reshape(-1)[part.morphs] = np.maximum(weights[_carriers(rig, part)], weights[part.node])
+    for part, carriers in zip(rig.model.parts, _all_carriers(rig), strict=True):
+        mask[MORPHS:].reshape(-1)[part.morphs] = np.maximum(weights[carriers], weights[part.node])
     return mask
+
+
+@cached_by_assets
+def _all_carriers(rig: Rig) -> list[list[int]]:
+    return [_carriers(rig, part) for part in rig.model.parts]
 
 
 def _carriers(rig: Rig, part: Part) -> list[int]:

@@ -7,6 +7,7 @@ from engine.animation.clips.library import Take
 from engine.animation.evaluator.tables import Graph, Poser
 from engine.animation.graph.parameters import Parameters
 from engine.animation.graph.schema import Transition
+from engine.animation.graph.spaces import Space, Topology
 from engine.animation.ik.step import IkStep
 
 _NOTICES_PER_MACHINE = 4  # on a first tick: its start, a transition's exit and entry, and a restart from above
@@ -39,8 +40,12 @@ class Program:
     """By cue."""
     depth: int
     memory_slots: int
-    depends_on_size: bool
-    """Whether it was laid out by measured speeds, which scale with the entity."""
+    sized_spaces: list[Space]
+    """The blends that mix measured points with written ones."""
+
+    def topology(self, size: float) -> tuple[Topology, ...]:
+        """All that an entity's size changes in the tables. Sizes that give the same can share them."""
+        return tuple(space.topology(size) for space in self.sized_spaces)
 
     @cached_property
     def most_notices(self) -> int:

@@ -1,5 +1,7 @@
 """What clip names mean within one graph file."""
 
+from collections import ChainMap
+
 from engine.animation.clips.library import REST, Reference, Take, load_take
 from engine.animation.graph.schema import GraphConfig, ReferencePose
 from engine.assets.rig import Rig
@@ -11,7 +13,7 @@ class ClipScope:
 
     def __init__(self, config: GraphConfig, rig: Rig, outer: "ClipScope | None", problems: Problems) -> None:
         self.rig = rig
-        self.takes: dict[str, Take] = dict(outer.takes) if outer else {}
+        self.takes: ChainMap[str, Take] = outer.takes.new_child() if outer else ChainMap()
         self.rest = Take("rest", rig, REST)
         for name, clip in config.clips.items():
             self.takes[name] = self.rest  # stands in if it fails, so that one fault gives one message
@@ -20,13 +22,12 @@ class ClipScope:
 
     def find(self, name: str, location: Location | None) -> Take:
         if name not in self.takes:
-            own = [clip.name for clip in self.rig.model.clips]
-            if name not in own and not name.isdecimal():
+            if name not in self.rig.model.clips_by_name and not name.isdecimal():
                 if name == "rest":
                     return self.rest
                 if name.lower().endswith((".yaml", ".yml")):
                     raise DataError(f"unknown clip `{name}`", location, f"a graph is used as `{{graph: {name}}}`")
-                raise unknown("clip", name, [*self.takes, *own], location)
+                raise unknown("clip", name, [*self.takes, *(clip.name for clip in self.rig.model.clips)], location)
             self.takes[name] = Take(name, self.rig, self.rig.model.find_clip(name, location))
         return self.takes[name]
 

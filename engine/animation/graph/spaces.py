@@ -1,17 +1,63 @@
 """Laying out a blend space: its triangles, and the edges of its hull."""
 
 import itertools
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from engine.core.arrays import Floats
+from engine.core.arrays import Bools, Floats
 
 _ON_A_LINE = 1e-7
 _NO_AREA = 1e-15
+_SAME_POINT = 1e-6
+
+
+class Topology(NamedTuple):
+    order: tuple[int, ...]
+    """The points, sorted, which makes the rest independent of how they were written."""
+    corners: tuple[int, ...]
+    """Three for each triangle, as places in `order`."""
+    ends: tuple[int, ...]
+    """Two for each edge of the hull, likewise."""
+    furthest: int
+    """The point that is furthest from the origin."""
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """A blend's points. Those that are measured velocities spread out with the size of the entity."""
+
+    points: Floats
+    """[n, 2], at size 1."""
+    is_measured: Bools
+
+    @property
+    def depends_on_size(self) -> bool:
+        """Whether its topology may: only where measured points move past written ones."""
+        return bool(self.points[self.is_measured].any() and self.points[~self.is_measured].any())
+
+    def at(self, size: float) -> Floats:
+        return np.where(self.is_measured[:, None] & self.depends_on_size, self.points * size, self.points)
+
+    def repeats(self, size: float) -> list[tuple[int, int]]:
+        """Each point that stands on an earlier one, after that one."""
+        points = self.at(size)
+        is_same = np.tril(np.linalg.norm(points[:, None] - points, axis=2) < _SAME_POINT, -1)
+        return [(int(is_same[later].argmax()), int(later)) for later in np.flatnonzero(is_same.any(axis=1))]
+
+    def topology(self, size: float) -> Topology:
+        """Without the points that repeat."""
+        points, repeated = self.at(size), {later for _, later in self.repeats(size)}
+        order = [index for index in np.lexsort(points.T[::-1]).tolist() if index not in repeated]
+        triangles, edges = triangulate(points[order])
+        corners = itertools.chain(*sorted(map(sorted, triangles)))
+        furthest = order[np.linalg.norm(points[order], axis=1).argmax()]
+        return Topology(tuple(order), tuple(corners), tuple(itertools.chain(*edges)), furthest)
 
 
 def triangulate(points: Floats) -> tuple[list[list[int]], list[list[int]]]:
-    """For distinct [n, 2] points in sorted order, which makes the result independent of how they were written.
+    """For distinct [n, 2] points in sorted order.
 
     Points on a line have no triangles, and an edge between each pair of neighbours.
     """

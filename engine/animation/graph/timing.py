@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 import numpy as np
 
@@ -54,7 +55,8 @@ def plan_clocks(players: list[ClipPlayer], matches_phase: bool) -> list[Clock]:
     marked = [player for player in loops if player.take.markers] if len(loops) > 1 or matches_phase else []
     once = [player for player in players if not player.loops and not player.is_free]
     shared = [_marked_clock(marked) if marked else _phase_clock(loops), _phase_clock(once)]
-    alone = [_phase_clock([p]) for p in players if not any(p in clock.players for clock in shared)]
+    in_step = {player for clock in shared for player in clock.players}
+    alone = [_phase_clock([player]) for player in players if player not in in_step]
     clocks = [clock for clock in (*shared, *alone) if clock.players]
     for clock in clocks:
         for player in clock.players:
@@ -65,11 +67,13 @@ def plan_clocks(players: list[ClipPlayer], matches_phase: bool) -> list[Clock]:
 def plan_tracks(players: list[ClipPlayer]) -> list[list[ClipCue]]:
     """For each event name in one blend, the clips that have it."""
     tracks: defaultdict[str, list[ClipCue]] = defaultdict(list)
+    families: dict[tuple[str, Clock, Fraction], ClipCue] = {}
     for player in players:
-        for name in player.take.events:
-            kin = next((cue for cue in tracks[name] if _are_kin(cue.player, player, name)), None)
+        for name, times in player.take.events.items():
+            kin = families.get(key := (name, player.clock, Fraction(len(times), player.intervals)))
             offset = kin.offset + _lag(kin.player, player, name) if kin else 0
             tracks[name].append(ClipCue(player, name, kin.family if kin else len(tracks[name]), offset))
+            families.setdefault(key, tracks[name][-1])
     return list(tracks.values())
 
 
@@ -103,12 +107,9 @@ def _round_from(first: str, take: Take, names: set[str]) -> list[tuple[float, st
 
 
 def _repeating_unit(names: list[str]) -> tuple[str, ...]:
-    size = next(size for size in range(1, len(names) + 1) if names[:size] * (len(names) // size) == names)
+    divisors = (size for size in range(1, len(names) + 1) if len(names) % size == 0)
+    size = next(size for size in divisors if names[:size] * (len(names) // size) == names)
     return tuple(names[:size])
-
-
-def _are_kin(a: ClipPlayer, b: ClipPlayer, name: str) -> bool:
-    return a.clock is b.clock and len(a.take.events[name]) * b.intervals == len(b.take.events[name]) * a.intervals
 
 
 def _lag(a: ClipPlayer, b: ClipPlayer, name: str) -> int:

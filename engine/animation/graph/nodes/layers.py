@@ -23,13 +23,16 @@ def build_additive(draft: Draft, node: schema.Additive, index: int, place: Place
 def _stack(draft: Draft, layers: Sequence[tuple[schema.Layer, Location | None]], index: int, place: Place) -> Row:
     first = layers[0][0]
     needs_base = first.additive or first.mask is not None or first.weight != "1.0"
+    under = tables.NONE
     if needs_base:
-        draft.add_node(None, place.child(index, -1, amount=draft.expressions.number("1"), root_share=1.0))
+        base = place.child(index, -1, amount=draft.expressions.number("1"), root_share=1.0, under=under)
+        under = draft.add_node(None, base)
     children = []
     for position, (layer, weight_at) in enumerate(layers):
         row = {
             "join": tables.ADD if layer.additive else tables.OVERRIDE,
             "amount": draft.number(layer.weight, weight_at),
+            "under": under,
         }
         reference = place.reference
         with draft.problems.collect(layer.where("mask")):
@@ -43,7 +46,7 @@ def _stack(draft: Draft, layers: Sequence[tuple[schema.Layer, Location | None]],
                 blended=place.blended,
                 as_child=row | {"is_synced": place.in_step is not None},
             )
-        children.append(draft.add_node(layer.play, child))
+        children.append(under := draft.add_node(layer.play, child))
     return {"kind": tables.LAYERS, "lead": children[0]}
 
 

@@ -1,6 +1,6 @@
 """State machines and their transitions."""
 
-import itertools
+from collections import defaultdict
 
 from engine.animation.evaluator import tables
 from engine.animation.evaluator.tables import NONE
@@ -23,12 +23,17 @@ def build_machine(draft: Draft, node: schema.StateMachine, index: int, place: Pl
     routes, rows = _routes(draft, node, states)
     if len(draft.problems.found) == faults:
         lint_machine(node, start, routes)
+    left = {name for transition, _ in routes for name in transition.sources}
+    first_row, exits = len(draft.layout.transitions), defaultdict(list)
+    for number, row in enumerate(rows, first_row):
+        exits[row["source"]].append(number)
     for name, state in states.items():
         draft.legend.state_names[state] = name
         below = draft.layout.nodes[state : draft.layout.nodes[state]["end"]]
         draft.layout.nodes[state] |= {
             "resumes": all(row.get("kind") != tables.MACHINE and row.get("loops", True) for row in below),
-            "is_final": not any(name in transition.sources for transition, _ in routes),
+            "is_final": name not in left,
+            "exits": draft.layout.add_indices(exits[state]),
         }
     remembers = any(row["fade"] > 0 and _may_capture(draft, row) for row in rows)
     memory = draft.layout.reserve_memory() if remembers else NONE
@@ -52,7 +57,7 @@ def _routes(draft: Draft, node: schema.StateMachine, states: dict[str, int]) -> 
                 "target": states[check_state(transition.to, states, transition.where("to"))],
                 "exit_time": transition.exit_time or 0.0,
                 "fade": transition.fade,
-                "curve": draft.layout.add_numbers(itertools.chain(*zip(*transition.curve, strict=True))),
+                "curve": draft.layout.add_curve(transition.curve),
                 "mode": _MODES[transition.mode],
                 "sync": transition.sync,
             }
