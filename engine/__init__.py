@@ -1,6 +1,6 @@
 """Fellwalk: a 3D entity-component game engine. The names here are its public API.
 
-The value types for the fields of a `Config` are in `engine.config.values`, and the test kit is `engine.testing`.
+The test kit is `engine.testing`.
 """
 
 from engine.animation.animator import Animator
@@ -15,7 +15,37 @@ from engine.audio.source import SoundSource
 from engine.camera.camera import Camera
 from engine.camera.follow import Follow
 from engine.config.schema import Config
+from engine.config.values import (
+    Boolean,
+    Color,
+    FilePath,
+    Fraction,
+    Integer,
+    Name,
+    Names,
+    NonNegative,
+    Number,
+    Positive,
+    Scale,
+    Vector2,
+    Vector3,
+)
 from engine.core.errors import DataError, DataWarning
+from engine.core.maths import (
+    direction_of,
+    horizontal_length,
+    lerp,
+    look_rotation,
+    move_toward,
+    normalize,
+    rotate,
+    slerp,
+    smoothstep,
+    to_euler,
+    to_quaternion,
+    wrap_angle,
+    yaw_of,
+)
 from engine.ecs.events import Event
 from engine.ecs.phases import TICK_SECONDS, Phase
 from engine.ecs.plugins import Registry
@@ -56,9 +86,11 @@ __all__ = [
     "Air",
     "Animator",
     "Bar",
+    "Boolean",
     "Camera",
     "Character",
     "Collider",
+    "Color",
     "Config",
     "Cue",
     "DataError",
@@ -70,26 +102,35 @@ __all__ = [
     "Environment",
     "Event",
     "Face",
+    "FilePath",
     "FogVolume",
     "Follow",
+    "Fraction",
     "Hints",
     "Hud",
     "Image",
+    "Integer",
     "Light",
     "Marker",
     "Material",
     "Menu",
     "Model",
+    "Name",
+    "Names",
     "Navigation",
+    "NonNegative",
+    "Number",
     "Panel",
     "Phase",
     "Player",
+    "Positive",
     "Prompt",
     "Recorder",
     "Registry",
     "Remember",
     "RenderSettings",
     "Replay",
+    "Scale",
     "Simulation",
     "Solids",
     "SoundSource",
@@ -100,9 +141,24 @@ __all__ = [
     "Transform",
     "Trigger",
     "UserSettings",
+    "Vector2",
+    "Vector3",
     "Voxels",
     "Water",
     "World",
+    "direction_of",
+    "horizontal_length",
+    "lerp",
     "load_model",
+    "look_rotation",
+    "move_toward",
+    "normalize",
     "play",
+    "rotate",
+    "slerp",
+    "smoothstep",
+    "to_euler",
+    "to_quaternion",
+    "wrap_angle",
+    "yaw_of",
 ]

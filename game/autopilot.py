@@ -11,9 +11,9 @@ from pathlib import Path
 
 import numpy as np
 
-from engine import TICK_SECONDS, Animator, DataError, Follow, Prompt, Recorder, Simulation, Transform
+from engine import TICK_SECONDS, Animator, DataError, Follow, Prompt, Recorder, Simulation, Transform, horizontal_length
 from game.climbing import Climbable
-from game.deeds import Deed, Vector, level_distance, wait
+from game.deeds import Deed, Vector, wait
 from game.hero import ANKLE_DEEP, Hero
 from game.paths import MAIN_SCENE
 
@@ -79,7 +79,7 @@ class Autopilot:
         returns, ahead = self.sim.events.counts["returned"], list(way)
         while ahead:
             offset = np.subtract((ahead[0][0], 0, ahead[0][1]), self.hero.at)
-            if level_distance(offset) < (0.8 if len(ahead) > 1 else 0.35):
+            if horizontal_length(offset) < (0.8 if len(ahead) > 1 else 0.35):
                 del ahead[0]
                 continue
             if self.sim.tick % 6 == 0:  # a steadier hand makes a shorter replay
@@ -119,12 +119,14 @@ class Autopilot:
         """Look where it is going or, with the lantern up, at the nearest wisp."""
         here, follow = self.hero.transform.position, self.sim["camera"][Follow]
         wisps = [wisp[Transform].position - here for wisp in self.sim.world.tagged("wisp")]
-        threat = min((wisp for wisp in wisps if level_distance(wisp) < WARINESS), key=level_distance, default=None)
+        threat = min(
+            (wisp for wisp in wisps if horizontal_length(wisp) < WARINESS), key=horizontal_length, default=None
+        )
         bearing, watch = (
             math.remainder(math.atan2(to[0], to[2]) - math.radians(follow.yaw), math.tau)
             for to in (offset, offset if threat is None else threat)
         )
-        if level_distance(self.hero.character.velocity) < 1 and self.input.held("move") and self.hero.deed is None:
+        if horizontal_length(self.hero.character.velocity) < 1 and self.input.held("move") and self.hero.deed is None:
             bearing += 0 if self.sim["rockfall/face"][Prompt].visible else 1.2  # step round whatever it has met
         self.input.hold(
             move=(round(-math.sin(bearing), 2), round(math.cos(bearing), 2)),

@@ -5,8 +5,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine import Config, Entity, Event, Marker, Registry, Text, Transform, World
-from engine.config.values import Name
+from engine import (
+    Config,
+    Entity,
+    Event,
+    Marker,
+    Name,
+    Registry,
+    Text,
+    Transform,
+    World,
+    direction_of,
+    wrap_angle,
+    yaw_of,
+)
 from game.deeds import Deed, wait, walk_to
 from game.hero import Hero, hero_of
 
@@ -62,11 +74,10 @@ def _kindle(hero: Hero, beacon: Entity) -> Deed:
 def _walk_round(hero: Hero, beacon: Entity) -> Deed:
     """To the wick's side, by an arc that clears the stonework."""
     middle, front = beacon[Transform].position, beacon[Transform].forward
-    x, _, z = hero.transform.position - middle
-    goal = math.atan2(front[0], front[2])
-    turn = math.remainder(math.atan2(x, z) - goal, math.tau)
-    for bearing in goal + np.linspace(turn, 0, math.ceil(abs(turn) / 0.7) + 1)[1:-1]:
-        yield from walk_to(hero.entity, middle + 1.7 * np.array([math.sin(bearing), 0, math.cos(bearing)]), 0.4)
+    goal = yaw_of(front)
+    turn = wrap_angle(yaw_of(hero.transform.position - middle) - goal)
+    for bearing in goal + np.linspace(turn, 0, math.ceil(abs(turn) / 40) + 1)[1:-1]:
+        yield from walk_to(hero.entity, middle + 1.7 * direction_of(bearing), 0.4)
     yield from walk_to(hero.entity, middle + ARMS_LENGTH * front)
 
 

@@ -7,9 +7,22 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from engine import TICK_SECONDS, Config, Entity, Event, Follow, Registry, Transform
-from engine.config.values import Positive, Vector2
-from game.deeds import Deed, Vector, ease, over, toward, walk_to
+from engine import (
+    TICK_SECONDS,
+    Config,
+    Entity,
+    Event,
+    Follow,
+    Positive,
+    Registry,
+    Transform,
+    Vector2,
+    lerp,
+    normalize,
+    smoothstep,
+    wrap_angle,
+)
+from game.deeds import Deed, Vector, over, toward, walk_to
 from game.hero import Hero, hero_of
 
 LIMBS = {"left_hand": (-0.27, 1.5), "right_foot": (0.2, 0.3), "right_hand": (0.27, 1.5), "left_foot": (-0.2, 0.3)}
@@ -54,8 +67,7 @@ class Climbable:
     @property
     def heading(self) -> Vector:
         """The way on from here, as the stick would have it."""
-        step = self.point(self.along + 0.25) - self.point(self.along - 0.25)
-        return np.asarray(step / max(float(np.linalg.norm(step)), 1e-9))
+        return normalize(self.point(self.along + 0.25) - self.point(self.along - 0.25))
 
     def _lay_holds(self) -> Vector:
         """The cells of a shaken grid that a hand or a foot will pass over."""
@@ -88,7 +100,7 @@ class Climbable:
             self.along += push * self.config.speed * TICK_SECONDS
             _hold_at(hero, self._in_world((*self.point(self.along), BODY_GAP)))
             self._move_limbs(hero, limbs, 0.2 * push * self.heading)
-            if abs(off := (self.entity[Transform].rotation[1] - camera.yaw) % 360 - 180) > 50:
+            if abs(off := wrap_angle(float(self.entity[Transform].rotation[1]) - camera.yaw - 180)) > 50:
                 camera.yaw += 0.05 * (off - np.sign(off) * 50)  # or left and right would swap
             yield
         if self.along >= self._marks[-1]:
@@ -110,7 +122,7 @@ class Climbable:
             limb.moved = toward(limb.moved, 1, MOVE_SECONDS)
             swing = 0.3 * limb.moved * (1 - limb.moved) * self.entity[Transform].forward
             goal = self._in_world(np.add((*self.holds[limb.hold], 0), GRIP[kind]))
-            hero.animator.set(**{name: limb.left + (goal - limb.left) * ease(limb.moved) + swing})
+            hero.animator.set(**{name: lerp(limb.left, goal, smoothstep(limb.moved)) + swing})
 
     def _top_out(self, hero: Hero) -> Deed:
         x, y = self.route[-1]

@@ -5,9 +5,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine import TICK_SECONDS, Agent, Animator, Character, Config, Entity, Phase, Registry, Transform, World
-from engine.config.values import Fraction, Positive
-from game.deeds import Vector, level_distance
+from engine import (
+    TICK_SECONDS,
+    Agent,
+    Animator,
+    Character,
+    Config,
+    Entity,
+    Fraction,
+    Phase,
+    Positive,
+    Registry,
+    Transform,
+    World,
+    horizontal_length,
+    normalize,
+    rotate,
+)
+from game.deeds import Vector
 from game.hero import Hero, hero_of
 
 THINK_EVERY = 4
@@ -37,9 +52,9 @@ class Wisp:
         agent, world = self.entity[Agent], self.entity.world
         if world.time < self.shy_until:
             return
-        tempted = hero.flame and hero.deed is None and level_distance(hero.at - self.home) < self.config.leash
+        tempted = hero.flame and hero.deed is None and horizontal_length(hero.at - self.home) < self.config.leash
         offset = self.entity[Transform].position - hero.at if tempted else OUT_OF_SIGHT
-        if (distance := max(level_distance(offset), 1e-6)) > self.config.sight:
+        if (distance := max(horizontal_length(offset), 1e-6)) > self.config.sight:
             if agent.order != "wander":
                 agent.wander(5, self.home)
         elif hero.aiming and distance < GLARE_RANGE and offset @ hero.transform.forward > GLARE_COSINE * distance:
@@ -77,14 +92,12 @@ class Companion:
     """From the feet to the tail's target, which lags behind a turn."""
 
     def pose(self, entity: Entity, hero: Hero) -> None:
-        feet, (_, y, _, w), time = entity[Transform].position, entity[Transform].quaternion, entity.world.time
-        cosine, sine = w * w - y * y, 2 * w * y
-        turn = np.array([(cosine, 0, sine), (0, 1, 0), (-sine, 0, cosine)])
-        calm = 1 / (1 + level_distance(entity[Character].velocity))
+        feet, turn, time = entity[Transform].position, entity[Transform].quaternion, entity.world.time
+        calm = 1 / (1 + horizontal_length(entity[Character].velocity))
         wag = (0.24 * calm * math.sin(7 * time), 0.1 * calm * math.sin(0.9 * time), 0)
-        self.tip += (turn @ (self.tail + wag) - self.tip) * 14 * TICK_SECONDS
+        self.tip += (rotate(turn, self.tail + wag) - self.tip) * 14 * TICK_SECONDS
         to_hero = hero.at - feet + (0, 1, 0)
-        nose = turn @ self.nose + to_hero * (0.09 * calm / (math.hypot(*to_hero) + 1e-6))
+        nose = rotate(turn, self.nose) + normalize(to_hero) * 0.09 * calm
         entity[Animator].set(tail=feet + self.tip, nose=feet + nose)
 
 

@@ -2,9 +2,21 @@
 
 import numpy as np
 
-from engine import Config, Entity, Event, Phase, Prompt, Registry, Solids, Transform, Voxels, World
-from engine.config.values import Positive
-from game.deeds import Deed, Vector, level_distance, wait
+from engine import (
+    Config,
+    Entity,
+    Event,
+    Phase,
+    Positive,
+    Prompt,
+    Registry,
+    Solids,
+    Transform,
+    Voxels,
+    World,
+    horizontal_length,
+)
+from game.deeds import Deed, Vector, wait
 from game.hero import Hero, hero_of
 
 NEARBY = 12.0
@@ -30,7 +42,7 @@ class Diggable:
         entity.world.events.on("interact", self._use)
 
     def offer(self, hero: Hero) -> None:
-        rock = self._rock_ahead(hero) if level_distance(hero.at - self.middle) < NEARBY else None
+        rock = self._rock_ahead(hero) if horizontal_length(hero.at - self.middle) < NEARBY else None
         self.face[Prompt].visible = rock is not None
         if rock is not None:
             self.face[Transform].position = rock

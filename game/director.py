@@ -1,8 +1,7 @@
 """The `director` component and wiring's `show`: a camera that glides between the player's view and set shots."""
 
-from engine import Camera, Config, Cue, Entity, Phase, Registry, World
-from engine.config.values import Name, Positive
-from game.deeds import ease, toward
+from engine import Camera, Config, Cue, Entity, Name, Phase, Positive, Registry, World, lerp, smoothstep, wrap_angle
+from game.deeds import toward
 
 
 class DirectorConfig(Config):
@@ -45,11 +44,12 @@ class Director:
             if not self.home.active:
                 self.home.active = True
             return
-        share, own, start, end = ease(self.progress), self.camera.transform, self.source.transform, self.shot.transform
-        position = start.position + (end.position - start.position) * share
+        own, start, end = self.camera.transform, self.source.transform, self.shot.transform
+        share = smoothstep(self.progress)
+        position = lerp(start.position, end.position, share)
         own.position = position
-        own.rotation = start.rotation + ((end.rotation - start.rotation + 180) % 360 - 180) * share
-        self.camera.fov = self.source.fov + (self.shot.fov - self.source.fov) * share
+        own.rotation = start.rotation + wrap_angle(end.rotation - start.rotation) * share
+        self.camera.fov = lerp(self.source.fov, self.shot.fov, share)
         if not self.camera.active:
             own.teleport(position)
             self.camera.active = True

@@ -21,13 +21,14 @@ from engine import (
     Material,
     Phase,
     Player,
+    Positive,
     Registry,
     Terrain,
     Transform,
     World,
+    smoothstep,
 )
-from engine.config.values import Positive
-from game.deeds import Deed, ease, toward, wait
+from game.deeds import Deed, toward, wait
 
 ANKLE_DEEP, WAIST_DEEP = 0.08, 0.6
 
@@ -89,7 +90,7 @@ class Hero:
             self.character.face(None)  # a deed or a conversation may have turned it
         player.strafe = player.enabled and self.world.input.held("aim")
         self.raised = toward(self.raised, player.strafe, 0.22)
-        self.animator.set(aiming=player.strafe, raised=ease(self.raised))
+        self.animator.set(aiming=player.strafe, raised=smoothstep(self.raised))
         self.at = self.transform.position
         self._wade()
         self._shine()

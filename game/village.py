@@ -4,9 +4,24 @@ import math
 
 from pydantic import Field
 
-from engine import Animator, Character, Config, Cue, Face, Phase, Registry, Sounds, Transform, World
-from engine.config.values import FilePath, Integer, Name, Names, Positive
-from game.deeds import level_distance
+from engine import (
+    Animator,
+    Character,
+    Config,
+    Cue,
+    Face,
+    FilePath,
+    Integer,
+    Name,
+    Names,
+    Phase,
+    Positive,
+    Registry,
+    Sounds,
+    Transform,
+    World,
+    horizontal_length,
+)
 
 DANCES, BEATS = 4, 8
 ELBOW_ROOM = 1.4
@@ -60,7 +75,12 @@ def speak(cue: Cue, config: SpeakConfig) -> None:
 
 def meet(cue: Cue, config: MeetConfig) -> None:
     first, second = map(cue.entity, config.meet)
-    if first and second and cue.event and level_distance(way := second[Transform].position - first[Transform].position):
+    if (
+        first
+        and second
+        and cue.event
+        and horizontal_length(way := second[Transform].position - first[Transform].position)
+    ):
         first[Character].face(way)
         second[Character].face(-way)
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from engine import Config, Entity, Environment, Registry
+from engine import Config, Entity, Environment, Registry, lerp
 
 
 class WeatherConfig(Config):
@@ -47,7 +47,7 @@ def _between(start: Any, end: Any, share: float) -> Any:
         return start.model_copy(update=changes)
     if start is None or end is None:
         return end if share else start
-    mixed = (np.multiply(start, 1 - share) + np.multiply(end, share)).tolist()
+    mixed = np.asarray(lerp(start, end, share)).tolist()
     return tuple(mixed) if isinstance(mixed, list) else mixed
 
 
