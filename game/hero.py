@@ -1,11 +1,6 @@
 """The `hero` component: the lantern and its flame, aiming, wading, and the deed in hand."""
 
-from functools import cache
-from pathlib import Path
-
 import numpy as np
-from numpy.typing import NDArray
-from PIL import Image
 
 from engine import (
     TICK_SECONDS,
@@ -146,16 +141,7 @@ class Hero:
             self.world.events.emit(f"step_{ground}", self.entity)
 
     def _on_paving(self) -> bool:
-        valley = self.world.find("valley")
-        paving = _paving(valley[Material].config.splat)
-        across, down = (self.transform.position[::2] / valley[Terrain].size + 0.5).clip(0, 0.999) * paving.shape[::-1]
-        return bool(paving[int(down), int(across)])
-
-
-@cache
-def _paving(splat: Path) -> NDArray[np.bool_]:
-    with Image.open(splat) as image:
-        return np.asarray(image.getchannel("R")) > 127
+        return bool(self.world.find("valley")[Terrain].layer_at(*self.transform.position[::2]) == "paving")
 
 
 def hero_of(world: World) -> Hero:

@@ -48,7 +48,7 @@ PROMISED = {
         "Image": "visible opacity size offset color",
         "Light": "color intensity range",
         "Marker": "visible opacity text color",
-        "Material": "color glow visible",
+        "Material": "color glow visible emissive roughness metallic texture change(**)",
         "Menu": "__getitem__ visible opacity title open() close() values geometry",
         "Model": "visible hidden",
         "Navigation": "find_path(start, goal, walker=)",
@@ -72,6 +72,7 @@ PROMISED = {
         "Sounds": "play(sound, at=, **) play_music(music, **) set_volume(group, volume) volume(group=) mix()",
         "Tags": "add() discard()",
         "Terrain": """(entity, heights, size) heights size height_at(x, z) normal_at(x, z)
+            layer_at(x, z) layer_weights(x, z) layer_names
             raycast(origins, directions, max_distance=)""",
         "Text": "visible opacity text offset color",
         "Transform": "position rotation scale quaternion matrix forward parent look_at(point) teleport(point)",

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.assets.clip import Clip
+from engine.assets.material import Material
 from engine.assets.mesh import Part, Skin
 from engine.assets.skeleton import LocalPoses, Skeleton
 from engine.core import rotations
@@ -40,6 +41,10 @@ class Model:
     def part_at(self) -> dict[int, Part]:
         """By node of the skeleton."""
         return {part.node: part for part in self.parts}
+
+    @cached_property
+    def materials(self) -> tuple[Material, ...]:
+        return tuple({primitive.material: None for part in self.parts for primitive in part.primitives})
 
     @cached_property
     def joints(self) -> frozenset[int]:

@@ -24,7 +24,7 @@ def apply_overrides(document: Mapping, overrides: AnyMapping[str, Any]) -> None:
     """Replace the value at each dotted path; a step may be a list index. Missing mappings on the way are made."""
     for path, value in overrides.items():
         place = Node().at(Source(f"override {path}", document.source.folder, []), 0, 0)
-        _assign(document, path, _as_node(value, place), place)
+        _assign(document, path, as_node(value, place), place)
 
 
 def _assign(holder: Mapping | Sequence, path: str, value: Any, place: Node) -> None:
@@ -48,7 +48,9 @@ def _assign(holder: Mapping | Sequence, path: str, value: Any, place: Node) -> N
     _assign(inner, rest, value, place)
 
 
-def _as_node(value: Any, place: Node) -> Any:
+def as_node(value: Any, place: Node) -> Any:
+    """A Python value as though it had been written at `place`."""
+
     @cache  # all of it is at one place, so a word that repeats needs only one node
     def text(word: str) -> Text:
         return Text(word).placed_like(place)

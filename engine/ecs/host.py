@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterator, Mapping
 from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias
 
 from engine.config.schema import Config
@@ -36,6 +37,10 @@ class Prefab(Protocol):
 
 class Host(Protocol):
     registry: "Registry"
+
+    @property
+    def folder(self) -> Path:
+        """The scene's, from which code names files."""
 
     def prefab(self, name: FileName | None, components: Mapping[str, Any]) -> Prefab: ...
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar
 
 from engine.config.schema import Config
+from engine.core.errors import unknown
 from engine.ecs.phases import Phase
 from engine.ecs.world import Entity, System, World
 
@@ -13,6 +14,8 @@ Plugin: TypeAlias = Callable[["Registry"], None]
 
 STRUCTURE_KEYS = ("prefab", "without", "children", "copies")
 """Keys of an entity that are not components."""
+PASS_SLOTS = ("opaque", "sky", "fog", "blended", "particles")
+"""The built-in render passes, in order."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,13 @@ class PoseModifier:
     run: Callable[[Any, Any], object]
 
 
+@dataclass(frozen=True)
+class Drawing:
+    make: Callable[[Any], object]
+    after: str | None
+    """One of `PASS_SLOTS`, or None for an overlay."""
+
+
 class Registry:
     """What a set of plugins declares. Loading, checking and documenting scenes all read it."""
 
@@ -48,6 +58,7 @@ class Registry:
         self.sections: dict[str, Section] = {}
         self.actions: dict[str, Action] = {}
         self.modifiers: dict[str, PoseModifier] = {}
+        self.drawings: list[Drawing] = []
         self.finishers: list[Callable[[World, bool], None]] = []
         self.build_steps: list[BuildStep] = []
         self.systems: list[tuple[Phase, System]] = []
@@ -111,6 +122,16 @@ class Registry:
         if name in self.modifiers:
             raise ValueError(f"the modifier `{name}` was registered twice")
         self.modifiers[name] = PoseModifier(schema, run)
+
+    def render_pass(self, make: Callable[[Any], object], after: str = "blended") -> None:
+        """Draw the `Pass` that `make(gpu)` returns after that built-in one. With no graphics, it is never called."""
+        if after not in PASS_SLOTS:
+            raise unknown("render pass", after, PASS_SLOTS)
+        self.drawings.append(Drawing(make, after))
+
+    def overlay(self, make: Callable[[Any], object]) -> None:
+        """`make(gpu)` returns a function of a frame and a canvas, which draws after tone mapping and under the HUD."""
+        self.drawings.append(Drawing(make, None))
 
     def finisher(self, finish: Callable[[World, bool], None]) -> None:
         """Call `finish(world, is_sound)` once the scene's entities are built; `is_sound` is false if any failed."""

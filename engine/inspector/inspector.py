@@ -6,10 +6,10 @@ from imgui_bundle import imgui
 
 from engine.inspector import gizmos, wires
 from engine.inspector.pacing import Pacing, Timings
-from engine.inspector.panels.desk import Desk
-from engine.inspector.panels.events import Feeder
+from engine.inspector.panels.events import InputBridge
 from engine.inspector.panels.painter import Painter
 from engine.inspector.panels.theme import apply_theme
+from engine.inspector.panels.workspace import Workspace
 from engine.inspector.picking import pick
 from engine.inspector.selection import Selection
 from engine.platform.sdl import pygame
@@ -35,8 +35,8 @@ class Inspector:
         self._context = imgui.create_context()
         imgui.set_current_context(self._context)
         apply_theme()
-        self._feeder, self._painter = Feeder(loop.window), Painter(loop.renderer.gpu)
-        self.desk = Desk(self.selection, self.pacing, self.timings)
+        self._input, self._painter = InputBridge(loop.window), Painter(loop.renderer.gpu)
+        self.workspace = Workspace(self.selection, self.pacing, self.timings)
         self._looking = False
         self._click: tuple[float, float] | None = None
 
@@ -56,14 +56,14 @@ class Inspector:
             self._looking = False
         if self._looking:
             return False
-        taken = self._feeder.feed(event)
+        taken = self._input.feed(event)
         if event.type != pygame.MOUSEBUTTONDOWN:
             return taken
         if event.button == pygame.BUTTON_LEFT:
             self._click = event.pos
         elif event.button == pygame.BUTTON_RIGHT and not taken:
             self._looking = True
-            self._feeder.forget()
+            self._input.forget()
         return True
 
     def pace(self, seconds: float) -> float:
@@ -82,10 +82,10 @@ class Inspector:
         if not self.is_open:
             return
         imgui.set_current_context(self._context)
-        self._feeder.begin_frame()
+        self._input.begin_frame()
         imgui.new_frame()
         self._pick(frame)
-        self.desk.show(frame.world, can_edit=not self.loop.sim.observers)
+        self.workspace.show(frame.world, can_edit=not self.loop.sim.observers)
         imgui.render()
         self._draw_gizmos(frame, canvas)
         self._painter.draw_panels(imgui.get_draw_data(), canvas)
@@ -116,7 +116,7 @@ class Inspector:
         self._click = None
         self.selection.relink()
         self.timings.watch(None)
-        self._feeder.forget()
+        self._input.forget()
 
     def _pick(self, frame: Frame) -> None:
         """Once imgui has seen the press, and so knows whether it was on a panel."""
@@ -127,7 +127,9 @@ class Inspector:
                 self.selection.choose(pick(frame, ((x + 0.5) / io.display_size.x, (y + 0.5) / io.display_size.y)))
 
     def _draw_gizmos(self, frame: Frame, canvas: Canvas) -> None:
-        strokes = [each for name, layer in gizmos.LAYERS.items() if name in self.desk.layers for each in layer(frame)]
+        strokes = [
+            each for name, layer in gizmos.LAYERS.items() if name in self.workspace.layers for each in layer(frame)
+        ]
         if entity := self.selection.entity(frame.world):
             strokes += gizmos.axes(frame, entity)
         lines = [(color, wires.project(segments, frame.view, canvas.size)) for color, segments in strokes]

@@ -9,7 +9,7 @@ from engine.core.arrays import Record
 from engine.core.color import linear_rgba
 from engine.particles import records
 from engine.particles.config import EmitterConfig
-from engine.visuals.material import WHITE
+from engine.visuals.material_config import WHITE
 
 _AS_WRITTEN = "emitting rate offset gravity drag wind turbulence turbulence_size bounce friction brightness"
 _ON_TERRAIN = {"pass": records.PASS, "bounce": records.BOUNCE, "die": records.DIE}

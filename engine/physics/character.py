@@ -28,6 +28,7 @@ from engine.physics.queries import Solids
 from engine.physics.scenery import Scenery
 from engine.physics.separation import keep_apart
 from engine.physics.steering import steer_characters
+from engine.visuals.terrain_focus import TerrainFocus
 
 MAX_SPEED = 1000.0
 STEP_SHARE = 0.2
@@ -78,6 +79,7 @@ class Characters(Rows):
 
     def __init__(self, world: World) -> None:
         super().__init__(CHARACTER)
+        world.resource(TerrainFocus).tables.append(self)
         self.voxel_edits: object = None
         self._revision = 0
 

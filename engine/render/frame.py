@@ -6,6 +6,7 @@ from functools import cached_property
 from engine.core.arrays import Floats
 from engine.ecs.phases import TICK_SECONDS
 from engine.ecs.world import World
+from engine.render.extraction import Extraction
 from engine.render.light.daylight import Daylight, daylight
 from engine.render.view import View
 from engine.visuals.environment import Environment
@@ -15,7 +16,7 @@ from engine.visuals.quality import Quality
 @dataclass(frozen=True)
 class Frame:
     world: World
-    """To read, never to change."""
+    """To read, never to change: for the HUD, the inspector and a plugin's own components."""
     blend: float
     """How far from the previous tick to the latest this frame is drawn."""
     matrices: Floats
@@ -25,6 +26,7 @@ class Frame:
     """The width and height that the scene is drawn at, after the render scale."""
     quality: Quality
     environment: Environment
+    extraction: Extraction
 
     @cached_property
     def daylight(self) -> Daylight:
@@ -32,7 +34,7 @@ class Frame:
 
     @property
     def time(self) -> float:
-        return max(self.world.time - (1 - self.blend) * TICK_SECONDS, 0.0)
+        return max(self.extraction.time - (1 - self.blend) * TICK_SECONDS, 0.0)
 
     @property
     def pixels_per_metre(self) -> float:

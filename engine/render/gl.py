@@ -61,7 +61,7 @@ class Driver:
         try:
             name, version = (GL.glGetString(key).decode() for key in (GL.GL_RENDERER, GL.GL_VERSION))
         except (NullFunctionError, AttributeError):
-            raise GraphicsError("there is a context, but no OpenGL library that reaches it") from None
+            raise GraphicsError("there is a context, but no OpenGL cache that reaches it") from None
         software = any(word in name.lower() for word in _SOFTWARE)
         extensions = (GL.glGetStringi(GL.GL_EXTENSIONS, i) for i in range(_integer(GL.GL_NUM_EXTENSIONS)))
         anisotropic = not software and any(found.endswith(b"texture_filter_anisotropic") for found in extensions)

@@ -10,7 +10,7 @@ from engine.render.shaders import ROOT, Define, Program, Source, read_source
 
 FLUSHED_TRIANGLES = 8000
 """A software driver shades vertices on this thread, and its other threads idle until they are handed a batch."""
-KEPT_TAILORED_PROGRAMS = 8
+KEPT_SPECIALISED_PROGRAMS = 8
 
 
 class Gpu(Owner):
@@ -55,8 +55,8 @@ class Gpu(Owner):
 
     def trim_programs(self) -> None:
         """Some have a material's numbers compiled in, and so every edit to those makes another. Keep the newest."""
-        tailored = [key for key, each in self._programs.items() if tuple in map(type, each.defines.values())]
-        for key in tailored[:-KEPT_TAILORED_PROGRAMS]:
+        specialised = [key for key, each in self._programs.items() if tuple in map(type, each.defines.values())]
+        for key in specialised[:-KEPT_SPECIALISED_PROGRAMS]:
             self._programs.pop(key).release()
 
     def count_draw(self, triangles: int = 0) -> None:

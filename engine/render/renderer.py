@@ -7,17 +7,19 @@ from typing import TypeAlias
 from engine.ecs.transform import Transforms
 from engine.ecs.world import World
 from engine.render.effects.passes import effect_passes
+from engine.render.extraction import extract
 from engine.render.frame import Frame
 from engine.render.frame_block import frame_block
 from engine.render.framing import camera_view, overview
 from engine.render.gl import GL, check_errors
 from engine.render.gpu import Gpu
+from engine.render.gpu_scene import GpuScene
 from engine.render.hud.overlay import HudOverlay
 from engine.render.light.sky import SkyPass
 from engine.render.objects import Buffer, Canvas
 from engine.render.passes import Pass, run_passes
-from engine.render.post.darkroom import Darkroom
-from engine.render.stage import Stage
+from engine.render.plugin_passes import PluginPasses
+from engine.render.post.post_process import PostProcess
 from engine.render.surfaces import BlendedPass, OpaquePass
 from engine.render.targets import Targets
 from engine.visuals.environment import Environment
@@ -34,12 +36,13 @@ class Renderer:
 
     def __init__(self) -> None:
         self.gpu = gpu = Gpu()
-        self.stage = Stage(gpu)
-        opaque = OpaquePass(gpu, self.stage)
+        self.scene = GpuScene(gpu)
+        opaque = OpaquePass(gpu, self.scene)
         self.passes: list[Pass] = [opaque, SkyPass(gpu), *effect_passes(gpu, BlendedPass(gpu, opaque))]
         self.overlays: list[Overlay] = [HudOverlay(gpu)]
+        self._plugins = PluginPasses(gpu)
         self._block = Buffer(gpu)
-        self._darkroom: Darkroom | None = None
+        self._post: PostProcess | None = None
         self._sample_counts = {1: 1}
 
     def draw(self, world: World, quality: Quality, canvas: Canvas, blend: float = 1.0) -> Frame:
@@ -47,17 +50,18 @@ class Renderer:
         self.gpu.draw_calls.clear()
         self.gpu.triangles.clear()
         frame = self._describe(world, quality, canvas, blend)
-        darkroom = self._darkroom_for(frame.size, self._samples(quality.antialias.msaa))
+        post = self._post_for(frame.size, self._samples(quality.antialias.msaa))
         self._write_block(frame, quality.antialias.pattern[0])
-        self.stage.choose_patches(frame)
-        passes = [step for step in self.passes if step.prepare(frame)]
+        self.scene.choose_patches(frame)
+        self._plugins.follow(world)
+        passes = [step for step in self._plugins.among(self.passes) if step.prepare(frame)]
         for number, jitter in enumerate(quality.antialias.pattern):
             if number:
                 self._write_block(frame, jitter)
-            run_passes(passes, frame, darkroom.targets)
-            darkroom.develop(quality, number, canvas)
+            run_passes(passes, frame, post.targets)
+            post.resolve(quality, number, canvas)
         self.gpu.current_pass = "overlay"
-        for overlay in self.overlays:
+        for overlay in (*self._plugins.overlays(), *self.overlays):
             canvas.bind()
             overlay(frame, canvas)
         check_errors("drawing a frame")
@@ -68,24 +72,24 @@ class Renderer:
 
     def _describe(self, world: World, quality: Quality, canvas: Canvas, blend: float) -> Frame:
         matrices = world.resource(Transforms).matrices(blend)
-        self.stage.update(world, quality, matrices, blend)
+        self.scene.update(world, quality, matrices, blend)
         aspect = canvas.size[0] / canvas.size[1]
-        view = camera_view(world, matrices, aspect) or overview(self.stage.spheres(matrices), aspect)
+        view = camera_view(world, matrices, aspect) or overview(self.scene.spheres(matrices), aspect)
         width, height = (
             min(max(round(side * quality.scale), 1), self.gpu.driver.max_texture_size) for side in canvas.size
         )
-        return Frame(world, blend, matrices, view, (width, height), quality, world.setting(Environment))
+        return Frame(world, blend, matrices, view, (width, height), quality, world.setting(Environment), extract(world))
 
     def _write_block(self, frame: Frame, jitter: tuple[float, ...]) -> None:
         self._block.write(frame_block(frame, jitter))
         self._block.bind_block("Frame")
 
-    def _darkroom_for(self, size: tuple[int, int], samples: int) -> Darkroom:
-        if self._darkroom is None or (self._darkroom.targets.size, self._darkroom.targets.samples) != (size, samples):
-            if self._darkroom:
-                self._darkroom.targets.release()
-            self._darkroom = Darkroom(self.gpu, Targets(self.gpu, size, samples))
-        return self._darkroom
+    def _post_for(self, size: tuple[int, int], samples: int) -> PostProcess:
+        if self._post is None or (self._post.targets.size, self._post.targets.samples) != (size, samples):
+            if self._post:
+                self._post.targets.release()
+            self._post = PostProcess(self.gpu, Targets(self.gpu, size, samples))
+        return self._post
 
     def _samples(self, wanted: int) -> int:
         """What the driver gives when asked for `wanted`: it may have fewer, or round up."""

@@ -1,22 +1,22 @@
-"""The passes that draw the stage: opaque surfaces first, and blended ones after the fog."""
+"""The passes that draw the scene: opaque surfaces first, and blended ones after the fog."""
 
 from engine.core.color import to_linear
 from engine.render.effects.variants import fog_defines
 from engine.render.frame import Frame
 from engine.render.gl import GL, set_state
 from engine.render.gpu import Gpu
+from engine.render.gpu_scene import GpuScene
 from engine.render.light.points import light_block, light_slots
 from engine.render.light.shadows import Shadows
 from engine.render.meshes.draws import DrawList
 from engine.render.meshes.table import Batch
 from engine.render.objects import Buffer
 from engine.render.passes import Pass
-from engine.render.stage import Stage
 from engine.render.targets import Targets
 
-BEFORE_LAND_METRES = 40.0
-"""Terrain is the dearest to shade, so what is near and hides much of it goes first. What is far goes after, as hills
-hide much of that, and a software driver then shades its vertices while it fills in the terrain."""
+BEFORE_TERRAIN_METRES = 40.0
+"""Terrain costs most to shade, so what is near and hides much of it goes first. What is far goes after, as
+hills hide much of that, and a software driver then shades its vertices while it fills in the terrain."""
 
 
 class OpaquePass(Pass):
@@ -25,9 +25,9 @@ class OpaquePass(Pass):
     name = "opaque"
     writes = ("color", "depth")
 
-    def __init__(self, gpu: Gpu, stage: Stage) -> None:
+    def __init__(self, gpu: Gpu, scene: GpuScene) -> None:
         super().__init__(gpu)
-        self.stage = stage
+        self.scene = scene
         self.lighting: dict[str, float] = {}
         """The defines of lighting.glsl."""
         self.batches: list[Batch] = []
@@ -35,14 +35,14 @@ class OpaquePass(Pass):
         self._near, self._far = DrawList(self, gpu), DrawList(self, gpu)
 
     def prepare(self, frame: Frame) -> bool:
-        self.lighting = self._shadows.draw(frame, self.stage)
+        self.lighting = self._shadows.draw(frame, self.scene)
         if slots := light_slots(frame):
             self._lights.write(light_block(frame, slots))
             self._lights.bind_block("Lights")
             self.lighting["POINT_LIGHTS"] = slots
-        self.batches = [batch for table in self.stage.tables for batch in table.batches(frame, frame.view.planes)]
-        self._near.collect_opaque([batch for batch in self.batches if batch.nearest < BEFORE_LAND_METRES])
-        self._far.collect_opaque([batch for batch in self.batches if batch.nearest >= BEFORE_LAND_METRES])
+        self.batches = [batch for table in self.scene.tables for batch in table.batches(frame, frame.view.planes)]
+        self._near.collect_opaque([batch for batch in self.batches if batch.nearest < BEFORE_TERRAIN_METRES])
+        self._far.collect_opaque([batch for batch in self.batches if batch.nearest >= BEFORE_TERRAIN_METRES])
         return True
 
     def draw(self, frame: Frame, targets: Targets) -> None:
@@ -50,8 +50,8 @@ class OpaquePass(Pass):
         GL.glClearColor(*to_linear(frame.environment.background or (0, 0, 0))[:3].tolist(), 1.0)
         GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
         self._near.draw_color(self.lighting, targets.samples > 1)
-        for land in self.stage.lands:
-            land.draw_color(frame.view.planes, self.lighting)
+        for terrain in self.scene.terrains:
+            terrain.draw_color(frame.view.planes, self.lighting)
         self._far.draw_color(self.lighting, targets.samples > 1)
 
 

@@ -9,7 +9,7 @@ from engine.assets.rig import ModelConfig
 from engine.config.schema import Config
 from engine.config.values import Fraction, Integer, Name, NonNegative, Number, Positive
 from engine.core.errors import DataError
-from engine.visuals.material import Range
+from engine.visuals.material_config import Range
 from engine.visuals.shape import ShapeConfig, Size2
 from engine.visuals.textures import PictureFile
 

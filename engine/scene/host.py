@@ -140,6 +140,10 @@ class SceneHost:
         found = (entity.get(kind) for kind, built_from in self.keys.items() if built_from == key)
         return next((component for component in found if component is not None), None)
 
+    @property
+    def folder(self) -> Path:
+        return self.scene.folder
+
     def has_save(self, slot: str) -> bool:
         return is_there(slot_path(self.scene.game, slot))
 

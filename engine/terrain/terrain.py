@@ -13,8 +13,11 @@ from engine.ecs.saving import Saved
 from engine.ecs.transform import Transform, Transforms
 from engine.ecs.world import Entity, World
 from engine.terrain.casting import block_bounds, cast_many_at_ground
+from engine.terrain.layers import default_material, layer_weights, name_of
 from engine.terrain.rays import Hits, prepare_rays
 from engine.terrain.surface import MAX_LEVELS, PATCH, Ground, follow_transforms, sample_ground
+from engine.visuals.material import Material
+from engine.visuals.material_config import MaterialConfig
 
 MAX_SIDE = 16_385
 """Samples along either axis."""
@@ -89,6 +92,7 @@ class Terrain(RowHandle):
             level_starts=np.pad(starts, (0, MAX_LEVELS - len(starts))),
         )
         super().__init__(terrains, row)
+        self._entity = entity
 
     @property
     def heights(self) -> Floats:
@@ -115,6 +119,32 @@ class Terrain(RowHandle):
         starts, ways, limits, hits = prepare_rays(origins, directions, max_distance, None)
         cast_many_at_ground(self._alone(), starts, ways, limits, hits.records)
         return hits
+
+    @property
+    def layer_names(self) -> tuple[str, ...]:
+        """Those of its material's `layers`, in order."""
+        return tuple(name_of(layer, number) for number, layer in enumerate(self.style.layers))
+
+    def layer_weights(self, x: ArrayLike, z: ArrayLike) -> Floats:
+        """[..., layers]: how much of each is drawn there. They sum to 1."""
+        points = np.stack(np.broadcast_arrays(x, self.height_at(x, z), z), axis=-1)
+        weights = np.full((*points.shape[:-1], len(self.style.layers)), math.nan)
+        known, matrix = np.isfinite(points).all(axis=-1), self._entity[Transform].matrix
+        weights[known] = layer_weights(self.style, self.heights, self.size, matrix, points[known])
+        return weights
+
+    def layer_at(self, x: ArrayLike, z: ArrayLike) -> Any:
+        """The name of the layer that shows most there; None if the material has no `layers`."""
+        weights = self.layer_weights(x, z)
+        nothing = np.zeros((*weights.shape[:-1], 1))
+        strongest = np.concatenate([nothing, np.nan_to_num(weights)], axis=-1).argmax(axis=-1)
+        return np.array([None, *self.layer_names], object)[strongest]
+
+    @property
+    def style(self) -> MaterialConfig:
+        """Its entity's material or, with none, grass and rock."""
+        material = self._entity.get(Material)
+        return material.style if material else default_material()
 
     def saved(self) -> Saved:
         """Play changes nothing but its transform."""

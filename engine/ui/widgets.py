@@ -15,7 +15,7 @@ from engine.ui.element import Element, ElementConfig
 from engine.ui.layout import Anchor
 from engine.ui.theme import Theme
 from engine.ui.values import Fonts, Length, Offset, PicturePath, Size, TextSize, Words
-from engine.visuals.material import WHITE
+from engine.visuals.material_config import WHITE
 
 MAX_NESTING = 16
 

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field
 from engine.config.schema import Config
 from engine.config.values import Boolean, Color, Fraction, NonNegative, Vector2, Vector3
 from engine.visuals.fog import FogConfig
-from engine.visuals.material import Brightness
+from engine.visuals.material_config import Brightness
 
 
 def _has_length(direction: tuple[float, ...]) -> tuple[float, ...]:

@@ -9,7 +9,7 @@ from engine.core.color import to_linear, to_srgb
 from engine.ecs.rows import Column, RowHandle, Rows
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity, World
-from engine.visuals.material import WHITE, Brightness
+from engine.visuals.material_config import WHITE, Brightness
 
 
 class LightConfig(Config):

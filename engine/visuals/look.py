@@ -1,6 +1,7 @@
 """A file's material with a scene's changes laid over it: all that drawing needs to know about a surface."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -9,7 +10,7 @@ import numpy as np
 from engine.assets import material as asset
 from engine.assets.images import Image
 from engine.core.color import to_linear
-from engine.visuals.material import MaterialConfig
+from engine.visuals.material_config import MaterialConfig
 from engine.visuals.textures import Filter, TextureConfig, picture
 
 Value = TypeVar("Value")
@@ -48,10 +49,27 @@ class Look:
     casts_shadows: bool
     tinted: bool
     """Whether each instance's own colour and glow apply."""
+    self_lit: bool
+    """Whether it emits its own colour, in place of `emissive`."""
 
 
-def look_of(base: asset.Material, style: MaterialConfig | None) -> Look:
-    tinted = style is None or not style.only or base.name in style.only
+def is_changed_by(base: asset.Material, style: MaterialConfig | None) -> bool:
+    return style is None or not style.only or base.name in style.only
+
+
+def emits(bases: Iterable[asset.Material], style: MaterialConfig) -> bool:
+    """Whether there is an emissive colour for `glow` to multiply, among all of an entity's materials."""
+    own = (any(base.emissive) and base.emissive_strength > 0 for base in bases if is_changed_by(base, style))
+    return bool(style.emissive or style.emissive_map) or any(own)
+
+
+def is_self_lit(bases: Iterable[asset.Material], style: MaterialConfig | None) -> bool:
+    """A house with lit windows only has those brightened by `glow`. A plain ball glows all over."""
+    return style is not None and style.glow is not None and not emits(bases, style)
+
+
+def look_of(base: asset.Material, style: MaterialConfig | None, self_lit: bool = False) -> Look:
+    tinted = is_changed_by(base, style)
     style = style if style and tinted else PLAIN
     maps = {
         "base": _map(base.base_color_map, style.texture, style),
@@ -76,6 +94,7 @@ def look_of(base: asset.Material, style: MaterialConfig | None) -> Look:
         unlit=_given(style.unlit, base.unlit),
         casts_shadows=style.casts_shadows and alpha != "blend",
         tinted=tinted,
+        self_lit=self_lit and tinted,
     )
 
 

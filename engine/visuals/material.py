@@ -1,168 +1,169 @@
-"""The `material` component: how a shape, mesh or terrain looks, or what changes in a model's own materials."""
+"""The `material` component. Every key of it can be assigned in play."""
 
-from typing import Annotated, Any, Literal, Self, TypeAlias
+import os
+from collections import Counter
+from pathlib import Path
+from typing import Any, Generic, TypeVar
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+import numpy as np
 
-from engine.assets.material import AlphaMode
+from engine.assets import material as asset
+from engine.assets.rig import Rig
+from engine.config.nodes import Node, Source
+from engine.config.overrides import as_node
 from engine.config.schema import Config
-from engine.config.values import (
-    Boolean,
-    Color,
-    Fraction,
-    Names,
-    NonNegative,
-    Number,
-    Positive,
-    Vector2,
-    is_number,
-    read_color,
-)
+from engine.config.values import read_color
 from engine.core.arrays import record
 from engine.core.color import linear_rgba, to_srgb
-from engine.core.errors import DataError
 from engine.ecs.rows import Column, RowHandle, Rows
+from engine.ecs.saving import Saved
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity, World
-from engine.visuals.numbering import Numbering
-from engine.visuals.textures import FilterName, LodBias, PictureFile, TextureConfig, WrapName, any_case
+from engine.visuals.look import emits, is_changed_by, look_of
+from engine.visuals.material_config import WHITE, LayerConfig, MaterialConfig
+from engine.visuals.mesh import Instances, Mesh
+from engine.visuals.model import Model
+from engine.visuals.textures import TextureConfig
 
-MAX_LAYERS = 8
-MAX_BRIGHTNESS = 10_000
-WHITE = (1.0, 1.0, 1.0, 1.0)
-
-
-def _ascending(ends: tuple[float, float]) -> tuple[float, float]:
-    if ends[0] > ends[1]:
-        raise ValueError("a range is [lowest, highest]")
-    return ends
-
-
-Range: TypeAlias = Annotated[Vector2, AfterValidator(_ascending)]
-Brightness: TypeAlias = Annotated[NonNegative, Field(le=MAX_BRIGHTNESS)]
-Channel: TypeAlias = Literal["red", "green", "blue", "alpha"]
-_OneOrTwo = BeforeValidator(lambda v: [v, v] if is_number(v) else v, json_schema_input_type=float | tuple[float, float])
-
-
-class LayerConfig(Config):
-    """One covering of a terrain. It lies over the layers before it, wherever all of its conditions hold."""
-
-    color: Color = WHITE
-    """Multiplies the texture."""
-    texture: PictureFile | None = None
-    """A path or `checker`, projected from above on level ground and from the side on cliffs."""
-    tile: Annotated[Positive, Field(ge=0.001)] = 4.0
-    """Metres that one repeat of the texture covers."""
-    height: Range | None = None
-    """The lowest and highest y in the world."""
-    slope: Range | None = None
-    """The least and greatest slope, in degrees."""
-    splat: Annotated[Channel, any_case(Channel)] | None = None
-    """The channel of the material's `splat` map that holds this layer's share."""
-    height_blend: Positive = 2.0
-    """Metres over which it fades at each end of `height`."""
-    slope_blend: Positive = 6.0
-    """Degrees over which it fades at each end of `slope`."""
-    ragged: NonNegative = 0.0
-    """How far noise moves the ends of `height` and `slope`, in widths of their blends."""
-
-
-class MaterialConfig(Config):
-    """On a model, what is left out stays as its file has it. On anything else, the start is matte white."""
-
-    has_own_files = True
-
-    color: Color = WHITE
-    """Multiplies the texture, the vertex colours and a model's own colours. An alpha under 1 blends."""
-    texture: TextureConfig | None = None
-    """The base colour map, in sRGB."""
-    metallic: Fraction | None = None
-    """1 for bare metal, 0 for anything else."""
-    roughness: Fraction | None = None
-    """From 0, a mirror, to 1, matte."""
-    metallic_roughness_map: TextureConfig | None = None
-    """Multiplies `roughness` by its green and `metallic` by its blue."""
-    normal_map: TextureConfig | None = None
-    """In tangent space, with green pointing up the picture, as in glTF."""
-    normal_strength: Annotated[NonNegative, Field(le=100)] | None = None
-    """Scales the tilt in the normal map."""
-    occlusion_map: TextureConfig | None = None
-    """Its red multiplies the ambient light."""
-    emissive: Color | None = None
-    """Light that the surface gives off. It lights nothing else."""
-    emissive_map: TextureConfig | None = None
-    """Multiplies `emissive`, which then defaults to white."""
-    glow: Brightness = 1.0
-    """Multiplies the emitted light. Above 1 it blooms."""
-    tiling: Annotated[Vector2, _OneOrTwo] = (1.0, 1.0)
-    """Repeats of the maps across the surface: one number, or one for each of u and v."""
-    offset: Vector2 = (0.0, 0.0)
-    """Shifts the maps, in repeats."""
-    rotation: Number = 0.0
-    """Turns the maps, in degrees."""
-    filter: FilterName | None = None
-    """How the maps are sampled, in place of `render.filter`."""
-    wrap: WrapName | None = None
-    """What lies past a map's edge: `repeat`, `clamp` or `mirror`."""
-    lod_bias: LodBias = 0.0
-    """Mip levels to add: above 0 blurs, and below 0 sharpens."""
-    alpha: Annotated[AlphaMode, any_case(AlphaMode)] | None = None
-    """`opaque` ignores alpha, `mask` cuts out what is under `alpha_cutoff`, and `blend` shows what is behind."""
-    alpha_cutoff: Fraction | None = None
-    """0.5 unless a model says otherwise."""
-    two_sided: Boolean | None = None
-    """Draws the backs of triangles too."""
-    unlit: Boolean | None = None
-    """Shows the colour as it is, whatever the light."""
-    casts_shadows: Boolean = True
-    """Blended surfaces never do."""
-    only: Names = ()
-    """On a model: the names of the materials to change. By default, all."""
-    layers: Annotated[tuple[LayerConfig, ...], Field(max_length=MAX_LAYERS)] = ()
-    """On a terrain, in place of `texture`: the first covers everything, and the others lie over it."""
-    splat: PictureFile | None = None
-    """A picture over the whole terrain, with its top row at -z, whose channels hold the shares of `layers`."""
-
-    @model_validator(mode="after")
-    def _layers_fit(self) -> Self:
-        if self.layers and self.texture:
-            raise DataError("give `texture` or `layers`, not both", self.where("texture"), "each layer has a `texture`")
-        for layer in self.layers:
-            if layer.splat and self.splat is None:
-                raise DataError("this layer reads a splat map", layer.where("splat"), "name one: `splat: map.png`")
-        return self
+Value = TypeVar("Value")
 
 
 class Materials(Rows):
-    """What can differ between entities that share a draw."""
+    """What can differ between entities that share a draw, and the number of the style that they share."""
 
     def __init__(self, world: World) -> None:
         super().__init__(record(alive=bool, visible=bool, transform="i8", style="i8", tint="4f4", glow="f4"))
-        self.styles: Numbering[MaterialConfig] = Numbering()
+        self.styles: dict[int, MaterialConfig] = {}
+        """Those in use: a tween makes one on every tick. Numbers start at 1, and none is used twice."""
+        self.revision = 0
+        self._numbers: dict[MaterialConfig, int] = {}
+        self._users: Counter[int] = Counter()
+
+    def restyle(self, row: int, style: MaterialConfig) -> None:
+        if (old := int(self.data["style"][row])) != self._numbers.get(style):
+            self.revision += 1
+            self.data["style"][row] = number = self._numbers.setdefault(style, self.revision)
+            self.styles.setdefault(number, style)
+            self._users[number] += 1
+            self._release(old)
+
+    def remove(self, row: int) -> None:
+        self._release(int(self.data["style"][row]))
+        super().remove(row)
+
+    def _release(self, number: int) -> None:
+        if number:
+            self._users[number] -= 1
+            if not self._users[number]:
+                del self._users[number], self._numbers[self.styles.pop(number)]
+
+
+class _Key(Generic[Value]):
+    """A key of the config as an attribute. One that is left to the model's file reads as that has it."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, material: "Material | None", owner: type) -> Value:
+        if material is None:
+            return self  # type: ignore[return-value]
+        value = getattr(material.config, self.name)
+        return material.inherited(self.name) if value is None else value  # type: ignore[no-any-return]
+
+    def __set__(self, material: "Material", value: Any) -> None:
+        material.change(**{self.name: value})
 
 
 class Material(RowHandle):
-    """`color`, `glow` and `visible` can change at any time. For the rest, add a new `Material` to the entity."""
+    """Each key takes whatever a scene would, or None for its default. `color`, `glow` and `visible` cost least."""
 
-    glow = Column[float]()
+    rows: Materials
     visible = Column[bool]()
+    color = _Key[tuple[float, ...]]()
+    glow = _Key[float]()
+    emissive = _Key[tuple[float, ...]]()
+    metallic = _Key[float]()
+    roughness = _Key[float]()
+    texture = _Key[TextureConfig | None]()
+    metallic_roughness_map = _Key[TextureConfig | None]()
+    normal_map = _Key[TextureConfig | None]()
+    normal_strength = _Key[float]()
+    occlusion_map = _Key[TextureConfig | None]()
+    emissive_map = _Key[TextureConfig | None]()
+    tiling = _Key[tuple[float, float]]()
+    offset = _Key[tuple[float, float]]()
+    rotation = _Key[float]()
+    filter = _Key[str | None]()
+    wrap = _Key[str | None]()
+    lod_bias = _Key[float]()
+    alpha = _Key[str]()
+    alpha_cutoff = _Key[float]()
+    two_sided = _Key[bool]()
+    unlit = _Key[bool]()
+    casts_shadows = _Key[bool]()
+    only = _Key[tuple[str, ...]]()
+    layers = _Key[tuple[LayerConfig, ...]]()
+    splat = _Key[Path | str | None]()
 
     def __init__(self, entity: Entity, config: MaterialConfig) -> None:
-        self.config = config
-        alpha = config.alpha or ("blend" if config.color[3] < 1 else None)
-        self.style = config.model_copy(update={"color": WHITE, "glow": 1.0, "alpha": alpha})
-        """The config without what is kept for each entity: entities of equal style are drawn together."""
         rows = entity.world.resource(Materials)
-        row = rows.add(transform=entity[Transform].row, style=rows.styles.number(self.style), visible=True)
-        super().__init__(rows, row)
-        self.color, self.glow = config.color, config.glow
+        super().__init__(rows, rows.add(transform=entity[Transform].row, visible=True))
+        self.entity, self._as_built = entity, config
+        self._apply(config)
 
     @property
-    def color(self) -> tuple[float, ...]:
-        """sRGB and alpha. It takes whatever a scene would."""
-        tint = self.record.tint
-        return (*to_srgb(tint[:3]).tolist(), float(tint[3]))
+    def style(self) -> MaterialConfig:
+        """The config without what is kept for each entity: entities of equal style are drawn together."""
+        return self.rows.styles[self.record["style"]]
 
-    @color.setter
-    def color(self, value: Any) -> None:
-        self.record.tint = linear_rgba(read_color(value))
+    def change(self, **keys: Any) -> None:
+        """Several keys at once, as for `layers` in place of `texture`. Paths start at the scene's folder."""
+        place = Node().at(Source(f"the material of `{self.entity.name}`", self.entity.world.host.folder, []), 0, 0)
+        given = {key: getattr(self.config, key) for key in self.config.model_fields_set} | as_node(keys, place)
+        self._apply(MaterialConfig.parse({key: value for key, value in given.items() if value is not None}))
+
+    def inherited(self, key: str) -> Any:
+        bases = [base for base in materials_shown(self.entity) if is_changed_by(base, self.style)]
+        if key == "glow":
+            return float(emits(bases, self.style))
+        value = getattr(look_of(next(iter(bases), asset.DEFAULT_MATERIAL), self.style), key, None)
+        return (*to_srgb(np.clip(value or (), 0, 1)).round(9).tolist(), 1.0) if key == "emissive" else value
+
+    def _apply(self, config: MaterialConfig) -> None:
+        row, self.config = self.record, config
+        row["tint"], row["glow"] = linear_rgba(config.color), 1.0 if config.glow is None else config.glow
+        alpha = config.alpha or ("blend" if config.color[3] < 1 else None)
+        shared = {"color": WHITE, "glow": None if config.glow is None else 1.0, "alpha": alpha}
+        self.rows.restyle(self.row, config.model_copy(update=vars(config) | shared))
+
+    def state(self) -> dict[str, Any]:
+        folder, built = self.entity.world.host.folder, vars(self._as_built)
+        return {key: _plain(value, folder) for key, value in vars(self.config).items() if value != built[key]}
+
+    def saved(self) -> Saved:
+        return {key: value for key, value in super().saved().items() if key == "visible"} | self.state()
+
+    def restore(self, saved: Saved) -> None:
+        self.visible = bool(saved.get("visible", self.visible))
+        keys = {key: value for key, value in saved.items() if key in MaterialConfig.model_fields}
+        if "tint" in saved:
+            keys["color"] = read_color([*np.clip(to_srgb(saved["tint"][:3]), 0, 1), saved["tint"][3]])
+        self.change(**keys)
+
+
+def materials_shown(entity: Entity) -> list[asset.Material]:
+    """Those that a `material` on this entity would change."""
+    model, instances, mesh = entity.get(Model), entity.get(Instances), entity.get(Mesh)
+    sources = [*([model.rig] if model else []), *([instances.levels[0].source] if instances else [])]
+    found = []
+    for source in [*sources, tuple(mesh.pieces.values()) if mesh else ()]:
+        found += source.model.materials if isinstance(source, Rig) else [primitive.material for primitive in source]
+    return found
+
+
+def _plain(value: Any, folder: Path) -> Any:
+    if isinstance(value, Config):
+        return {key: _plain(item, folder) for key, item in vars(value).items() if item is not None}
+    if isinstance(value, tuple):
+        return [_plain(item, folder) for item in value]
+    return Path(os.path.relpath(value, folder)).as_posix() if isinstance(value, Path) else value

@@ -5,7 +5,8 @@ from engine.ecs.plugins import Registry
 from engine.ecs.world import Entity
 from engine.visuals.environment import Environment
 from engine.visuals.light import Light, LightConfig
-from engine.visuals.material import Material, MaterialConfig
+from engine.visuals.material import Material
+from engine.visuals.material_config import MaterialConfig
 from engine.visuals.model import Model, register_models
 from engine.visuals.quality import RenderSettings
 from engine.visuals.shape import Shape, ShapeConfig

@@ -9,7 +9,7 @@ from engine.config.schema import Config
 from engine.config.values import Boolean, Color, FilePath, Fraction, Name, Number, Positive, Scale, Vector3, listed
 from engine.core.errors import DataError
 from engine.terrain.config import TerrainConfig
-from engine.visuals.material import WHITE, Brightness
+from engine.visuals.material_config import WHITE, Brightness
 from engine.visuals.shape import RoundSize
 
 MAX_MATERIALS = 254

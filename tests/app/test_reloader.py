@@ -147,7 +147,7 @@ def test_what_is_drawn_after_edits_is_what_a_fresh_start_draws(loop, project):
 
 def test_the_gpu_keeps_what_is_unchanged_and_nothing_that_has_gone(loop, project):
     def kept():
-        return loop.renderer.stage.lands[0], loop.renderer.stage.tables[1]
+        return loop.renderer.scene.terrains[0], loop.renderer.scene.tables[1]
 
     loop.start(project.load)
     first, (channel,) = kept(), loop.frame(0.1) or loop.interface.speaker.playing.values()

@@ -31,7 +31,7 @@ ACTOR = {"transform": {"position": [0, 0, -4]}, "model": HERO, "animator": {"gra
 def frame_of(sim, blend=1.0):
     """A square frame, with no GL."""
     matrices = sim.world.resource(Transforms).matrices(blend)
-    return Frame(sim.world, blend, matrices, camera_view(sim.world, matrices, 1.0), (100, 100), None, None)
+    return Frame(sim.world, blend, matrices, camera_view(sim.world, matrices, 1.0), (100, 100), None, None, None)
 
 
 def at(x, y, z, **more):

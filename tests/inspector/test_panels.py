@@ -101,7 +101,7 @@ def test_outlines_and_clicks_land_on_the_picture_at_any_density_and_scale(sessio
     size = SIZE[0] // density, SIZE[1] // density
     monkeypatch.setattr(window, "window", type("Dense", (), {"size": size, "destroy": window.window.destroy}))
     inspector = session.open(scene({"box": BOX | {"trigger": {}}}, LOW | {"scale": scale}))
-    inspector.desk.layers.add("Triggers")
+    inspector.workspace.layers.add("Triggers")
     is_line = np.abs(session.picture() / 255 - gizmos.TRIGGER).max(axis=-1) < 0.15
     rows, columns = np.nonzero(is_line[160:, 300:])  # clear of the panels
     found = columns.min() + 300, columns.max() + 301, rows.min() + 160, rows.max() + 161
@@ -120,7 +120,7 @@ def test_typing_a_search_does_not_reach_the_game(session):
     session.click(100, 138)
     pygame.event.post(pygame.Event(pygame.TEXTINPUT, text="hé"))
     session.frames(2)
-    assert inspector.desk.entities.search == "hé"
+    assert inspector.workspace.entities.search == "hé"
     session.key("escape")
     assert not session.loop.window.closing
 
@@ -131,17 +131,17 @@ def test_the_trigger_button_fires_and_why_says_so(session):
     sim = scene({"it": ACTOR | {"animator": {"graph": graph}}}, LOW)
     inspector = session.open(sim)
     session.key("F2")
-    assert "move -> strafe did not fire" in inspector.desk.animation.why
+    assert "move -> strafe did not fire" in inspector.workspace.animation.why
     session.click(700, 138)
     session.key("F3")
-    assert sim["it"][Animator].state == "strafe" and "move -> strafe fired" in inspector.desk.animation.why
+    assert sim["it"][Animator].state == "strafe" and "move -> strafe fired" in inspector.workspace.animation.why
 
 
 def test_it_follows_its_entity_through_deletion_and_changes_of_scene(session, tmp_path):
     (tmp_path / "next.scene.yaml").write_text("render: {quality: low}\nentities: {it: {light: {}}}")
     sim = scene({"land": {"terrain": {}}, "it": ACTOR | {"character": {}}}, LOW, folder=tmp_path)
     inspector = session.open(sim)
-    inspector.desk.layers, inspector.selection.by_hand = set(gizmos.LAYERS), True
+    inspector.workspace.layers, inspector.selection.by_hand = set(gizmos.LAYERS), True
     sim.world.delete(sim["it"])
     session.frames(2, 0.02)
     assert inspector.selection.entity(sim.world) is None
@@ -160,7 +160,7 @@ def test_watching_everything_leaves_the_game_as_it_would_have_been(session):
         return scene({"land": {"terrain": {}}, "hero": hero, "wall": wall}, LOW)
 
     watched, alone = load(), load()
-    session.open(watched).desk.layers = set(gizmos.LAYERS)
+    session.open(watched).workspace.layers = set(gizmos.LAYERS)
     session.click(400, 300)
     session.frames(3, 0.1)
     alone.step(watched.tick)
@@ -197,7 +197,7 @@ def test_a_reloaded_graph_is_the_one_that_is_shown(session, tmp_path):
     path = tmp_path / "it.scene.yaml"
     text = f"render: {{quality: low}}\nentities:\n  it: {{model: '{HERO}', animator: {{graph: {{root: idle}}}}}}\n"
     path.write_text(text)
-    panel = session.open(Simulation.load(path)).desk.animation
+    panel = session.open(Simulation.load(path)).workspace.animation
     session.loop.watch()
     session.frames(1)
     assert panel.why.startswith("idle")

@@ -8,7 +8,7 @@ from engine import Transform
 from engine.app.offscreen import studio
 from engine.core import rotations
 from engine.render.light.cascades import fit_cascades, sun_space
-from engine.render.light.settling import SETTLING_FRAMES
+from engine.render.light.static_casters import SETTLING_FRAMES
 from engine.render.view import View
 from engine.testing import screenshot
 from engine.visuals.light import Light

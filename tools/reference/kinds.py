@@ -11,7 +11,7 @@ from engine.scene.loader import SCENE_KEYS
 from engine.ui.dialogue import DialogueConfig
 from engine.ui.menus.config import MenuConfig
 from engine.ui.theme import Theme
-from engine.visuals.material import MaterialConfig
+from engine.visuals.material_config import MaterialConfig
 
 FILE_CONFIGS: dict[str, type[Config]] = {
     "graph": GraphConfig,

@@ -33,7 +33,7 @@ _MODIFIERS = {
 _BUTTONS = {pygame.BUTTON_LEFT: 0, pygame.BUTTON_RIGHT: 1, pygame.BUTTON_MIDDLE: 2}
 
 
-class Feeder:
+class InputBridge:
     """For the current imgui context, which works in the window's units whatever the screen's density."""
 
     def __init__(self, window: Window) -> None:

@@ -8,11 +8,11 @@
 // Rayleigh scattering at 650, 550 and 450 nm, relative to green.
 const vec3 AERIAL_SPECTRUM = vec3(0.513, 1.0, 2.232);
 
-Veil air_between(vec3 ray, float from, float to) {
+Scattering air_between(vec3 ray, float from, float to) {
 #ifdef FOG_GRID
-    Veil air = fog_from_grid(to > from ? to : 0.0);
+    Scattering air = fog_from_grid(to > from ? to : 0.0);
 #else
-    Veil air = fog_between(ray, from, to);
+    Scattering air = fog_between(ray, from, to);
 #endif
 #ifdef FOG_AERIAL
     air = over(air, absorbing(aerial_color, AERIAL_SPECTRUM * (to < ENDLESS ? aerial_density * (to - from) : 0.0)));
@@ -21,7 +21,7 @@ Veil air_between(vec3 ray, float from, float to) {
 }
 
 // `ray` is a unit vector, and `reach` the metres to a surface, or ENDLESS for the sky.
-Veil veil_along(vec3 ray, float reach) {
+Scattering scattering_along(vec3 ray, float reach) {
 #if FOG_WATERS == 0
     return air_between(ray, 0.0, reach);
 #else
@@ -33,21 +33,21 @@ Veil veil_along(vec3 ray, float reach) {
 #endif
     // The ray is in the air until it meets water or, from under water, once it has left it.
     bool submerged = wet.from == 0.0;
-    Veil air = air_between(ray, submerged ? wet.to : 0.0, submerged ? reach : wet.from);
-    if (submerged) return over(wet.veil, air);
-    return over(air, wet.veil);
+    Scattering air = air_between(ray, submerged ? wet.to : 0.0, submerged ? reach : wet.from);
+    if (submerged) return over(wet.medium, air);
+    return over(air, wet.medium);
 #endif
 }
 
 // `offset` goes from the eye to the fragment being drawn.
-Veil veil_before(vec3 offset) {
+Scattering scattering_before(vec3 offset) {
     float reach = max(length(offset), 1e-6);
-    return veil_along(offset / reach, reach);
+    return scattering_along(offset / reach, reach);
 }
 
 // How a colour in linear light, not premultiplied, looks from the eye when it is at `point` in the world.
 vec3 apply_fog(vec3 color, vec3 point) {
-    Veil veil = veil_before(point - eye);
-    return veil.light + veil.through * color;
+    Scattering medium = scattering_before(point - eye);
+    return medium.light + medium.through * color;
 }
 #endif

@@ -31,8 +31,8 @@ void main() {
 #endif
     // The ray's length, found without the ray so that variants which need no direction can drop it.
     float stretch = length(vec3(((gl_FragCoord.xy + jitter) / viewport * 2.0 - 1.0) * half_extents, 1.0));
-    Veil veil = veil_along(view_ray(gl_FragCoord.xy) / stretch, depth < 1.0 ? linear_depth(depth) * stretch : ENDLESS);
-    light = vec4(veil.light, 0.0);
-    through = vec4(veil.through, 1.0);
+    Scattering medium = scattering_along(view_ray(gl_FragCoord.xy) / stretch, depth < 1.0 ? linear_depth(depth) * stretch : ENDLESS);
+    light = vec4(medium.light, 0.0);
+    through = vec4(medium.through, 1.0);
 }
 #endif

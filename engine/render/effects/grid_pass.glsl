@@ -13,7 +13,7 @@ void main() {
     float slice = floor(gl_FragCoord.x / GRID.x);
     vec2 at = ((node - vec2(slice * GRID.x, 0.0)) / (GRID.xy - 1.0) * 2.0 - 1.0) * half_extents;
     vec3 ray = normalize(camera_forward + camera_right * at.x + camera_up * at.y);
-    Veil veil = fog_between(ray, 0.0, slice_distance(slice));
-    fog = vec4(veil.light, 1.0 - veil.through.g);
+    Scattering medium = fog_between(ray, 0.0, slice_distance(slice));
+    fog = vec4(medium.light, 1.0 - medium.through.g);
 }
 #endif

@@ -1,14 +1,13 @@
-"""The `Media` uniform block of veil.glsl: global fog, and the fog volumes and water that a frame can see."""
+"""The `Media` uniform block of media.glsl: global fog, and the fog volumes and water that a frame can see."""
 
 import itertools
 import math
 
 import numpy as np
 
-from engine.atmosphere.air import Air
-from engine.atmosphere.fog_volume import NOISE_PERIOD, FogVolumes
-from engine.atmosphere.water import STIR_RATE, SWELL_SHARES, Waters, footprint, wave_frequencies, wave_vectors
-from engine.core.arrays import Bools, Floats, Ints, Record, Records
+from engine.atmosphere.fog_volume import NOISE_PERIOD
+from engine.atmosphere.water import STIR_RATE, SWELL_SHARES, footprint, wave_frequencies, wave_vectors
+from engine.core.arrays import Bools, Floats, Ints, Record
 from engine.core.color import linear_rgba, to_linear
 from engine.ecs.phases import TICK_SECONDS
 from engine.render.frame import Frame
@@ -53,7 +52,7 @@ class Media:
     def __init__(self, frame: Frame) -> None:
         self.block = np.zeros(1, MEDIA)
         block = self.block[0]
-        _write_air(block, frame.world.resource(Air).fog, frame.view)
+        _write_air(block, frame.extraction.fog, frame.view)
         self.volume_bounds = _write_volumes(block, frame)
         self.water_bounds = _write_waters(block, frame)
 
@@ -96,7 +95,7 @@ def _write_air(block: Record, fog: FogConfig, view: View) -> None:
 
 
 def _write_volumes(block: Record, frame: Frame) -> Floats:
-    rows = _rows(frame, FogVolumes)
+    rows = frame.extraction.fog_volumes
     rows = rows[rows["density"] * rows["color"][:, 3] > 0]
     if not len(rows):
         return np.zeros((0, 4))
@@ -121,7 +120,7 @@ def _write_volumes(block: Record, frame: Frame) -> Floats:
 
 
 def _write_waters(block: Record, frame: Frame) -> Floats:
-    rows = _rows(frame, Waters)
+    rows = frame.extraction.waters
     if not len(rows):
         return np.zeros((0, 4))
     prints = [footprint(water, frame.matrices[water.transform].astype(float)) for water in rows]
@@ -148,11 +147,6 @@ def _water_box(water: Record, center: Floats, turn: tuple[float, float], half: F
         [0, (crest + water.depth) / 2, 0, center[1] + (crest - water.depth) / 2],
         [-sine * half[0], 0, cosine * half[1], center[2]],
     ]
-
-
-def _rows(frame: Frame, kind: type[FogVolumes | Waters]) -> Records:
-    data = frame.world.resource(kind).data
-    return np.asarray(data[data["alive"]])
 
 
 def _seconds_early(frame: Frame) -> float:

@@ -6,7 +6,6 @@ from engine.assets.images import Image
 from engine.core.arrays import Pixels, Records
 from engine.core.color import to_linear, to_srgb
 from engine.particles.billboards import SPRITE
-from engine.particles.pool import Particles
 from engine.render.effects.depth_range import DepthRange
 from engine.render.effects.fog_pass import FogPass
 from engine.render.effects.variants import without_water
@@ -61,9 +60,10 @@ class ParticlePass(Pass):
         self._texture: Texture | None = None
 
     def prepare(self, frame: Frame) -> bool:
-        particles = frame.world.resource(Particles)
-        if not len(particles.living):
+        if (particles := frame.extraction.particles) is None:
             return False
+        looks = particles.looks
+        self._features = {"RAGGED": bool(looks["noise"].any()), "LIT": bool(looks["lit"].any())}
         sprites = particles.sprites(frame.view.planes, frame.blend)
         for batch, run in zip(self._batches, np.split(sprites, self._wet_run(sprites, frame)), strict=True):
             batch.write(run)
@@ -76,8 +76,7 @@ class ParticlePass(Pass):
         set_state(depth_test=True, blend="premultiplied")
         if self._texture:
             self._texture.bind("particle_images")
-        looks = frame.world.resource(Particles).looks
-        style = {"TEXTURED": bool(self._images), "RAGGED": bool(looks["noise"].any()), "LIT": bool(looks["lit"].any())}
+        style = self._features | {"TEXTURED": bool(self._images)}
         for batch in self._batches:
             if batch.count:
                 fog = self._fog.defines if batch is self._wet else without_water(self._fog.defines)

@@ -104,9 +104,9 @@ void main() {
     float sunlit = 0.5 + 0.4 * dot(vec3(corner, 1.0 - min(radius * radius, 1.0)), sun_side);
     color += sprite.rgb * sun_share * max(sunlit, 0.0);
 #endif
-    Veil veil = veil_before(from_eye);
+    Scattering medium = scattering_before(from_eye);
     // What is behind already holds the fog's own light, so a sprite that hides none of it must add none.
     float covers = 1.0 - style.y;
-    fragment = vec4(veil.through * color + veil.light * covers, covers) * alpha;
+    fragment = vec4(medium.through * color + medium.light * covers, covers) * alpha;
 }
 #endif

@@ -4,9 +4,6 @@ A software rasteriser runs both sides of every branch, so a part that is not use
 follows what the world holds and not what is in view, so that turning the camera compiles nothing.
 """
 
-from engine.atmosphere.air import Air
-from engine.atmosphere.fog_volume import FogVolumes
-from engine.atmosphere.water import Waters
 from engine.render.frame import Frame
 
 MIN_SOFT_EDGE_FOR_GRID = 0.25
@@ -16,7 +13,7 @@ Defines = dict[str, int]
 
 def fog_defines(frame: Frame) -> Defines:
     """For `Gpu.program`, with a shader that includes `effects/fog.glsl`. Without them it is right, but slower."""
-    fog = frame.world.resource(Air).fog
+    fog = frame.extraction.fog
     air = _air(frame) | {"FOG_AERIAL": fog.aerial > 0} | _waters(frame)
     return air | ({"FOG_GRID": True, "FOG_VOLUMES": 0} if uses_grid(frame) else _volumes(frame))
 
@@ -35,14 +32,14 @@ def without_volumes(defines: Defines) -> Defines:
 
 def uses_grid(frame: Frame) -> bool:
     """At low quality, fog with no sharp edge anywhere is worked out on a coarse grid."""
-    volumes = frame.world.resource(FogVolumes)
-    if frame.quality.preset != "low" or not volumes.live:
+    volumes = frame.extraction.fog_volumes
+    if frame.quality.preset != "low" or not len(volumes):
         return False
-    return bool(volumes.data["soft_edge"][volumes.data["alive"]].min() >= MIN_SOFT_EDGE_FOR_GRID)
+    return bool(volumes["soft_edge"].min() >= MIN_SOFT_EDGE_FOR_GRID)
 
 
 def _air(frame: Frame) -> Defines:
-    fog, volumes = frame.world.resource(Air).fog, frame.world.resource(FogVolumes).data
+    fog, volumes = frame.extraction.fog, frame.extraction.fog_volumes
     return {
         "FOG_VARIANT": True,
         "FOG_AIR": fog.density + fog.height_density > 0,
@@ -52,17 +49,16 @@ def _air(frame: Frame) -> Defines:
 
 
 def _volumes(frame: Frame) -> Defines:
-    volumes = frame.world.resource(FogVolumes)
-    data = volumes.data
+    volumes = frame.extraction.fog_volumes
     return {
-        "FOG_VOLUMES": next((most for most in (0, 1, 4) if volumes.live <= most), 128),
-        "FOG_BOXES": bool((data["alive"] & ~data["is_round"]).any()),
-        "FOG_BALLS": bool(data["is_round"].any()),
-        "FOG_SOFT": bool(data["soft_edge"].any()),
-        "FOG_NOISE": bool(data["noise"].any()),
+        "FOG_VOLUMES": next((most for most in (0, 1, 4) if len(volumes) <= most), 128),
+        "FOG_BOXES": bool((~volumes["is_round"]).any()),
+        "FOG_BALLS": bool(volumes["is_round"].any()),
+        "FOG_SOFT": bool(volumes["soft_edge"].any()),
+        "FOG_NOISE": bool(volumes["noise"].any()),
     }
 
 
 def _waters(frame: Frame) -> Defines:
-    waters = frame.world.resource(Waters)
-    return {"FOG_WATERS": waters.live if waters.live < 2 else 4, "FOG_FOAM": bool(waters.data["foam"].any())}
+    waters = frame.extraction.waters
+    return {"FOG_WATERS": len(waters) if len(waters) < 2 else 4, "FOG_FOAM": bool(waters["foam"].any())}

@@ -3,7 +3,7 @@
 // The ray is cut wherever it enters or leaves a volume. Within a piece, densities add and colours mix by density, which
 // is exact for uniform fog in any arrangement. A soft or noisy volume takes part with its mean density along the ray.
 #include "noise.glsl"
-#include "veil.glsl"
+#include "media.glsl"
 
 struct Span {
     float from;
@@ -105,20 +105,20 @@ const int STEPS = 1;
 #endif
 
 // A piece of a ray. `filling` is the sum, over the volumes that it is in, of density times (colour, 1).
-Veil piece_between(float rise, float from, float to, float end, vec3 air, vec4 filling) {
-    Veil veil = CLEAR;
+Scattering piece_between(float rise, float from, float to, float end, vec3 air, vec4 filling) {
+    Scattering medium = CLEAR;
     float stride = (to - from) / float(STEPS);
     for (int index = 0; index < STEPS; index++) {
         float start = from + stride * float(index);
         vec4 sum = filling * stride + vec4(air, 1.0) * air_depth(rise, start, start + stride, end);
         float through = exp(-sum.w);
-        veil = over(veil, Veil(sum.rgb * ((1.0 - through) / max(sum.w, 1e-12)), vec3(through)));
+        medium = over(medium, Scattering(sum.rgb * ((1.0 - through) / max(sum.w, 1e-12)), vec3(through)));
     }
-    return veil;
+    return medium;
 }
 
 // `ray` is a unit vector ahead of the camera.
-Veil fog_between(vec3 ray, float from, float to) {
+Scattering fog_between(vec3 ray, float from, float to) {
     vec3 glow = sun_glow(ray);
     vec3 air = air_color + glow * air_sun_scatter;
     float end = air_end(ray.y, to);
@@ -126,9 +126,9 @@ Veil fog_between(vec3 ray, float from, float to) {
     return absorbing(air, vec3(air_depth(ray.y, from, to, end)));
 #elif FOG_VOLUMES == 1
     Span span = volume_span(0, ray, vec2(from, to), glow);
-    Veil veil = absorbing(air, vec3(air_depth(ray.y, from, span.from, end)));
-    veil = over(veil, piece_between(ray.y, span.from, span.to, end, air, vec4(span.color, 1.0) * span.density));
-    return over(veil, absorbing(air, vec3(air_depth(ray.y, span.to, to, end))));
+    Scattering medium = absorbing(air, vec3(air_depth(ray.y, from, span.from, end)));
+    medium = over(medium, piece_between(ray.y, span.from, span.to, end, air, vec4(span.color, 1.0) * span.density));
+    return over(medium, absorbing(air, vec3(air_depth(ray.y, span.to, to, end))));
 #else
     // Four spans fit in registers, which serves nearly every ray.
     vec4 starts = vec4(to), stops = vec4(to), densities = vec4(0.0);
@@ -148,7 +148,7 @@ Veil fog_between(vec3 ray, float from, float to) {
         if (index >= volume_count) break;
     }
 
-    Veil veil = CLEAR;
+    Scattering medium = CLEAR;
     float here = from;
     for (int piece = 0; piece <= 2 * met; piece++) {
         vec4 ahead = mix(mix(vec4(to), stops, greaterThan(stops, vec4(here))), starts, greaterThan(starts, vec4(here)));
@@ -168,10 +168,10 @@ Veil fog_between(vec3 ray, float from, float to) {
             }
         }
 #endif
-        veil = over(veil, piece_between(ray.y, here, next, end, air, sum));
+        medium = over(medium, piece_between(ray.y, here, next, end, air, sum));
         here = next;
-        if (here >= to || veil.through.g < 1e-4) break;
+        if (here >= to || medium.through.g < 1e-4) break;
     }
-    return veil;
+    return medium;
 #endif
 }

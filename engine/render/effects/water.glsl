@@ -1,6 +1,6 @@
 // Water as something that a ray passes through, so it needs no mesh, and whatever is drawn can be seen through it.
 #include "noise.glsl"
-#include "veil.glsl"
+#include "media.glsl"
 
 const float TAU = 6.2831853;
 const float WATER_INDEX = 1.333;
@@ -9,7 +9,7 @@ const float HEAD_ON_REFLECTANCE = 0.02;
 struct Wet {
     float from;  // 0 if the eye is under water
     float to;
-    Veil veil;  // of the water between them, and of its surface
+    Scattering medium;  // of the water between them, and of its surface
 };
 
 vec4 wave_turns(int index, int group, vec2 offset) {
@@ -50,27 +50,27 @@ vec3 mirrored_sky(vec3 direction) {
 }
 
 // `depth` is how far below the surface the ray ends.
-Veil surface_from_above(int index, vec3 ray, vec3 normal, float froth, float depth, vec3 daylight) {
+Scattering surface_from_above(int index, vec3 ray, vec3 normal, float froth, float depth, vec3 daylight) {
     vec4 look = waters[index].look;
     float shore = max(look.y, 1e-4);
     float reflected = schlick(max(-dot(ray, normal), 0.0)) * smoothstep(0.0, shore, depth);
-    Veil surface = Veil(mirrored_sky(reflect(ray, normal)) * reflected, vec3(1.0 - reflected));
+    Scattering surface = Scattering(mirrored_sky(reflect(ray, normal)) * reflected, vec3(1.0 - reflected));
 #ifdef FOG_FOAM
     if (look.z > 0.0 && depth < 2.0 * shore) {
         float band = depth / shore + 0.45 * froth;
         float foam = look.z * smoothstep(0.0, 0.15 * shore, depth) * (1.0 - smoothstep(0.25, 0.9, band));
-        surface = over(Veil(0.85 * daylight * foam, vec3(1.0 - foam)), surface);
+        surface = over(Scattering(0.85 * daylight * foam, vec3(1.0 - foam)), surface);
     }
 #endif
     return surface;
 }
 
 // Outside Snell's window the surface mirrors the deep, which is brighter where the mirrored ray runs near the surface.
-Veil surface_from_below(vec3 ray, vec3 normal, vec3 deep) {
+Scattering surface_from_below(vec3 ray, vec3 normal, vec3 deep) {
     float cosine = max(dot(ray, normal), 0.0);
     float reflected = schlick(sqrt(max(1.0 - WATER_INDEX * WATER_INDEX * (1.0 - cosine * cosine), 0.0)));
     float shallow = 1.0 - min(abs(reflect(ray, normal).y), 1.0);
-    return Veil(deep * (1.0 + 2.5 * shallow * shallow * shallow) * reflected, vec3(1.0 - reflected));
+    return Scattering(deep * (1.0 + 2.5 * shallow * shallow * shallow) * reflected, vec3(1.0 - reflected));
 }
 
 // The net of light that ripples focus on the bed, as a change of brightness with a mean near 0.
@@ -105,17 +105,17 @@ void meet_water(int index, vec3 ray, float reach, inout Wet wet) {
 
     vec3 daylight = ambient_light(vec3(0.0, 1.0, 0.0)) + sun_light * max(to_sun.y, 0.0);
     vec3 deep = color.rgb * daylight;
-    Veil veil = absorbing(deep, waters[index].absorption.rgb * (ends.y - ends.x));
+    Scattering medium = absorbing(deep, waters[index].absorption.rgb * (ends.y - ends.x));
     // One pattern on the bed serves for the focused light and for the edge of the foam.
     vec3 bed = ray * ends.y;
     float pattern = patches(vec3(1.3 * (eye.xz + bed.xz), waters[index].look.w));
-    if (ends.y == reach) veil.through *= 1.0 + waters[index].look.x * caustics(pattern, level - place.y - bed.y, reach);
+    if (ends.y == reach) medium.through *= 1.0 + waters[index].look.x * caustics(pattern, level - place.y - bed.y, reach);
     if (crosses) {
         float footprint = crossing * 2.0 * half_extents.y / viewport.y * inversesqrt(abs(ray.y) + 1e-3);
         vec3 normal = wave_normal(index, offset, footprint);
         float depth = (crossing - reach) * ray.y;
-        if (falling) veil = over(surface_from_above(index, ray, normal, pattern, depth, daylight), veil);
-        else veil = over(veil, surface_from_below(ray, normal, deep));
+        if (falling) medium = over(surface_from_above(index, ray, normal, pattern, depth, daylight), medium);
+        else medium = over(medium, surface_from_below(ray, normal, deep));
     }
-    wet = Wet(ends.x, ends.y, veil);
+    wet = Wet(ends.x, ends.y, medium);
 }

@@ -4,19 +4,18 @@ import numpy as np
 
 from engine.core.arrays import Floats
 from engine.render.frame import Frame
-from engine.visuals.light import Lights
 
 
 def light_slots(frame: Frame) -> int:
     """A power of two, so that lights can come and go without a new shader for each count."""
-    count = frame.world.resource(Lights).live
+    count = len(frame.extraction.lights)
     return min(1 << (count - 1).bit_length(), frame.quality.point_lights) if count else 0
 
 
 def light_block(frame: Frame, slots: int) -> Floats:
     """[slots, 2, 4] for lighting.glsl: of the lights that reach into view, those that are brightest at the camera."""
-    lights = frame.world.resource(Lights).data
-    lights = lights[lights["alive"] & (lights["intensity"] > 0) & (lights["range"] > 0)]
+    lights = frame.extraction.lights
+    lights = lights[(lights["intensity"] > 0) & (lights["range"] > 0)]
     places, planes = frame.matrices[lights["transform"], :, 3], frame.view.planes
     in_view = (places @ planes[:, :3].T + planes[:, 3]).min(axis=1) > -lights["range"]
     rank = in_view * lights["intensity"] / (((places - frame.view.eye) ** 2).sum(axis=1) + 1)

@@ -8,12 +8,12 @@ from engine.core.arrays import Bools, Floats
 from engine.render.frame import Frame
 from engine.render.gl import GL, set_state, switch
 from engine.render.gpu import Gpu
+from engine.render.gpu_scene import GpuScene
 from engine.render.light.cascades import Cascade, fit_cascades, sun_space
 from engine.render.light.daylight import Daylight
-from engine.render.light.settling import Settling
+from engine.render.light.static_casters import StaticCasters
 from engine.render.meshes.draws import DrawList
 from engine.render.objects import Buffer, Owner, Surface
-from engine.render.stage import Stage
 
 
 class Shadows(Owner):
@@ -25,12 +25,12 @@ class Shadows(Owner):
         self._atlases: dict[str, Surface] = {}
         self._cached_for: dict[int, object] = {}
         self._block, self._caster_block = Buffer(self), Buffer(self)
-        self._draws, self._settling = DrawList(self, gpu), Settling()
+        self._draws, self._static = DrawList(self, gpu), StaticCasters()
 
-    def draw(self, frame: Frame, stage: Stage) -> dict[str, float]:
+    def draw(self, frame: Frame, scene: GpuScene) -> dict[str, float]:
         """Returns the defines with which shadows.glsl reads the result."""
         quality, count = frame.quality, frame.quality.shadow_cascades
-        if not (count and frame.environment.sun.shadows and frame.daylight.sun.any() and stage.is_lit):
+        if not (count and frame.environment.sun.shadows and frame.daylight.sun.any() and scene.is_lit):
             return {}
         texels = min(quality.shadow_size, self.gpu.driver.max_texture_size // count)
         distance, space = min(quality.shadow_distance, frame.view.far), _sun_space(frame.daylight)
@@ -39,17 +39,17 @@ class Shadows(Owner):
         set_state(depth_test=True, depth_write=True)
         _flatten_casters(True)
         if quality.cached_shadows:
-            self._cache(frame, stage, cascades, atlas)
+            self._cache(frame, scene, cascades, atlas)
         else:
             atlas.framebuffer.bind()
             GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
         for number, cascade in enumerate(cascades):
             self._begin(atlas, number, cascade, sway=1)
             if quality.cached_shadows:
-                self._draw_entities(frame, stage, cascade.planes, ~self._settling.still)
+                self._draw_entities(frame, scene, cascade.planes, ~self._static.still)
             else:
-                self._draw_entities(frame, stage, cascade.planes)
-                self._draw_scenery(frame, stage, cascade.planes)
+                self._draw_entities(frame, scene, cascade.planes)
+                self._draw_scenery(frame, scene, cascade.planes)
         _flatten_casters(False)
 
         block = np.zeros((9, 4), np.float32)
@@ -60,19 +60,19 @@ class Shadows(Owner):
         atlas.texture.bind("shadow_map")
         return {"CASCADES": count, "SHADOW_SIZE": texels, "SOFT_SHADOWS": quality.soft_shadows}
 
-    def _cache(self, frame: Frame, stage: Stage, cascades: list[Cascade], atlas: Surface) -> None:
+    def _cache(self, frame: Frame, scene: GpuScene, cascades: list[Cascade], atlas: Surface) -> None:
         """Start `atlas` from the shadows of what stands still, after redrawing any cascade that has moved."""
-        cache, scenery = self._atlas("cache", atlas.texture.size), stage.scenery_key(frame.matrices)
-        self._settling.update(stage.tables[0])
+        cache, scenery = self._atlas("cache", atlas.texture.size), scene.scenery_key(frame.matrices)
+        self._static.update(scene.tables[0])
         for number, cascade in enumerate(cascades):
-            if (key := (scenery, self._settling.revision, cascade.matrix.tobytes())) != self._cached_for.get(number):
+            if (key := (scenery, self._static.revision, cascade.matrix.tobytes())) != self._cached_for.get(number):
                 self._cached_for[number] = key
                 self._begin(cache, number, cascade, sway=0)
                 switch(GL.GL_SCISSOR_TEST, True)
                 GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
                 switch(GL.GL_SCISSOR_TEST, False)
-                self._draw_entities(frame, stage, cascade.planes, self._settling.still)
-                self._draw_scenery(frame, stage, cascade.planes)
+                self._draw_entities(frame, scene, cascade.planes, self._static.still)
+                self._draw_scenery(frame, scene, cascade.planes)
         cache.framebuffer.copy_to(atlas.framebuffer, GL.GL_DEPTH_BUFFER_BIT)
 
     def _begin(self, atlas: Surface, number: int, cascade: Cascade, sway: float) -> None:
@@ -84,16 +84,16 @@ class Shadows(Owner):
         self._caster_block.write(cascade.matrix.astype(np.float32), np.full(4, sway, np.float32))
         self._caster_block.bind_block("Caster")
 
-    def _draw_entities(self, frame: Frame, stage: Stage, planes: Floats, among: Bools | None = None) -> None:
-        self._draws.collect_casters(stage.tables[0].batches(frame, planes, among))
+    def _draw_entities(self, frame: Frame, scene: GpuScene, planes: Floats, among: Bools | None = None) -> None:
+        self._draws.collect_casters(scene.tables[0].batches(frame, planes, among))
         self._draws.draw_depth()
 
-    def _draw_scenery(self, frame: Frame, stage: Stage, planes: Floats) -> None:
-        casting = [table for table in stage.tables[1:] if table.casts_shadows]
+    def _draw_scenery(self, frame: Frame, scene: GpuScene, planes: Floats) -> None:
+        casting = [table for table in scene.tables[1:] if table.casts_shadows]
         self._draws.collect_casters([batch for table in casting for batch in table.batches(frame, planes)])
         self._draws.draw_depth()
-        for land in stage.lands:
-            land.draw_depth(planes)
+        for terrain in scene.terrains:
+            terrain.draw_depth(planes)
 
     def _atlas(self, name: str, size: tuple[int, ...]) -> Surface:
         if name in self._atlases and self._atlases[name].texture.size != size:

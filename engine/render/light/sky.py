@@ -4,9 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
+from engine.core.noise import tiling_noise
 from engine.render.frame import Frame
 from engine.render.gl import set_state
-from engine.render.noise import tiling_noise
 from engine.render.objects import Texture
 from engine.render.passes import Pass
 from engine.render.targets import Targets

@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.render.gl import GL, switch
 from engine.render.gpu import Gpu
-from engine.render.meshes.library import Piece
+from engine.render.meshes.cache import Submesh
 from engine.render.meshes.table import Batch
 from engine.render.objects import Buffer, Owner
 from engine.render.shaders import Program
@@ -19,7 +19,7 @@ SOFTWARE_DRAW_TRIANGLES = 200_000
 
 
 class Draw(NamedTuple):
-    piece: Piece
+    submesh: Submesh
     mirrored: bool
     first: int
     instances: int
@@ -36,16 +36,21 @@ class DrawList(Owner):
 
     def collect_casters(self, batches: list[Batch]) -> None:
         self._collect(batches)
-        self.draws = [draw for draw in self.draws if draw.piece.material.look.casts_shadows]
+        self.draws = [draw for draw in self.draws if draw.submesh.material.look.casts_shadows]
 
     def collect_opaque(self, batches: list[Batch]) -> None:
         """The nearest first, so that what is hidden fails the depth test before it is shaded."""
         self._collect(sorted(batches, key=lambda batch: batch.distances[0]))
-        self.draws = [draw for draw in self.draws if draw.piece.material.look.alpha != "blend"]
+        self.draws = [draw for draw in self.draws if draw.submesh.material.look.alpha != "blend"]
 
     def collect_blended(self, batches: list[Batch]) -> None:
         """The farthest first. Neighbours in that order that look the same still share a draw."""
-        found = [(piece, batch) for batch in batches for piece in batch.pieces if piece.material.look.alpha == "blend"]
+        found = [
+            (submesh, batch)
+            for batch in batches
+            for submesh in batch.submeshes
+            if submesh.material.look.alpha == "blend"
+        ]
         self.draws = []
         if not found:
             return
@@ -54,15 +59,15 @@ class DrawList(Owner):
         self._instances.write(np.concatenate([batch.records for _, batch in found])[order])
         first = 0
         for owner, run in groupby(owners.tolist()):
-            (piece, batch), count = found[owner], len(list(run))
-            self.draws.append(Draw(piece, batch.mirrored, first, count))
+            (submesh, batch), count = found[owner], len(list(run))
+            self.draws.append(Draw(submesh, batch.mirrored, first, count))
             first += count
 
     def draw_depth(self) -> None:
         for draw in self.draws:
-            mesh, look = draw.piece.mesh, draw.piece.material.look
+            mesh, look = draw.submesh.mesh, draw.submesh.material.look
             solid = mesh.solid_triangles if look.two_sided and look.alpha == "opaque" else 0
-            self._bind(draw, self._program(draw.piece, None))
+            self._bind(draw, self._program(draw.submesh, None))
             if solid < mesh.triangles:
                 self.gpu.draw_instances(mesh.triangles - solid, draw.instances, first_triangle=solid)
             if solid:
@@ -73,54 +78,54 @@ class DrawList(Owner):
     def draw_color(self, lighting: Mapping[str, float], multisampled: bool) -> None:
         defines = tuple(lighting.items())
         for draw in self.draws:
-            if multisampled and draw.piece.material.look.alpha == "mask":
+            if multisampled and draw.submesh.material.look.alpha == "mask":
                 switch(GL.GL_SAMPLE_ALPHA_TO_COVERAGE, True)
-                self._issue(draw, self._program(draw.piece, (*defines, ("ALPHA_TO_COVERAGE", True))))
+                self._issue(draw, self._program(draw.submesh, (*defines, ("ALPHA_TO_COVERAGE", True))))
                 switch(GL.GL_SAMPLE_ALPHA_TO_COVERAGE, False)
             else:
-                self._issue(draw, self._program(draw.piece, defines))
+                self._issue(draw, self._program(draw.submesh, defines))
         GL.glFrontFace(GL.GL_CCW)
 
     def _collect(self, batches: list[Batch]) -> None:
         self.draws, first = [], 0
         for batch in batches:
             end = first + len(batch.records)
-            for piece in batch.pieces:
-                most = self._most_instances(piece)
-                self.draws += [Draw(piece, batch.mirrored, at, min(most, end - at)) for at in range(first, end, most)]
+            for submesh in batch.submeshes:
+                most = self._most_instances(submesh)
+                self.draws += [Draw(submesh, batch.mirrored, at, min(most, end - at)) for at in range(first, end, most)]
             first = end
         if batches:
             self._instances.write(np.concatenate([batch.records for batch in batches]))
 
-    def _most_instances(self, piece: Piece) -> int:
+    def _most_instances(self, submesh: Submesh) -> int:
         if not self.gpu.driver.software:
             return sys.maxsize
-        return max(SOFTWARE_DRAW_TRIANGLES // max(piece.mesh.triangles, 1), 1)
+        return max(SOFTWARE_DRAW_TRIANGLES // max(submesh.mesh.triangles, 1), 1)
 
-    def _program(self, piece: Piece, lighting: tuple[tuple[str, float], ...] | None) -> Program:
+    def _program(self, submesh: Submesh, lighting: tuple[tuple[str, float], ...] | None) -> Program:
         """With no lighting, the one that draws only depth."""
-        if lighting not in piece.programs:
-            defines = piece.mesh.defines | {"SCATTERED": piece.scattered}
+        if lighting not in submesh.programs:
+            defines = submesh.mesh.defines | {"SCATTERED": submesh.scattered}
             if lighting is None:
-                defines |= piece.material.depth_defines | {"FLAT": False}
+                defines |= submesh.material.depth_defines | {"FLAT": False}
             else:
-                defines |= piece.material.defines | dict(lighting)
-                if defines["FLAT"] or (piece.is_coarse and "POINT_LIGHTS" in defines):
+                defines |= submesh.material.defines | dict(lighting)
+                if defines["FLAT"] or (submesh.is_coarse and "POINT_LIGHTS" in defines):
                     defines["VERTEX_LIT"] = False
-            piece.programs[lighting] = self.gpu.program("meshes/mesh.glsl", **defines)
-        return piece.programs[lighting]
+            submesh.programs[lighting] = self.gpu.program("meshes/mesh.glsl", **defines)
+        return submesh.programs[lighting]
 
     def _issue(self, draw: Draw, program: Program) -> None:
         self._bind(draw, program)
-        self.gpu.draw_instances(draw.piece.mesh.triangles, draw.instances)
+        self.gpu.draw_instances(draw.submesh.mesh.triangles, draw.instances)
 
     def _bind(self, draw: Draw, program: Program) -> None:
-        piece = draw.piece
-        if piece.poses:
-            piece.poses.bind()
-            program.use(**piece.poses.uniforms, **piece.mesh.uniforms)
+        submesh = draw.submesh
+        if submesh.poses:
+            submesh.poses.bind()
+            program.use(**submesh.poses.uniforms, **submesh.mesh.uniforms)
         else:
             program.use()
-        piece.material.bind()
+        submesh.material.bind()
         GL.glFrontFace(GL.GL_CW if draw.mirrored else GL.GL_CCW)
-        piece.mesh.bind(self._instances, draw.first)
+        submesh.mesh.bind(self._instances, draw.first)

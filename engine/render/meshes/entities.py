@@ -1,19 +1,21 @@
 """Keeps one table of every entity's shape, model and mesh."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from engine.assets import material as asset
 from engine.assets.mesh import Part
 from engine.assets.rig import Rig, rig_of_parts, rig_without
 from engine.core.arrays import Bools, Floats, Ints
 from engine.ecs.transform import Transform, Transforms
 from engine.ecs.world import World
 from engine.render.meshes.buffers import GpuPoses
-from engine.render.meshes.library import Chain, Library, Prepared, prepare_posable, prepare_static
+from engine.render.meshes.cache import LodChain, MeshCache, PreparedModel, prepare_posable, prepare_static
 from engine.render.meshes.table import InstanceTable
-from engine.visuals.material import Material, MaterialConfig, Materials
+from engine.visuals.look import is_self_lit
+from engine.visuals.material import Material, Materials
 from engine.visuals.mesh import Mesh
 from engine.visuals.model import Model
 from engine.visuals.poses import PoseBuffer, Poses
@@ -24,8 +26,10 @@ from engine.visuals.shape import Shape, Shapes
 class _Group:
     """Entities that show the same model."""
 
-    model: Prepared
+    model: PreparedModel
     transforms: Ints
+    materials: Sequence[asset.Material] = ()
+    """Of the whole that the model is a part of."""
     stretch: Floats | float = 1.0
     simplify: bool = True
     buffer: PoseBuffer | None = None
@@ -37,20 +41,23 @@ class _Group:
 class EntityTable:
     """Rebuilt when a drawable comes or goes, with array operations rather than a step for each entity."""
 
-    def __init__(self, world: World, library: Library) -> None:
-        self.world, self.library = world, library
-        self.table = InstanceTable([], np.zeros(0, np.int64))
-        self._chains: dict[object, Chain] = {}
+    def __init__(self, world: World, cache: MeshCache) -> None:
+        self.world, self.cache = world, cache
+        self.table = InstanceTable(0)
+        self._chains: dict[object, LodChain] = {}
         self._meshes: list[tuple[int, Mesh]] = []
         self._mesh_revision = -1
         self._built_for: object = None
+        self._style_revision = -1
 
     def update(self, matrices: Floats, blend: float) -> bool:
-        """Bring the table to this frame. Returns whether it is a new one."""
+        """Bring the table to this frame. Returns whether it has other submeshes."""
         revision = self._revision()
         if rebuilt := revision != self._built_for:
             self._built_for = revision
             self._rebuild()
+        if restyled := rebuilt or self._style_revision != self.world.resource(Materials).revision:
+            self._restyle()
         table, materials = self.table, self.world.resource(Materials).data
         np.multiply(matrices[self._transforms], self._stretch, out=table.records[:, :3])
         table.shown[:] = True
@@ -65,7 +72,7 @@ class EntityTable:
                 group.poses.update(blend)
                 table.local_spheres[span] = group.poses.bounds[group.rows]
         table.place()
-        return rebuilt
+        return restyled
 
     def _revision(self) -> object:
         revisions = self.world.revisions
@@ -79,11 +86,12 @@ class EntityTable:
         )
 
     def _rebuild(self) -> None:
-        groups = [*self._model_groups(), *self._shape_groups(), *self._mesh_groups()]
+        self._groups = groups = [*self._model_groups(), *self._shape_groups(), *self._mesh_groups()]
         sizes = [len(group.transforms) for group in groups]
         self._transforms = np.concatenate([np.zeros(0, np.int64), *(group.transforms for group in groups)])
-        group_of = np.repeat(np.arange(len(groups)), sizes)
-        self.table = table = self._table_for(groups, group_of, self._find_materials())
+        self._group_of = group_of = np.repeat(np.arange(len(groups)), sizes)
+        self.table = table = InstanceTable(len(group_of))
+        self._find_materials()
         table.records[:, 3], table.records[:, 4, 1] = 1, 1
         table.local_spheres[:] = np.array([group.model.sphere for group in groups]).reshape(-1, 4)[group_of]
         self._stretch = np.ones((len(group_of), 1, 4), np.float32)
@@ -95,49 +103,58 @@ class EntityTable:
                 table.records[span, 4, 0] = group.rows
                 self._models.append((span, group))
 
-    def _find_materials(self) -> Ints:
-        """Each instance's style: its number plus 1, or 0 for none."""
+    def _find_materials(self) -> None:
         materials = self.world.resource(Materials).data
         by_transform = np.full(len(self.world.resource(Transforms).data), -1)
         by_transform[materials["transform"][materials["alive"]]] = np.flatnonzero(materials["alive"])
         rows = by_transform[self._transforms]
         self._styled = np.flatnonzero(rows >= 0)
         self._material_rows = rows[self._styled]
-        return np.asarray(np.append(materials["style"] + 1, 0)[rows])
 
-    def _table_for(self, groups: list[_Group], group_of: Ints, style_of: Ints) -> InstanceTable:
-        styles: list[MaterialConfig | None] = [None, *self.world.resource(Materials).styles.items]
-        pairs, chain_of = np.unique(group_of * len(styles) + style_of, return_inverse=True)
+    def _restyle(self) -> None:
+        """The table stays, and with it the cached shadows of all whose material did not change."""
+        materials, style_of = self.world.resource(Materials), self.table.styles
+        self._style_revision, style_of[self._styled] = materials.revision, materials.data["style"][self._material_rows]
+        stride = int(style_of.max(initial=0)) + 1
+        pairs, chain_of = np.unique(self._group_of * stride + style_of, return_inverse=True)
         known, self._chains, chains = self._chains, {}, []
-        for number, style in (divmod(pair, len(styles)) for pair in pairs.tolist()):
-            group = groups[number]
-            key = (group.model, group.simplify, group.poses, style)
+        for number, style_number in (divmod(pair, stride) for pair in pairs.tolist()):
+            group, style = self._groups[number], materials.styles.get(style_number)
+            self_lit = is_self_lit(group.materials, style)
+            key = (group.model, group.simplify, group.poses, style_number, self_lit)
             chain = known.get(key) or self._chains.get(key)
-            chain = chain or self.library.chain(group.model, styles[style], simplify=group.simplify, poses=group.poses)
+            chain = chain or self.cache.chain(group.model, style, self_lit, simplify=group.simplify, poses=group.poses)
             self._chains[key] = chain
             chains.append(chain)
-        return InstanceTable(chains, chain_of)
+        self.table.set_chains(chains, chain_of)
 
     def _model_groups(self) -> Iterator[_Group]:
         for buffer in self.world.resource(Poses).buffers.values():
             for rig, in_outfit in _shown_together(buffer) if buffer.live else ():
                 if len(rows := np.flatnonzero(buffer.data["alive"] & in_outfit[buffer.data["outfit"]])):
                     model = prepare_posable(rig) if buffer.animated else prepare_static(rig)
-                    poses = self.library.poses(buffer, model.palette) if model.palette and model.geometries else None
-                    yield _Group(model, buffer.data["transform"][rows], buffer=buffer, rows=rows, poses=poses)
+                    poses = self.cache.poses(buffer, model.palette) if model.palette and model.geometries else None
+                    transforms, materials = buffer.data["transform"][rows], buffer.rig.model.materials
+                    yield _Group(model, transforms, materials, buffer=buffer, rows=rows, poses=poses)
 
     def _shape_groups(self) -> Iterator[_Group]:
         shapes = self.world.resource(Shapes)
         alive = shapes.data[shapes.data["alive"]]
         for number in np.unique(alive["mesh"]):
             same = alive[alive["mesh"] == number]
-            yield _Group(prepare_static(shapes.meshes.items[number]), same["transform"], same["stretch"])
+            yield _Group(
+                prepare_static(shapes.meshes.items[number]),
+                same["transform"],
+                [asset.DEFAULT_MATERIAL],
+                same["stretch"],
+            )
 
     def _mesh_groups(self) -> Iterator[_Group]:
         """Pieces are never simplified: they would part at their seams."""
         for row, mesh in self._meshes:
+            materials = list({primitive.material: None for primitive in mesh.pieces.values()})
             for primitive in mesh.pieces.values():
-                yield _Group(prepare_static(primitive), np.array([row]), simplify=False)
+                yield _Group(prepare_static(primitive), np.array([row]), materials, simplify=False)
 
 
 def _shown_together(buffer: PoseBuffer) -> Iterator[tuple[Rig, Bools]]:

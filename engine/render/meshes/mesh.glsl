@@ -56,7 +56,8 @@ void main() {
     place_in_shadows(world, direction);
     float glow = mix(1.0, in_extra.y, tinted);
 #ifdef VERTEX_LIT
-    fill = vec4(vertex_color.rgb * matte_fill(world, direction) + emissive_factor * glow, dot(direction, to_sun));
+    vec3 emitted = EMISSIVE(vertex_color.rgb) * glow;
+    fill = vec4(vertex_color.rgb * matte_fill(world, direction) + emitted, dot(direction, to_sun));
     vertex_color.rgb *= sun_light;
 #else
     position = world;

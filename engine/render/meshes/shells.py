@@ -28,21 +28,21 @@ def _solid_triangles(geometry: Geometry) -> Bools:
     columns = [geometry.rest / geometry.extent * 1e5]
     if geometry.slots is not None and geometry.weights is not None:
         columns += [geometry.slots, geometry.weights * 1e3]
-    leaders, place_of = group_rows(np.hstack(columns))
-    starts = place_of[geometry.indices]
-    ends, places = starts[:, [1, 2, 0]], len(leaders)
-    firsts, shells = _connected(starts.ravel(), ends.ravel(), places)
-    edges, edge_of = np.unique(np.minimum(starts, ends) * places + np.maximum(starts, ends), return_inverse=True)
+    representatives, position_of = group_rows(np.hstack(columns))
+    starts = position_of[geometry.indices]
+    ends, positions = starts[:, [1, 2, 0]], len(representatives)
+    firsts, shells = _connected(starts.ravel(), ends.ravel(), positions)
+    edges, edge_of = np.unique(np.minimum(starts, ends) * positions + np.maximum(starts, ends), return_inverse=True)
     is_open = np.bincount(edge_of.ravel(), np.sign(ends - starts).ravel()) != 0
     shell_of = shells[starts[:, 0]]
-    a, b, c = geometry.rest[geometry.indices.T] - geometry.rest[leaders[firsts[shell_of]]].astype(float)
-    is_solid = np.bincount(shell_of, (a * np.cross(b, c)).sum(axis=1), places) > 0
-    is_solid[shells[edges[is_open] // places]] = False
+    a, b, c = geometry.rest[geometry.indices.T] - geometry.rest[representatives[firsts[shell_of]]].astype(float)
+    is_solid = np.bincount(shell_of, (a * np.cross(b, c)).sum(axis=1), positions) > 0
+    is_solid[shells[edges[is_open] // positions]] = False
     return np.asarray(is_solid[shell_of])
 
 
 def _connected(starts: Ints, ends: Ints, count: int) -> tuple[Ints, Ints]:
-    """The first place of each shell that those edges join, and the shell of each of `count` places."""
+    """The first position of each shell that those edges join, and the shell of each of `count` positions."""
     from scipy.sparse import coo_array, csgraph
 
     edges = coo_array((np.ones(len(starts), bool), (starts, ends)), shape=(count, count))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.core.arrays import Bools, Floats, Ints
-from engine.render.meshes.collapsing import CORNER, NONE, PLACE, TRAITS, collapse, survey
+from engine.render.meshes.collapsing import ATTRIBUTES, CORNER, NONE, POSITION, build_quadrics, collapse
 from engine.render.meshes.geometry import Geometry, area_of, group_rows
 
 ERRORS = 0.006 * 1.6 ** np.arange(10)
@@ -34,7 +34,7 @@ def levels_of_detail(geometries: list[Geometry], radius: float) -> list[Detail]:
     levels, count = [Detail(0.0, geometries)], sum(len(geometry.indices) for geometry in geometries)
     if count <= FEWEST_TRIANGLES or radius <= 0:
         return levels
-    meshes = [_Dwindling(geometry) for geometry in geometries]
+    meshes = [_Simplifier(geometry) for geometry in geometries]
     for error in (radius * ERRORS).tolist():
         left = sum(mesh.reduce(error) for mesh in meshes)
         if 0 < left <= WORTHWHILE_SHARE * count and count > FEWEST_TRIANGLES:
@@ -43,21 +43,21 @@ def levels_of_detail(geometries: list[Geometry], radius: float) -> list[Detail]:
     return levels
 
 
-class _Dwindling:
+class _Simplifier:
     """One geometry as its edges are taken out."""
 
     def __init__(self, full: Geometry) -> None:
-        self.full, self._traits, self._sweep, self._has_dissolved = full, _traits(full), 0, False
+        self.full, self._attributes, self._sweep, self._has_dissolved = full, _attributes(full), 0, False
         columns = [full.rest / full.extent * 1e5]
         if full.slots is not None:
             columns.append(full.slots[:, :1])  # limbs that touch at rest must not be joined
-        self._leaders, place_of = group_rows(np.hstack(columns))
-        self._places = np.zeros(len(self._leaders), PLACE)
-        self._places["point"], self._places["first"] = full.rest[self._leaders], NONE
+        self._representatives, position_of = group_rows(np.hstack(columns))
+        self._places = np.zeros(len(self._representatives), POSITION)
+        self._places["point"], self._places["first"] = full.rest[self._representatives], NONE
         self._corners = np.zeros(full.indices.shape, CORNER)
-        self._corners["vertex"], self._corners["place"] = full.indices, place_of[full.indices]
-        self._corners["on_outline"] = _outlines(full, place_of)
-        survey(self._places, self._corners.ravel())
+        self._corners["vertex"], self._corners["position"] = full.indices, position_of[full.indices]
+        self._corners["on_border"] = _borders(full, position_of)
+        build_quadrics(self._places, self._corners.ravel())
         self.kept = self._corners.copy()
         """[triangles, 3] of corners."""
 
@@ -66,44 +66,49 @@ class _Dwindling:
         if not self._has_dissolved:
             for share in SWEEPS:
                 self._sweep += 1
-                collapse(self._places, self._corners.ravel(), self._traits, (share * error) ** 2, self._sweep)
+                collapse(self._places, self._corners.ravel(), self._attributes, (share * error) ** 2, self._sweep)
             kept = self._corners.compress(~self._corners["gone"][:, 0], axis=0)
             is_speck = self.full.area < 4 * error * error
-            if is_speck or area_of(self._places["point"], kept["place"]) >= KEPT_AREA * self.full.area:
+            if is_speck or area_of(self._places["point"], kept["position"]) >= KEPT_AREA * self.full.area:
                 self.kept = kept
             else:
                 self._has_dissolved = True
         return len(self.kept)
 
     def geometry(self) -> Geometry:
-        """A vertex keeps its own normal, colour and uv, and moves and is skinned as its new place is."""
+        """A vertex keeps its own normal, colour and uv, and moves and is skinned as its new position is."""
         full, corners = self.full, self.kept.ravel()
-        pairs = corners["place"] * len(full.vertices) + corners["vertex"]
+        pairs = corners["position"] * len(full.vertices) + corners["vertex"]
         _, first, indices = np.unique(pairs, return_index=True, return_inverse=True)
-        vertices, leaders = full.vertices[corners["vertex"][first]], self._leaders[corners["place"][first]]
-        vertices["position"] = full.vertices["position"][leaders]
-        return replace(full.of_vertices(leaders), vertices=vertices, indices=indices.reshape(-1, 3).astype(np.uint32))
+        vertices, representatives = (
+            full.vertices[corners["vertex"][first]],
+            self._representatives[corners["position"][first]],
+        )
+        vertices["position"] = full.vertices["position"][representatives]
+        return replace(
+            full.of_vertices(representatives), vertices=vertices, indices=indices.reshape(-1, 3).astype(np.uint32)
+        )
 
 
-def _traits(geometry: Geometry) -> Floats:
-    """[vertices, TRAITS]: far apart for vertices that differ in colour, normal, skinning or morphs."""
-    traits = np.zeros((len(geometry.vertices), TRAITS))
-    traits[:, :3] = COLOR_WEIGHT * np.sqrt(np.abs(geometry.vertices["color"][:, :3]))
-    traits[:, 3:6] = NORMAL_WEIGHT * geometry.vertices["normal"]
+def _attributes(geometry: Geometry) -> Floats:
+    """[vertices, ATTRIBUTES]: far apart for vertices that differ in colour, normal, skinning or morphs."""
+    attributes = np.zeros((len(geometry.vertices), ATTRIBUTES))
+    attributes[:, :3] = COLOR_WEIGHT * np.sqrt(np.abs(geometry.vertices["color"][:, :3]))
+    attributes[:, 3:6] = NORMAL_WEIGHT * geometry.vertices["normal"]
     if geometry.slots is not None and geometry.weights is not None:
-        bearings = np.random.default_rng(0).normal(size=(int(geometry.slots.max()) + 1, TRAITS - 6))
+        bearings = np.random.default_rng(0).normal(size=(int(geometry.slots.max()) + 1, ATTRIBUTES - 6))
         bearings *= SKIN_WEIGHT / np.linalg.norm(bearings, axis=1, keepdims=True)
-        traits[:, 6:] = np.einsum("vk,vkt->vt", geometry.weights, bearings[geometry.slots])
+        attributes[:, 6:] = np.einsum("vk,vkt->vt", geometry.weights, bearings[geometry.slots])
     if geometry.morphs is not None:
         signs = np.random.default_rng(0).choice((-1, 1), len(geometry.morphs))
-        traits[:, 6:9] += np.tensordot(signs, geometry.morphs[:, :, 0], 1) * (MORPH_WEIGHT / geometry.extent)
-    return traits
+        attributes[:, 6:9] += np.tensordot(signs, geometry.morphs[:, :, 0], 1) * (MORPH_WEIGHT / geometry.extent)
+    return attributes
 
 
-def _outlines(geometry: Geometry, place_of: Ints) -> Bools:
+def _borders(geometry: Geometry, position_of: Ints) -> Bools:
     """[triangles, 3]: whether the edge from each corner is open, or lies along a seam or a sharp change of colour."""
     vertices = geometry.vertices
-    _, side_of = group_rows(np.hstack([place_of[:, None], vertices["uvs"] * 64, vertices["color"] * 8]))
+    _, side_of = group_rows(np.hstack([position_of[:, None], vertices["uvs"] * 64, vertices["color"] * 8]))
     starts = side_of[geometry.indices]
     ends = starts[:, [1, 2, 0]]
     colors = vertices["color"][geometry.indices]

@@ -9,15 +9,15 @@ import numpy as np
 from engine.core.arrays import Bools, Floats, Ints
 from engine.render.frame import Frame
 from engine.render.meshes import kernels
+from engine.render.meshes.cache import LodChain, Submesh
 from engine.render.meshes.kernels import CLUSTER, RECORD_ROWS
-from engine.render.meshes.library import Chain, Piece
 
 
 @dataclass(slots=True)
 class Batch:
     """Instances at the same level of the same model, the nearest first."""
 
-    pieces: tuple[Piece, ...]
+    submeshes: tuple[Submesh, ...]
     mirrored: bool
     records: Floats
     distances: Ints
@@ -30,24 +30,28 @@ class Batch:
 
 
 class InstanceTable:
-    def __init__(self, chains: Sequence[Chain], chain_of: Ints) -> None:
-        """Instance i is drawn with `chains[chain_of[i]]`. Fill in `records` and `local_spheres`, then `place`."""
-        count = len(chain_of)
+    def __init__(self, count: int) -> None:
+        """Fill in `records` and `local_spheres`, then `set_chains` and `place`."""
         self.records = np.zeros((count, RECORD_ROWS, 4), np.float32)
         self.local_spheres = np.zeros((count, 4), np.float32)
         self.spheres = np.zeros((count, 4), np.float32)
         self.shown = np.ones(count, bool)
-        self.is_posed = np.array([any(piece.poses for piece in chain[0].pieces) for chain in chains], bool)[chain_of]
+        self.styles = np.zeros(count, np.int64)
+        """The number of each one's material, or 0."""
         self.farthest = math.inf
         self.casts_shadows = True
-        self._levels = [level for chain in chains for level in chain]
-        self.pieces = [piece for level in self._levels for piece in level.pieces]
-        rows = [(level.until, level.next_error, level is chain[-1]) for chain in chains for level in chain]
-        self._level_rows = np.array(rows, float).reshape(-1, 3)
-        self._first_levels = np.cumsum([0, *map(len, chains)], dtype=np.int64)[chain_of]
         self._scales = np.zeros(count, np.float32)
         self._clusters = np.zeros((0, 4), np.float32)
         self._keys = np.zeros(count, np.int64)
+
+    def set_chains(self, chains: Sequence[LodChain], chain_of: Ints) -> None:
+        """Instance i is drawn with `chains[chain_of[i]]`."""
+        self.is_posed = np.array([any(each.poses for each in chain[0].submeshes) for chain in chains], bool)[chain_of]
+        self._levels = [level for chain in chains for level in chain]
+        self.submeshes = [submesh for level in self._levels for submesh in level.submeshes]
+        rows = [(level.until, level.next_error, level is chain[-1]) for chain in chains for level in chain]
+        self._level_rows = np.array(rows, float).reshape(-1, 3)
+        self._first_levels = np.cumsum([0, *map(len, chains)], dtype=np.int64)[chain_of]
         self._runs = np.zeros((2 * len(self._levels), 3), np.int64)
 
     def place(self) -> None:
@@ -75,6 +79,6 @@ class InstanceTable:
         records, distances = np.empty((count, RECORD_ROWS, 4), np.float32), np.empty(count, np.int64)
         found = kernels.gather(self._keys, self.records, records, distances, self._runs)
         return [
-            Batch(self._levels[number // 2].pieces, bool(number % 2), records[start:end], distances[start:end])
+            Batch(self._levels[number // 2].submeshes, bool(number % 2), records[start:end], distances[start:end])
             for number, start, end in self._runs[:found].tolist()
         ]

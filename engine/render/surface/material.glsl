@@ -20,6 +20,11 @@ layout(std140) uniform Material {
     Map maps[5];
 };
 #define ALPHA_CUTOFF maps[0].v.w
+#ifdef SELF_LIT
+#define EMISSIVE(own_color) (own_color)
+#else
+#define EMISSIVE(own_color) emissive_factor
+#endif
 
 uniform sampler2D base_map;
 uniform sampler2D metallic_roughness_map;
@@ -76,7 +81,7 @@ vec3 bumped(vec3 normal, vec3 position, vec4 uvs) {
 // The light that leaves a surface. `normal` is the unit normal of the side that is seen.
 vec3 shade_material(vec3 color, vec3 position, vec3 normal, vec4 uvs, float glow) {
     Surface surface = Surface(position, normal, color, metallic_factor, roughness_factor, 1.0);
-    vec3 emitted = emissive_factor * glow;
+    vec3 emitted = EMISSIVE(color) * glow;
 #ifdef METALLIC_ROUGHNESS_MAP
     vec4 factors = READ_MAP(metallic_roughness_map, 1, METALLIC_ROUGHNESS_MAP);
     surface.metallic *= factors.b;

@@ -60,6 +60,7 @@ def _features(look: Look, quality: Quality) -> dict[str, float]:
     simple = roles <= {"base"} and not (roles and any(look.emissive)) and look.alpha != "blend" and not look.unlit
     return {
         "UNLIT": look.unlit,
+        "SELF_LIT": look.self_lit,
         "MATTE": matte,
         "VERTEX_LIT": matte and simple and quality.debug == "none",
         "HAS_MAPS": bool(roles) and (1 if roles == {"base"} else 2),

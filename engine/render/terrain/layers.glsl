@@ -23,7 +23,8 @@ float within(float value, vec3 band, float shift) {
     return smoothstep(-0.5, 0.5, min((value - band.x) * band.z + shift, (band.y - value) * band.z - shift));
 }
 
-// From the top down: each layer takes its share of what those above have left. Splat channels are shares of the same
+// `engine/terrain/layers.py` answers queries with the same sums. From the top down:
+// each layer takes its share of what those above have left. Splat channels are shares of the same
 // whole, so channels that sum to 1 leave nothing for the layers below.
 void layer_shares(float height, float slope, float noise, vec2 uv, out float shares[LAYERS]) {
 #ifdef SPLAT

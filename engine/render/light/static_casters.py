@@ -7,8 +7,8 @@ from engine.render.meshes.table import InstanceTable
 SETTLING_FRAMES = 20
 
 
-class Settling:
-    """One that has stirred counts as moving until the table is next rebuilt, so a door costs one redraw, not many."""
+class StaticCasters:
+    """One that has changed counts as moving until the table is rebuilt, so a door costs one redraw, not many."""
 
     def __init__(self) -> None:
         self.still = np.zeros(0, bool)
@@ -18,12 +18,13 @@ class Settling:
 
     def update(self, table: InstanceTable) -> None:
         if table is not self._table:
-            self._table, self._frames = table, 0
+            self._table, self._frames, self._styles = table, 0, table.styles.copy()
             self._first, self._unmoved = table.records[:, :4].copy(), table.shown & ~table.is_posed
             self.revision += bool(self.still.any())
             self.still = np.zeros(len(table.records), bool)
         self._frames += 1
         self._unmoved &= table.shown & (table.records[:, :4] == self._first).all(axis=(1, 2))
+        self._unmoved &= table.styles == self._styles
         if self._frames > SETTLING_FRAMES and not np.array_equal(self._unmoved, self.still):
             self.still = self._unmoved.copy()
             self.revision += 1

@@ -5,37 +5,35 @@ import numpy as np
 from engine.assets.material import Sampler
 from engine.core.arrays import Floats, Pixels
 from engine.core.color import to_linear
-from engine.render.noise import tiling_noise
 from engine.render.objects import Texture
 from engine.render.shaders import Define
 from engine.render.surface.mipmaps import Content
 from engine.render.surface.textures import Sampling, Textures
-from engine.visuals.material import LayerConfig, MaterialConfig
+from engine.terrain.layers import EVERYWHERE, NOISE_REACH, NOISE_SIDE, edge_noise, slope_band
+from engine.visuals.material_config import LayerConfig, MaterialConfig
 from engine.visuals.quality import Quality
 from engine.visuals.textures import picture
 
 _CHANNELS = ("red", "green", "blue", "alpha")
-_EVERYWHERE = (-1e9, 1e9)
-_STRIP_ROWS = 256
 
 
 def normal_map(heights: Floats, size: tuple[float, float]) -> Pixels:
     """A texel for each sample: its smooth normal, and noise. Made in strips, to keep a large map's peak memory low."""
     rows, columns = heights.shape
-    noise = tiling_noise(_STRIP_ROWS, longest=40, falloff=1.7)[:, np.arange(columns) % _STRIP_ROWS]
+    noise = edge_noise()[:, np.arange(columns) % NOISE_SIDE]
     pixels = np.empty((rows, columns, 4), np.uint8)
-    for first in range(0, rows, _STRIP_ROWS):
-        above, strip = min(first, 1), pixels[first : first + _STRIP_ROWS]
-        around = heights[first - above : first + _STRIP_ROWS + 1]
+    for first in range(0, rows, NOISE_SIDE):
+        above, strip = min(first, 1), pixels[first : first + NOISE_SIDE]
+        around = heights[first - above : first + NOISE_SIDE + 1]
         slopes = np.asarray(np.gradient(around, size[1] / (rows - 1), size[0] / (columns - 1)))
         dz, dx = slopes[:, above : above + len(strip)]
         up = 127 / np.sqrt(dx * dx + dz * dz + 1)
-        for channel, values in enumerate((-dx * up, up, -dz * up, np.clip(noise[: len(strip)] * 50, -127, 127))):
+        for channel, values in enumerate((-dx * up, up, -dz * up, noise[: len(strip)] * (127 / NOISE_REACH))):
             strip[..., channel] = values + 128.5
     return pixels
 
 
-class Layers:
+class GpuLayers:
     """The constants of layers.glsl, and its textures."""
 
     def __init__(self, textures: Textures, style: MaterialConfig, quality: Quality) -> None:
@@ -63,11 +61,9 @@ class Layers:
 
 
 def _layer_rows(layer: LayerConfig) -> list[tuple[float, ...]]:
-    least, most = layer.slope or _EVERYWHERE
-    slope = least if least > 0 else _EVERYWHERE[0], most if most < 90 else _EVERYWHERE[1]  # nothing to fade into there
     return [
         (*to_linear(layer.color[:3]), 1 / layer.tile),
-        (*(layer.height or _EVERYWHERE), 1 / max(layer.height_blend, 1e-4), layer.ragged),
-        (*slope, 1 / max(layer.slope_blend, 1e-4), layer.splat is not None),
+        (*(layer.height or EVERYWHERE), 1 / max(layer.height_blend, 1e-4), layer.ragged),
+        (*slope_band(layer), 1 / max(layer.slope_blend, 1e-4), layer.splat is not None),
         tuple(layer.splat == channel for channel in _CHANNELS),
     ]

@@ -9,8 +9,8 @@ from pytest import approx
 
 from engine import Terrain
 from engine.app.offscreen import studio
-from engine.render.land.quadtree import PATCH, Quadtree
-from engine.render.noise import tiling_noise
+from engine.core.noise import tiling_noise
+from engine.render.terrain.quadtree import PATCH, Quadtree
 from engine.terrain.grid import grid_indices
 from engine.testing import screenshot
 from tests.graphics import light, middle, needs_gl, png, scene
@@ -150,3 +150,36 @@ def test_a_layer_is_not_stretched_on_a_cliff(filter, yaw):
     }
     squares = screenshot(scene({"land": land, "camera": camera}), (64, 64))[4::8, 4::8, 0] > 128
     assert (squares[1:] != squares[:-1]).all() and (squares[:, 1:] != squares[:, :-1]).all()
+
+
+@needs_gl
+def test_the_layers_underfoot_are_the_ones_that_are_drawn(tmp_path):
+    """Each layer is drawn in a primary colour, so a pixel's light is the weights there."""
+    splat = png(tmp_path, np.random.default_rng(0).integers(256, size=(5, 7, 3)))
+    layers = [
+        {"name": "mud", "color": "#ff0000"},
+        {"name": "rock", "color": "#00ff00", "slope": [20, 90], "slope_blend": 20, "height": [-1.5, 9], "ragged": 0.8},
+        {"color": "#0000ff", "splat": "green"},
+    ]
+    ground = {
+        "transform": {"position": [1, -1, 2], "rotation": [0, 30, 0], "scale": [1, 1.5, 1.2]},
+        "terrain": {"heights": (tiling_noise(64, 30, 2.0)[:33, :41] * 0.7).tolist(), "size": [40, 30]},
+        "material": {"unlit": True, "splat": splat, "layers": layers},
+    }
+    camera = {"camera": {"fov": 30}, "transform": {"position": [0, 40, 0], "rotation": [-90, 0, 0]}}
+    sim = scene({"ground": ground, "camera": camera}, render={"lod_error": 0})
+    picture, terrain = light(screenshot(sim, (160, 160))), sim["ground"][Terrain]
+    across = ((np.arange(160) + 0.5) / 80 - 1) * np.tan(np.radians(15))
+    rays = np.stack(np.broadcast_arrays(across, -1, across[:, None]), axis=-1)
+    x, _, z = np.moveaxis(terrain.raycast((0, 40, 0), rays).point, -1, 0)
+    assert np.abs(terrain.layer_weights(x, z) - picture).max() < 0.06  # a step of an 8-bit normal is 0.035 here
+    names = terrain.layer_at(x, z)
+    assert set(names.ravel()) == {"mud", "rock", "2"} and terrain.layer_at(x[3, 4], z[3, 4]) == names[3, 4]
+    assert (np.take(terrain.layer_names, picture.argmax(axis=-1)) == names).mean() > 0.99
+
+
+def test_a_terrain_with_no_material_has_grass_and_rock_and_a_plain_one_no_layers():
+    cliff = {"terrain": {"heights": [[0, 0, 0, 9, 18]] * 2, "size": [4, 1]}}
+    sim = scene({"wild": cliff, "plain": cliff | {"material": {}}})
+    assert list(sim["wild"][Terrain].layer_at([-99, -1.5, 1.5, np.nan], 0)) == ["grass", "grass", "rock", None]
+    assert sim["plain"][Terrain].layer_at(0, 0) is None

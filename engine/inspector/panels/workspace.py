@@ -19,7 +19,7 @@ SLOWEST, FASTEST = 0.02, 2.0
 _BAR = imgui.WindowFlags_.no_decoration | imgui.WindowFlags_.always_auto_resize | imgui.WindowFlags_.no_move
 
 
-class Desk:
+class Workspace:
     def __init__(self, selection: Selection, pacing: Pacing, timings: Timings) -> None:
         self.selection, self.pacing, self.timings = selection, pacing, timings
         self.layers: set[str] = set()

@@ -3,21 +3,21 @@
 #include "glsl/project.glsl"
 #include "glsl/varying.glsl"
 
-layout(std140) uniform Land {
+layout(std140) uniform Terrain {
     mat3x4 to_world;  // the rows of an affine matrix, from (column, height, row)
     mat3x4 normal_to_world;
-    vec4 land_tint;
+    vec4 terrain_tint;
     vec2 last_sample;
-    float land_glow;
+    float terrain_glow;
 };
 
 #ifndef DEPTH_ONLY
 #include "surface/material.glsl"
-uniform sampler2D land_normals;
+uniform sampler2D terrain_normals;
 VARYING vec3 position;
 VARYING vec4 places;  // in the normal map, and from 0 to 1 over the terrain
 flat VARYING vec4 normal_turn;  // a terrain only turns about y, so this is the 2 x 2 matrix for x and z
-flat VARYING vec3 land_color;  // under VERTEX_LIT, times the sun's
+flat VARYING vec3 terrain_color;  // under VERTEX_LIT, times the sun's
 #ifdef HAS_MAPS
 VARYING vec4 uvs;
 #else
@@ -52,15 +52,15 @@ void main() {
     position = world;
     places = vec4((place + 0.5) / (last_sample + 1.0), place / last_sample);
     normal_turn = vec4(normal_to_world[0].xz, normal_to_world[2].xz) / normal_to_world[1].y;
-    land_color = base_factor.rgb * land_tint.rgb;
-    vec3 normal = decoded(texelFetch(land_normals, ivec2(place), 0), normal_turn).xyz;
+    terrain_color = base_factor.rgb * terrain_tint.rgb;
+    vec3 normal = decoded(texelFetch(terrain_normals, ivec2(place), 0), normal_turn).xyz;
     place_in_shadows(world, normal);
 #ifdef HAS_MAPS
     uvs = with_base_uv(places.zwzw);
 #endif
 #ifdef VERTEX_LIT
-    fill = land_color * matte_fill(world, normal) + emissive_factor * land_glow;
-    land_color *= sun_light;
+    fill = terrain_color * matte_fill(world, normal) + EMISSIVE(terrain_color) * terrain_glow;
+    terrain_color *= sun_light;
     sunward = to_sun;
 #endif
 #endif
@@ -71,20 +71,20 @@ void main() {}
 
 #else
 #ifdef LAYERS
-#include "land/layers.glsl"
+#include "terrain/layers.glsl"
 #endif
 out vec4 color;
 
 void main() {
-    vec4 normal = decoded(texture(land_normals, places.xy), normal_turn);
+    vec4 normal = decoded(texture(terrain_normals, places.xy), normal_turn);
     vec3 base = base_texel(uvs).rgb;
 #ifdef LAYERS
     base *= layered_color(position, normal.xyz, normal.w, places.zw);
 #endif
 #ifdef VERTEX_LIT
-    color = vec4(base * (fill + land_color * (max(dot(normal.xyz, sunward), 0.0) * sunlit())), 1.0);
+    color = vec4(base * (fill + terrain_color * (max(dot(normal.xyz, sunward), 0.0) * sunlit())), 1.0);
 #else
-    color = vec4(shade_material(base * land_color, position, normal.xyz, uvs, land_glow), 1.0);
+    color = vec4(shade_material(base * terrain_color, position, normal.xyz, uvs, terrain_glow), 1.0);
 #endif
 }
 #endif

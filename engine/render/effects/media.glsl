@@ -57,20 +57,20 @@ layout(std140) uniform Media {
 };
 
 // What is seen is `light + through * colour`.
-struct Veil {
+struct Scattering {
     vec3 light;
     vec3 through;
 };
 
-const Veil CLEAR = Veil(vec3(0.0), vec3(1.0));
+const Scattering CLEAR = Scattering(vec3(0.0), vec3(1.0));
 
-Veil over(Veil front, Veil back) {
-    return Veil(front.light + front.through * back.light, front.through * back.through);
+Scattering over(Scattering front, Scattering back) {
+    return Scattering(front.light + front.through * back.light, front.through * back.through);
 }
 
-Veil absorbing(vec3 color, vec3 optical_depth) {
+Scattering absorbing(vec3 color, vec3 optical_depth) {
     vec3 through = exp(-optical_depth);
-    return Veil(color * (1.0 - through), through);
+    return Scattering(color * (1.0 - through), through);
 }
 
 // Where a ray enters and leaves a box around the origin. It misses if it leaves first.

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TypeAlias
 from weakref import WeakKeyDictionary
 
+from engine.assets.material import Material
 from engine.assets.mesh import Primitive
 from engine.assets.rig import Rig
 from engine.core.arrays import Floats
@@ -25,7 +26,7 @@ from engine.render.shaders import Program
 from engine.render.surface.materials import GpuMaterial
 from engine.render.surface.textures import Textures
 from engine.visuals.look import Look, look_of
-from engine.visuals.material import MaterialConfig
+from engine.visuals.material_config import MaterialConfig
 from engine.visuals.poses import PoseBuffer
 from engine.visuals.quality import Quality
 
@@ -36,11 +37,15 @@ DISTANT_ERROR = 0.1
 
 
 @dataclass(eq=False)
-class Prepared:
+class PreparedModel:
     """A model's vertex arrays. They outlive worlds, since merging and simplifying take a while."""
 
     geometries: list[Geometry]
     palette: Palette | None = None
+
+    @property
+    def materials(self) -> list[Material]:
+        return [geometry.material for geometry in self.geometries]
 
     @cached_property
     def sphere(self) -> Floats:
@@ -51,26 +56,26 @@ class Prepared:
         return levels_of_detail(self.geometries, float(self.sphere[3]))
 
 
-_static: WeakKeyDictionary[Rig | Primitive, Prepared] = WeakKeyDictionary()
-_posable: WeakKeyDictionary[Rig, Prepared] = WeakKeyDictionary()
+_static: WeakKeyDictionary[Rig | Primitive, PreparedModel] = WeakKeyDictionary()
+_posable: WeakKeyDictionary[Rig, PreparedModel] = WeakKeyDictionary()
 
 
-def prepare_static(source: Source) -> Prepared:
+def prepare_static(source: Source) -> PreparedModel:
     if isinstance(source, tuple):
-        return prepare_static(source[0]) if len(source) == 1 else Prepared(static_geometry(source))
+        return prepare_static(source[0]) if len(source) == 1 else PreparedModel(static_geometry(source))
     if source not in _static:
-        _static[source] = Prepared(rest_geometry(source) if isinstance(source, Rig) else static_geometry([source]))
+        _static[source] = PreparedModel(rest_geometry(source) if isinstance(source, Rig) else static_geometry([source]))
     return _static[source]
 
 
-def prepare_posable(rig: Rig) -> Prepared:
+def prepare_posable(rig: Rig) -> PreparedModel:
     if rig not in _posable:
-        _posable[rig] = Prepared(*posable_geometry(rig))
+        _posable[rig] = PreparedModel(*posable_geometry(rig))
     return _posable[rig]
 
 
 @dataclass(eq=False)
-class Piece:
+class Submesh:
     """What one draw call shows many copies of."""
 
     mesh: GpuMesh
@@ -83,18 +88,18 @@ class Piece:
 
 
 @dataclass(frozen=True)
-class DrawLevel:
+class Lod:
     until: float
     """Metres from the camera."""
     next_error: float
     """The next level takes over once this many of the model's metres are too few pixels to see."""
-    pieces: tuple[Piece, ...]
+    submeshes: tuple[Submesh, ...]
 
 
-Chain: TypeAlias = tuple[DrawLevel, ...]
+LodChain: TypeAlias = tuple[Lod, ...]
 
 
-class Library(Owner):
+class MeshCache(Owner):
     def __init__(self, owner: Owner, textures: Textures, quality: Quality) -> None:
         super().__init__(owner)
         self.textures, self.quality = textures, quality
@@ -104,36 +109,37 @@ class Library(Owner):
 
     def chain(
         self,
-        model: Prepared,
+        model: PreparedModel,
         style: MaterialConfig | None,
+        self_lit: bool,
         *,
         simplify: bool = True,
         poses: GpuPoses | None = None,
         until: float | None = None,
-    ) -> Chain:
+    ) -> LodChain:
         """Levels for `model`. `until` is for what is scattered."""
         details = model.details if simplify and self.quality.lod_error else [Detail(0.0, model.geometries)]
         errors = [*(detail.error for detail in details[1:]), math.inf]
-        materials = {g.material: self._material(look_of(g.material, style)) for g in model.geometries}
+        materials = {g.material: self._material(look_of(g.material, style, self_lit)) for g in model.geometries}
 
-        def pieces(detail: Detail) -> tuple[Piece, ...]:
+        def submeshes(detail: Detail) -> tuple[Submesh, ...]:
             looks_large = detail.error < DISTANT_ERROR * model.sphere[3]
             return tuple(
-                Piece(self._mesh(g), materials[g.material], poses, until is not None, looks_large and g.is_coarse)
+                Submesh(self._mesh(g), materials[g.material], poses, until is not None, looks_large and g.is_coarse)
                 for g in detail.geometries
             )
 
         reach = math.inf if until is None else until
-        return tuple(DrawLevel(reach, error, pieces(detail)) for detail, error in zip(details, errors, strict=True))
+        return tuple(Lod(reach, error, submeshes(detail)) for detail, error in zip(details, errors, strict=True))
 
     def poses(self, buffer: PoseBuffer, palette: Palette) -> GpuPoses:
         if (buffer, palette) not in self._poses:
             self._poses[buffer, palette] = GpuPoses(self, buffer, palette)
         return self._poses[buffer, palette]
 
-    def keep_only(self, pieces: Iterable[Piece]) -> None:
-        """Release the meshes, materials and poses that none of `pieces` uses."""
-        used = {part for piece in pieces for part in (piece.mesh, piece.material, piece.poses)}
+    def keep_only(self, submeshes: Iterable[Submesh]) -> None:
+        """Release the meshes, materials and poses that none of `submeshes` uses."""
+        used = {part for submesh in submeshes for part in (submesh.mesh, submesh.material, submesh.poses)}
         for geometry in [geometry for geometry, mesh in self._meshes.items() if mesh not in used]:
             self._meshes.pop(geometry).release()
         for look in [look for look, material in self._materials.items() if material not in used]:

@@ -14,24 +14,24 @@ from engine.visuals.antialias import Pattern, Resolve, resolve_weights
 from engine.visuals.quality import Quality
 
 
-class Darkroom(Owner):
+class PostProcess(Owner):
     """Belongs to one set of targets. Its images are made on first use."""
 
     def __init__(self, gpu: Gpu, targets: Targets) -> None:
         super().__init__(targets)
         self.gpu, self.targets = gpu, targets
 
-    def develop(self, quality: Quality, number: int, canvas: Canvas) -> None:
+    def resolve(self, quality: Quality, number: int, canvas: Canvas) -> None:
         """Take in what was drawn for one point of the sample pattern. After the last, `canvas` holds the picture."""
         pattern, fxaa = quality.antialias.pattern, quality.antialias.fxaa
         if quality.bloom and number == 0:
             self._bloom.draw(2.0**quality.exposure)
-        self.gpu.current_pass = "develop"
+        self.gpu.current_pass = "post"
         finished = canvas if canvas.size == self.targets.size else self._finished.framebuffer
         if len(pattern) == 1:
             set_state()
             weights = _weights(self._sample_positions, quality.resolve)
-            self._tonemap(quality, weights, self._rough.framebuffer if fxaa else finished, encode=True)
+            self._tonemap(quality, weights, self._aliased.framebuffer if fxaa else finished, encode=True)
         else:
             set_state(blend="add" if number else "none")
             weights = _weights(pattern, quality.resolve)[number : number + 1]
@@ -40,7 +40,7 @@ class Darkroom(Owner):
                 return
             self._filter("post/encode.glsl", self._sum.texture, finished)
         if fxaa:
-            self._filter("post/fxaa.glsl", self._rough.texture, finished)
+            self._filter("post/fxaa.glsl", self._aliased.texture, finished)
         if finished is not canvas:
             self._stretch(canvas)
 
@@ -49,7 +49,7 @@ class Darkroom(Owner):
         to.bind()
         targets.color.bind("light_image" if targets.samples == 1 else "light_samples")
         defines = {f"TONEMAP_{quality.tonemap.upper()}": True, "BLOOM": quality.bloom > 0, "ENCODE": encode}
-        self.gpu.program("post/develop.glsl", SAMPLES=targets.samples, REACH=int(wide), **defines).use(
+        self.gpu.program("post/tonemap.glsl", SAMPLES=targets.samples, REACH=int(wide), **defines).use(
             weights=(weights if wide else weights[:, 1, 1]).reshape(-1, 1),
             exposure=2.0**quality.exposure,
             bloom=quality.bloom / len(self._bloom.levels) if quality.bloom else 0.0,
@@ -90,7 +90,7 @@ class Darkroom(Owner):
         return Surface(self, self.targets.size, "rgba32f", smooth=False)
 
     @cached_property
-    def _rough(self) -> Surface:
+    def _aliased(self) -> Surface:
         return Surface(self, self.targets.size, "rgba8")
 
     @cached_property

@@ -5,9 +5,10 @@ import math
 import numpy as np
 
 from engine.core.color import linear_rgba
-from engine.render.meshes.library import Library, prepare_static
+from engine.render.meshes.cache import MeshCache, prepare_static
 from engine.render.meshes.ordering import z_order
 from engine.render.meshes.table import InstanceTable
+from engine.visuals.look import is_self_lit
 from engine.visuals.material import Material
 from engine.visuals.mesh import Instances
 
@@ -16,19 +17,21 @@ STRONGEST_GUST = 1.9
 NEVER = 1e30
 
 
-def table_of_copies(instances: Instances, material: Material | None, library: Library, wind: float) -> InstanceTable:
-    quality = library.quality
+def table_of_instances(instances: Instances, material: Material | None, cache: MeshCache, wind: float) -> InstanceTable:
+    quality = cache.quality
     models = [prepare_static(level.source) for level in instances.levels]
     reaches = [level.until * quality.scatter_distance for level in instances.levels]
     style = material.style if material else None
+    self_lit = is_self_lit(models[0].materials, style)
     chain = [
         level
         for model, reach in zip(models, reaches, strict=True)
-        for level in library.chain(model, style, until=reach)
+        for level in cache.chain(model, style, self_lit, until=reach)
     ]
     count = math.ceil(len(instances.matrices) * (quality.scatter_density if instances.is_decoration else 1))
     order = z_order(instances.matrices[:count, ::2, 3])
-    table = InstanceTable([tuple(chain)], np.zeros(count, np.int64))
+    table = InstanceTable(count)
+    table.set_chains([tuple(chain)], np.zeros(count, np.int64))
     table.farthest, table.casts_shadows = (
         reaches[-1],
         instances.casts_shadows and (style is None or style.casts_shadows),
@@ -45,7 +48,7 @@ def table_of_copies(instances: Instances, material: Material | None, library: Li
         linear_rgba(material.color) if material else 1,
     )
     table.records[:, 3, :3] *= instances.tints[order]
-    table.records[:, 4] = 0, material.glow if material else 1, sway / max(height, 1e-6), min(reaches[-1], NEVER)
+    table.records[:, 4] = 0, material.record.glow if material else 1, sway / max(height, 1e-6), min(reaches[-1], NEVER)
     table.shown[:] = material.visible if material else True
     table.place()
     table.bound_clusters()

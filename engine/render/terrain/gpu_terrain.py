@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 
@@ -14,17 +13,18 @@ from engine.ecs.world import Entity
 from engine.render.frame import Frame
 from engine.render.gl import GL
 from engine.render.gpu import Gpu
-from engine.render.land.cover import Layers, normal_map
-from engine.render.land.quadtree import PATCH, Quadtree
+from engine.render.meshes.cache import MeshCache
 from engine.render.meshes.geometry import COARSE_AREA
-from engine.render.meshes.library import Library
 from engine.render.objects import Buffer, Owner, Texture, VertexArray
 from engine.render.shaders import Define
 from engine.render.surface.materials import GpuMaterial
+from engine.render.terrain.layers import GpuLayers, normal_map
+from engine.render.terrain.quadtree import PATCH, Quadtree
 from engine.terrain.grid import grid_indices
 from engine.terrain.terrain import Terrain
-from engine.visuals.look import look_of
-from engine.visuals.material import Material, MaterialConfig
+from engine.visuals.look import is_self_lit, look_of
+from engine.visuals.material import Material
+from engine.visuals.material_config import MaterialConfig
 
 RESELECT_METRES = 2.0
 """Patches are chosen for the camera's position rounded to this, so most frames reuse the choice."""
@@ -32,7 +32,7 @@ RESELECT_METRES = 2.0
 _CORNER, _INSTANCE = np.dtype([("corner", "2f4")]), np.dtype([("patch", "4f4")])
 
 
-class Land(Owner):
+class GpuTerrain(Owner):
     def __init__(self, owner: Owner, gpu: Gpu, entity: Entity) -> None:
         super().__init__(owner)
         terrain = entity[Terrain]
@@ -55,7 +55,7 @@ class Land(Owner):
         self._array.attach(Buffer(self, corners), _CORNER, [0])
         self._array.attach(self._instances, _INSTANCE, [1], instanced=True)
         self._array.attach_indices(Buffer(self, grid_indices(PATCH + 1, PATCH + 1)))
-        self._cover = Owner(self)
+        self._surface = Owner(self)
         self._chosen_for: object = None
 
     def has_shape_of(self, terrain: Terrain) -> bool:
@@ -65,15 +65,21 @@ class Land(Owner):
         """Stand for `entity`, whose terrain has this shape."""
         self.entity, self._row = entity, entity[Transform].row
         self._samples, self._size = entity[Terrain].heights, entity[Terrain].size
+        self._style: MaterialConfig | None = None
 
-    def dress(self, library: Library) -> None:
+    def has_current_material(self) -> bool:
+        return self._style is self.entity[Terrain].style and self.component is self.entity.get(Material)
+
+    def set_material(self, cache: MeshCache) -> None:
         """Take on the entity's material."""
-        self._cover.release_owned()
+        self._surface.release_owned()
         self.component = self.entity.get(Material)
-        style = self.component.style if self.component else _meadow()
-        look = replace(look_of(DEFAULT_MATERIAL, style), alpha="opaque", two_sided=False)
-        self.material = GpuMaterial(self._cover, library.textures, look, library.quality)
-        self._layers = Layers(library.textures, style, library.quality) if style.layers else None
+        style = self._style = self.entity[Terrain].style
+        look = replace(
+            look_of(DEFAULT_MATERIAL, style, is_self_lit([DEFAULT_MATERIAL], style)), alpha="opaque", two_sided=False
+        )
+        self.material = GpuMaterial(self._surface, cache.textures, look, cache.quality)
+        self._layers = GpuLayers(cache.textures, style, cache.quality) if style.layers else None
 
     @property
     def textures(self) -> list[Texture]:
@@ -92,12 +98,12 @@ class Land(Owner):
         low, high = np.array([0, root.low.item(), 0]), np.array([columns, root.high.item(), rows])
         return np.append(matrix @ np.append((low + high) / 2, 1), np.linalg.norm(matrix[:, :3] @ (high - low)) / 2)
 
-    def update(self, frame: Frame, walkers: Floats) -> None:
-        """Choose this frame's patches, with full detail under each of the points `walkers`."""
+    def update(self, frame: Frame, focus_points: Floats) -> None:
+        """Choose this frame's patches, with full detail under each of the points `focus_points`."""
         matrix = self.matrix(frame.matrices)
         inverse, origin = np.linalg.inv(matrix[:, :3]), matrix[:, 3]
         eye = np.round(frame.view.eye / RESELECT_METRES) * RESELECT_METRES
-        focus = self.quadtree.leaves_at((walkers - origin) @ inverse.T)
+        focus = self.quadtree.leaves_at((focus_points - origin) @ inverse.T)
         metres_per_error = frame.pixels_per_metre / max(frame.quality.lod_error, 1e-9)
         if (key := (eye.tobytes(), focus.tobytes(), matrix.tobytes(), metres_per_error)) != self._chosen_for:
             self._chosen_for = key
@@ -111,7 +117,7 @@ class Land(Owner):
         block = np.zeros((8, 4), np.float32)
         block[:3], block[3:6, :3] = matrix, (self._from_grid[:3, :3] @ inverse).T
         block[6] = self.component.record.tint if self.component else 1
-        block[7, :3] = *self.quadtree.cells[::-1], self.component.glow if self.component else 1
+        block[7, :3] = *self.quadtree.cells[::-1], self.component.record.glow if self.component else 1
         self._block.write(block)
 
     def draw_depth(self, planes: Floats) -> None:
@@ -122,7 +128,7 @@ class Land(Owner):
             GL.glFrontFace(GL.GL_CCW)
 
     def draw_color(self, planes: Floats, lighting: Mapping[str, float]) -> None:
-        self._normals.bind("land_normals")
+        self._normals.bind("terrain_normals")
         if self._layers:
             self._layers.bind()
         defines = {**self.material.defines, **lighting, **(self._layers.defines if self._layers else {})}
@@ -136,17 +142,9 @@ class Land(Owner):
         if not len(patches) or not self.is_visible:
             return
         self._instances.write(patches)
-        self._block.bind_block("Land")
+        self._block.bind_block("Terrain")
         self._heights.bind("height_map")
         self.material.bind()
-        self.gpu.program("land/terrain.glsl", PATCH=PATCH, **defines).use()
+        self.gpu.program("terrain/terrain.glsl", PATCH=PATCH, **defines).use()
         self._array.bind()
         self.gpu.draw_instances(2 * PATCH**2, len(patches))
-
-
-@cache
-def _meadow() -> MaterialConfig:
-    """For a terrain with no material."""
-    return MaterialConfig.parse(
-        {"layers": [{"color": "#7d9a5b"}, {"color": "#8b857a", "slope": [32, 90], "ragged": 0.6}]}
-    )
