@@ -21,12 +21,12 @@ class Model(RowHandle):
     rows: PoseBuffer
     visible = Column[bool]()
 
-    def __init__(self, entity: Entity, config: ModelConfig) -> None:
-        self.config = config
+    def __init__(self, entity: Entity, rig: Rig, hidden: Iterable[str] = ()) -> None:
+        self._hidden_as_built = frozenset(hidden)
         self.followers: list[Callable[[Rig], None]] = []
         """Each is told what is about to be shown, and may refuse it with a `DataError`."""
-        buffer = entity.world.resource(Poses).buffer_for(load_whole_rig(config))
-        super().__init__(buffer, buffer.add_instance(entity[Transform].row, frozenset(config.hide)))
+        buffer = entity.world.resource(Poses).buffer_for(rig)
+        super().__init__(buffer, buffer.add_instance(entity[Transform].row, self._hidden_as_built))
 
     @property
     def rig(self) -> Rig:
@@ -60,7 +60,7 @@ class Model(RowHandle):
         return {"hidden": sorted(self.hidden)}
 
     def saved(self) -> Saved:
-        return super().saved() | ({} if self.hidden == set(self.config.hide) else self.state())
+        return super().saved() | ({} if self.hidden == self._hidden_as_built else self.state())
 
     def restore(self, saved: Saved) -> None:
         super().restore(saved)
@@ -70,6 +70,10 @@ class Model(RowHandle):
 ModelInstance = Model
 
 
+def build_model(entity: Entity, config: ModelConfig) -> Model:
+    return Model(entity, load_whole_rig(config), config.hide)
+
+
 def register_models(registry: Registry) -> None:
-    registry.component("model", ModelConfig, Model)
+    registry.component("model", ModelConfig, build_model)
     registry.system(Phase.POSE, begin_posing)

@@ -53,7 +53,7 @@ def rig_of(parts, nodes=1, morphs=0, scale=(1, 1, 1)):
 def stand(sim, rig, name="body", animated=True):
     buffer = sim.world.resource(Poses).buffer_for(rig)
     buffer.animated = animated
-    return sim[name].add(ModelInstance(buffer, buffer.add_instance(sim[name][Transform].row)))
+    return sim[name].add(ModelInstance(sim[name], rig))
 
 
 def body_scene(**options):
