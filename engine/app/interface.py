@@ -41,7 +41,8 @@ class Interface:
         if world is not self._world:
             self._world = world
             world.events.on(QUIT, self._quit)
-        world.resource(Hud).gamepad = self._gamepad
+        hud = world.resource(Hud)
+        hud.gamepad, hud.key_labels = self._gamepad, self.window.key_labels
         world.input.release(POINTER)
         if frees_mouse(world):
             world.input.release("look", "zoom")

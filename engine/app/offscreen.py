@@ -11,7 +11,7 @@ from engine.visuals.quality import RenderSettings, resolve_quality
 MAX_SIDE = 8192
 
 
-class Studio:
+class OffscreenRenderer:
     """A hidden context and its renderer."""
 
     def __init__(self) -> None:
@@ -21,7 +21,7 @@ class Studio:
         from engine.render.renderer import Renderer
 
         self.renderer = Renderer()
-        self._film: Surface | None = None
+        self._target: Surface | None = None
 
     def take(self, sim: Simulation, size: tuple[int, int], blend: float = 1.0) -> Pixels:
         from engine.render.objects import Surface
@@ -30,18 +30,19 @@ class Studio:
             raise DataError(f"a picture's size is a width and a height from 1 to the limit of {MAX_SIDE}, not {size}")
         size = int(size[0]), int(size[1])
         self.context.make_current()
-        if self._film is None or self._film.texture.size != size:
-            if self._film:
-                self._film.release()
-            self._film = Surface(self.renderer.gpu, size, "rgba8")
-        self.renderer.draw(sim.world, resolve_quality(sim.world.setting(RenderSettings)), self._film.framebuffer, blend)
-        return self._film.framebuffer.read()
+        if self._target is None or self._target.texture.size != size:
+            if self._target:
+                self._target.release()
+            self._target = Surface(self.renderer.gpu, size, "rgba8")
+        quality = resolve_quality(sim.world.setting(RenderSettings))
+        self.renderer.draw(sim.world, quality, self._target.framebuffer, blend)
+        return self._target.framebuffer.read()
 
 
 @cache
-def studio() -> Studio:
+def studio() -> OffscreenRenderer:
     """The one that every picture in this process shares, so that shaders compile once. Raises `GraphicsError`."""
-    return Studio()
+    return OffscreenRenderer()
 
 
 def screenshot(sim: Simulation, size: tuple[int, int] = (640, 360)) -> Pixels:

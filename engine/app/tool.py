@@ -1,4 +1,4 @@
-"""The door in the loop for whatever works on a game from outside it, such as the inspector."""
+"""The loop's hook for whatever works on a game from outside it, such as the inspector."""
 
 from typing import Protocol
 

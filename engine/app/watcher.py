@@ -22,7 +22,7 @@ class Watcher:
     """The files' stamps decide what has changed. The operating system only says when they are worth a look."""
 
     def __init__(self) -> None:
-        self._bell: _Bell | None = None
+        self._notifier: _Notifier | None = None
         self._files: set[Path] = set()
         self._since_look = math.inf
         self._seen: Versions = {}
@@ -32,9 +32,9 @@ class Watcher:
         """Call it every frame. The files that differ from `versions`, once none of them is still being written."""
         self._since_look += seconds
         self._unchanged_for += seconds
-        rang = self._bell is not None and self._bell.has_rung()
-        interval = LOOK_EVERY_WHILE_WATCHING if self._bell and self._bell.works else LOOK_EVERY
-        if not (rang or self._seen or self._since_look >= interval):
+        fired = self._notifier is not None and self._notifier.has_fired()
+        interval = LOOK_EVERY_WHILE_WATCHING if self._notifier and self._notifier.works else LOOK_EVERY
+        if not (fired or self._seen or self._since_look >= interval):
             return set()
         self._since_look = 0.0
         self._watch(versions)
@@ -47,8 +47,8 @@ class Watcher:
         return set(now)
 
     def close(self) -> None:
-        if self._bell:
-            self._bell.close()
+        if self._notifier:
+            self._notifier.close()
 
     def _watch(self, versions: Versions) -> None:
         """Folders, not files: an editor that saves by renaming leaves a watch on the old file behind."""
@@ -57,24 +57,24 @@ class Watcher:
             folders = {
                 name.parent for path in versions for name in ((path, path.resolve()) if versions[path] else (path,))
             }
-            if self._bell is None or not folders <= self._bell.folders:
+            if self._notifier is None or not folders <= self._notifier.folders:
                 self.close()
-                self._bell = _Bell(folders)
+                self._notifier = _Notifier(folders)
 
 
-class _Bell:
-    """Rings when anything happens in some folders. Where they cannot be watched it never `works`."""
+class _Notifier:
+    """Fires when anything happens in some folders. Where they cannot be watched it never `works`."""
 
     def __init__(self, folders: set[Path]) -> None:
         self.folders, self.works = folders, False
-        self._rung, self._closing = threading.Event(), threading.Event()
+        self._fired, self._closing = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._listen, name="fellwalk-watcher", daemon=True)
         self._thread.start()
 
-    def has_rung(self) -> bool:
-        if rung := self._rung.is_set():
-            self._rung.clear()
-        return rung
+    def has_fired(self) -> bool:
+        if fired := self._fired.is_set():
+            self._fired.clear()
+        return fired
 
     def close(self) -> None:
         self._closing.set()
@@ -95,7 +95,7 @@ class _Bell:
                 yield_on_timeout=True,
             ):
                 if changes or not self.works:
-                    self._rung.set()
+                    self._fired.set()
                 self.works = True
         except Exception as error:  # a folder that is not there, a limit on watches, a drive that has none
             log.debug("files cannot be watched, so they will be looked at in turn: %s", error)

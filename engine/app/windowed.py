@@ -25,6 +25,7 @@ def play_in_window(
     with contextlib.closing(Window(title, size)) as window:
         from engine.app.loop import Closed, Loop  # PyOpenGL cannot be imported on a machine with no GL
 
+        window.fit_to_screen()
         loop = Loop(window)
         try:
             loop.start(load_simulation)

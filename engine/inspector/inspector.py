@@ -1,6 +1,6 @@
 """The inspector: a tool in the loop, which F1 opens and closes."""
 
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from imgui_bundle import imgui
 
@@ -13,11 +13,11 @@ from engine.inspector.panels.workspace import Workspace
 from engine.inspector.picking import pick
 from engine.inspector.selection import Selection
 from engine.platform.sdl import pygame
+from engine.platform.window import Window
 from engine.render.frame import Frame
 from engine.render.objects import Canvas
-
-if TYPE_CHECKING:
-    from engine.app.loop import Loop
+from engine.render.renderer import Renderer
+from engine.scene.simulation import Simulation
 
 LATEST_TICK = 1 - 1e-6
 """The blend at which a paused game is drawn, so that the picture shows the tick that the panels describe."""
@@ -25,10 +25,25 @@ LINE_WIDTH = 1.5
 """In the window's units, of which a high-DPI screen has fewer than pixels."""
 
 
+class Clock(Protocol):
+    blend: float
+
+
+class GameLoop(Protocol):
+    """What the inspector needs of the loop that runs it."""
+
+    window: Window
+    renderer: Renderer
+    sim: Simulation
+
+    @property
+    def clock(self) -> Clock: ...
+
+
 class Inspector:
     """It starts open. Closed, it leaves the game exactly as it would be without one."""
 
-    def __init__(self, loop: "Loop") -> None:
+    def __init__(self, loop: GameLoop) -> None:
         self.loop, self.is_open = loop, True
         self.selection, self.pacing, self.timings = Selection(), Pacing(), Timings()
         self.selection.choose_default(loop.sim.world)

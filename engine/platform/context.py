@@ -5,6 +5,7 @@ import os
 import sys
 from typing import Any
 
+from engine.platform import macos
 from engine.platform.sdl import pygame, sdl
 
 INVISIBLE_DRIVERS = ("offscreen", "dummy", "evdev")
@@ -61,7 +62,11 @@ def _start_offscreen() -> None:
 class Context:
     """A forward-compatible OpenGL 3.3 core context, and the window that it belongs to."""
 
-    def __init__(self, title: str, size: tuple[int, int], **window_options: Any) -> None:
+    def __init__(self, title: str, size: tuple[int, int], hidden: bool = False, **window_options: Any) -> None:
+        if hidden and not pygame.display.get_init():
+            macos.stay_in_background()
+        elif not hidden:
+            macos.come_to_foreground()
         start_video()
         for attribute, value in {
             pygame.GL_CONTEXT_MAJOR_VERSION: 3,
@@ -73,7 +78,7 @@ class Context:
         }.items():
             pygame.display.gl_set_attribute(attribute, value)
         try:
-            self.window = pygame.Window(title, size, opengl=True, **window_options)
+            self.window = pygame.Window(title, size, opengl=True, hidden=hidden, **window_options)
         except pygame.error as error:
             raise GraphicsError(error) from None
         self._window = ctypes.c_void_p(sdl().SDL_GL_GetCurrentWindow())

@@ -1,11 +1,15 @@
 """The game's window."""
 
 import contextlib
+import ctypes
 
 from engine.platform.context import Context
+from engine.platform.devices import key_labels
+from engine.platform.gamepads import Gamepads
 from engine.platform.sdl import pygame, sdl
 
-from pygame._sdl2 import controller  # isort: skip - after pygame has been told not to greet
+TITLE_BAR = 32
+"""In the window's units, for where SDL cannot measure its frame, as on macOS."""
 
 
 class Window(Context):
@@ -15,12 +19,11 @@ class Window(Context):
         self.minimised = False
         self.fullscreen = False
         self._mouse_captured = False
-        self._pads: dict[int, controller.Controller] = {}
+        self.key_labels = key_labels()
+        self._gamepads = Gamepads()
         if sdl().SDL_GL_SetSwapInterval(-1):  # adaptive, where a late frame tears instead of waiting
             sdl().SDL_GL_SetSwapInterval(1)
         pygame.key.stop_text_input()  # or an input method would swallow the letter keys
-        with contextlib.suppress(pygame.error):
-            controller.init()
 
     @property
     def can_draw(self) -> bool:
@@ -33,13 +36,26 @@ class Window(Context):
             return min((rate for rate in pygame.display.get_desktop_refresh_rates() if rate > 0), default=60)
         return 60
 
+    def fit_to_screen(self) -> None:
+        """Shrink and move until it and its frame are clear of the task bar. 1080p at 150% is 720 units high."""
+        usable, frame = (ctypes.c_int * 4)(), [ctypes.c_int() for _ in range(4)]
+        if sdl().SDL_GetDisplayUsableBounds(max(sdl().SDL_GetWindowDisplayIndex(self._window), 0), usable):
+            return
+        unknown = sdl().SDL_GetWindowBordersSize(self._window, *map(ctypes.byref, frame))
+        top, left, bottom, right = (TITLE_BAR, 0, 0, 0) if unknown else (side.value for side in frame)
+        room = pygame.Rect(usable[0] + left, usable[1] + top, usable[2] - left - right, usable[3] - top - bottom)
+        place = pygame.Rect(self.window.position, self.window.size)
+        if min(room.size) > 0 and not room.contains(place):
+            place = place.fit(room) if place.w > room.w or place.h > room.h else place.clamp(room)
+            self.window.size, self.window.position = place.size, place.topleft
+
     def to_pixels(self, point: tuple[float, float]) -> tuple[float, float]:
         """A mouse position as a place in the drawn picture, from its top left corner."""
         (width, height), (pixels_across, pixels_down) = self.window.size, self.drawable_size
         return point[0] * pixels_across / max(width, 1), point[1] * pixels_down / max(height, 1)
 
     def events(self) -> list[pygame.Event]:
-        """All since the last call. Closing, minimising, F11 and new gamepads have been dealt with."""
+        """All since the last call. Closing, minimising, F11, gamepads and layouts have been dealt with."""
         events = pygame.event.get()
         for event in events:
             match event.type:
@@ -49,9 +65,10 @@ class Window(Context):
                     self.minimised = event.type == pygame.WINDOWMINIMIZED
                 case pygame.KEYDOWN if event.scancode == pygame.KSCAN_F11:
                     self.set_fullscreen(not self.fullscreen)
-                case pygame.CONTROLLERDEVICEADDED:
-                    with contextlib.suppress(pygame.error):  # unplugged again already
-                        self._pads[event.device_index] = controller.Controller(event.device_index)
+                case pygame.CONTROLLERDEVICEADDED | pygame.CONTROLLERDEVICEREMOVED:
+                    self._gamepads.update()
+                case pygame.KEYMAPCHANGED:
+                    self.key_labels = key_labels()
         return events
 
     def set_fullscreen(self, on: bool) -> None:

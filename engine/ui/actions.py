@@ -1,5 +1,6 @@
 """The input actions that the HUD reads, and the names that it shows for controls."""
 
+from collections.abc import Mapping
 from functools import cache
 
 from engine.core.errors import DataError, Location, unknown
@@ -69,8 +70,12 @@ def _built_in_bindings() -> dict[str, Binding]:
     return InputSettings.parse({}).bindings()
 
 
-def control_labels(binding: Binding, gamepad: bool) -> list[str]:
+def control_labels(binding: Binding, gamepad: bool, key_labels: Mapping[str, str]) -> list[str]:
     """What to print on key caps: the first control of each direction, from the device in use if that has one."""
     sides = (binding.up, binding.left, binding.down, binding.right, binding.positive, binding.negative)
     controls = [min(side, key=lambda control: (control in GAMEPAD) != gamepad) for side in sides if side]
-    return list(dict.fromkeys(_LABELS.get(c, c.removeprefix("pad_").replace("_", " ").capitalize()) for c in controls))
+    return list(dict.fromkeys(key_labels.get(control) or _label(control) for control in controls))
+
+
+def _label(control: str) -> str:
+    return _LABELS.get(control) or control.removeprefix("pad_").replace("_", " ").capitalize()

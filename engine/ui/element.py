@@ -31,6 +31,8 @@ class Hud:
         """False draws none of it, for a clean picture. It still takes input."""
         self.gamepad = False
         """Whether key caps name gamepad controls. The window sets it to the device that was used last."""
+        self.key_labels: dict[str, str] = {}
+        """What key caps show in place of a key's name. The window sets it from the keyboard's layout."""
         self._elements: dict[Element, None] = {}
         self._in_order: list[Element] | None = []
 

@@ -63,7 +63,7 @@ def test_the_system_reports_each_save_by_renaming(watcher, file):
             time.sleep(0.01)
 
     versions = {file: stamp(file)}
-    wait_for(lambda: watcher._bell and watcher._bell.works)
+    wait_for(lambda: watcher._notifier and watcher._notifier.works)
     for text in ("second", "and a third"):
         versions = {file: stamp(file)}
         watcher.settled(versions, 0)

@@ -33,7 +33,7 @@ SIZE = (160, 90)
 
 
 @dataclass(frozen=True)
-class Census:
+class Usage:
     megabytes: float
     python_objects: int
     gl_objects: int
@@ -50,7 +50,7 @@ def run(_: Inputs) -> Iterator[Result]:
     yield Result(f"{name} esper contexts", last.contexts - first.contexts, "contexts", target=0, goal="at most")
 
 
-def soak(rounds: int, ticks: int) -> tuple[Census, Census]:
+def soak(rounds: int, ticks: int) -> tuple[Usage, Usage]:
     """Once every kind of edit has been made twice, and at the end."""
     if importlib.util.find_spec("resource") is None:
         raise UnavailableError("needs Linux or macOS, to read the memory in use")
@@ -65,7 +65,7 @@ def soak(rounds: int, ticks: int) -> tuple[Census, Census]:
     return counts[SETTLING_ROUNDS - 1], counts[-1]
 
 
-def _round(simulation: Simulation, data: Path, edited: str, ticks: int) -> Census:
+def _round(simulation: Simulation, data: Path, edited: str, ticks: int) -> Usage:
     simulation.step(TICKS_PER_SECOND // 2)
     simulation.input.press("menu_confirm")  # past the title
     start = simulation["hero"][Transform].position
@@ -85,10 +85,10 @@ def _round(simulation: Simulation, data: Path, edited: str, ticks: int) -> Censu
         studio().take(simulation, SIZE)
         simulation.change_scene(data / scene)
     studio().take(simulation, SIZE)
-    return _census()
+    return _usage()
 
 
-def _census() -> Census:
+def _usage() -> Usage:
     import resource
 
     from engine.render.objects import live_objects
@@ -97,4 +97,4 @@ def _census() -> Census:
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     if (status := Path("/proc/self/statm")).exists():  # an earlier workload's peak would hide growth
         peak = int(status.read_text().split()[1]) * resource.getpagesize()
-    return Census(peak / MEGABYTE, len(gc.get_objects()), live_objects.total(), len(esper.list_worlds()))
+    return Usage(peak / MEGABYTE, len(gc.get_objects()), live_objects.total(), len(esper.list_worlds()))

@@ -54,8 +54,8 @@ class Painter:
 
     def keys_of(self, action: str) -> list[str]:
         world = self.frame.world
-        binding = binding_of(world, action)
-        return control_labels(binding, world.resource(Hud).gamepad) if binding else []
+        binding, hud = binding_of(world, action), world.resource(Hud)
+        return control_labels(binding, hud.gamepad, hud.key_labels) if binding else []
 
     def keys_width(self, keys: list[str]) -> float:
         return sum(self._key_width(key) + KEY_GAP for key in keys) - KEY_GAP * bool(keys)
