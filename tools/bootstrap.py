@@ -5,7 +5,9 @@ from __future__ import annotations  # so that an old Python gets as far as the v
 import contextlib
 import importlib
 import os
+import platform
 import re
+import signal
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -14,12 +16,15 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
-OLDEST, NEWEST = (3, 11), (3, 13)
+OLDEST, NEWEST = (3, 11), (3, 14)
+NEWEST_ON_INTEL_MACS = (3, 13)
+"""Numba had stopped making wheels for them before it supported 3.14."""
 OPTIONAL_SECONDS = 120
 """The longest that a start waits for an extra it can do without."""
 
-_PIP_INSTALL = ("-m", "pip", "install", "--quiet", "--disable-pip-version-check")
-_REQUIREMENT = re.compile(r"([\w.-]+)(?:>=([\d.]+))?")
+# An older wheel is better than a newer release that would have to be built.
+_PIP_INSTALL = ("-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--prefer-binary")
+_REQUIREMENT = re.compile(r"([\w.-]+)(?:>=([\d.]+),?)?(?:<([\d.]+))?")
 
 
 def extras_for(words: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -34,15 +39,16 @@ def run_where_installed(arguments: Sequence[str], extras: Sequence[str], optiona
 
     The `optional` extras are added to `.venv` if that is where this runs. No other Python is touched or left for them.
     """
-    if not OLDEST <= sys.version_info[:2] <= NEWEST:
-        sys.exit(f"Fellwalk needs Python 3.11 to 3.13; this is {sys.version.split()[0]}.")
+    _check_python()
     needed = requirements(extras)
     missing = [requirement for requirement in needed if not is_installed(requirement)]
     python = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     if Path(sys.prefix).resolve() == VENV.resolve():
         if missing:
             print(f"Installing {', '.join(missing)} into {VENV} ...", file=sys.stderr, flush=True)
-            _run([python, *_PIP_INSTALL, *needed], "Check the network.")
+            machine = f"Python {platform.python_version()} on {platform.system()} {platform.machine()}"
+            advice = f"pip says why above: the network, or a package that has no wheel for {machine}."
+            _run([python, *_PIP_INSTALL, "--only-binary=numba,llvmlite", *needed], advice)
         for extra in optional:
             _try_extra(python, extra)
         importlib.invalidate_caches()
@@ -52,26 +58,55 @@ def run_where_installed(arguments: Sequence[str], extras: Sequence[str], optiona
     if not (python.exists() and any(VENV.glob("*/pip*"))):
         print(f"Making a virtual environment in {VENV} ...", file=sys.stderr, flush=True)
         _run([sys.executable, "-m", "venv", "--clear", VENV], "On Debian and Ubuntu, install python3-venv.")
-    if os.name == "nt":  # there, exec would hand the terminal back while the program still runs
+    if sys.platform == "win32":  # there, exec would hand the terminal back while the program still runs
+        signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C reaches the program too, and means what it decides
         sys.exit(subprocess.call([python, *arguments]))
     os.execv(python, [str(python), *arguments])
 
 
 def requirements(extras: Sequence[str]) -> list[str]:
+    """Those that apply to this machine, without their markers."""
     import tomllib  # after the version check
 
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     optional = project["optional-dependencies"]
-    return [*project["dependencies"], *(requirement for extra in extras for requirement in optional[extra])]
+    written = [*project["dependencies"], *(requirement for extra in extras for requirement in optional[extra])]
+    return [wanted for wanted, _, marker in (each.partition(";") for each in written) if _holds(marker)]
+
+
+def lowest_versions() -> list[str]:
+    """Each dependency, pinned to the oldest version that is declared to work."""
+    return [f"{name}=={floor}" for name, floor, _ in map(_bounds, requirements([])) if floor]
 
 
 def is_installed(requirement: str) -> bool:
-    parts = _REQUIREMENT.match(requirement)
-    assert parts is not None
+    name, floor, cap = _bounds(requirement)
     try:
-        return _numbers(metadata.version(parts[1])) >= _numbers(parts[2] or "")
+        version = _numbers(metadata.version(name))
     except metadata.PackageNotFoundError:
         return False
+    return version >= _numbers(floor) and (not cap or version < _numbers(cap))
+
+
+def _check_python() -> None:
+    is_intel_mac = (sys.platform, platform.machine()) == ("darwin", "x86_64")
+    newest, where = (NEWEST_ON_INTEL_MACS, " on an Intel Mac") if is_intel_mac else (NEWEST, "")
+    if not OLDEST <= sys.version_info[:2] <= newest:
+        sys.exit(f"Fellwalk needs Python 3.{OLDEST[1]} to 3.{newest[1]}{where}; this is {sys.version.split()[0]}.")
+
+
+def _bounds(requirement: str) -> tuple[str, ...]:
+    """Its name, floor and cap. `packaging` would read more forms, but nothing is installed yet."""
+    parts = _REQUIREMENT.fullmatch(requirement)
+    assert parts is not None, f"write `{requirement}` as NAME>=FLOOR,<CAP"
+    return parts.groups("")
+
+
+def _holds(marker: str) -> bool:
+    """For markers that are equalities joined by `and`."""
+    facts = {"sys_platform": sys.platform, "platform_machine": platform.machine()}
+    tests = [test.split("==") for test in marker.split(" and ") if test]
+    return all(facts[name.strip()] == value.strip(" '") for name, value in tests)
 
 
 def _try_extra(python: Path, extra: str) -> None:
@@ -84,8 +119,9 @@ def _try_extra(python: Path, extra: str) -> None:
     command = [str(python), *_PIP_INSTALL, "--only-binary=:all:", "--no-input", "--retries=1", *wanted]
     try:
         subprocess.run(command, capture_output=True, check=True, timeout=OPTIONAL_SECONDS)
-    except (subprocess.SubprocessError, OSError, KeyboardInterrupt):
-        print(f"Going on without the {extra}: no wheel could be installed. To retry, delete {note}", file=sys.stderr)
+    except (subprocess.SubprocessError, OSError, KeyboardInterrupt) as error:
+        cause = "you skipped it" if isinstance(error, KeyboardInterrupt) else "no wheel could be installed"
+        print(f"Going on without the {extra}: {cause}. To retry, delete {note}", file=sys.stderr)
         with contextlib.suppress(OSError):
             note.write_text(attempt, "utf-8")
 
@@ -96,4 +132,4 @@ def _numbers(version: str) -> list[int]:
 
 def _run(command: Sequence[str | Path], advice: str) -> None:
     if subprocess.call(command, stdout=sys.stderr):
-        sys.exit(f"Set-up failed. {advice} Then run the same command again.")
+        sys.exit(f"Set-up failed. {advice} When that is mended, run the same command again.")

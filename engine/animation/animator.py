@@ -4,7 +4,8 @@ import warnings
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from pydantic import Field, ModelWrapValidatorHandler, model_validator
+from pydantic import Field, model_validator
+from pydantic.functional_validators import ModelWrapValidatorHandler
 
 from engine.animation.crowd import Crowd, Crowds
 from engine.animation.evaluator.tables import MORPHS, NONE, ROTATION, SCALE, TRANSLATION

@@ -7,7 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Self, get_args, get_origin
 
-from pydantic import BaseModel, ConfigDict, ModelWrapValidatorHandler, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic.functional_validators import ModelWrapValidatorHandler
 from pydantic_core import ErrorDetails
 
 from engine.config import typos
@@ -18,6 +19,30 @@ from engine.core.errors import DataError, Location, Problems, located, suggest
 
 FORMAT_VERSION = 1
 MAX_FILE_DEPTH = 16
+
+# By pydantic's type of error, which is stable, as its wording is not.
+_EXPECTED = {
+    **dict.fromkeys(("list_type", "tuple_type", "set_type", "frozen_set_type"), "a list"),
+    **dict.fromkeys(("dict_type", "model_type", "dataclass_type"), "a mapping"),
+    **dict.fromkeys(("float_type", "float_parsing", "finite_number"), "a number"),
+    **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), "a whole number"),
+    **dict.fromkeys(("bool_type", "bool_parsing"), "true or false"),
+    "string_type": "text",
+}
+_RULES = {
+    "greater_than": "be greater than {gt}",
+    "greater_than_equal": "be greater than or equal to {ge}",
+    "less_than": "be less than {lt}",
+    "less_than_equal": "be less than or equal to {le}",
+    "multiple_of": "be a multiple of {multiple_of}",
+    "too_short": "have at least {min_length} items",
+    "too_long": "have at most {max_length} items",
+    "string_too_short": "have at least {min_length} characters",
+    "string_too_long": "have at most {max_length} characters",
+    "string_pattern_mismatch": "match the pattern `{pattern}`",
+    **dict.fromkeys(("literal_error", "enum"), "be {expected}"),
+}
+_SINGULAR = (" 1 items", " 1 characters")
 
 _open_files: ContextVar[tuple[Path, ...]] = ContextVar("open_files", default=())
 _outcomes: ContextVar[dict[tuple[type, Hashable], Any] | None] = ContextVar("outcomes", default=None)
@@ -233,8 +258,11 @@ def _explain(details: ErrorDetails) -> DataError:
         return cause if isinstance(cause, DataError) else DataError(str(cause))
     if kind == "missing":
         return DataError(f"the key `{details['loc'][-1]}` is required here")
-    if kind in ("list_type", "tuple_type", "dict_type"):
-        return expected("a mapping" if kind == "dict_type" else "a list", value)
+    if kind in _EXPECTED:
+        return expected(_EXPECTED[kind], value)
     subject = next((f"`{step}`" for step in reversed(details["loc"]) if isinstance(step, str)), "the value")
-    _, should, rule = details["msg"].partition(" should ")
-    return DataError(f"{subject} should {rule.replace(' after validation', '')}" if should else details["msg"])
+    if kind not in _RULES:  # only a game's own schema gets here
+        return DataError(f"{subject} is not valid: {details['msg']}")
+    limits = {name: f"{limit:.15g}" if isinstance(limit, float) else limit for name, limit in details["ctx"].items()}
+    rule = _RULES[kind].format(**limits)
+    return DataError(f"{subject} should {rule.removesuffix('s') if rule.endswith(_SINGULAR) else rule}")

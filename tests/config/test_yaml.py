@@ -1,11 +1,12 @@
 """YAML as people type it."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 import pytest
-from pydantic import Field
+from pydantic import Field, create_model
 
 from engine import Config, DataError
+from engine.config import schema
 from engine.config.overrides import apply_overrides, parse_assignment
 from engine.config.schema import read_document
 from engine.config.values import Boolean, Color, FilePath, Integer, Name, Number, Positive, Vector3
@@ -195,3 +196,25 @@ def test_copies_of_one_mapping_share_a_config_and_all_others_keep_their_own_plac
 def test_values_that_python_holds_equal_are_not_taken_for_copies(read):
     (problem,) = problems(read, "count: 1", overrides={"named": {"a": {"size": 1}, "b": {"size": True}}})
     assert "expected a number" in problem.message
+
+
+@pytest.mark.parametrize(
+    ("kind", "value", "said"),
+    [
+        (Annotated[float, Field(le=1e6)], 2e6, "`key` should be less than or equal to 1000000"),
+        (Annotated[float, Field(gt=0.25)], 0, "`key` should be greater than 0.25"),
+        (Annotated[list[int], Field(min_length=1)], [], "`key` should have at least 1 item"),
+        (tuple[int, int], [1, 2, 3], "`key` should have at most 2 items"),
+        (Annotated[str, Field(max_length=2)], "abc", "`key` should have at most 2 characters"),
+        (Literal[1, 2], 3, "`key` should be 1 or 2"),
+        (int, "many", "expected a whole number, found `many`"),
+        (float, float("nan"), "expected a number, found `nan`"),
+        (str, [1], "expected text, found a list of 1"),
+    ],
+)
+def test_messages_do_not_depend_on_pydantics_wording(kind, value, said, monkeypatch):
+    explain = schema._explain
+    monkeypatch.setattr(schema, "_explain", lambda details: explain(details | {"msg": "reworded"}))
+    with pytest.raises(DataError) as caught:
+        create_model("Own", __base__=Config, key=(kind, ...)).parse({"key": value})
+    assert caught.value.problems[0].message == said

@@ -5,7 +5,6 @@ import importlib.util
 import math
 import os
 import shutil
-import sys
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -52,8 +51,8 @@ def run(_: Inputs) -> Iterator[Result]:
 
 def soak(rounds: int, ticks: int) -> tuple[Usage, Usage]:
     """Once every kind of edit has been made twice, and at the end."""
-    if importlib.util.find_spec("resource") is None:
-        raise UnavailableError("needs Linux or macOS, to read the memory in use")
+    if importlib.util.find_spec("psutil") is None:
+        raise UnavailableError('needs psutil: install the `bench` extra, with pip install ".[bench]" in a checkout')
     try:
         studio()
     except GraphicsError as error:
@@ -89,12 +88,10 @@ def _round(simulation: Simulation, data: Path, edited: str, ticks: int) -> Usage
 
 
 def _usage() -> Usage:
-    import resource
+    import psutil
 
     from engine.render.objects import live_objects
 
     gc.collect()
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    if (status := Path("/proc/self/statm")).exists():  # an earlier workload's peak would hide growth
-        peak = int(status.read_text().split()[1]) * resource.getpagesize()
-    return Usage(peak / MEGABYTE, len(gc.get_objects()), live_objects.total(), len(esper.list_worlds()))
+    megabytes = psutil.Process().memory_info().rss / MEGABYTE
+    return Usage(megabytes, len(gc.get_objects()), live_objects.total(), len(esper.list_worlds()))
