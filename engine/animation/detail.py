@@ -8,6 +8,7 @@ from pydantic import Field
 from engine.animation.crowd import Crowds
 from engine.animation.evaluator.detail import choose_posed
 from engine.camera.camera import Camera, active_camera
+from engine.config.needs import Needs
 from engine.config.schema import Config
 from engine.config.values import Boolean, Integer, Positive
 from engine.ecs.transform import Transform
@@ -22,11 +23,11 @@ class AnimationSettings(Config):
 
     lod: Boolean = False
     """Whether to pose distant and unseen characters less often. States, events and root motion stay exact."""
-    lod_distance: Positive = 15.0
+    lod_distance: Annotated[Positive, Needs("lod")] = 15.0
     """Metres from the camera. Each further multiple of it adds a tick between poses."""
-    slowest: Interval = 6
+    slowest: Annotated[Interval, Needs("lod")] = 6
     """The most ticks between poses, for a character in view."""
-    unseen: Interval = 20
+    unseen: Annotated[Interval, Needs("lod")] = 20
     """The ticks between poses, for one out of view."""
 
 

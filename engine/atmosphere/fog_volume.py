@@ -5,6 +5,7 @@ from typing import Annotated, Any, Self, TypeAlias
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
+from engine.config.needs import Needs
 from engine.config.schema import Config
 from engine.config.values import Color, Fraction, Vector3, read_number, read_vector
 from engine.core.arrays import Floats, record
@@ -57,9 +58,9 @@ class FogVolumeConfig(Config):
     """The share of the way from the surface to the centre over which density rises from nothing."""
     noise: Fraction = 0.0
     """How patchy it is: at 1, density swings between nothing and double."""
-    noise_size: Length = 12.0
+    noise_size: Annotated[Length, Needs("noise")] = 12.0
     """Metres from one thick patch to the next."""
-    drift: Vector3 = (0.4, 0.0, 0.15)
+    drift: Annotated[Vector3, Needs("noise")] = (0.4, 0.0, 0.15)
     """Metres a second at which the patches move through the world."""
     sun_scatter: SunScatter = 0.0
     """The share of the sun's colour that the fog adds when looking straight at the sun."""

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field
 
 from engine.atmosphere.fog_volume import MAX_SIZE, MIN_SIZE, NOISE_PERIOD, Length
 from engine.config.schema import Config
-from engine.config.values import Color, Fraction, NonNegative, Number, read_number, read_vector
+from engine.config.values import Fraction, NonNegative, Number, OpaqueColor, read_number, read_vector
 from engine.core.arrays import Bools, Floats, Record, record
 from engine.core.errors import DataError
 from engine.ecs.columns import Bounded, ColorColumn
@@ -56,7 +56,7 @@ class WaterConfig(Config):
     """Metres along x and z."""
     depth: Length = 30.0
     """Metres that the water reaches below its surface, where no ground comes first."""
-    color: Color = (0.09, 0.3, 0.36, 1.0)
+    color: OpaqueColor = (0.09, 0.3, 0.36, 1.0)
     """What deep water looks like in full light."""
     absorption: Annotated[tuple[Density, Density, Density], BeforeValidator(read_vector(3))] = (0.6, 0.22, 0.16)
     """Per metre under water, for red, green and blue."""

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Self, TypeAlias
 from pydantic import BeforeValidator, Field, model_validator
 
 from engine.audio.files import load_sound
+from engine.config.needs import Needs
 from engine.config.nodes import location_of
 from engine.config.schema import Config
 from engine.config.values import Boolean, Fraction, Name, NonNegative, Number, Positive, expected, listed, read_path
@@ -55,9 +56,9 @@ class SoundConfig(Config):
     """Each playing is up to this many semitones higher or lower, and up to this many decibels quieter."""
     positional: Boolean = True
     """Whether its place sets its loudness and side. If false, or with no place, it sounds the same everywhere."""
-    near: Positive = 4.0
+    near: Annotated[Positive, Needs("no positional: false")] = 4.0
     """Metres within which it is at full volume. Further off, it halves with each doubling of the distance."""
-    far: Positive = 50.0
+    far: Annotated[Positive, Needs("no positional: false")] = 50.0
     """Metres at which it has faded to silence."""
 
     @model_validator(mode="after")
@@ -70,6 +71,12 @@ class SoundConfig(Config):
 class MusicConfig(SoundConfig):
     """A piece of music."""
 
+    positional: Annotated[Boolean, Needs()] = False
+    """Music has no place."""
+    near: Annotated[Positive, Needs()] = 4.0
+    """Music has no place."""
+    far: Annotated[Positive, Needs()] = 50.0
+    """Music has no place."""
     group: Name = "music"
     """The volume group."""
     loop: Boolean = True

@@ -12,6 +12,7 @@ from pydantic.functional_validators import ModelWrapValidatorHandler
 from pydantic_core import ErrorDetails
 
 from engine.config import typos
+from engine.config.needs import warn_of_idle_keys
 from engine.config.nodes import Mapping, Node, fingerprint, location_of
 from engine.config.reader import read_yaml
 from engine.config.values import expected, read_integer, read_keyword, read_path
@@ -117,6 +118,7 @@ class Config(BaseModel):
         problems.raise_if_any()
         assert config is not None
         object.__setattr__(config, "_written", written)
+        warn_of_idle_keys(config, written)
         return config
 
     @classmethod

@@ -14,7 +14,7 @@ from pydantic import BeforeValidator, Field, WithJsonSchema
 from engine.config import typos
 from engine.config.nodes import Node, location_of
 from engine.config.versions import absolute, note
-from engine.core.errors import DataError, suggest
+from engine.core.errors import DataError, suggest, warn
 from engine.core.files import missing_file
 
 MAX_MAGNITUDE = 1e12
@@ -112,6 +112,16 @@ def read_color(value: Any) -> tuple[float, ...]:
     return (*channels, 1.0)[:4]
 
 
+def read_opaque_color(value: Any) -> tuple[float, ...]:
+    if (color := read_color(value))[3] < 1:
+        warn(
+            "this colour's alpha does nothing",
+            location_of(value),
+            "leave it out: what has this colour is never blended",
+        )
+    return color
+
+
 def read_path(value: Any) -> Path:
     """An existing file, named absolutely or relative to the document that names it."""
     if not isinstance(value, str | Path) or value == "":
@@ -160,4 +170,8 @@ Color: TypeAlias = Annotated[
     tuple[float, float, float, float], BeforeValidator(read_color), WithJsonSchema(_COLOR_SCHEMA)
 ]
 """sRGB and alpha, each from 0 to 1."""
+OpaqueColor: TypeAlias = Annotated[
+    tuple[float, float, float, float], BeforeValidator(read_opaque_color), WithJsonSchema(_COLOR_SCHEMA)
+]
+"""A colour whose alpha would do nothing, and is warned of."""
 FilePath: TypeAlias = Annotated[Path, BeforeValidator(read_path)]

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Self, TypeAlias
 import numpy as np
 from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
 
+from engine.config.needs import Needs
 from engine.config.schema import Config
 from engine.config.values import (
     Boolean,
@@ -94,7 +95,7 @@ class NavigationConfig(Config):
     """Metres between its nodes: by default 0.5, or more where that would make over 2,048 x 2,048 of them."""
     size: Annotated[tuple[Side, Side], BeforeValidator(read_vector(2))] | None = None
     """Metres that it covers along x and z; by default all the terrain."""
-    center: Spot = (0.0, 0.0)
+    center: Annotated[Spot, Needs("size")] = (0.0, 0.0)
     """The middle of `size`."""
     ignore: Names = ()
     """Collision layers that paths pay no heed to: things that move about, and doors that open for whoever comes."""

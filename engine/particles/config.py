@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self, TypeAlias
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from engine.config.needs import Needs
 from engine.config.schema import Config
 from engine.config.values import (
     Boolean,
@@ -94,7 +95,7 @@ class EmitterConfig(Config):
     """Metres a second added at birth: within the cone, out of the sphere, or else any way; may be `between`."""
     gravity: Number = 0.0
     """Metres a second squared, downward: 9.8 falls, and a negative number rises."""
-    mass: DrawnAmount = constant(1.0)
+    mass: Annotated[DrawnAmount, Needs("drag")] = constant(1.0)
     """Kilograms: heavy particles feel less `drag` and `wind`; may be `between`."""
     drag: NonNegative = 0.0
     """Newtons for each metre a second of motion through the air."""
@@ -102,13 +103,13 @@ class EmitterConfig(Config):
     """The air's velocity in the world, in metres a second. It acts through `drag`."""
     turbulence: NonNegative = 0.0
     """Metres a second squared of swirling push."""
-    turbulence_size: Annotated[float, Field(ge=0.001), BeforeValidator(read_number)] = 2.0
+    turbulence_size: Annotated[float, Field(ge=0.001), BeforeValidator(read_number), Needs("turbulence")] = 2.0
     """Metres across a swirl."""
     on_terrain: Literal["pass", "bounce", "die"] = "pass"
     """What a particle does when it meets the terrain."""
-    bounce: Fraction = 0.5
+    bounce: Annotated[Fraction, Needs("on_terrain: bounce")] = 0.5
     """The share of its speed into the ground that a bouncing particle gets back."""
-    friction: Fraction = 0.2
+    friction: Annotated[Fraction, Needs("on_terrain: bounce")] = 0.2
     """The share of its speed along the ground that it loses at each touch."""
 
     size: VaryingSize = constant(0.2)
@@ -117,9 +118,9 @@ class EmitterConfig(Config):
     """Colour and opacity; may be `between` and `over_life`."""
     brightness: Annotated[float, Field(ge=0, le=MAX_BRIGHTNESS), BeforeValidator(read_number)] = 1.0
     """Multiplies the colour in linear light, for what glows."""
-    angle: DrawnNumber = constant(0.0)
+    angle: Annotated[DrawnNumber, Needs("no stretch")] = constant(0.0)
     """Degrees anticlockwise on the screen at birth; may be `between`."""
-    spin: VaryingSpin = constant(0.0)
+    spin: Annotated[VaryingSpin, Needs("no stretch")] = constant(0.0)
     """Degrees a second; may be `between` and `over_life`."""
     stretch: NonNegative = 0.0
     """Seconds of travel that are added to a particle's length. It then points along its velocity, and does not spin."""
@@ -127,7 +128,7 @@ class EmitterConfig(Config):
     """An image in place of the soft disc."""
     frames: Annotated[tuple[FrameCount, FrameCount], BeforeValidator(read_vector(2))] = (1, 1)
     """Columns and rows of a flip-book in `texture`, read like text."""
-    frame_rate: Positive | None = None
+    frame_rate: Annotated[Positive | None, Needs("frames")] = None
     """Frames a second, looping. Without it, the flip-book plays once over a particle's life."""
     noise: Fraction = 0.0
     """How ragged each particle is, for smoke and flame with no texture."""

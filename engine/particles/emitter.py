@@ -116,6 +116,8 @@ def _check(config: EmitterConfig, reserved: int) -> None:
         )
     if any(config.wind) and not config.drag:
         warn("`wind` acts through `drag`, which is 0", config.where("wind"), "add `drag: 1`")
+    if config.cone and not config.cone.radius and "speed" not in config.model_fields_set:
+        warn("`cone` does nothing without `speed`", config.where("cone"), "it aims `speed`, not `velocity`")
     if config.burst_every and not config.burst:
         warn("there is no `burst` to repeat", config.where("burst_every"), "add a count such as `burst: 20`")
 

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from engine.assets.rig import ModelConfig
+from engine.config.needs import Needs
 from engine.config.schema import Config
 from engine.config.values import Fraction, Integer, Name, NonNegative, Number, Positive
 from engine.core.errors import DataError
@@ -44,7 +45,7 @@ class ScatterConfig(Config):
     """The lowest and highest y to plant at."""
     mask: PictureFile | None = None
     """A picture over the area, with its top row at -z: dense where it is white, and bare where it is black."""
-    mask_channel: Literal["red", "green", "blue", "alpha"] = "red"
+    mask_channel: Annotated[Literal["red", "green", "blue", "alpha"], Needs("mask")] = "red"
     """The channel of `mask` that counts."""
     spacing: NonNegative = 0.0
     """The least distance between two copies, in metres."""

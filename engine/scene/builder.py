@@ -18,12 +18,17 @@ class Builder:
     """Builds one batch: each step of the registry runs for every entity of it before the next step starts."""
 
     def __init__(
-        self, world: World, registry: Registry, problems: Problems, rows: Mapping[tuple[str, str], int] | None = None
+        self,
+        world: World,
+        registry: Registry,
+        problems: Problems,
+        keys: dict[type, str],
+        rows: Mapping[tuple[str, str], int] | None = None,
     ) -> None:
         self.world, self.registry, self.problems = world, registry, problems
         self.entities: list[Entity] = []
-        self.keys: dict[type, str] = {}
-        """The key that each type of component was built from."""
+        self.keys = keys
+        """The key that each type of component was built from. It adds to them."""
         self._rows = rows or {}
         self._failed: dict[str, set[str]] = {}
         self._by_key: dict[str, list[tuple[Entity, Config, Plan]]] = {}

@@ -16,6 +16,7 @@ from engine.scatter.plugin import plugin as scatter
 from engine.scene.remember import plugin as remember
 from engine.terrain.plugin import plugin as terrain
 from engine.ui.plugin import plugin as ui
+from engine.visuals.plugin import checks as visual_checks
 from engine.visuals.plugin import plugin as visuals
 from engine.voxels.plugin import plugin as voxels
 
@@ -36,5 +37,6 @@ PLUGINS: tuple[Plugin, ...] = (
     ui,
     audio,
     gameplay,
+    visual_checks,
     remember,
 )

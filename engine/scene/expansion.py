@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from engine.config.schema import Config
-from engine.core.errors import Location
+from engine.core.errors import Location, warn
 from engine.ecs.transform import Place, TransformConfig
 from engine.ecs.world import World
 from engine.scene.blueprints import Blueprint
@@ -34,6 +34,10 @@ def expand(
     for child_name, child in blueprint.children.items():
         yield from expand(child, f"{name}/{child_name}", world, written_at, transform=_hung(child))
     if copies := blueprint.copies:
+        if copies.phase and not any({"animator"} & {*each.components, *each.failed} for each in blueprint.choices):
+            warn("`phase` does nothing: these copies have no `animator` of their own", copies.where("phase"))
+        if any(copies.yaw) and all(transform_of(each).look_at for each in blueprint.choices):
+            warn("`yaw` does nothing: these copies have a `look_at`", copies.where("yaw"))
         group: Any = components["transform"]
         for number, copy in enumerate(lay_out(copies, world.random(f"copies {copies.seed} of {name}"))):
             choice = blueprint.choices[copy.choice]

@@ -162,12 +162,11 @@ class SceneHost:
     def build(
         self, plans: list[Plan], problems: Problems, rows: Mapping[tuple[str, str], int] | None = None
     ) -> list[Entity]:
-        builder = Builder(self.world, self.registry, problems, rows)
+        builder = Builder(self.world, self.registry, problems, self.keys, rows)
         try:
             with noting(self.scene.versions):
                 builder.build(plans)
         finally:
-            self.keys |= builder.keys
             self.scene.documents.update(self.blueprints.documents)
         configs = {plan.name: plan.components for plan in plans}
         for entity in builder.entities:

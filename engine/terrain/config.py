@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import AfterValidator, Field, model_validator
 
 from engine.assets.heightmap import load_heightmap
+from engine.config.needs import Needs
 from engine.config.schema import Config
 from engine.config.values import FilePath, Integer, Number, Vector2
 from engine.core.arrays import Floats
@@ -38,7 +39,9 @@ class TerrainConfig(Config):
     """Rows of heights in metres, in place of a `heightmap`: for small slopes and steps in tests."""
     size: Annotated[Vector2, AfterValidator(_within_limits)] | None = None
     """Metres along x and z. By default a metre to a cell, or 100 x 100 if flat."""
-    height: Annotated[Number, Field(ge=-MAX_HEIGHT, le=MAX_HEIGHT)] | None = None
+    height: Annotated[Annotated[Number, Field(ge=-MAX_HEIGHT, le=MAX_HEIGHT)] | None, Needs("heightmap", "heights")] = (
+        None
+    )
     """Metres for the largest possible integer sample (10 by default), or a factor on float samples (1 by default)."""
     resolution: (
         Annotated[tuple[Annotated[Integer, Field(ge=2, le=MAX_SIDE)], ...], Field(min_length=2, max_length=2)] | None

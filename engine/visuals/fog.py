@@ -5,7 +5,7 @@ from typing import Annotated, TypeAlias
 from pydantic import BeforeValidator, Field
 
 from engine.config.schema import Config
-from engine.config.values import Color, NonNegative, Number, read_number
+from engine.config.values import NonNegative, Number, OpaqueColor, read_number
 
 MAX_DENSITY = 1000.0
 MAX_SUN_SCATTER = 100.0
@@ -18,7 +18,7 @@ SunScatter: TypeAlias = Annotated[float, Field(ge=0, le=MAX_SUN_SCATTER), Before
 class FogConfig(Config):
     """Fog that fills the scene. Its three parts add up, and each is off until it has a density."""
 
-    color: Color = (0.725, 0.776, 0.827, 1.0)
+    color: OpaqueColor = (0.725, 0.776, 0.827, 1.0)
     """What things fade to, in uniform fog and in height fog."""
     density: Density = 0.0
     """Uniform fog, per metre: 0.01 hides 63% of what is 100 m away."""
@@ -34,5 +34,5 @@ class FogConfig(Config):
     """The share of the sun's colour that the fog adds when looking straight at the sun."""
     aerial: Density = 0.0
     """Aerial perspective, per metre for green light. Blue fades faster and red more slowly, as in clear air."""
-    aerial_color: Color = (0.62, 0.72, 0.86, 1.0)
+    aerial_color: OpaqueColor = (0.62, 0.72, 0.86, 1.0)
     """What aerial perspective fades distant things to."""

@@ -3,7 +3,7 @@
 from typing import Any
 
 from engine.config.schema import Config
-from engine.config.values import Color, Positive, read_color
+from engine.config.values import OpaqueColor, Positive, read_opaque_color
 from engine.core.arrays import record
 from engine.core.color import to_linear, to_srgb
 from engine.ecs.rows import Column, RowHandle, Rows
@@ -15,7 +15,7 @@ from engine.visuals.material_config import WHITE, Brightness
 class LightConfig(Config):
     """A light that shines every way from the entity, and casts no shadows."""
 
-    color: Color = WHITE
+    color: OpaqueColor = WHITE
     """The colour of the light."""
     intensity: Brightness = 4.0
     """What a white matte surface shows when it faces the light from one metre. It falls with the distance squared."""
@@ -36,7 +36,7 @@ class Light(RowHandle):
         rows = entity.world.resource(Lights)
         row = rows.add(transform=entity[Transform].row, intensity=config.intensity, range=config.range)
         super().__init__(rows, row)
-        self.color = config.color
+        self.record.linear_color = to_linear(config.color[:3])
 
     @property
     def color(self) -> tuple[float, ...]:
@@ -45,4 +45,4 @@ class Light(RowHandle):
 
     @color.setter
     def color(self, value: Any) -> None:
-        self.record.linear_color = to_linear(read_color(value)[:3])
+        self.record.linear_color = to_linear(read_opaque_color(value)[:3])

@@ -8,7 +8,6 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from engine.assets import material as asset
-from engine.assets.rig import Rig
 from engine.config.nodes import Node, Source
 from engine.config.overrides import as_node
 from engine.config.schema import Config
@@ -20,9 +19,8 @@ from engine.ecs.saving import Saved
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity, World
 from engine.visuals.look import emits, is_changed_by, look_of
+from engine.visuals.material_checks import check_material, materials_shown
 from engine.visuals.material_config import WHITE, LayerConfig, MaterialConfig
-from engine.visuals.mesh import Instances, Mesh
-from engine.visuals.model import Model
 from engine.visuals.textures import TextureConfig
 
 Value = TypeVar("Value")
@@ -120,7 +118,9 @@ class Material(RowHandle):
         """Several keys at once, as for `layers` in place of `texture`. Paths start at the scene's folder."""
         place = Node().at(Source(f"the material of `{self.entity.name}`", self.entity.world.host.folder, []), 0, 0)
         given = {key: getattr(self.config, key) for key in self.config.model_fields_set} | as_node(keys, place)
-        self._apply(MaterialConfig.parse({key: value for key, value in given.items() if value is not None}))
+        config = MaterialConfig.parse({key: value for key, value in given.items() if value is not None})
+        check_material(self.entity, config, changed=keys)
+        self._apply(config)
 
     def inherited(self, key: str) -> Any:
         bases = [base for base in materials_shown(self.entity) if is_changed_by(base, self.style)]
@@ -149,16 +149,6 @@ class Material(RowHandle):
         if "tint" in saved:
             keys["color"] = read_color([*np.clip(to_srgb(saved["tint"][:3]), 0, 1), saved["tint"][3]])
         self.change(**keys)
-
-
-def materials_shown(entity: Entity) -> list[asset.Material]:
-    """Those that a `material` on this entity would change."""
-    model, instances, mesh = entity.get(Model), entity.get(Instances), entity.get(Mesh)
-    sources = [*([model.rig] if model else []), *([instances.levels[0].source] if instances else [])]
-    found = []
-    for source in [*sources, tuple(mesh.pieces.values()) if mesh else ()]:
-        found += source.model.materials if isinstance(source, Rig) else [primitive.material for primitive in source]
-    return found
 
 
 def _plain(value: Any, folder: Path) -> Any:

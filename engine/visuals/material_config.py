@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self, TypeAlias
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from engine.assets.material import AlphaMode
+from engine.config.needs import Needs
 from engine.config.schema import Config
 from engine.config.values import (
     Boolean,
@@ -14,6 +15,7 @@ from engine.config.values import (
     Names,
     NonNegative,
     Number,
+    OpaqueColor,
     Positive,
     Vector2,
     is_number,
@@ -43,11 +45,11 @@ class LayerConfig(Config):
 
     name: Name | None = None
     """What `Terrain.layer_at` calls it: by default its texture's name, or else its number from 0."""
-    color: Color = WHITE
+    color: OpaqueColor = WHITE
     """Multiplies the texture."""
     texture: PictureFile | None = None
     """A path or `checker`, projected from above on level ground and from the side on cliffs."""
-    tile: Annotated[Positive, Field(ge=0.001)] = 4.0
+    tile: Annotated[Positive, Field(ge=0.001), Needs("texture")] = 4.0
     """Metres that one repeat of the texture covers."""
     height: Range | None = None
     """The lowest and highest y in the world."""
@@ -55,11 +57,11 @@ class LayerConfig(Config):
     """The least and greatest slope, in degrees."""
     splat: Annotated[Channel, any_case(Channel)] | None = None
     """The channel of the material's `splat` map that holds this layer's share."""
-    height_blend: Positive = 2.0
+    height_blend: Annotated[Positive, Needs("height")] = 2.0
     """Metres over which it fades at each end of `height`."""
-    slope_blend: Positive = 6.0
+    slope_blend: Annotated[Positive, Needs("slope")] = 6.0
     """Degrees over which it fades at each end of `slope`."""
-    ragged: NonNegative = 0.0
+    ragged: Annotated[NonNegative, Needs("height", "slope")] = 0.0
     """How far noise moves the ends of `height` and `slope`, in widths of their blends."""
 
 
@@ -84,7 +86,7 @@ class MaterialConfig(Config):
     """Scales the tilt in the normal map."""
     occlusion_map: TextureConfig | None = None
     """Its red multiplies the ambient light."""
-    emissive: Color | None = None
+    emissive: OpaqueColor | None = None
     """Light that the surface gives off. It lights nothing else."""
     emissive_map: TextureConfig | None = None
     """Multiplies `emissive`, which then defaults to white."""

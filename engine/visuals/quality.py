@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, TypeAlias, get_args
 
 from pydantic import Field
 
+from engine.config.needs import Needs
 from engine.config.schema import Config, read_document
 from engine.config.values import Boolean, Fraction, Integer, NonNegative, Number, Positive
 from engine.visuals.antialias import Antialias, AntialiasMode, Resolve
@@ -33,15 +34,15 @@ class QualityConfig(Config):
     """For textures whose material names none."""
     max_anisotropy: Annotated[Integer, Field(ge=1, le=16)] | None = None
     """Caps the anisotropic filters that materials ask for."""
-    shadow_size: Annotated[Integer, Field(ge=64, le=8192)] | None = None
+    shadow_size: Annotated[Annotated[Integer, Field(ge=64, le=8192)] | None, Needs("no shadow_cascades: 0")] = None
     """Texels along one side of each cascade."""
     shadow_cascades: Annotated[Integer, Field(ge=0, le=4)] | None = None
     """0 turns shadows off."""
-    shadow_distance: Annotated[Number, Field(ge=1, le=100_000)] | None = None
+    shadow_distance: Annotated[Annotated[Number, Field(ge=1, le=100_000)] | None, Needs("no shadow_cascades: 0")] = None
     """Metres from the camera at which shadows have faded out."""
-    soft_shadows: Boolean | None = None
+    soft_shadows: Annotated[Boolean | None, Needs("no shadow_cascades: 0")] = None
     """Smooths their edges with four lookups in place of one."""
-    cached_shadows: Boolean | None = None
+    cached_shadows: Annotated[Boolean | None, Needs("no shadow_cascades: 0")] = None
     """Redraws the shadows of what stands still only as the camera travels. Those of plants then do not sway."""
     highlights: Boolean | None = None
     """Without them, rough surfaces that are not metal are drawn matte, and mostly lit at their vertices."""

@@ -5,8 +5,20 @@ from typing import Annotated, ClassVar, Literal, Self, TypeAlias
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from engine.assets.rig import ModelConfig
+from engine.config.needs import Needs
 from engine.config.schema import Config
-from engine.config.values import Boolean, Color, FilePath, Fraction, Name, Number, Positive, Scale, Vector3, listed
+from engine.config.values import (
+    Boolean,
+    FilePath,
+    Fraction,
+    Name,
+    Number,
+    OpaqueColor,
+    Positive,
+    Scale,
+    Vector3,
+    listed,
+)
 from engine.core.errors import DataError
 from engine.terrain.config import TerrainConfig
 from engine.visuals.material_config import WHITE, Brightness
@@ -31,19 +43,19 @@ class VoxelMaterialConfig(Config):
 
     shorthand: ClassVar[str] = "color"
 
-    color: Color = WHITE
-    """Of new cells, unless their step or file gives another. Alpha is ignored."""
+    color: OpaqueColor = WHITE
+    """Of new cells, unless their step or file gives another."""
     speckle: Fraction = 0.0
     """The share by which each new cell may be darker, at random. Cells of different colours cost more triangles."""
-    roughness: Fraction = 1.0
+    roughness: Annotated[Fraction, Needs("no model")] = 1.0
     """From 0, a mirror, to 1, matte."""
-    metallic: Fraction = 0.0
+    metallic: Annotated[Fraction, Needs("no model")] = 0.0
     """1 for bare metal."""
-    glow: Brightness = 0.0
+    glow: Annotated[Brightness, Needs("no model")] = 0.0
     """How strongly it gives off its own `color`. Above 1 it blooms."""
     model: ModelConfig | None = None
     """A detail, such as a tuft of grass, that stands in each cell in place of a block. Such cells are not solid."""
-    random_yaw: Boolean = True
+    random_yaw: Annotated[Boolean, Needs("model")] = True
     """Turns each copy of `model` its own way."""
 
 
@@ -78,9 +90,9 @@ class VoxelStepConfig(Config):
     """One factor, or one for each axis."""
     mode: Literal["fill", "carve", "paint", "cover"] = "fill"
     """`paint` changes only cells that are solid already; `cover` fills only empty cells on top of solid ones."""
-    material: Name | None = None
+    material: Annotated[Name | None, Needs("no mode: carve")] = None
     """One of `materials`; by default the first."""
-    color: Color | None = None
+    color: Annotated[OpaqueColor | None, Needs("no mode: carve")] = None
     """In place of the material's or the file's."""
     share: Fraction = 1.0
     """The chance that each cell is affected."""

@@ -32,7 +32,7 @@ entities:
   camera: {camera: {fov: 50}, follow: {target: post}}
   smoke:
     particles:
-      {rate: 60, burst: 3, life: {between: [1, 2]}, size: {over_life: [1, 2]}, cone: {angle: 20}, velocity: [0, 1, 0], on_terrain: bounce, turbulence: 1}
+      {rate: 60, burst: 3, life: {between: [1, 2]}, size: {over_life: [1, 2]}, cone: {angle: 20}, speed: 1, velocity: [0, 1, 0], on_terrain: bounce, turbulence: 1}
   mist: {fog_volume: {box: [2, 2, 2], noise: 0.5, drift: [1, 0, 0]}}
   pond: {water: {size: [4, 4]}}
   panel: {panel: {size: [100, 50]}}

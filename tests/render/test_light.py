@@ -120,6 +120,7 @@ def test_blended_surfaces_are_fogged_at_their_own_distance():
     ("alpha", "shown"),
     [({"alpha": "opaque"}, 1), ({"alpha": "mask"}, 0), ({"alpha": "mask", "alpha_cutoff": 0.3}, 1), ({}, 0.4)],
 )
+@pytest.mark.filterwarnings("ignore:.*the alpha of `color` does nothing")
 def test_alpha_modes(alpha, shown):
     assert middle(scene({"wall": wall({"color": [1, 1, 1, 0.4], "unlit": True} | alpha)}))[0] == approx(
         shown, abs=0.005

@@ -46,6 +46,7 @@ def test_every_key_is_an_attribute():
     assert MaterialConfig.model_fields.keys() - CHANGES.keys() == {"only", "layers", "splat"}
 
 
+@pytest.mark.filterwarnings("ignore:.*does nothing on a surface that is unlit")
 def test_each_key_assigned_in_play_is_drawn_hashed_and_saved(tmp_path):
     png(tmp_path, np.random.default_rng(0).integers(256, size=(8, 8, 4)), "noise.png")
     start = {"texture": "noise.png", "normal_map": "noise.png", "alpha": "mask", "tiling": 1.5}

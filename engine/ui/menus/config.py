@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import Field, model_validator
 
 from engine.config.family import Family
+from engine.config.needs import Needs
 from engine.config.values import Boolean, Fraction, Integer, Name, Number, Positive, Vector2, read_boolean, read_number
 from engine.core.errors import DataError, located, unknown
 from engine.ui.element import ElementConfig
@@ -52,6 +53,8 @@ class HeadingConfig(ItemConfig):
 
     kind = "heading"
 
+    event: Annotated[Name | None, Needs()] = None
+    """A heading is never pressed."""
     heading: Words
     """Its caption."""
 
