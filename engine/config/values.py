@@ -155,15 +155,25 @@ _COLOR_SCHEMA = {"anyOf": [{"type": "string", "pattern": f"^{_HEX_COLOR.pattern}
 _SCALE_SCHEMA = {"anyOf": [{"type": "number"}, _list_schema(3, 3)]}
 
 Number: TypeAlias = Annotated[float, BeforeValidator(read_number)]
+"""Any finite number."""
 Positive: TypeAlias = Annotated[float, Field(gt=0), BeforeValidator(read_number)]
+"""A number above 0."""
 NonNegative: TypeAlias = Annotated[float, Field(ge=0), BeforeValidator(read_number)]
+"""A number from 0 up."""
 Fraction: TypeAlias = Annotated[float, Field(ge=0, le=1), BeforeValidator(read_number)]
+"""A number from 0 to 1."""
 Integer: TypeAlias = Annotated[int, BeforeValidator(read_integer)]
+"""A whole number."""
 Boolean: TypeAlias = Annotated[bool, BeforeValidator(read_boolean)]
+"""True or false; also yes, no, on or off."""
 Name: TypeAlias = Annotated[str, BeforeValidator(read_name)]
+"""Text that is not empty. Digits stay text."""
 Names: TypeAlias = Annotated[tuple[Name, ...], BeforeValidator(listed, json_schema_input_type=str | list[str])]
+"""A list of names, or one by itself. It gives a tuple."""
 Vector2: TypeAlias = Annotated[tuple[float, float], BeforeValidator(read_vector(2))]
+"""A list of two numbers. It gives a tuple."""
 Vector3: TypeAlias = Annotated[tuple[float, float, float], BeforeValidator(read_vector(3))]
+"""A list of three numbers. It gives a tuple."""
 Scale: TypeAlias = Annotated[tuple[float, float, float], BeforeValidator(read_scale), WithJsonSchema(_SCALE_SCHEMA)]
 """One number for all three axes, or three."""
 Color: TypeAlias = Annotated[
@@ -175,3 +185,4 @@ OpaqueColor: TypeAlias = Annotated[
 ]
 """A colour whose alpha would do nothing, and is warned of."""
 FilePath: TypeAlias = Annotated[Path, BeforeValidator(read_path)]
+"""A file that exists, named from the folder of the YAML file. It gives an absolute `Path`."""

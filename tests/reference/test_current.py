@@ -4,14 +4,28 @@ import json
 import re
 
 from tests.support import DATA
+from tests.test_api import PROMISED
 from tools.cli.main import main
 from tools.reference.generated import generated_files
 from tools.reference.kinds import kind_by_name
+from tools.reference.member_page import member_page
 
 
 def test_the_generated_files_are_current():
     stale = [path.name for path, text in generated_files().items() if path.read_text("utf-8") != text]
     assert not stale, "run `python -m tools.reference`"
+
+
+def test_the_member_page_has_every_promised_member():
+    sections = dict(re.findall(r"^### (\w+)\n(.*?)(?=^#|\Z)", member_page(), re.MULTILINE | re.DOTALL))
+    missing = [
+        f"{name}.{member}"
+        for name, members in (PROMISED["engine"] | PROMISED["engine.testing"]).items()
+        for member in re.findall(r"\b[a-zA-Z]\w*", re.sub(r"\(.*?\)", "", members))
+        if not re.search(rf"^\| `{member}[`(]", sections[name], re.MULTILINE)
+    ]
+    assert not missing
+    assert "| `forward` | `Floats`, read-only |" in sections["Transform"]
 
 
 def test_each_data_file_names_its_schema():

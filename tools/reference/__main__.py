@@ -1,4 +1,4 @@
-"""`python -m tools.reference`: writes data/schemas and docs/reference.md again."""
+"""`python -m tools.reference`: writes data/schemas, docs/reference.md and docs/members.md again."""
 
 from tools.reference.generated import generated_files
 

@@ -1,8 +1,10 @@
 """The YAML reference, as Markdown."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from engine.ecs.bindings import GAMEPAD, KEYS, MOUSE, InputSettings
+from engine.ui.actions import default_bindings
 from tools.reference.catalog import Catalog
 from tools.reference.definitions import PREFIX, Definition, Schema, members_of
 from tools.reference.kinds import FILE_CONFIGS
@@ -26,6 +28,13 @@ to your project's `data/schemas`, with your own components.
 
 A schema knows keys, types and ranges. Names of clips, joints and entities, and rules across keys, are for `check`.
 """
+_CONTROLS = """\
+## Controls
+
+What an action may be bound to, as in `input: {actions: {attack: [mouse_left, pad_x]}}`. A key is named by its place on
+a US keyboard, so `w` is under the same finger on every layout; the HUD shows what is printed on the player's own.
+A gamepad's buttons are named as on an Xbox pad.
+"""
 _WORDS = {"string": "text", "integer": "whole number", "boolean": "true or false", "array": "list", "object": "mapping"}
 _BOUNDS = {"minimum": "from", "exclusiveMinimum": "above", "maximum": "up to", "exclusiveMaximum": "below"}
 
@@ -38,10 +47,25 @@ def reference_page(catalog: Catalog) -> str:
         lines += ["", f"## {name}", "", schema["description"], *_table(schema)]
     lines += ["", "## Action", "", "What a wire does. Its key tells its kind.", "", "| Key | Kind |", "|---|---|"]
     lines += [f"| `{key}` | {_link(catalog.definitions[config].name)} |" for key, config in catalog.actions.items()]
-    lines += ["", "## Mappings"]
+    lines += ["", *_controls(), "", "## Mappings"]
     for definition in sorted(catalog.definitions.values(), key=lambda definition: definition.name):
         lines += ["", *_section(definition, catalog)]
     return "\n".join(lines) + "\n"
+
+
+def _controls() -> Iterator[str]:
+    def listed(names: Iterable[str]) -> str:
+        return ", ".join(f"`{name}`" for name in names)
+
+    yield from (_CONTROLS, "| Device | Controls |", "|---|---|")
+    for device, names in (("Keyboard", KEYS), ("Mouse", MOUSE), ("Gamepad", GAMEPAD)):
+        yield f"| {device} | {listed(names)} |"
+    yield from ("", "Every scene has these actions, and may bind them afresh.", "")
+    yield from ("| Action | Bound to |", "|---|---|")
+    for action, binding in (InputSettings.parse({}).bindings() | default_bindings()).items():
+        sides = {side: listed(names) for side, names in binding if names}
+        text = sides["positive"] if len(sides) == 1 else "; ".join(f"{side}: {names}" for side, names in sides.items())
+        yield f"| `{action}` | {text} |"
 
 
 def _section(definition: Definition, catalog: Catalog) -> Iterator[str]:
