@@ -44,3 +44,7 @@ entities:
     transform: {position: [5.2, 0, 0], rotation: [0, 30, 0]}
     model: ../models/hero.glb
     animator: graphs/graph.graph.yaml
+  select:
+    transform: {position: [0, 0, -2], rotation: [0, 30, 0]}
+    model: ../models/hero.glb
+    animator: graphs/select.graph.yaml

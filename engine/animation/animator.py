@@ -1,7 +1,7 @@
 """The `animator` component."""
 
 import warnings
-from typing import Any, NamedTuple, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -9,19 +9,23 @@ from pydantic.functional_validators import ModelWrapValidatorHandler
 
 from engine.animation.crowd import Crowd, Crowds
 from engine.animation.evaluator.tables import MORPHS, NONE, ROTATION, SCALE, TRANSLATION
+from engine.animation.evaluator.triggers import OUTCOME, PENDING, WAITED
+from engine.animation.evaluator.windows import IS_OPEN
 from engine.animation.graph.compiler import compile_graph
 from engine.animation.graph.parameters import Declared, Parameters
+from engine.animation.graph.program import Program
 from engine.animation.graph.schema import GraphConfig
 from engine.animation.graph.values import Kind, Parameter
 from engine.animation.ik.step import IkResult
 from engine.animation.modifiers.pipeline import bind_modifiers, local_pose, modify_first_pose
 from engine.animation.saving import restore_instance, save_instance
+from engine.animation.targets import check_targets
 from engine.animation.why import explain
 from engine.config.nodes import location_of
 from engine.config.schema import Config
-from engine.config.values import MAX_MAGNITUDE, Fraction, Name
+from engine.config.values import MAX_MAGNITUDE, Fraction, Name, NonNegative
 from engine.core.arrays import Floats
-from engine.core.errors import DataError, DataWarning, located, unknown
+from engine.core.errors import DataError, DataWarning, located, unknown, warn
 from engine.ecs.rows import RowHandle
 from engine.ecs.saving import Saved
 from engine.ecs.transform import Transform
@@ -29,6 +33,9 @@ from engine.ecs.transform_kernels import world_pose
 from engine.ecs.world import Entity
 from engine.physics.character import Character
 from engine.visuals.model import ModelInstance
+
+MAX_PLAYBACK_SPEED = 100.0
+PlaybackSpeed = Annotated[NonNegative, Field(le=MAX_PLAYBACK_SPEED)]
 
 
 class AnimatorConfig(Config):
@@ -40,6 +47,8 @@ class AnimatorConfig(Config):
     """The graph, or the path of its file."""
     phase: Fraction = 0.0
     """Where its loops start, so that a crowd does not move as one."""
+    playback_speed: PlaybackSpeed = 1.0
+    """How fast its whole graph plays: clips, fades and `time`. 0 freezes it, as for a hit-stop."""
     parameters: dict[Name, Parameter] = Field(default_factory=dict)
     """First values for this entity, in place of the graph's defaults."""
 
@@ -65,7 +74,7 @@ class Animator(RowHandle):
     rows: Crowd
 
     def __init__(self, entity: Entity, config: AnimatorConfig) -> None:
-        self.config = config
+        self.config, self._entity = config, entity
         self._assigned: set[str] = set()
         self.model, self.transform = entity.require(ModelInstance, "model"), entity[Transform]
         size = abs(world_pose(self.transform.rows.data, self.transform.row)[2][2])
@@ -73,9 +82,26 @@ class Animator(RowHandle):
         bind_modifiers(entity, crowd)
         values = _first_values(config, crowd.program.parameters)
         character = entity.get(Character)
-        links = self.transform.row, character.row if character else NONE, self.model.row
-        super().__init__(crowd, crowd.join(*links, config.phase, size, values))
+        _check_motion(entity, crowd.program)
+        links = {
+            "transform": self.transform.row,
+            "character": character.row if character else NONE,
+            "pose": self.model.row,
+        }
+        row = crowd.join(values, **links, phase=config.phase, playback_speed=config.playback_speed, size=size)
+        super().__init__(crowd, row)
         modify_first_pose(entity.world, crowd, self.row)
+
+    @property
+    def playback_speed(self) -> float:
+        """How fast the whole graph plays, from 0 to 100."""
+        return float(self.record.playback_speed)
+
+    @playback_speed.setter
+    def playback_speed(self, speed: float) -> None:
+        if not 0 <= speed <= MAX_PLAYBACK_SPEED:
+            raise ValueError(f"playback_speed is from 0 to {MAX_PLAYBACK_SPEED:g}, not {speed}")
+        self.record.playback_speed = speed
 
     def set(self, /, **parameters: Any) -> None:
         """Give parameters new values, from the next tick on."""
@@ -92,11 +118,11 @@ class Animator(RowHandle):
         return float(value[0]) if declared.kind is Kind.NUMBER else bool(value[0])
 
     def trigger(self, name: str) -> None:
-        """Make a trigger true for the next tick, and that tick only."""
+        """Make a trigger true for the next tick or, if it is one that waits, until a transition takes it."""
         declared = _declared(self.rows.program.parameters, name)
         if declared.kind is not Kind.TRIGGER:
             raise DataError(f"`{name}` is a {declared.kind}, not a trigger", hint=f"use set({name}=...)")
-        self._values[declared.slots] = 1
+        _assign(self.rows.program.parameters, self._values, name, True)
 
     @property
     def state(self) -> str | None:
@@ -109,6 +135,12 @@ class Animator(RowHandle):
         """The current state of every machine that is running, in the order of writing."""
         running = self.rows.states.nodes[self.row]["current"]
         return [self._state_of(node) or "" for node in self.rows.program.legend.machines if running[node]]
+
+    @property
+    def windows(self) -> list[str]:
+        """The names of the windows that are open."""
+        values = self._values
+        return [name for name, slot in self.rows.program.parameters.windows.items() if values[slot + IS_OPEN]]
 
     @property
     def weights(self) -> dict[str, float]:
@@ -157,6 +189,8 @@ class Animator(RowHandle):
         self._assigned.update(saved.get("parameters", ()))
 
     def detach(self) -> None:
+        for window in self.windows:
+            self.rows.events.emit("window_closed", self._entity, window=window)
         if self.model.row != NONE:
             self.model.rows.rest(self.model.row)
         if self.record.character != NONE:
@@ -178,10 +212,27 @@ class Animator(RowHandle):
         return program.legend.state_names[int(states.machines[self.row, program.graph.nodes[node].machine].state)]
 
 
+def _check_motion(entity: Entity, program: Program) -> None:
+    check_targets(entity, program.motion_targets, program.parameters.by_name)
+    if program.root_motion and Character not in entity:
+        movers = program.root_motion.movers
+        for node in movers["node"][movers["steers"] & (movers["steer_target"] == NONE)].tolist():
+            steer = program.legend.clip_nodes[node].steer
+            warn(
+                "nothing steers this clip",
+                steer.where() if steer else None,
+                "give it a `target`, or the entity a `character`",
+            )
+
+
 def _first_values(config: AnimatorConfig, parameters: Parameters) -> Floats:
     values = np.array(parameters.defaults)
     for name, first in config.parameters.items():
         with located(config.where("parameters", name)):
+            if first.wait:
+                raise DataError(
+                    "how long a trigger waits is for its graph to say", hint="move this to its `parameters`"
+                )
             _assign(parameters, values, name, first.value if first.kind is Kind.VECTOR else first.value[0])
     return values
 
@@ -204,3 +255,6 @@ def _assign(parameters: Parameters, values: Floats, name: str, value: Any) -> No
     values[declared.slots] = (
         np.clip(numbers.astype(float), -MAX_MAGNITUDE, MAX_MAGNITUDE) if is_numeric else numbers != 0
     )
+    if declared.wait:
+        own = values[declared.slots.start :]
+        own[WAITED], own[OUTCOME] = 0.0, PENDING

@@ -1,6 +1,6 @@
 """Everyone who plays one graph on one rig: their state as arrays, and the kernel calls that move it on."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -10,18 +10,22 @@ import numpy as np
 
 from engine.animation.evaluator import tables
 from engine.animation.evaluator.advance import advance
-from engine.animation.evaluator.body import FED_PARAMETERS, apply_root_motion, feed_parameters
+from engine.animation.evaluator.feeding import FED_PARAMETERS, feed_parameters
 from engine.animation.evaluator.posing import pose
+from engine.animation.evaluator.root_motion import apply_root_motion
 from engine.animation.evaluator.tables import NONE, States
+from engine.animation.evaluator.triggers import TRIGGER, age_triggers
+from engine.animation.evaluator.windows import run_windows
 from engine.animation.graph.compiler import compile_graph
 from engine.animation.graph.program import Program
 from engine.animation.graph.schema import GraphConfig
 from engine.animation.graph.spaces import Topology
 from engine.animation.graph.values import Kind
+from engine.animation.targets import TargetRows
 from engine.animation.worker import Worker
 from engine.config.schema import Config
-from engine.core.arrays import Floats, Records
-from engine.ecs.phases import TICK_SECONDS
+from engine.core.arrays import Floats, Ints, Records
+from engine.core.errors import Location
 from engine.ecs.rows import Rows, with_room_for
 from engine.ecs.transform import Transforms
 from engine.ecs.world import World
@@ -47,7 +51,7 @@ def unposed() -> Iterator[None]:
 class Crowd(Rows):
     def __init__(self, world: World, config: GraphConfig, poses: PoseBuffer, size: float) -> None:
         super().__init__(tables.INSTANCE)
-        self.config, self.poses, self.size = config, poses, size
+        self.world, self.config, self.poses, self.size = world, config, poses, size
         self.program: Program = compile_graph(config, poses.rig, size)
         self.events, self.transforms, self.characters = (
             world.events,
@@ -75,22 +79,26 @@ class Crowd(Rows):
         self.sampled = 0
         """How many clips the latest tick sampled."""
         self.worker = world.resource(Worker)
-        self._triggers = parameters.slots_of(Kind.TRIGGER)
+        self._triggers = [trigger.slots.start for trigger in parameters.triggers(waiting=False)]
+        waiting = parameters.triggers(waiting=True)
+        self._waiting_triggers = np.array([(trigger.slots.start, trigger.wait) for trigger in waiting], TRIGGER)
+        self._jump_waits = any(trigger.name == "jump" for trigger in waiting)
+        self._window_names = list(parameters.windows)
+        self._targets: dict[int, TargetRows] = {}
         self._fed = np.array([self._fed_slot(name) for name in FED_PARAMETERS], np.int64)
-        self._has_root_motion = bool(graph.nodes["has_root_motion"].any())
         self._has_characters = False
         self.on_emptied: Callable[[Crowd], object] = lambda _: None
 
-    def join(self, transform: int, character: int, pose_row: int, phase: float, size: float, values: Floats) -> int:
+    def join(self, values: Floats, **fields: float) -> int:
         """A new row, already in its first pose."""
-        row = self.add(transform=transform, character=character, pose=pose_row, phase=phase, size=size)
+        row = self.add(**fields)
         self.joins += 1
         if row >= len(self.memory):
             self._grow(row)
         for array in (*self.states, *(array for memory in self.ik_memory for array in memory.values())):
             array[row] = np.zeros((), array.dtype)
         self.states.values[row] = self.seen[row] = values
-        self._has_characters |= character != NONE
+        self._has_characters |= fields["character"] != NONE
         if _is_unposed.get():
             return row
         self.poses.animated = True
@@ -106,40 +114,55 @@ class Crowd(Rows):
         instance = self.data[row]
         instance.started, instance.unposed = False, 0
         advance(self.program.graph, self.data, self.states, self.worker.scratch(self.program, 1), row, row + 1, 0.0)
-        self._pose(row, row + 1)
+        self._pose(row, row + 1, 0.0)
         self.poses.previous[instance.pose] = self.poses.matrices[instance.pose]
 
-    def advance(self) -> None:
-        graph, values, characters, transforms = (
-            self.program.graph,
-            self.states.values,
-            self.characters.data,
-            self.transforms.data,
-        )
+    def advance(self, seconds: float) -> None:
+        program, instances, states, end = self.program, self.data, self.states, len(self.data)
+        values, characters, transforms = states.values, self.characters.data, self.transforms.data
+        scratch = self.worker.scratch(program, self.live)
         if self._has_characters:
-            feed_parameters(self.data, values, self._fed, characters, transforms)
-        scratch = self.worker.scratch(self.program, self.live)
-        notices = advance(graph, self.data, self.states, scratch, 0, len(self.data), TICK_SECONDS)
-        if self._has_root_motion:
-            apply_root_motion(graph, self.data, self.states, characters, transforms)
+            feed_parameters(instances, values, self._fed, self._jump_waits, characters, transforms)
+        notices = advance(program.graph, instances, states, scratch, 0, end, seconds)
+        self.seen[:] = values
+        if program.root_motion:
+            arrays = (
+                instances,
+                states,
+                scratch.results,
+                self.target_rows(program.motion_targets),
+                characters,
+                transforms,
+            )
+            apply_root_motion(program.graph, program.root_motion, *arrays, seconds)
+        if program.windows:
+            notices = run_windows(program.windows, instances, states, scratch, 0, end)
         if notices:
             self._announce(scratch.notices[:notices])
-        self.seen[:] = values
         for slot in self._triggers:
             values[:, slot] = 0
+        if len(self._waiting_triggers):
+            age_triggers(self._waiting_triggers, values, seconds)
 
-    def pose(self) -> None:
-        self.sampled = self._pose(0, len(self.data))
+    def pose(self, seconds: float) -> None:
+        self.sampled = self._pose(0, len(self.data), seconds)
+
+    def target_rows(self, targets: Sequence[tuple[str, Location | None]]) -> Ints:
+        """[instances, targets], for one of the program's lists of targets."""
+        if id(targets) not in self._targets:
+            names = [None if name in self.program.parameters.by_name else name for name, _ in targets]
+            self._targets[id(targets)] = TargetRows(names)
+        return self._targets[id(targets)].rows(self.world, self.data, self.joins)
 
     def state(self) -> dict[str, Any]:
         rows = live_rows(self)
         states = self.states._replace(values=self.states.values[:, tables.FIRST_PARAMETER :])  # the rest is scratch
         return {name: array[rows] for name, array in states._asdict().items()}
 
-    def _pose(self, first: int, end: int) -> int:
+    def _pose(self, first: int, end: int, seconds: float) -> int:
         program, poses, scratch = self.program, self.poses, self.worker.pose_scratch(self.program)
         arrays = self.data, self.states, self.memory, scratch, self.local, poses.matrices, poses.previous, poses.morphs
-        return pose(program.graph, program.poser, *arrays, first, end, TICK_SECONDS)
+        return pose(program.graph, program.poser, *arrays, first, end, seconds)
 
     def _grow(self, row: int) -> None:
         self.states = States(*(with_room_for(array, row) for array in self.states))
@@ -162,6 +185,11 @@ class Crowd(Rows):
             if kind == tables.EVENT:
                 for _ in range(times):
                     self.events.emit(program.event_names[subject], entity, weight=weight)
+            elif kind >= tables.WINDOW_OPENED:
+                window = self._window_names[subject]
+                for change in range(2 * times - 1):  # a fast loop passes through it many times in a tick
+                    is_opening = kind == tables.WINDOW_OPENED and change % 2 == 0
+                    self.events.emit("window_opened" if is_opening else "window_closed", entity, window=window)
             else:
                 name = "state_entered" if kind == tables.STATE_ENTERED else "state_exited"
                 self.events.emit(name, entity, state=program.legend.state_names[subject])
@@ -250,10 +278,10 @@ def _hash(value: Any, known: dict[int, int]) -> int:
 def advance_graphs(world: World) -> None:
     for crowd in world.resource(Crowds).all:
         if crowd.live:
-            crowd.advance()
+            crowd.advance(world.delta_time)
 
 
 def pose_graphs(world: World) -> None:
     for crowd in world.resource(Crowds).all:
         if crowd.live:
-            crowd.pose()
+            crowd.pose(world.delta_time)

@@ -10,11 +10,13 @@ from collections.abc import Collection
 import numpy as np
 
 from engine.animation.crowd import Crowd
-from engine.animation.evaluator.tables import NONE, children_of
+from engine.animation.evaluator.tables import MACHINE, NONE, children_of
 from engine.animation.graph.program import Program
 from engine.config.values import MAX_MAGNITUDE
 from engine.core.arrays import Floats, Records
 from engine.ecs.saving import Saved, fit
+
+_NEWER = {"playback_speed", "handover", "machines.fired", "machines.start_time", "machines.pose_interval"}
 
 
 def save_instance(crowd: Crowd, row: int, first_values: Floats, assigned: Collection[str]) -> Saved:
@@ -42,6 +44,7 @@ def restore_instance(crowd: Crowd, row: int, saved: Saved) -> None:
         if (parameter := program.parameters.by_name.get(name)) and np.shape(value) == values[parameter.slots].shape:
             values[parameter.slots] = np.clip(np.asarray(value, float), -MAX_MAGNITUDE, MAX_MAGNITUDE)
     live, written = _playback(crowd, row), saved.get("playback", {})
+    written = {name: array for name, array in live.items() if name in _NEWER} | written
     if saved.get("shape") == _fingerprint(program) and live.keys() <= written.keys():
         fitted = {name: _bounded(fit(written[name], array, name)) for name, array in live.items()}
         _check_links(program, fitted)
@@ -60,7 +63,8 @@ def _playback(crowd: Crowd, row: int) -> dict[str, Records]:
     arrays |= {"memory": crowd.memory[row], "pose": crowd.poses.matrices[pose], "morphs": crowd.poses.morphs[pose]}
     for step, memory in enumerate(crowd.ik_memory):
         arrays |= {f"ik{step}.{name}": array[row : row + 1] for name, array in memory.items() if name != "goals"}
-    views = {name: crowd.data[name][row : row + 1] for name in ("started", "unposed")}
+    views = {name: crowd.data[name][row : row + 1] for name in ("started", "unposed", "playback_speed")}
+    views |= {label: crowd.states.values[row, slots] for label, slots in crowd.program.parameters.reserved.items()}
     for name, array in arrays.items():
         fields = [field for field in array.dtype.names or () if field != "miss"]
         views |= {f"{name}.{field}": array[field] for field in fields} if fields else {name: array}
@@ -110,7 +114,7 @@ def _bounded(array: Records) -> Records:
 
 def _check_links(program: Program, fitted: dict[str, Records]) -> None:
     graph = program.graph
-    for node in program.legend.machines:
+    for node in np.flatnonzero(graph.nodes["kind"] >= MACHINE).tolist():
         machine = graph.nodes[node].machine
         children = [0, NONE, *children_of(graph.nodes, node)]
         ways = [NONE, *range(*graph.machines[machine].transitions)] if fitted["nodes.running"][node] else None

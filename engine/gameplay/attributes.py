@@ -44,7 +44,7 @@ class Attribute:
             if self.key not in (keys := self.entity.world.host.registry.components):
                 raise unknown("component", self.key, keys)
             raise MissingComponentError.on(self.entity, self.key)
-        if isinstance(component, Animator):
+        if isinstance(component, Animator) and not self._is_own(component):
             return component.get(self.name)
         if isinstance(component, Face):
             return float(component.rows.layers[component.row, SET, component.rows.map.channels(self.name)].mean())
@@ -55,7 +55,7 @@ class Attribute:
 
     def set(self, value: Any) -> None:
         try:
-            if isinstance(component := self.component(), Animator | Face):
+            if isinstance(component := self.component(), Animator | Face) and not self._is_own(component):
                 component.set(**{self.name: value})
             else:
                 setattr(component, self.name, value)
@@ -63,6 +63,13 @@ class Attribute:
             raise
         except ValueError as error:
             raise DataError(str(error)) from None
+
+    def _is_own(self, component: Any) -> bool:
+        """Whether it is an attribute of the animator, and no parameter of its graph."""
+        is_animator = isinstance(component, Animator)
+        return (
+            is_animator and self.name == "playback_speed" and self.name not in component.rows.program.parameters.by_name
+        )
 
     def read(self, written: Any, is_offset: bool = False) -> Any:
         """What was written, as a value of the kind that the attribute has now."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.animation.animator import Animator
 from engine.animation.evaluator import tables
-from engine.animation.evaluator.body import FED_PARAMETERS
+from engine.animation.evaluator.feeding import FED_PARAMETERS
 from engine.animation.evaluator.tables import NONE
 from engine.animation.graph.program import Program
 from engine.animation.graph.values import Kind

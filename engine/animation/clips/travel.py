@@ -1,9 +1,10 @@
 """Taking a clip's travel out of its skeleton, to play it in place or to move the entity by it."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from engine.animation.graph.curves import Curve
 from engine.assets.rig import Rig
 from engine.assets.skeleton import LocalPoses
 from engine.core import rotations, vec
@@ -12,8 +13,35 @@ from engine.core.arrays import Bools, Floats
 _STILL = 1e-5
 
 
-def extract_root_motion(rig: Rig, times: Floats, poses: LocalPoses) -> tuple[LocalPoses, Floats]:
-    """The poses over the origin, and the entity's path as [keys, (x, z, yaw)] from where it starts."""
+@dataclass(frozen=True, eq=False)
+class Path:
+    """Where a clip takes its entity, from where it starts."""
+
+    times: Floats
+    points: Floats
+    """[times, (x, y, z, yaw, the distance covered)]."""
+
+
+def path_through(times: Floats, places: Floats, yaws: Floats) -> Path:
+    distances = np.cumsum(np.linalg.norm(np.diff(places, axis=0, prepend=places[:1]), axis=1))
+    return Path(times, np.column_stack([places, yaws, distances]))
+
+
+@dataclass(frozen=True)
+class AddedTravel:
+    by: tuple[float, float, float]
+    during: tuple[float, float]
+    curve: Curve
+
+    def path(self, duration: float) -> Path:
+        progress, shares = np.array([(0.0, 0.0), *self.curve, (1.0, 1.0)]).T
+        times = self.during[0] + progress * (self.during[1] - self.during[0])
+        times[0], times[-1] = 0.0, duration
+        return path_through(times, shares[:, None] * self.by, np.zeros(len(times)))
+
+
+def extract_root_motion(rig: Rig, times: Floats, poses: LocalPoses) -> tuple[LocalPoses, Path]:
+    """The poses over the origin, and the path that the entity takes in their place."""
     matrices = rig.root @ rig.skeleton.world_matrices(poses)
     carrier = _carrier(rig, matrices)
     turned = rotations.decompose(matrices[:, carrier])[1]
@@ -23,7 +51,9 @@ def extract_root_motion(rig: Rig, times: Floats, poses: LocalPoses) -> tuple[Loc
         yaws = yaws[-1] * _progress(times)
     spots = matrices[:, carrier, :3, 3]
     path = np.column_stack([(spots - rotations.rotate(rotations.about(vec.Y, yaws), spots[0]))[:, [0, 2]], yaws])
-    return _without(path, rig, poses, matrices, carrier), path
+    return _without(path, rig, poses, matrices, carrier), path_through(
+        times, np.insert(path[:, :2], 1, 0, axis=1), yaws
+    )
 
 
 def in_place(rig: Rig, times: Floats, poses: LocalPoses) -> LocalPoses:

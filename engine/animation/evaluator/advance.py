@@ -30,7 +30,7 @@ def advance(
             if is_start:
                 stop(graph, own, 0)
             if is_start or seconds > 0.0:
-                _advance_one(graph, own, scratch, instance, 0.0 if is_start else seconds)
+                _advance_one(graph, own, scratch, instance, 0.0 if is_start else seconds * instance.playback_speed)
         instance.started = seconds > 0.0
     return int(scratch.cursor[1])
 
@@ -47,11 +47,11 @@ def _advance_one(graph: Graph, own: States, scratch: Scratch, instance: Record, 
             weigh_space(graph, own, scratch, index, instance.size, seconds)
         elif node.kind == LAYERS:
             weigh_layers(graph, own, scratch, index)
-        elif node.kind == MACHINE:
+        elif node.kind >= MACHINE:
             run_machine(graph, own, scratch, index, seconds)
         index += 1
     for clock in range(len(graph.clocks)):
-        run_clock(graph, own, scratch, clock, instance.phase, seconds)
+        run_clock(graph, own, scratch, clock, instance, seconds)
     for track in range(len(graph.tracks)):
         run_track(graph, own, scratch, track)
 
@@ -68,7 +68,7 @@ def _wake(graph: Graph, own: States, index: int) -> bool:
         state.current, state.entry_phase = True, -1.0
     else:
         kind, above = graph.nodes[node.parent].kind, own.nodes[node.parent]
-        if kind == MACHINE:
+        if kind >= MACHINE:
             is_chosen = own.machines[graph.nodes[node.parent].machine].state == index
             if not is_chosen and state.share == 0.0:
                 if state.running:

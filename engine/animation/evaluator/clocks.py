@@ -13,24 +13,26 @@ from engine.core.arrays import Record
 from engine.core.kernel import inline
 
 MAX_RATE = 1000.0
+_MOST_LOOPS = 1e6
 _LEAST_PULL = 1e-12  # keeps a clock going when none of its clips has weight
 
 
 @inline
-def run_clock(graph: Graph, own: States, scratch: Scratch, index: int, phase: float, seconds: float) -> None:
+def run_clock(graph: Graph, own: States, scratch: Scratch, index: int, instance: Record, seconds: float) -> None:
+    """`seconds` are the animator's own: its playback speed is in them."""
     members = graph.clocks[index].members
     first = graph.indices[members[0]]
     if not own.nodes[first].running:
         return
-    drive, leader = 0.0, first
+    drive, leader, fastest = 0.0, first, MAX_RATE / max(instance.playback_speed, 1.0)
     for member in range(members[0], members[1]):
         clip = graph.indices[member]
         speed = own.nodes[clip].rate * value_of(graph, own, scratch, graph.nodes[clip].x)
-        drive += _pull(graph, own, clip) * vec.clamp(speed, -MAX_RATE, MAX_RATE)
+        drive += _pull(graph, own, clip) * vec.clamp(speed, -fastest, fastest)
         if own.nodes[clip].pull > own.nodes[leader].pull:
             leader = clip
     if own.nodes[first].fresh:
-        own.clocks[index] = _start_count(graph, own, leader, phase, drive)
+        own.clocks[index] = _start_count(graph, own, leader, instance.phase, drive)
     before = own.clocks[index]
     count = _count_on(graph, own, index, before, drive * seconds)
     own.clocks[index] = count = count if graph.nodes[first].loops else vec.clamp(count, 0.0, 1.0)
@@ -38,6 +40,8 @@ def run_clock(graph: Graph, own: States, scratch: Scratch, index: int, phase: fl
         node, state = graph.nodes[graph.indices[member]], own.nodes[graph.indices[member]]
         if state.fresh:
             state.time, state.played = _time_at(graph, node, before), 0.0
+            if node.is_selected and not node.loops:
+                state.played = 1.0 - before if drive < 0.0 else before
         state.previous_time, state.time = state.time, _time_at(graph, node, count)
         state.played += abs(state.time - state.previous_time) / node.duration
 
@@ -64,8 +68,10 @@ def _pull(graph: Graph, own: States, clip: int) -> float:
 @inline
 def _start_count(graph: Graph, own: States, leader: int, phase: float, drive: float) -> float:
     node = graph.nodes[leader]
+    if node.is_selected:
+        phase = vec.clamp(own.machines[graph.nodes[node.parent].machine].start_time / node.duration, 0.0, _MOST_LOOPS)
     if not node.loops:
-        return 1.0 if drive < 0.0 else 0.0
+        return min(phase, 1.0) if node.is_selected else 1.0 if drive < 0.0 else 0.0
     if own.nodes[leader].entry_phase >= 0.0:
         return float(own.nodes[leader].entry_phase * graph.clocks[node.clock].stride)
     loops, time = split_time(node, phase * node.duration - graph.numbers[node.marks[0]])

@@ -17,6 +17,9 @@ from engine.animation.evaluator.tree import curve_at
 from engine.core.arrays import Floats, Record
 from engine.core.kernel import inline
 
+_STANDSTILL = 1e-5
+"""Seconds. Poses that are closer in time than this differ by rounding, and tell no velocity."""
+
 
 @inline
 def capture_offset(memory: Floats, target: Floats) -> None:
@@ -39,10 +42,12 @@ def apply_inertia(
     """Adds an offset that follows a cubic from its first value and velocity to none and none."""
     offset, velocity = memory[SOURCE], memory[SOURCE_VELOCITY]
     if machine.capture == INERTIAL:
-        pose_ops.mix(memory[POSE_BEFORE], memory[LAST_POSE], 2.0, whole, spare)  # where the source was heading
+        onward = seconds / machine.pose_interval if machine.pose_interval > _STANDSTILL else 0.0
+        pose_ops.mix(memory[POSE_BEFORE], memory[LAST_POSE], 1.0 + onward, whole, spare)  # where the source was heading
         pose_ops.subtract(velocity, memory[POSE_BEFORE], pose)
         pose_ops.mix(offset, velocity, 0.0, whole, spare)  # puts both on one side
-        pose_ops.combine(velocity, velocity, 1.0 / seconds, offset, -1.0 / seconds)
+        per_second = 1.0 / seconds if seconds > _STANDSTILL else 0.0
+        pose_ops.combine(velocity, velocity, per_second, offset, -per_second)
         machine.capture = NONE
     if machine.inertia == NONE:
         return
@@ -58,11 +63,11 @@ def apply_inertia(
 
 
 @inline
-def remember(machine: Record, memory: Floats, pose: Floats) -> None:
+def remember(machine: Record, memory: Floats, pose: Floats, seconds: float) -> None:
     follows_on = machine.has_pose and not machine.jumped
     pose_ops.copy(memory[POSE_BEFORE], memory[LAST_POSE] if follows_on else pose)
     pose_ops.copy(memory[LAST_POSE], pose)
-    machine.has_pose, machine.jumped = True, False
+    machine.has_pose, machine.jumped, machine.pose_interval = True, False, seconds
 
 
 @inline

@@ -11,6 +11,7 @@ from engine.animation.evaluator.tables import (
     INERTIAL,
     MACHINE,
     NONE,
+    SELECT,
     SMOOTH,
     STATE_ENTERED,
     STATE_EXITED,
@@ -20,6 +21,8 @@ from engine.animation.evaluator.tables import (
     States,
 )
 from engine.animation.evaluator.tree import curve_at, leading_clip, notify, value_of
+from engine.animation.evaluator.triggers import take_triggers
+from engine.core import vec
 from engine.core.arrays import Record
 from engine.core.kernel import inline
 
@@ -31,18 +34,31 @@ ROUNDING = 1e-6
 def run_machine(graph: Graph, own: States, scratch: Scratch, index: int, seconds: float) -> None:
     node, state = graph.nodes[index], own.nodes[index]
     machine = own.machines[node.machine]
-    machine.judged = NONE
+    machine.judged, machine.fired = NONE, False
     if state.fresh:
         machine.state = machine.resume if machine.resume > 0 else node.lead
         machine.time, machine.entered_by = 0.0, NONE
         machine.held_share, machine.inertia, machine.capture, machine.jumped = 0.0, NONE, NONE, True
+        if node.kind == SELECT:
+            machine.state = graph.transitions[_selected(graph, own, scratch, node)].target
+        else:
+            notify(scratch, STATE_ENTERED, machine.state, 1, 1.0)
         own.nodes[machine.state].entry_phase = state.entry_phase
-        notify(scratch, STATE_ENTERED, machine.state, 1, 1.0)
     elif state.current:
-        chosen = _choose_transition(graph, own, scratch, machine)
+        is_select = node.kind == SELECT
+        chosen = (
+            _choose_jump(graph, own, scratch, node, machine)
+            if is_select
+            else _choose_transition(graph, own, scratch, machine)
+        )
         if chosen != NONE:
-            _take_transition(graph, own, scratch, index, machine, chosen)
-    machine.resume = 0 if seconds > 0.0 else machine.resume
+            if not is_select:
+                _notify_exit(graph, own, scratch, machine.state)
+                notify(scratch, STATE_ENTERED, graph.transitions[chosen].target, 1, 1.0)
+            _take_transition(graph, own, index, machine, chosen)
+        machine.resume = 0
+    if node.kind == SELECT and (state.fresh or machine.fired):
+        machine.start_time = value_of(graph, own, scratch, node.y)
     machine.time += seconds
     machine.inertia_time += seconds
     if machine.inertia != NONE and machine.inertia_time > graph.transitions[machine.inertia].fade - ROUNDING:
@@ -61,13 +77,37 @@ def stop(graph: Graph, own: States, index: int) -> None:
 
 
 @inline
-def _choose_transition(graph: Graph, own: States, scratch: Scratch, machine: Record) -> int:
+def _test_state(graph: Graph, own: States, machine: Record) -> float:
+    """Sets what conditions know of the current state, and returns how many times its clip has played."""
     clip, is_final = leading_clip(graph, own, machine.state)
     progress = own.nodes[clip].played + ROUNDING
     machine.judged, machine.judged_progress = machine.state, progress
     machine.judged_time = own.values[TIME] = round(machine.time * 1e9) / 1e9
     machine.judged_finished = is_final and progress >= 1.0
     own.values[FINISHED] = 1.0 if machine.judged_finished else 0.0
+    return float(progress)
+
+
+@inline
+def _selected(graph: Graph, own: States, scratch: Scratch, node: Record) -> int:
+    """The transition into the clip that a select's index is nearest to."""
+    span = graph.machines[node.machine].transitions
+    return int(span[0] + vec.clamp(value_of(graph, own, scratch, node.x) + 0.5, 0.0, span[1] - span[0] - 1.0))
+
+
+@inline
+def _choose_jump(graph: Graph, own: States, scratch: Scratch, node: Record, machine: Record) -> int:
+    _test_state(graph, own, machine)
+    chosen = _selected(graph, own, scratch, node)
+    jump = graph.transitions[chosen]
+    if jump.condition[0] == jump.condition[1]:
+        return chosen if jump.target != machine.state else NONE
+    return chosen if value_of(graph, own, scratch, jump.condition) else NONE
+
+
+@inline
+def _choose_transition(graph: Graph, own: States, scratch: Scratch, machine: Record) -> int:
+    progress = _test_state(graph, own, machine)
     exits = graph.nodes[machine.state].exits
     for entry in range(exits[0], exits[1]):
         transition = graph.transitions[graph.indices[entry]]
@@ -77,12 +117,11 @@ def _choose_transition(graph: Graph, own: States, scratch: Scratch, machine: Rec
 
 
 @inline
-def _take_transition(graph: Graph, own: States, scratch: Scratch, index: int, machine: Record, chosen: int) -> None:
+def _take_transition(graph: Graph, own: States, index: int, machine: Record, chosen: int) -> None:
     transition = graph.transitions[chosen]
     target = own.nodes[transition.target]
     phase = stride_phase(graph, own, leading_clip(graph, own, machine.state)[0]) if transition.sync else -1.0
-    _notify_exit(graph, own, scratch, machine.state)
-    notify(scratch, STATE_ENTERED, transition.target, 1, 1.0)
+    take_triggers(graph, own.values, transition.takes, chosen)
 
     mode = transition.mode
     carries_on = graph.nodes[transition.target].resumes and transition.target != machine.state
@@ -103,7 +142,7 @@ def _take_transition(graph: Graph, own: States, scratch: Scratch, index: int, ma
         machine.capture, machine.jumped = NONE if is_cut else mode, machine.jumped or is_cut
         machine.inertia, machine.inertia_time = chosen if machine.capture == INERTIAL else NONE, 0.0
         target.share_before = 1.0 - machine.held_share_before
-    machine.state, machine.time, machine.entered_by = transition.target, 0.0, chosen
+    machine.state, machine.time, machine.entered_by, machine.fired = transition.target, 0.0, chosen, True
     target.entry_phase = phase
     for below in range(transition.target, graph.nodes[transition.target].end):
         own.nodes[below].played = 0.0

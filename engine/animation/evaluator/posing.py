@@ -66,10 +66,11 @@ def pose(
         if instance.unposed:
             _hold(machines, instance, matrices, previous)
             continue
+        played = seconds * instance.playback_speed
         # An inertial fade needs its target's velocity, so its first tick has a pre-pass at the clips' previous times.
         for is_prepass in (True, False):
             if not is_prepass or _starts_inertia(machines):
-                sampled += _blend(graph, poser, states.nodes[row], machines, memory[row], scratch, is_prepass, seconds)
+                sampled += _blend(graph, poser, states.nodes[row], machines, memory[row], scratch, is_prepass, played)
         result = scratch.stack[0]
         if len(local):
             pose_ops.copy(local[row], result)
@@ -115,7 +116,7 @@ def _blend(
     for index in poser.order:
         node, state = graph.nodes[index], nodes[index]
         if state.weight == 0.0:
-            if node.kind == MACHINE:
+            if node.kind >= MACHINE:
                 fades.forget(machines[node.machine])
             continue
         joined, scratch.joined[index] = scratch.joined[index], 0.0
@@ -124,7 +125,7 @@ def _blend(
         if node.kind == CLIP:
             _sample(graph, poser, node, state.previous_time if is_prepass else state.time, scratch.stack[top])
             sampled += 1
-        elif node.kind == MACHINE and graph.machines[node.machine].memory != NONE:
+        elif node.kind >= MACHINE and graph.machines[node.machine].memory != NONE:
             slot = graph.machines[node.machine].memory
             own_memory = memory[slot : slot + MEMORY_SLOTS]
             _finish_fade(graph, poser, machines[node.machine], own_memory, scratch, top, joined, is_prepass, seconds)
@@ -182,4 +183,4 @@ def _finish_fade(
         return
     fades.apply_inertia(graph, machine, memory, own, whole, scratch.spare, seconds)
     if not is_prepass:
-        fades.remember(machine, memory, own)
+        fades.remember(machine, memory, own, seconds)

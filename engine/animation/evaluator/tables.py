@@ -16,11 +16,12 @@ SPAN = "2i8"
 # A pose is float32 [channels, lanes]: a lane for each joint, and these first channels.
 TRANSLATION, ROTATION, SCALE, MORPHS = 0, 3, 7, 10
 
-# An instance's values: what conditions know of their state, then the parameters.
+# An instance's values: what conditions know of their state, then the parameters, among which triggers, windows
+# and warps keep their own few numbers.
 TIME, FINISHED, FIRST_PARAMETER = 0, 1, 2
 
-CLIP, SPACE, LAYERS, MACHINE = range(4)
-"""Node kinds. Lerps are small blend spaces, and `add` is two layers."""
+CLIP, SPACE, LAYERS, MACHINE, SELECT = range(5)
+"""Node kinds. Lerps are small blend spaces, and `add` is two layers. Those from `MACHINE` on have states."""
 
 MIX, OVERRIDE, ADD = range(3)
 """How a node's pose joins those of its earlier siblings."""
@@ -55,8 +56,8 @@ NODE = record(
     kind="i8",
     parent="i8",
     end="i8",
-    x=SPAN,  # instructions: a clip's speed, or the position in a space
-    y=SPAN,
+    x=SPAN,  # instructions: a clip's speed, the position in a space, or a select's index
+    y=SPAN,  # the same, or a select's start time
     # As a child:
     join="i8",
     amount=SPAN,  # instructions: a layer's weight
@@ -73,7 +74,7 @@ NODE = record(
     keys=SPAN,
     duration="f8",
     loops=bool,
-    has_root_motion=bool,
+    is_selected=bool,  # it starts at the time that its parent, a select, has chosen
     clock="i8",
     marks=SPAN,  # clip times at which its clock passes a whole number: one cycle, and the first of the next
     pace="f8",  # its speed over the ground, where its blend was laid out by that; else 1
@@ -110,6 +111,7 @@ TRANSITION = record(
     source="i8",
     target="i8",
     condition=SPAN,
+    takes=SPAN,  # indices: the slots of the waiting triggers that it uses up
     exit_time="f8",
     fade="f8",
     curve=SPAN,
@@ -121,12 +123,15 @@ MACHINE_STATE = record(
     resume="i8",  # if not 0, the state to start in this once, as a save asks
     time="f8",  # in that state
     entered_by="i8",  # a transition
+    fired=bool,  # on the latest tick
+    start_time="f8",  # of a select's clip
     held_share="f8",  # of the frozen pose
     held_share_before="f8",
     inertia="i8",  # the transition whose offset is decaying
     inertia_time="f8",
     capture="i8",  # FROZEN or INERTIAL until posing has captured the source of a new fade
     has_pose=bool,  # its memory holds the pose that was shown last
+    pose_interval="f8",  # the seconds that played between that pose and the one before
     jumped=bool,  # its next pose does not follow from that one
     judged="i8",  # the state whose transitions were tried on the latest tick, and what they saw
     judged_time="f8",
@@ -143,9 +148,9 @@ TRACK = record(cues=SPAN)
 """The events of one name in one blend."""
 TRACK_STATE = record(leader="i8", count="i8")
 
-EVENT, STATE_ENTERED, STATE_EXITED = range(3)
+EVENT, STATE_ENTERED, STATE_EXITED, WINDOW_OPENED, WINDOW_CLOSED = range(5)
 NOTICE = record(row="i8", kind="i8", subject="i8", count="i8", weight="f8")
-"""Something to tell the world: `subject` is a cue or a state's node."""
+"""Something to tell the world: `subject` is a cue, a state's node or a window."""
 
 INSTANCE = record(
     alive=bool,
@@ -154,6 +159,7 @@ INSTANCE = record(
     character="i8",
     pose="i8",
     phase="f8",
+    playback_speed="f8",
     size="f8",  # of the entity, as it was built
     unposed="i8",  # ticks since level of detail last let it be posed
 )
@@ -177,11 +183,10 @@ class Graph(NamedTuple):
     cues: Records
     tracks: Records
     indices: Ints
-    """What spans of triangles, edges, clock members and exits refer to."""
+    """What spans of triangles, edges, clock members, exits and triggers refer to."""
     numbers: Floats
     """What spans of marks, event times and curves refer to. A curve's span has its times, then its weights."""
     key_times: Floats
-    root_path: Floats
 
 
 class Poser(NamedTuple):

@@ -22,7 +22,7 @@ def leading_clip(graph: Graph, own: States, index: int) -> tuple[int, bool]:
     is_final = True
     while graph.nodes[index].kind != CLIP:
         node = graph.nodes[index]
-        if node.kind == MACHINE:
+        if node.kind >= MACHINE:
             index = own.machines[node.machine].state
             is_final = is_final and graph.nodes[index].is_final
         elif node.kind == LAYERS:

@@ -11,7 +11,7 @@ from engine.config.schema import Config
 from engine.config.values import listed
 from engine.core.errors import DataError, Problems
 
-_NUMBER_KEYS = ("speed", "weight", "add", "lerp", "lerp3", "blend1d", "blend2d")
+_NUMBER_KEYS = ("speed", "weight", "add", "lerp", "lerp3", "blend1d", "blend2d", "select", "rate")
 
 
 def check_alone(graph: schema.GraphConfig) -> None:
@@ -28,6 +28,10 @@ def check_alone(graph: schema.GraphConfig) -> None:
                     expressions.number(text, part.where(key, axis))
         if isinstance(part, schema.StateMachine):
             _check_machine(part, expressions, problems)
+        if isinstance(part, schema.Select):
+            with problems.collect():
+                expressions.number(part.start or "0", part.where("start"))
+                expressions.condition(part.when or "true", part.where("when"))
     problems.raise_if_any()
 
 
@@ -47,9 +51,7 @@ def _parts_of(graph: schema.GraphConfig) -> list[Config]:
 
 
 def _check_declarations(graph: schema.GraphConfig, parameters: Parameters, problems: Problems) -> None:
-    for name, default in graph.parameters.items():
-        with problems.collect():
-            parameters.declare(name, default, graph.where("parameters", name))
+    parameters.declare_all(graph, problems)
     for name, clip in graph.clips.items():
         with problems.collect(graph.where("clips", name)):
             if clip.file and (len((model := load_rig(clip.file).model).clips) != 1 or clip.clip):

@@ -4,10 +4,12 @@ import itertools
 
 from engine.animation.graph import schema
 from engine.animation.graph.draft import MAX_DEPTH, MAX_NODES, MAX_TRANSITIONS, Builder, Draft, Place, TooLargeError
+from engine.animation.graph.layout import window_tables
 from engine.animation.graph.nodes.blend import build_blend
 from engine.animation.graph.nodes.clip import build_clip
 from engine.animation.graph.nodes.layers import build_additive, build_layers
 from engine.animation.graph.nodes.machine import build_machine
+from engine.animation.graph.nodes.select import build_select
 from engine.animation.graph.parameters import Parameters
 from engine.animation.graph.program import Program
 from engine.animation.graph.timing import plan_clocks, plan_tracks
@@ -17,6 +19,7 @@ from engine.core.errors import DataError, warn
 
 _BUILDERS: dict[type[schema.Node], Builder] = {
     schema.ClipNode: build_clip,
+    schema.Select: build_select,
     schema.Lerp: build_blend,
     schema.Lerp3: build_blend,
     schema.Blend1D: build_blend,
@@ -61,6 +64,9 @@ def _compile(draft: Draft, config: schema.GraphConfig) -> Program:
         draft.layout.depth(),
         draft.layout.memory_slots,
         draft.sized_spaces,
+        window_tables(draft.parameters.windows, draft.blends),
+        draft.motion.tables(draft.layout.nodes),
+        [(name, location) for name, (_, _, location) in draft.motion.targets.items()],
     )
 
 

@@ -7,8 +7,9 @@ from typing import Any, TypeAlias
 from engine.animation.clips.library import Reference
 from engine.animation.evaluator.tables import NONE
 from engine.animation.graph import schema
-from engine.animation.graph.expressions import Expressions, Span
+from engine.animation.graph.expressions import Expressions, Span, asserted_names, parse
 from engine.animation.graph.layout import Layout, Row
+from engine.animation.graph.motion import MotionBuilder
 from engine.animation.graph.parameters import Parameters
 from engine.animation.graph.program import Legend
 from engine.animation.graph.scope import ClipScope
@@ -55,6 +56,7 @@ class Draft:
         self.layout, self.legend, self.problems = Layout(rig), Legend(), Problems()
         self.parameters = Parameters()
         self.expressions = Expressions(self.parameters)
+        self.motion = MotionBuilder(self.expressions)
         self.step_groups: list[list[ClipPlayer]] = []
         self.blends: list[list[ClipPlayer]] = []
         self.machine_order: dict[int, tuple[int, ...]] = {}
@@ -62,9 +64,7 @@ class Draft:
         self.sized_spaces: list[Space] = []
 
     def open(self, config: schema.GraphConfig, outer: ClipScope | None) -> ClipScope:
-        for name, default in config.parameters.items():
-            with self.problems.collect():
-                self.parameters.declare(name, default, config.where("parameters", name))
+        self.parameters.declare_all(config, self.problems)
         self.solvers += config.ik
         return ClipScope(config, self.rig, outer, self.problems)
 
@@ -88,6 +88,13 @@ class Draft:
         with self.problems.collect():
             return self.expressions.number(text, location)
         return self.expressions.number("0")
+
+    def condition(self, text: str, location: Location | None) -> Row:
+        """The fields of a transition's row."""
+        instructions, declared = self.expressions.condition(text, location), self.parameters.by_name
+        names = dict.fromkeys(asserted_names(parse(text)))
+        slots = [declared[name].slots.start for name in names if name in declared and declared[name].wait]
+        return {"condition": instructions, "takes": self.layout.add_indices(slots)}
 
 
 def join_group(inherited: list[ClipPlayer] | None, groups: list[list[ClipPlayer]]) -> list[ClipPlayer]:

@@ -3,10 +3,12 @@
 import ast
 import re
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from engine.animation.evaluator.tables import FINISHED, TIME, Op
+from engine.animation.evaluator.windows import IS_OPEN
 from engine.animation.graph.parameters import Parameters
 from engine.animation.graph.values import Kind
 from engine.config.values import MAX_MAGNITUDE
@@ -50,6 +52,15 @@ def parse(text: str) -> ast.expr:
             return ast.parse(" ".join(text.split()), mode="eval").body
     except (SyntaxError, ValueError, MemoryError, RecursionError):
         raise _unreadable(text) from None
+
+
+def asserted_names(tree: ast.AST, is_negated: bool = False) -> Iterator[str]:
+    """Those that a condition names other than under `not`."""
+    if isinstance(tree, ast.Name) and not is_negated:
+        yield tree.id
+    negates = isinstance(tree, ast.UnaryOp) and isinstance(tree.op, ast.Not)
+    for part in ast.iter_child_nodes(tree):
+        yield from asserted_names(part, is_negated != negates)
 
 
 def _unreadable(text: str) -> DataError:
@@ -135,10 +146,13 @@ class Expressions:
             if not self._in_transition:
                 raise DataError(f"`{name}` belongs to a state, so only a transition's `when` can use it")
             return _Value(self._emit(Op.LOAD, TIME if name == "time" else FINISHED), name == "finished")
+        if name in self.parameters.windows:
+            return _Value(self._emit(Op.LOAD, self.parameters.windows[name] + IS_OPEN), True)
         if name not in self.parameters.by_name and name.lower() in _BOOLEANS:
             return _Value(self._emit(Op.CONSTANT, constant=_BOOLEANS[name.lower()]), True)
         if name not in self.parameters.by_name:
-            raise unknown("parameter", name, [*self.parameters.by_name, *(["time", "finished"] * self._in_transition)])
+            known = [*self.parameters.by_name, *self.parameters.windows, *(["time", "finished"] * self._in_transition)]
+            raise unknown("parameter or window" if self.parameters.windows else "parameter", name, known)
         declared = self.parameters.by_name[name]
         if declared.kind is Kind.VECTOR:
             raise DataError(f"`{name}` is a vector", hint=f"use one of its parts, such as `{name}.x`")

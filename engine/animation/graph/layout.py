@@ -12,9 +12,10 @@ from engine.animation.clips.keys import pose_shape
 from engine.animation.clips.library import BakedClip
 from engine.animation.evaluator import tables
 from engine.animation.evaluator.tables import NONE, Graph, Poser
+from engine.animation.evaluator.windows import WINDOW, WINDOW_CLIP, Windows
 from engine.animation.graph.curves import Curve
 from engine.animation.graph.expressions import Expressions, Span
-from engine.animation.graph.timing import ClipCue, Clock
+from engine.animation.graph.timing import ClipCue, ClipPlayer, Clock
 from engine.assets.rig import Rig
 from engine.core.arrays import Floats, Records
 
@@ -96,7 +97,6 @@ class Layout:
             indices=np.array(self.indices, np.int64),
             numbers=np.array(self.numbers, np.float64),
             key_times=np.concatenate([clip.times for clip in self.clips], dtype=np.float64),
-            root_path=np.concatenate([clip.path for clip in self.clips], dtype=np.float64),
         )
 
     def poser(self) -> Poser:
@@ -116,6 +116,25 @@ class Layout:
         for index, node in enumerate(self.nodes):
             depths[index] = depths[node["parent"]] + 1
         return max(depths.values())
+
+
+def window_tables(slots: dict[str, int], blends: list[list[ClipPlayer]]) -> Windows | None:
+    if not slots:
+        return None
+    by_name: dict[str, list[Row]] = {name: [] for name in slots}
+    edges: list[float] = []
+    for players in blends:
+        last: dict[str, Row] = {}
+        for player in players:
+            for name in player.take.windows:
+                last[name] = {"node": player.node, "duration": player.take.duration, "loops": player.loops}
+                last[name]["edges"] = extend(edges, player.window_edges(name))
+                by_name[name].append(last[name])
+        for row in last.values():
+            row["ends_blend"] = True
+    clips: list[Row] = []
+    windows = [{"slot": slot, "clips": extend(clips, by_name[name])} for name, slot in slots.items()]
+    return Windows(records(WINDOW, windows), records(WINDOW_CLIP, clips), np.array(edges, np.float64))
 
 
 def extend(table: list[Any], rows: Iterable[Any]) -> Span:

@@ -4,11 +4,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from engine.animation.clips.library import Take
+from engine.animation.evaluator.root_motion import RootMotion
 from engine.animation.evaluator.tables import Graph, Poser
+from engine.animation.evaluator.windows import Windows
 from engine.animation.graph.parameters import Parameters
-from engine.animation.graph.schema import Transition
+from engine.animation.graph.schema import ClipNode, Transition
 from engine.animation.graph.spaces import Space, Topology
 from engine.animation.ik.step import IkStep
+from engine.core.errors import Location
 
 _NOTICES_PER_MACHINE = 4  # on a first tick: its start, a transition's exit and entry, and a restart from above
 
@@ -23,6 +26,8 @@ class Legend:
     """By node."""
     takes: dict[int, Take] = field(default_factory=dict)
     """By node."""
+    clip_nodes: dict[int, ClipNode] = field(default_factory=dict)
+    """As they were written, by node."""
     transitions: list[Transition] = field(default_factory=list)
     """Parallel to the table, in which one that is written with several sources stands once for each."""
     machines: list[int] = field(default_factory=list)
@@ -42,6 +47,10 @@ class Program:
     memory_slots: int
     sized_spaces: list[Space]
     """The blends that mix measured points with written ones."""
+    windows: Windows | None
+    root_motion: RootMotion | None
+    motion_targets: list[tuple[str, Location | None]]
+    """Those of warps and of steering."""
 
     def topology(self, size: float) -> tuple[Topology, ...]:
         """All that an entity's size changes in the tables. Sizes that give the same can share them."""
@@ -50,4 +59,5 @@ class Program:
     @cached_property
     def most_notices(self) -> int:
         """That one instance can report in a tick."""
-        return len(self.graph.tracks) + _NOTICES_PER_MACHINE * len(self.graph.machines)
+        of_windows = 2 * len(self.parameters.windows)
+        return len(self.graph.tracks) + _NOTICES_PER_MACHINE * len(self.graph.machines) + of_windows

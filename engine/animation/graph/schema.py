@@ -4,13 +4,13 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from engine.animation.clips.schema import ClipConfig
+from engine.animation.clips.schema import ClipConfig, Stretch, TravelConfig
 from engine.animation.graph.curves import NAMED_CURVES
 from engine.animation.graph.values import Expression, FadeCurve, Mask, Parameter, Position
 from engine.animation.ik.schema import SolverConfig
 from engine.config.family import Family
 from engine.config.schema import Config
-from engine.config.values import Boolean, Integer, Name, Names, NonNegative
+from engine.config.values import Boolean, Integer, Name, Names, NonNegative, Positive
 
 MAX_BLEND_POINTS = 256
 
@@ -20,6 +20,34 @@ class Node(Family):
 
     noun = "node"
     shorthand = "clip"
+
+
+class Steer(Config):
+    """How root motion may be turned."""
+
+    shorthand = "rate"
+
+    rate: Expression
+    """Degrees a second, at most; 0 commits to the direction in which it began."""
+    target: Name | None = None
+    """An entity or a vector parameter to turn to. Without one, it turns the way that its `character` is asked to."""
+
+
+class Warp(Config):
+    """Stretches and bends root motion so that it lands on a target, which may move."""
+
+    shorthand = "target"
+
+    target: Name
+    """An entity, or a vector parameter: a point in the world."""
+    during: Stretch | None = None
+    """The seconds of the clip in which it closes the gap, as [start, end]; by default all. It lands at their end."""
+    distance: NonNegative = 0.0
+    """Metres short of the target at which it stops, such as a sword's reach."""
+    within: Positive | None = None
+    """Metres. If the target is further than this as the warp begins, the clip plays as it was made."""
+    face: Boolean = True
+    """Whether it also turns, to land facing the target."""
 
 
 class ClipNode(Node):
@@ -33,6 +61,29 @@ class ClipNode(Node):
     """Otherwise it holds its last frame."""
     speed: Expression = "1.0"
     """1 is as authored, a negative number plays backwards, and 0 holds the first frame."""
+    travel: TravelConfig | None = None
+    """Root motion for a clip made in place, as under `clips`, but for this node alone."""
+    steer: Steer | None = None
+    """How fast its root motion may be turned. By default a `character` turns it at its own `turn_speed`."""
+    warp: Warp | None = None
+    """A target for the root motion of a one-shot to land on."""
+
+
+class Select(Node):
+    """Plays one of its clips from any time, as each entity chooses. It jumps between them with an inertial fade."""
+
+    kind = "select"
+
+    select: Expression
+    """Which clip, counting from 0; the nearest counts."""
+    of: list[Node] = Field(min_length=1)
+    """The clips."""
+    start: Expression | None = None
+    """The seconds into the clip at which it starts, read at each jump."""
+    when: Expression | None = None
+    """A condition on which it jumps, even within the same clip. By default it jumps when the choice changes."""
+    fade: NonNegative = 0.2
+    """Seconds; 0 cuts."""
 
 
 class Blend(Node):
@@ -161,7 +212,7 @@ class Transition(Config):
     to: Name
     """The state to enter."""
     when: Expression | None = None
-    """A condition over the parameters, `time` and `finished`. With no `exit_time` either, it is `finished`."""
+    """A condition over parameters, windows, `time` and `finished`. With no `exit_time` either, it is `finished`."""
     exit_time: NonNegative | None = None
     """The share of its clip that the source must have played first: 0.8 is near the end, and 2 is two loops."""
     fade: NonNegative = 0.2
@@ -207,9 +258,10 @@ class GraphConfig(Config):
     has_own_files = True
 
     parameters: dict[Name, Parameter] = Field(default_factory=dict)
-    """Each name and its default: a number, a boolean, a vector or `trigger`."""
+    """Each name and its default: a number, a boolean, a vector, `trigger`, or `{trigger: seconds}` for one
+    that waits so long for a transition to take it."""
     clips: dict[Name, ClipConfig] = Field(default_factory=dict)
-    """Clips from other files, and cuts, events and root motion for the model's own."""
+    """Clips from other files, and cuts, events, windows and root motion for the model's own."""
     root: Node | None = None
     """The node that makes the pose; by default the rest pose."""
     ik: list[SolverConfig] = Field(default_factory=list)

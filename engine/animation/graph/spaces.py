@@ -31,6 +31,8 @@ class Space:
     points: Floats
     """[n, 2], at size 1."""
     is_measured: Bools
+    keeps_order: bool
+    """As a lerp's corners do."""
 
     @property
     def depends_on_size(self) -> bool:
@@ -49,7 +51,8 @@ class Space:
     def topology(self, size: float) -> Topology:
         """Without the points that repeat."""
         points, repeated = self.at(size), {later for _, later in self.repeats(size)}
-        order = [index for index in np.lexsort(points.T[::-1]).tolist() if index not in repeated]
+        order = list(range(len(points))) if self.keeps_order else np.lexsort(points.T[::-1]).tolist()
+        order = [index for index in order if index not in repeated]
         triangles, edges = triangulate(points[order])
         corners = itertools.chain(*sorted(map(sorted, triangles)))
         furthest = order[np.linalg.norm(points[order], axis=1).argmax()]

@@ -33,6 +33,9 @@ class ClipPlayer:
         times: Floats = np.array(self.take.events[name]) - _INSIDE / 10  # so that one on a tick fires on that tick
         return times.clip(_INSIDE, self.take.duration - _INSIDE)
 
+    def window_edges(self, name: str) -> Floats:
+        return np.ravel(self.take.windows[name]) - _INSIDE / 10
+
 
 @dataclass(frozen=True, eq=False)
 class Clock:

@@ -37,6 +37,8 @@ class Default:
 
     kind: Kind
     value: tuple[float, ...]
+    wait: float = 0.0
+    """The seconds for which a trigger waits to be taken."""
 
 
 def _read_default(value: Any) -> Default:
@@ -48,7 +50,13 @@ def _read_default(value: Any) -> Default:
         return Default(Kind.VECTOR, tuple(map(read_number, value)))
     if isinstance(value, str) and value.lower() == "trigger":
         return Default(Kind.TRIGGER, (0.0,))
-    raise expected("a number, true or false, a list of 2 or 3 numbers, or `trigger`", value)
+    if isinstance(value, dict) and value:
+        if list(value) != ["trigger"]:
+            raise unknown_key(next(key for key in value if key != "trigger"), ["trigger"])
+        if (wait := read_number(value["trigger"])) < 0:
+            raise expected("the seconds that it waits, from 0 up", value["trigger"])
+        return Default(Kind.TRIGGER, (0.0,), wait)
+    raise expected("a number, true or false, a list of 2 or 3 numbers, `trigger` or `{trigger: seconds}`", value)
 
 
 def _read_expression(value: Any) -> str:
@@ -101,7 +109,7 @@ def _any_of(*types: str) -> WithJsonSchema:
 
 
 Parameter: TypeAlias = Annotated[
-    Default, PlainValidator(_read_default), _any_of("number", "boolean", "array", "string")
+    Default, PlainValidator(_read_default), _any_of("number", "boolean", "array", "string", "object")
 ]
 Expression: TypeAlias = Annotated[str, PlainValidator(_read_expression), _any_of("number", "boolean", "string")]
 FadeCurve: TypeAlias = Annotated[Curve, PlainValidator(_read_curve), _any_of("string", "array", "object")]

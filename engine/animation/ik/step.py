@@ -6,14 +6,12 @@ import numpy as np
 
 from engine.animation.clips.library import Take
 from engine.animation.graph.expressions import Expressions, Span
-from engine.animation.graph.values import Kind
 from engine.animation.ik.schema import CustomConfig, SolverConfig
 from engine.animation.ik.tables import STATUS
 from engine.animation.modifiers.kinds import build_modifier
 from engine.animation.modifiers.modifier import Memory, Modifier
 from engine.assets.rig import Rig
 from engine.core.arrays import Ints
-from engine.core.errors import DataError
 from engine.ecs.phases import TICK_SECONDS
 
 
@@ -59,12 +57,6 @@ def compile_step(config: SolverConfig, rig: Rig, expressions: Expressions, takes
     solver = build_modifier(config, rig, takes)
     if isinstance(config, CustomConfig):  # its function may read any
         expressions.parameters.used.update(expressions.parameters.by_name)
-    slots = []
-    for name, location in solver.targets:
-        declared = expressions.parameters.by_name.get(name)
-        if declared and (declared.kind is not Kind.VECTOR or declared.slots.stop - declared.slots.start != 3):
-            raise DataError(f"the target `{name}` is not a point", location, f"declare it as `{name}: [0, 0, 0]`")
-        expressions.parameters.used.add(name)
-        slots.append(declared.slots.start if declared else -1)
+    slots = [expressions.parameters.point_slot(name, location) for name, location in solver.targets]
     closed = 1 - np.exp(-TICK_SECONDS / config.damping) if config.damping else 1.0
     return IkStep(config, solver, weight, float(closed), np.array(slots, np.int64))

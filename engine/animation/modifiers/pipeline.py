@@ -10,48 +10,21 @@ import numpy as np
 
 from engine.animation.clips.keys import pack
 from engine.animation.crowd import Crowd, Crowds
-from engine.animation.evaluator.tables import NONE
 from engine.animation.ik.goals import read_goals, read_weights
-from engine.animation.ik.step import IkStep
 from engine.animation.ik.tables import STATUS, Task
 from engine.animation.modifiers.modifier import Reach, Surroundings
 from engine.animation.modifiers.spaces import update_local, update_matrices
-from engine.core.arrays import Floats, Ints, Records
-from engine.core.errors import unknown
-from engine.ecs.transform import Transform
+from engine.animation.targets import check_targets
+from engine.core.arrays import Floats, Records
 from engine.ecs.world import Entity, World
 from engine.physics.queries import Solids
 
 
-class Targets:
-    """A resource: the transform that each instance means by each entity's name, which may be local to its prefab."""
-
-    def __init__(self, world: World) -> None:
-        self.world = world
-        self._found: dict[IkStep, tuple[tuple[int, int], Ints]] = {}
-
-    def rows(self, crowd: Crowd, step: IkStep) -> Ints:
-        """[instances, targets]; `NONE` for a parameter, and for an entity that is gone."""
-        by_name = [(at, name) for at, (name, _) in enumerate(step.solver.targets) if step.slots[at] == NONE]
-        revision = (self.world.revisions[Transform], crowd.joins) if by_name else (0, len(crowd.data))
-        if step not in self._found or self._found[step][0] != revision:
-            rows = np.full((len(crowd.data), len(step.slots)), NONE, np.int64)
-            for row in np.flatnonzero(crowd.data["alive"]) if by_name else ():
-                owner = crowd.transforms.entities[crowd.data[row].transform]
-                for at, name in by_name:
-                    rows[row, at] = target[Transform].row if (target := owner.near(name)) else NONE
-            self._found[step] = revision, rows
-        return self._found[step][1]
-
-
 def bind_modifiers(entity: Entity, crowd: Crowd) -> None:
     """Checks what the graph's modifiers ask of the scene."""
-    known = crowd.program.parameters.by_name
     for step in crowd.program.ik:
         step.solver.bind(entity.world)
-        for name, location in step.solver.targets:
-            if name not in known and not entity.near(name):
-                raise unknown("parameter or entity", name, [*known, *entity.world.names], location)
+        check_targets(entity, step.solver.targets, crowd.program.parameters.by_name)
 
 
 def modify_poses(world: World) -> None:
@@ -93,7 +66,7 @@ def _run(world: World, crowd: Crowd, rows: slice, indices: Iterable[int]) -> Non
         step, memory = crowd.program.ik[index], {name: array[rows] for name, array in crowd.ik_memory[index].items()}
         task = Task(instances, matrices, memory["status"], memory["goals"])
         read_weights(task, graph.instructions, *step.weight, values, results, step.closed)
-        read_goals(task, step.slots, world.resource(Targets).rows(crowd, step)[rows], values, transforms)
+        read_goals(task, step.slots, crowd.target_rows(step.solver.targets)[rows], values, transforms)
         step.solver.before(task, memory)
         jobs.append((step.solver, task, memory))
     is_local_stale, displaced = False, 0

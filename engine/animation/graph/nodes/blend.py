@@ -8,6 +8,7 @@ from engine.animation.evaluator import tables
 from engine.animation.graph import schema
 from engine.animation.graph.draft import Draft, Place, join_group
 from engine.animation.graph.layout import Row
+from engine.animation.graph.nodes.clip import take_of
 from engine.animation.graph.scope import ClipScope
 from engine.animation.graph.spaces import Space
 from engine.core.errors import DataError
@@ -29,7 +30,8 @@ def build_blend(draft: Draft, node: schema.Blend, index: int, place: Place) -> R
     x, y = (draft.number(text, node.where(node.kind, axis)) for axis, text in enumerate(inputs))
     draft.legend.labels[index] += f" {', '.join(written) if isinstance(written, tuple) else written}"
     points = _points(draft, node, place.scope)
-    space = Space(np.array([p.at for p in points]), np.array([p.measured_speed is not None for p in points]))
+    is_measured = np.array([point.measured_speed is not None for point in points])
+    space = Space(np.array([point.at for point in points]), is_measured, isinstance(node, schema.Lerp | schema.Lerp3))
     _refuse_repeats(draft, node, space, place.scope)
     topology = space.topology(draft.size)
     if space.depends_on_size:
@@ -80,7 +82,7 @@ def _refuse_repeats(draft: Draft, node: schema.Blend, space: Space, scope: ClipS
 def _measures_stand_in(point: schema.BlendPoint, scope: ClipScope) -> bool:
     """A clip that failed to load has no speed, and has been reported already."""
     play = point.play
-    return point.at is None and isinstance(play, schema.ClipNode) and scope.takes.get(play.clip) is scope.rest
+    return point.at is None and isinstance(play, schema.ClipNode) and scope.has_failed(play.clip)
 
 
 def _repeated(first: schema.BlendPoint, second: schema.BlendPoint, at: tuple[float, ...]) -> DataError:
@@ -96,6 +98,7 @@ def _measured_point(draft: Draft, written: schema.BlendPoint, axes: int, scope: 
     rate = draft.expressions.constant_of(draft.number(play.speed, None)) if isinstance(play, schema.ClipNode) else None
     if rate is None or not isinstance(play, schema.ClipNode):
         raise DataError("`at: auto` measures a clip of constant speed", written.where("at"), "write a number here")
-    gait = scope.find(play.clip, play.where("clip")).gait()
-    x, z = (gait.speed, 0.0) if axes == 1 else gait.velocity
-    return _Point((x * rate, z * rate), play, float(gait.speed))
+    velocity = take_of(play, scope, play.loop).velocity
+    speed = float(np.hypot(*velocity))
+    x, z = (speed, 0.0) if axes == 1 else velocity
+    return _Point((x * rate, z * rate), play, speed)

@@ -31,7 +31,7 @@ def build_machine(draft: Draft, node: schema.StateMachine, index: int, place: Pl
         draft.legend.state_names[state] = name
         below = draft.layout.nodes[state : draft.layout.nodes[state]["end"]]
         draft.layout.nodes[state] |= {
-            "resumes": all(row.get("kind") != tables.MACHINE and row.get("loops", True) for row in below),
+            "resumes": all(row.get("kind", tables.CLIP) < tables.MACHINE and row.get("loops", True) for row in below),
             "is_final": name not in left,
             "exits": draft.layout.add_indices(exits[state]),
         }
@@ -53,7 +53,7 @@ def _routes(draft: Draft, node: schema.StateMachine, states: dict[str, int]) -> 
         with draft.problems.collect():
             sources = sources_of(transition, states)
             row = {
-                "condition": draft.expressions.condition(transition.condition, transition.where("when")),
+                **draft.condition(transition.condition, transition.where("when")),
                 "target": states[check_state(transition.to, states, transition.where("to"))],
                 "exit_time": transition.exit_time or 0.0,
                 "fade": transition.fade,
