@@ -1,4 +1,4 @@
-"""`load_model`: one door for every model format."""
+"""`load_model`: one entry point for every model format."""
 
 from pathlib import Path
 

@@ -67,9 +67,8 @@ def location_of(value: object, *path: str | int) -> Location | None:
     found = value.location if isinstance(value, Node) else None
     for step in path:
         if isinstance(value, dict) and step in value:
-            key = next(key for key in value if key == step)
-            value = value[step]
-            found = location_of(value) or location_of(key) or found
+            keys, value = (key for key in value if key == step), value[step]
+            found = location_of(value) or location_of(next(keys)) or found
         elif isinstance(value, list) and isinstance(step, int) and step < len(value):
             value = value[step]
             found = location_of(value) or found

@@ -38,7 +38,8 @@ def _assign(holder: Mapping | Sequence, path: str, value: Any, place: Node) -> N
         key, inner = int(step), holder[int(step)]
     else:
         # A name may hold dots of its own, as "lamp.001" does.
-        step = max((key for key in holder if f"{path}.".startswith(f"{key}.")), key=len, default=path.partition(".")[0])
+        starts = [path[:end] for end, letter in enumerate(f"{path}.") if letter == "."]
+        step = next((start for start in reversed(starts) if start in holder), starts[0])
         key, rest, inner = Text(step).placed_like(place), path[len(step) + 1 :], holder.get(step)
     if not rest:
         holder[key] = value

@@ -5,12 +5,17 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
 EXCERPT_WIDTH = 120
 LISTED_NAMES = 12
+HINTED_PROBLEMS = 50
+"""Past this many, no more names are suggested: each suggestion compares one name with all the others."""
+
+_suggesting = ContextVar("suggesting", default=True)
 
 # Controls, what breaks or reorders a line, what has no width, and half a surrogate pair. Scripts need their joiners.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ud800-\udfff\ufeff]")
@@ -71,7 +76,10 @@ class DataError(ValueError):
     @classmethod
     def of(cls, problems: Iterable[Problem]) -> Self:
         error = cls("several problems")
-        error.problems = tuple(dict.fromkeys(problems))
+        distinct: dict[tuple[str, Location | None], Problem] = {}
+        for problem in problems:
+            distinct.setdefault((problem.message, problem.location), problem)
+        error.problems = tuple(distinct.values())
         return error
 
     def __str__(self) -> str:
@@ -94,11 +102,15 @@ class Problems:
     @contextmanager
     def collect(self, fallback: Location | None = None) -> Iterator[None]:
         """Keep a `DataError` from the block; problems with no place of their own get `fallback`."""
+        token = _suggesting.set(False) if len(self.found) >= HINTED_PROBLEMS else None
         try:
             with located(fallback):
                 yield
         except DataError as error:
             self.found += error.problems
+        finally:
+            if token:
+                _suggesting.reset(token)
 
     def raise_if_any(self) -> None:
         if self.found:
@@ -121,6 +133,8 @@ def warn(message: str, location: Location | Path | None = None, hint: str | None
 
 def suggest(name: str, known: Iterable[str]) -> str:
     """A hint that names the nearest known name or, when none is near, lists them."""
+    if not _suggesting.get():
+        return ""
     by_folded = {candidate.casefold(): candidate for candidate in known if candidate}
     if nearest := difflib.get_close_matches(name.casefold()[:100], by_folded, n=1):
         return f"did you mean `{by_folded[nearest[0]]}`?"

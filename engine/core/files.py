@@ -2,6 +2,7 @@
 
 import json
 import stat
+from collections.abc import Iterator
 from pathlib import Path
 
 from engine.core.errors import DataError, Location, suggest
@@ -11,8 +12,12 @@ MEGABYTE = 1 << 20
 
 def missing_file(path: Path, location: Location | None = None) -> DataError:
     """The error for a file that is not there, suggesting its nearest neighbour."""
+
+    def neighbours() -> Iterator[str]:
+        yield from sorted(entry.name for entry in path.parent.iterdir())
+
     try:
-        hint = suggest(path.name, sorted(entry.name for entry in path.parent.iterdir()))
+        hint = suggest(path.name, neighbours())
     except (OSError, ValueError):
         hint = f"there is no folder {path.parent}"
     return DataError(f"no such file: {path}" if location else "no such file", location or path, hint)

@@ -5,6 +5,7 @@ from collections import Counter, deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 from time import perf_counter
 from typing import Any, TypeAlias, TypeVar, overload
 
@@ -101,8 +102,8 @@ class Entity:
         if found := self.near(name):
             return found
         family = f"{self.name.partition('/')[0]}/"
-        local = [other.rpartition("/")[2] for other in self.world.names if other.startswith(family)]
-        raise unknown("entity", name, [*local, *self.world.names], asked_at)
+        local = (other.rpartition("/")[2] for other in self.world.names if other.startswith(family))
+        raise unknown("entity", name, chain(local, self.world.names), asked_at)
 
     def add(self, component: A) -> A:
         """Attach `component`, in place of any other of its type."""

@@ -39,8 +39,8 @@ def _sound_ground(ground: Ground, feet: Floats, reach: float, rises: Floats) -> 
     for i in range(len(feet)):
         x, z = feet[i, 0], feet[i, 2]
         feet[i, 1], _, outside = ground_at(ground, x, z)
-        east = ground_at(ground, x + reach, z)[0] - ground_at(ground, x - reach, z)[0]
-        south = ground_at(ground, x, z + reach)[0] - ground_at(ground, x, z - reach)[0]
+        east = ground_at(ground, x + reach, z).height - ground_at(ground, x - reach, z).height
+        south = ground_at(ground, x, z + reach).height - ground_at(ground, x, z - reach).height
         rises[i] = math.inf if outside > 0.0 else math.sqrt(east * east + south * south) / (2.0 * reach)
 
 

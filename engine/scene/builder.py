@@ -41,7 +41,8 @@ class Builder:
                 return
             for entity, config, plan in self._by_key.get(step.key, ()):
                 if step.key not in self._failed.get(entity.name, ()) or Transform not in entity:
-                    self._run(step, entity, config, plan)
+                    with self.problems.collect():  # which stops suggesting names after many problems
+                        self._run(step, entity, config, plan)
 
     def _create(self, plan: Plan) -> None:
         try:

@@ -45,7 +45,7 @@ def _over_blocks(extreme: np.ufunc, values: Floats) -> Floats:
 def _gap(corners: tuple[float, float, float, float], start: Vec, rate: Vec, t: float) -> float:
     """The ray's height over a cell's surface; `start` is relative to the cell."""
     a, y, b = vec.along(start, rate, t)
-    return y - in_cell(corners, a, b)[0]
+    return y - in_cell(corners, a, b).height
 
 
 @inline
@@ -122,7 +122,7 @@ def _cast_patch(patch: Record, samples: Floats, origin: Vec, direction: Vec, rea
         return math.inf
     start = vec.along(start, rate, enter)
     column, row = cell_of(start[0], patch.columns), cell_of(start[2], patch.rows)
-    below = start[1] < in_cell(cell_corners(patch, samples, column, row), start[0] - column, start[2] - row)[0]
+    below = start[1] < in_cell(cell_corners(patch, samples, column, row), start[0] - column, start[2] - row).height
     side = -1.0 if below else 1.0
     if (abs(rate[0]) + abs(rate[2])) * (leave - enter) < SHORT_RAY_CELLS:
         return enter + _walk_cells(patch, samples, start, rate, side, 0.0, leave - enter)
@@ -139,7 +139,7 @@ def cast_at_ground(ground: Ground, origin: Vec, direction: Vec, reach: float) ->
             distance = _cast_patch(patch, ground.samples, origin, direction, min(reach, nearest))
             if distance < nearest:
                 x, _, z = vec.along(origin, direction, distance)
-                nearest, normal, entity = distance, surface_at(patch, ground.samples, x, z)[1], patch.entity
+                nearest, normal, entity = distance, surface_at(patch, ground.samples, x, z).normal, patch.entity
     return nearest, normal, entity
 
 

@@ -39,6 +39,20 @@ class Ground(NamedTuple):
     samples: Floats
 
 
+class GroundSample(NamedTuple):
+    height: float
+    normal: Vec
+    outside: float
+    """Metres off the map. There, the other two are those of the nearest point of the edge."""
+
+
+class CellSample(NamedTuple):
+    height: float
+    rise_u: float
+    """Of its triangle, across the cell along x."""
+    rise_v: float
+
+
 @kernel
 def follow_transforms(patches: Records, transforms: Records) -> int:
     """Copy each terrain's place into its row. Returns the row of one that is tilted or mirrored, or -1."""
@@ -89,17 +103,16 @@ def cell_corners(patch: Record, samples: Floats, column: int, row: int) -> tuple
 
 
 @inline
-def in_cell(corners: tuple[float, float, float, float], a: float, b: float) -> Vec:
-    """The height at (a, b) inside a cell, and its triangle's rise along each axis."""
+def in_cell(corners: tuple[float, float, float, float], a: float, b: float) -> CellSample:
+    """At (a, b), each from 0 to 1."""
     h00, h10, h01, h11 = corners
     if a + b <= 1.0:
-        return h00 + a * (h10 - h00) + b * (h01 - h00), h10 - h00, h01 - h00
-    return h11 - (1.0 - a) * (h11 - h01) - (1.0 - b) * (h11 - h10), h11 - h01, h11 - h10
+        return CellSample(h00 + a * (h10 - h00) + b * (h01 - h00), h10 - h00, h01 - h00)
+    return CellSample(h11 - (1.0 - a) * (h11 - h01) - (1.0 - b) * (h11 - h10), h11 - h01, h11 - h10)
 
 
 @inline
-def surface_at(patch: Record, samples: Floats, x: float, z: float) -> tuple[float, Vec, float]:
-    """Height, normal, and metres outside the map. Outside, the first two are those of the nearest point of the edge."""
+def surface_at(patch: Record, samples: Floats, x: float, z: float) -> GroundSample:
     u, _, v = grid_point(patch, (x, 0.0, z))
     inner_u, inner_v = vec.clamp(u, 0.0, patch.columns - 1.0), vec.clamp(v, 0.0, patch.rows - 1.0)
     column, row = cell_of(u, patch.columns), cell_of(v, patch.rows)
@@ -107,12 +120,12 @@ def surface_at(patch: Record, samples: Floats, x: float, z: float) -> tuple[floa
     nx, ny, nz = -rise_u * patch.density[0], patch.density[1], -rise_v * patch.density[2]
     normal = vec.unit((nx * patch.cosine + nz * patch.sine, ny, nz * patch.cosine - nx * patch.sine), vec.Y)
     outside = vec.length(((u - inner_u) / patch.density[0], 0.0, (v - inner_v) / patch.density[2]))
-    return patch.origin[1] + height / patch.density[1], normal, outside if outside > 1e-9 else 0.0
+    return GroundSample(patch.origin[1] + height / patch.density[1], normal, outside if outside > 1e-9 else 0.0)
 
 
 @kernel
-def ground_at(ground: Ground, x: float, z: float) -> tuple[float, Vec, float]:
-    """Height, normal and metres outside, for the highest terrain at (x, z) or else the nearest one.
+def ground_at(ground: Ground, x: float, z: float) -> GroundSample:
+    """Of the highest terrain at (x, z) or else the nearest one.
 
     With no terrain at all, the height is -inf and the distance inf.
     """
@@ -122,7 +135,7 @@ def ground_at(ground: Ground, x: float, z: float) -> tuple[float, Vec, float]:
             height, normal, outside = surface_at(ground.patches[row], ground.samples, x, z)
             if outside < nearest or (outside == nearest and height > best):
                 best, best_normal, nearest = height, normal, outside
-    return best, best_normal, nearest
+    return GroundSample(best, best_normal, nearest)
 
 
 @kernel

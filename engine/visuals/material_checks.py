@@ -1,9 +1,10 @@
 """Keys of a material that do nothing on the surface that it is given to."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
 from engine.assets import material as asset
+from engine.assets.cache import cached_by_assets
 from engine.assets.mesh import Primitive
 from engine.assets.rig import Rig
 from engine.core.errors import suggest, unknown, warn
@@ -24,7 +25,7 @@ _DEFAULTS = vars(MaterialConfig.model_construct())
 
 def materials_shown(entity: Entity) -> list[asset.Material]:
     """Those that a `material` on this entity would change."""
-    return list({primitive.material: None for primitive in _primitives(entity)})
+    return list(_surfaces(entity))
 
 
 def check_material(entity: Entity, config: MaterialConfig, changed: Collection[str] | None = None) -> None:
@@ -32,15 +33,15 @@ def check_material(entity: Entity, config: MaterialConfig, changed: Collection[s
     keys = config.model_fields_set if changed is None else _IN_ANY_ORDER.intersection(changed)
     if not keys or (keys <= {"color", "glow"} and changed is not None and config.color[3] == 1):
         return
-    component, primitives = entity.world.host.component, _primitives(entity)
+    component, surfaces = entity.world.host.component, _surfaces(entity)
     is_terrain, has_voxels = (component(entity, key) is not None for key in ("terrain", "voxels"))
-    if not (primitives or is_terrain or has_voxels or Shape in entity or Model in entity):
+    if not (surfaces or is_terrain or has_voxels or Shape in entity or Model in entity):
         if changed is None:
             _check_undrawn(entity, config)
         return
-    bases = tuple({primitive.material: None for primitive in primitives})
+    bases = tuple(surfaces)
     _check_only(config, bases, is_model=Model in entity)
-    has_uvs = is_terrain or Shape in entity or any(primitive.uvs for primitive in primitives)
+    has_uvs = is_terrain or Shape in entity or any(surfaces.values())
     for key, why in _idle_keys(config, bases or (asset.DEFAULT_MATERIAL,), is_terrain, has_uvs):
         if key in keys:
             warn(why, config.where(key))
@@ -50,14 +51,27 @@ def check_material(entity: Entity, config: MaterialConfig, changed: Collection[s
                 warn(f"`{key}` does nothing in the first layer, which covers everything", config.layers[0].where(key))
 
 
-def _primitives(entity: Entity) -> list[Primitive]:
+def _surfaces(entity: Entity) -> dict[asset.Material, bool]:
+    """Each material, and whether any mesh that has it has texture coordinates."""
     model, instances, mesh = entity.get(Model), entity.get(Instances), entity.get(Mesh)
-    sources = [*([model.rig] if model else []), *(level.source for level in (instances.levels if instances else ()))]
-    found = list(mesh.pieces.values()) if mesh else []
-    for source in sources:
-        found += (
-            [each for part in source.model.parts for each in part.primitives] if isinstance(source, Rig) else source
-        )
+    found = _surfaces_of(mesh.pieces.values() if mesh else ())
+    for source in (
+        *([model.rig] if model else ()),
+        *(level.source for level in (instances.levels if instances else ())),
+    ):
+        found |= _surfaces_of_rig(source) if isinstance(source, Rig) else _surfaces_of(source)
+    return found
+
+
+@cached_by_assets
+def _surfaces_of_rig(rig: Rig) -> dict[asset.Material, bool]:
+    return _surfaces_of(primitive for part in rig.model.parts for primitive in part.primitives)
+
+
+def _surfaces_of(primitives: Iterable[Primitive]) -> dict[asset.Material, bool]:
+    found: dict[asset.Material, bool] = {}
+    for primitive in primitives:
+        found[primitive.material] = found.get(primitive.material, False) or bool(primitive.uvs)
     return found
 
 

@@ -279,3 +279,11 @@ def test_compressed_meshes_need_the_extra(tmp_path, monkeypatch, build, module):
     np.testing.assert_allclose(load_model(document.save(tmp_path / "a.glb")).pose().vertices(0, 0), TRIANGLE, atol=1e-3)
     monkeypatch.setitem(sys.modules, module, None)
     assert "fellwalk[compressed]" in refusal(document.save(tmp_path / "b.glb"))
+
+
+def test_a_channel_with_an_unknown_path_is_left_out_with_a_warning(tmp_path):
+    document = Document(nodes=[{}])
+    document.animate([0, 1], {(0, "Scale"): [[1, 1, 1], [2, 2, 2]], (0, "position"): [[0, 0, 0], [1, 0, 0]]})
+    (tmp_path / "a.glb").write_bytes(document.glb())
+    with pytest.warns(DataWarning, match=r"channels\[1\].target: `position` is not a path"):
+        assert [channel.path for channel in load_model(tmp_path / "a.glb").clips[0].channels] == ["scale"]

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from engine import Simulation
+from engine import DataError, Simulation
 from tests.support import DATA
 
 HERO = str(DATA / "models/hero.glb")
@@ -26,8 +26,12 @@ KINDS = {
 }
 
 
-def work(entity, count):
+def load(entity, count):
     entities = {"ground": {"terrain": {"size": [99, 99]}}} | {f"e{number}": entity(number) for number in range(count)}
+    Simulation.from_yaml("entities:", overrides={"entities": entities}).step(2)
+
+
+def lines_run(job, *arguments):
     lines = 0
 
     def tally(*_):
@@ -38,7 +42,7 @@ def work(entity, count):
     before = sys.gettrace()
     sys.settrace(tally)
     try:
-        Simulation.from_yaml("entities:", overrides={"entities": entities}).step(2)
+        job(*arguments)
     finally:
         sys.settrace(before)
     return lines
@@ -47,5 +51,26 @@ def work(entity, count):
 @pytest.mark.parametrize("kind", KINDS)
 def test_work_grows_in_proportion(kind):
     Simulation.from_yaml("entities:", overrides={"entities": {"e0": KINDS[kind](0), "ground": {"terrain": {}}}}).step(2)
-    _, few, some, many = (work(KINDS[kind], count) for count in (2, 2, 17, 152))
+    _, few, some, many = (lines_run(load, KINDS[kind], count) for count in (2, 2, 17, 152))
     assert many - few < 11.5 * (some - few)
+
+
+@pytest.mark.parametrize(
+    "fault", [{"transform": {"parent": "nobody"}}, {"model": "absent.glb"}, {"light": {"range": 0}}]
+)
+def test_refusing_many_entities_grows_in_proportion(fault):
+    def refuse(count):
+        with pytest.raises(DataError):
+            load(lambda _: fault, count)
+
+    _, some, many = (lines_run(refuse, count) for count in (2, 100, 1000))
+    assert many < 11.5 * some
+
+
+def test_many_overrides_grow_in_proportion():
+    def amend(count):
+        text = "entities:\n" + "".join(f"  e{number}: {{light: {{}}}}\n" for number in range(count))
+        Simulation.from_yaml(text, overrides={f"entities.e{number}.light.range": 3 for number in range(count)})
+
+    _, some, many = (lines_run(amend, count) for count in (2, 30, 300))
+    assert many < 11.5 * some

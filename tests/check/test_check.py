@@ -52,7 +52,7 @@ def test_the_data_folder_is_sound():
 
 def test_every_problem_comes_at_once_and_once(project, capsys):
     entities = f"""entities:
-  a: {{model: {HERO}, animator: hero.graph.yaml, material: {{texture: cut.png}}}}
+  a: {{model: {HERO}, animator: hero.graph.yaml, shape: {{box: 1}}, material: {{texture: cut.png}}}}
   b: {{model: {HERO}, animator: hero.graph.yaml, material: rock.material.yaml}}
   c: {{camera: {{fob: 1}}, sound: noise.wav}}
 """

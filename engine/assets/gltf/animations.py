@@ -8,6 +8,7 @@ from engine.assets.clip import Channel, ChannelPath, Clip, Interpolation, unit_r
 from engine.assets.gltf.accessors import Accessors
 from engine.assets.gltf.document import Item
 from engine.core.arrays import Floats
+from engine.core.errors import warn
 
 _PATHS: dict[str, ChannelPath] = {path: path for path in ("translation", "rotation", "scale", "weights")}
 _INTERPOLATIONS: dict[str, Interpolation] = {"LINEAR": "linear", "STEP": "step", "CUBICSPLINE": "cubic"}
@@ -18,8 +19,13 @@ def read_clip(item: Item, accessors: Accessors, node_at: list[int], morph_counts
     channels, timelines = {}, {}
     for source in item.children("channels"):
         target = source.child("target")
-        if "node" not in target or (path := _PATHS.get(target.text("path"))) is None:
+        if "node" not in target:
             continue  # an extension's channel, such as a material's colour
+        if (path := _PATHS.get(target.text("path").lower())) is None:
+            if "extensions" not in target:
+                message = f"{target.address}: `{target.text('path')[:40]}` is not a path, so this channel is left out"
+                warn(message, target.path, f"the paths are {', '.join(_PATHS)}")
+            continue
         node = node_at[target.index("node", len(node_at))]
         if width := morph_counts.get(node, 0) if path == "weights" else 4 if path == "rotation" else 3:
             sampler = source.follow("sampler", item.children("samplers"))
