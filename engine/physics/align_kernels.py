@@ -31,7 +31,7 @@ def tilt_with_ground(alignments: Records, transforms: Records, ground: Ground, s
             continue
         position, rotation, _ = world_pose(transforms, own.transform)
         slope = mean_slope(ground, position, own.radius)
-        nearness = vec.smoothstep(2.0 - (position[1] - floor_under(ground, position)[0]))
+        nearness = vec.smoothstep(2.0 - (position[1] - floor_under(ground, position).height))
         tilt = min(math.atan(vec.length(slope)) * own.amount, own.max_tilt) * nearness
         wanted = vec.along((0.0, math.cos(tilt), 0.0), vec.unit(slope, vec.ZERO), -math.sin(tilt))
         up = vec.unit(vec.lerp(vec.load(own.up), wanted, vec.approach(seconds, own.smoothing)), vec.Y)

@@ -1,16 +1,17 @@
 """A character's capsule against bodies: moving until it touches, sliding along them, and getting out of them."""
 
 import math
+from typing import NamedTuple
 
 from engine.core import vec
 from engine.core.arrays import Record
 from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 from engine.physics.body_kernels import BodyView
-from engine.physics.contact import SLOPE_TOLERANCE, TOUCHING, floor_under, level, slide_along_terrain, stop_against
+from engine.physics.contact import SLOPE_TOLERANCE, TOUCHING, above_terrain, level, slide_along_terrain, stop_against
 from engine.physics.convex import MAY_LEAVE, MAY_NOT_LEAVE, Capsule
 from engine.physics.layers import EVERY_LAYER, NOT_SOLID, Filter
-from engine.physics.sweeps import Contact, sweep
+from engine.physics.sweeps import sweep
 from engine.terrain.surface import Ground
 
 SKIN = 1e-3
@@ -21,6 +22,25 @@ ESCAPE_ATTEMPTS = 250
 _ESCAPES = ((1.0, 0.0, 0.0), (-1.0, 0.0, 0.0), (0.0, 0.0, 1.0), (0.0, 0.0, -1.0), (0.0, 1.0, 0.0))
 
 
+class Advance(NamedTuple):
+    """A straight move, in the world."""
+
+    feet: Vec
+    """Where it ends."""
+    share: float
+    """Of the move, at which something was touched; inf if nothing was. The rest describe that touch."""
+    normal: Vec
+    point: Vec
+    body: int
+
+
+class Slide(NamedTuple):
+    feet: Vec
+    """Where it ends, in the world."""
+    blocked: bool
+    """Whether a wall was in the way."""
+
+
 @inline
 def solid_to(body: Record, passed: int) -> Filter:
     return EVERY_LAYER, body.skipped | NOT_SOLID, passed
@@ -29,7 +49,7 @@ def solid_to(body: Record, passed: int) -> Filter:
 @inline
 def capsule_at(body: Record, feet: Vec, thinner: float) -> Capsule:
     half = max(body.height * 0.5 - body.radius, 0.0)
-    return (feet[0], feet[1] + half + body.radius, feet[2]), half, body.radius - thinner
+    return Capsule((feet[0], feet[1] + half + body.radius, feet[2]), half, body.radius - thinner)
 
 
 @inline
@@ -38,26 +58,26 @@ def is_walkable(body: Record, normal: Vec) -> bool:
 
 
 @inline
-def advance(view: BodyView, body: Record, passed: int, feet: Vec, step: Vec) -> tuple[Vec, Contact]:
-    """Where a straight `step` ends, and what ends it. The contact's distance is the share of the step taken."""
+def advance(view: BodyView, body: Record, passed: int, feet: Vec, step: Vec) -> Advance:
+    """A straight `step` from `feet`, both in the world, through all but the bodies of the transform `passed`."""
     length, direction, skin = vec.length(step), vec.unit(step, vec.Y), min(SKIN, body.radius * 0.01)
     thin = capsule_at(body, feet, skin)
     distance, normal, point, row = sweep(view, solid_to(body, passed), thin, direction, length + 4.0 * skin, MAY_LEAVE)
     if distance < math.inf:
         distance = max(distance + skin / min(vec.dot(direction, normal), -vec.TINY), 0.0)
     if distance >= length:
-        return vec.add(feet, step), (math.inf, normal, point, row)
-    return vec.along(feet, direction, distance), (distance / length, normal, point, row)
+        return Advance(vec.add(feet, step), math.inf, normal, point, row)
+    return Advance(vec.along(feet, direction, distance), distance / length, normal, point, row)
 
 
 @kernel
-def slide(ground: Ground, view: BodyView, body: Record, feet: Vec, wanted: Vec) -> tuple[Vec, bool]:
-    """A level step, up ramps and along walls. Returns where it ends, and whether a wall was in the way."""
+def slide(ground: Ground, view: BodyView, body: Record, feet: Vec, wanted: Vec) -> Slide:
+    """A level step in the world, up ramps and along walls."""
     start, step, blocked = feet, wanted, False
     for _ in range(SLIDE_ATTEMPTS):
         if vec.dot(step, wanted) <= vec.TINY**2:
             break
-        feet, (share, normal, _point, _row) = advance(view, body, body.transform, feet, step)
+        feet, share, normal, _, _ = advance(view, body, body.transform, feet, step)
         if share == math.inf:
             break
         step = vec.scale(level(step), 1.0 - share)
@@ -70,8 +90,8 @@ def slide(ground: Ground, view: BodyView, body: Record, feet: Vec, wanted: Vec) 
                 stop_against(body, wall)
     taken = level(vec.sub(feet, start))
     if blocked and slide_along_terrain(ground, body, start, taken) != taken:
-        return start, blocked  # in a corner between a wall and the terrain
-    return feet, blocked
+        return Slide(start, blocked)  # in a corner between a wall and the terrain
+    return Slide(feet, blocked)
 
 
 @inline
@@ -88,5 +108,5 @@ def push_out(ground: Ground, view: BodyView, body: Record, start: Vec) -> Vec:
         else:
             tried = attempt - PUSH_ATTEMPTS
             feet = vec.along(start, _ESCAPES[tried % 5], TOUCHING * math.exp(0.22 * (tried // 5)))
-        feet = feet[0], max(feet[1], floor_under(ground, feet)[0]), feet[2]
+        feet = above_terrain(ground, feet)
     return start

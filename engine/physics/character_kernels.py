@@ -15,7 +15,7 @@ from engine.physics.body_kernels import BodyView
 from engine.physics.bumping import is_walkable, push_out, slide
 from engine.physics.character_record import NO_PLATFORM
 from engine.physics.contact import SNAP, TOUCHING, floor_under, level, slide_along_terrain, stop_against
-from engine.physics.footing import AIR, FLOOR, STEEP, Footing, settle, stand, step_up
+from engine.physics.footing import AIR, FLOOR, STEEP, Footing, round_off, settle, stand, step_up
 from engine.physics.riding import remember_platform, ride
 from engine.terrain.surface import Ground
 
@@ -79,13 +79,13 @@ def _take_step(ground: Ground, view: BodyView | None, body: Record, feet: Vec, s
         moved, blocked = slide(ground, view, body, feet, step)
         if blocked and body.grounded:
             over = step_up(ground, view, body, feet, step, moved)
-            if over[1] == FLOOR:
+            if over.found == FLOOR:
                 stand(view, body, over)
-                return over[0]
+                return over.feet
         if body.grounded and body.platform != NO_PLATFORM:
             rise = min(rise, -body.step_height - TOUCHING)
     footing = settle(ground, view, body, moved, rise, stride if body.grounded else abs(rise))
-    if footing[0][1] < floor_under(ground, footing[0])[0]:
+    if footing.feet[1] < floor_under(ground, footing.feet).height:
         return feet  # the terrain rises into a ceiling
     return _arrive(view, body, moved, footing)
 
@@ -95,7 +95,7 @@ def _find_feet(ground: Ground, view: BodyView | None, body: Record, feet: Vec) -
     """Put on a floor, it stands there at once, with no landing."""
     if body.motion[1] <= 0.0:
         footing = settle(ground, view, body, feet, -TOUCHING, 0.0)
-        body.grounded = footing[1] == FLOOR or (body.grounded and body.platform == NO_PLATFORM)
+        body.grounded = footing.found == FLOOR or (body.grounded and body.platform == NO_PLATFORM)
         stand(view, body, footing)
         body.motion[1] = 0.0 if body.grounded else body.motion[1]
 
@@ -126,6 +126,17 @@ def _turn(body: Record, rotation: Quat, seconds: float) -> Quat:
 
 
 @kernel
+def find_first_floors(characters: Records, transforms: Records, ground: Ground, view: BodyView) -> None:
+    """Stands those that have just been made, or let go, on the bodies that they touch."""
+    for row in range(len(characters)):
+        body = characters[row]
+        if body.alive and body.enabled and body.unsettled and not body.grounded:
+            feet, _, _ = world_pose(transforms, body.transform)
+            _find_feet(ground, view, body, feet)
+            remember_platform(body, transforms)
+
+
+@kernel
 def move_characters(
     characters: Records, transforms: Records, ground: Ground, view: BodyView | None, seconds: float
 ) -> int:
@@ -135,7 +146,8 @@ def move_characters(
         body = characters[row]
         start = feet = vec.load(body.feet)
         if body.alive and body.enabled:
-            rotation, body.displaced = world_pose(transforms, body.transform)[1], body.unsettled
+            position, rotation, _ = world_pose(transforms, body.transform)
+            body.displaced, was_grounded = body.unsettled, body.grounded
             if view is not None:
                 start, turn = ride(ground, view, body, transforms, start, seconds)
                 start, rotation = push_out(ground, view, body, start), quat.mul(quat.about(vec.Y, turn), rotation)
@@ -148,6 +160,10 @@ def move_characters(
                 feet = _take_step(
                     ground, view, body, feet, slide_along_terrain(ground, body, feet, step), seconds / steps
                 )
+            if view is not None:  # noqa: SIM102 - Numba prunes only a bare test for None
+                if was_grounded and body.grounded and not body.displaced and level(feet) != level(start):
+                    start = start[0], start[1] + max(position[1] - body.feet[1], 0.0), start[2]  # as it was rounded off
+                    feet = round_off(ground, view, body, start[1], feet, level(vec.sub(feet, start)))
             remember_platform(body, transforms)
             _notice_being_wedged(body, start, feet, seconds)
             set_world_pose(transforms, body.transform, feet, _turn(body, rotation, seconds))

@@ -1,6 +1,7 @@
 """A character against terrain: what it can stand on, and what stops it."""
 
 import math
+from typing import NamedTuple
 
 from engine.core import vec
 from engine.core.arrays import Record
@@ -19,6 +20,13 @@ SLIDE_ATTEMPTS = 3
 _EDGE_PROBE = 1e-4
 
 
+class Floor(NamedTuple):
+    """The terrain at one place, in the world."""
+
+    height: float
+    normal: Vec
+
+
 @inline
 def level(v: Vec) -> Vec:
     return v[0], 0.0, v[2]
@@ -32,10 +40,23 @@ def stop_against(body: Record, normal: Vec) -> None:
 
 
 @inline
-def floor_under(ground: Ground, feet: Vec) -> tuple[float, Vec]:
-    """The height and normal of what the feet would rest on. Terrain is solid all the way down."""
+def floor_under(ground: Ground, feet: Vec) -> Floor:
+    """What feet at that place in the world would rest on. Terrain is solid all the way down."""
     height, normal, _ = ground_at(ground, feet[0], feet[2])
-    return height, normal
+    return Floor(height, normal)
+
+
+@inline
+def above_terrain(ground: Ground, feet: Vec) -> Vec:
+    """A place in the world, raised to the terrain if it is under it."""
+    return feet[0], max(feet[1], floor_under(ground, feet).height), feet[2]
+
+
+@inline
+def _off_map(ground: Ground, x: float, z: float) -> float:
+    """Metres to the nearest terrain, on the level."""
+    _, _, outside = ground_at(ground, x, z)
+    return outside
 
 
 @kernel
@@ -49,9 +70,9 @@ def mean_slope(ground: Ground, feet: Vec, radius: float) -> Vec:
         floor_under(ground, vec.along(feet, vec.Z, radius)),
         floor_under(ground, vec.along(feet, vec.Z, -radius)),
     )
-    if not math.isfinite(east[0] + west[0] + south[0] + north[0]):
+    if not math.isfinite(east.height + west.height + south.height + north.height):
         return vec.ZERO
-    return (east[0] - west[0]) / (2.0 * radius), 0.0, (south[0] - north[0]) / (2.0 * radius)
+    return (east.height - west.height) / (2.0 * radius), 0.0, (south.height - north.height) / (2.0 * radius)
 
 
 @inline
@@ -61,20 +82,20 @@ def is_slippery(ground: Ground, body: Record, feet: Vec, normal: Vec) -> bool:
     if body.wedged or math.hypot(normal[0], normal[2]) <= limit * normal[1]:
         return False
     slope = mean_slope(ground, feet, body.radius)
-    below = floor_under(ground, vec.along(feet, vec.unit(slope, vec.ZERO), -body.radius))[0]
+    below = floor_under(ground, vec.along(feet, vec.unit(slope, vec.ZERO), -body.radius)).height
     drop: float = body.radius * limit * 0.5
-    return vec.length(slope) > limit and floor_under(ground, feet)[0] - below > drop
+    return vec.length(slope) > limit and floor_under(ground, feet).height - below > drop
 
 
 @inline
 def _past_edge(ground: Ground, feet: Vec, to: Vec) -> Vec:
     """The level direction off the map if going `to` there leads further from all terrain, or else zero."""
     x, _, z = to
-    outside = ground_at(ground, x, z)[2]
-    if not 0.0 < outside < math.inf or outside <= ground_at(ground, feet[0], feet[2])[2] + 1e-9:
+    outside = _off_map(ground, x, z)
+    if not 0.0 < outside < math.inf or outside <= _off_map(ground, feet[0], feet[2]) + 1e-9:
         return vec.ZERO
     probe = min(_EDGE_PROBE, outside)
-    along_x, along_z = ground_at(ground, x + probe, z)[2], ground_at(ground, x, z + probe)[2]
+    along_x, along_z = _off_map(ground, x + probe, z), _off_map(ground, x, z + probe)
     return vec.unit(((along_x - outside) / probe, 0.0, (along_z - outside) / probe), vec.ZERO)
 
 
@@ -90,7 +111,7 @@ def _obstacle(ground: Ground, body: Record, feet: Vec, step: Vec) -> Vec:
         return vec.ZERO
     uphill = vec.unit(slope, vec.ZERO)
     # The top of a cliff is steep on average too, but there the ground ahead is no higher than the feet.
-    looms = floor_under(ground, vec.along(to, uphill, body.radius))[0] - feet[1] > body.radius * limit
+    looms = floor_under(ground, vec.along(to, uphill, body.radius)).height - feet[1] > body.radius * limit
     return uphill if looms and vec.dot(step, uphill) > 1e-4 * vec.length(step) else vec.ZERO
 
 

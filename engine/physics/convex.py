@@ -6,7 +6,7 @@ touch from before it, and cannot step over anything, however thin.
 """
 
 import math
-from typing import TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,12 +14,34 @@ from engine.core import vec
 from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 
-Piece: TypeAlias = tuple[Vec, Vec, Vec, Vec, float]
-"""A box's centre, x axis, y axis, half size and rounding; or a triangle's corners, anything, and `TRIANGLE`."""
-Capsule: TypeAlias = tuple[Vec, float, float]
-"""Its centre, half the length of its upright axis, and its radius."""
-Touch: TypeAlias = tuple[float, Vec, Vec]
-"""A distance, the normal out of the piece, and the point on it."""
+
+class Piece(NamedTuple):
+    """A rounded box in the world. A triangle has its corners in the first three fields, and `TRIANGLE` in the last."""
+
+    center: Vec
+    x_axis: Vec
+    y_axis: Vec
+    half_size: Vec
+    rounding: float
+
+
+class Capsule(NamedTuple):
+    """Upright, in the world."""
+
+    center: Vec
+    half: float
+    """Half the length of its axis."""
+    radius: float
+
+
+class Touch(NamedTuple):
+    distance: float
+    """Along the sweep: inf for a miss, and minus the depth for an overlap."""
+    normal: Vec
+    """Out of the piece, in the world."""
+    point: Vec
+    """On the piece, in the world."""
+
 
 TRIANGLE = -1.0
 CLOSE = 1e-7
@@ -63,10 +85,10 @@ def _nearest_to_axis(piece: Piece, center: Vec, half: float) -> tuple[Vec, Vec]:
     y, nearest, away = low, center, vec.ZERO
     for attempt in range(ITERATIONS):
         point = (center[0], y, center[2])
-        if piece[4] == TRIANGLE:
-            nearest = _nearest_on_triangle(piece[0], piece[1], piece[2], point)
+        if piece.rounding == TRIANGLE:
+            nearest = _nearest_on_triangle(piece.center, piece.x_axis, piece.y_axis, point)
         else:
-            nearest = _nearest_in_box(piece[0], piece[1], piece[2], piece[3], point)
+            nearest = _nearest_in_box(piece.center, piece.x_axis, piece.y_axis, piece.half_size, point)
         away = vec.sub(point, nearest)
         if away[1] < 0.0:
             low, at_low = y, away[1]
@@ -82,10 +104,10 @@ def _nearest_to_axis(piece: Piece, center: Vec, half: float) -> tuple[Vec, Vec]:
 @inline
 def _way_out(piece: Piece, center: Vec, half: float) -> tuple[float, Vec]:
     """For an axis that reaches into the piece: minus the depth, and the normal of the nearest face."""
-    offset, x, y = vec.sub(center, piece[0]), piece[1], piece[2]
-    z, size, faces = vec.cross(x, y), piece[3], 3
-    if piece[4] == TRIANGLE:
-        x, size, faces = vec.unit(vec.cross(vec.sub(x, piece[0]), vec.sub(y, piece[0])), vec.Y), vec.ZERO, 1
+    offset, x, y = vec.sub(center, piece.center), piece.x_axis, piece.y_axis
+    z, size, faces = vec.cross(x, y), piece.half_size, 3
+    if piece.rounding == TRIANGLE:
+        x, size, faces = vec.unit(vec.cross(vec.sub(x, piece.center), vec.sub(y, piece.center)), vec.Y), vec.ZERO, 1
     best, normal = -math.inf, x
     for index in range(faces):
         side = vec.dot(offset, x)
@@ -103,7 +125,7 @@ def sweep_piece(piece: Piece, capsule: Capsule, direction: Vec, reach: float, ma
     If it overlaps from the start, that is minus the depth; but with `may_leave`, heading out is a miss.
     """
     start, half, radius = capsule
-    t, normal, rounding = 0.0, vec.Y, max(piece[4], 0.0)
+    t, normal, rounding = 0.0, vec.Y, max(piece.rounding, 0.0)
     for attempt in range(ITERATIONS):
         center = vec.along(start, direction, t)
         nearest, away = _nearest_to_axis(piece, center, half)
@@ -115,15 +137,17 @@ def sweep_piece(piece: Piece, capsule: Capsule, direction: Vec, reach: float, ma
             facing = vec.dot(face, direction)
             if attempt == 0:
                 normal = face
-            elif piece[4] == TRIANGLE and abs(facing) > CLOSE:  # an edge between two triangles is no edge to a ray
+            elif (
+                piece.rounding == TRIANGLE and abs(facing) > CLOSE
+            ):  # an edge between two triangles is no edge to a ray
                 normal = vec.scale(face, -1.0 if facing > 0.0 else 1.0)
         gap, closing = distance - radius - rounding, -vec.dot(direction, normal)
         overlaps = attempt == 0 and gap < -CLOSE
         if closing <= 1e-9 and (may_leave or not overlaps):
             break
         if gap <= CLOSE or attempt == ITERATIONS - 1:
-            return gap if overlaps else t, normal, vec.along(nearest, normal, rounding)
+            return Touch(gap if overlaps else t, normal, vec.along(nearest, normal, rounding))
         t += gap / closing
         if t > reach:
             break
-    return math.inf, vec.Y, vec.ZERO
+    return Touch(math.inf, vec.Y, vec.ZERO)

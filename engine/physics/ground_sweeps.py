@@ -6,7 +6,7 @@ from engine.core import vec
 from engine.core.arrays import Floats, Record
 from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
-from engine.physics.convex import MAY_NOT_LEAVE, TRIANGLE, Capsule, Touch, sweep_piece
+from engine.physics.convex import MAY_NOT_LEAVE, TRIANGLE, Capsule, Piece, Touch, sweep_piece
 from engine.terrain.rays import clip_to_slab
 from engine.terrain.surface import cell_corners, cell_of, grid_direction, grid_point, surface_at
 
@@ -37,13 +37,13 @@ def sweep_patch(patch: Record, samples: Floats, capsule: Capsule, direction: Vec
     center, half, radius = capsule
     height, normal, outside = surface_at(patch, samples, center[0], center[2])
     if outside == 0.0 and center[1] - half < height:
-        return center[1] - half - radius - height, normal, (center[0], height, center[2])
+        return Touch(center[1] - half - radius - height, normal, (center[0], height, center[2]))
     start, rate = grid_point(patch, center), grid_direction(patch, direction)
     pad = vec.mul((radius + 1e-6, half + radius + 1e-6, radius + 1e-6), vec.load(patch.density))
     t, end = _span_over(patch, start, rate, pad, reach)
     stretch = max(STRETCH_CELLS, pad[0], pad[2]) / max(abs(rate[0]), abs(rate[2]), 1e-12)
-    best = (math.inf, vec.Y, vec.ZERO)
-    while t <= min(end, max(best[0], 0.0)) and t < t + stretch:
+    best = Touch(math.inf, vec.Y, vec.ZERO)
+    while t <= min(end, max(best.distance, 0.0)) and t < t + stretch:
         a, b = vec.along(start, rate, t), vec.along(start, rate, min(t + stretch, end))
         west, east = cell_of(min(a[0], b[0]) - pad[0], patch.columns), cell_of(max(a[0], b[0]) + pad[0], patch.columns)
         north, south = cell_of(min(a[2], b[2]) - pad[2], patch.rows), cell_of(max(a[2], b[2]) + pad[2], patch.rows)
@@ -59,9 +59,9 @@ def sweep_patch(patch: Record, samples: Floats, capsule: Capsule, direction: Vec
                 for far in range(2):
                     third = _world_point(patch, column + far, heights[3 * far], row + far)
                     touch = sweep_piece(
-                        (first, second, third, vec.ZERO, TRIANGLE), capsule, direction, reach, MAY_NOT_LEAVE
+                        Piece(first, second, third, vec.ZERO, TRIANGLE), capsule, direction, reach, MAY_NOT_LEAVE
                     )
-                    if touch[0] < best[0]:
+                    if touch.distance < best.distance:
                         best = touch
         t += stretch
     return best

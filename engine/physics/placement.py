@@ -1,13 +1,17 @@
-"""The parts of `transform` that need the rest of the scene: `ground`, and `look_at`."""
+"""Placing that needs the rest of the scene: a transform's `ground` and `look_at`, and a new character's floor."""
 
 import math
 
 import numpy as np
 
 from engine.core.errors import DataError, Location, warn
+from engine.ecs.phases import Phase
 from engine.ecs.plugins import Registry
-from engine.ecs.transform import Transform, TransformConfig
+from engine.ecs.transform import Transform, TransformConfig, Transforms
 from engine.ecs.world import Entity, World
+from engine.physics.character import Characters
+from engine.physics.character_kernels import find_first_floors
+from engine.physics.layers import SOLID
 from engine.physics.queries import Solids
 from engine.terrain.terrain import Terrain, Terrains
 from engine.voxels.voxels import Voxels
@@ -70,6 +74,15 @@ def _check_upright(entity: Entity, _: object) -> None:
     entity.world.resource(Terrains).view()
 
 
+def _stand_newcomers(world: World) -> None:
+    """Before any graph reads `grounded`, which would otherwise play a fall for a character put on a collider."""
+    characters = world.resource(Characters)
+    if characters.live and characters.data["unsettled"].any():
+        solids = world.resource(Solids)
+        if view := solids.view(SOLID):
+            find_first_floors(characters.data, world.resource(Transforms).data, solids.terrains.view(), view)
+
+
 def register_placement(registry: Registry) -> None:
     # Cameras are built later, but which way one looks has to be known before it, or a child of it, is placed.
     registry.build_step("camera", _look_backward)
@@ -78,3 +91,4 @@ def register_placement(registry: Registry) -> None:
     registry.build_step("transform", _place_with_parents)
     registry.build_step("terrain", _check_upright)  # again, since `look_at` may have tilted one
     registry.build_step("voxels", lambda entity, _: entity[Voxels].follow_entity())
+    registry.system(Phase.GRAPH, _stand_newcomers)

@@ -10,7 +10,7 @@ from engine.core.arrays import Floats, Ints, Record, Records
 from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 from engine.physics.body_kernels import BodyView, is_chosen
-from engine.physics.convex import MAY_NOT_LEAVE
+from engine.physics.convex import MAY_NOT_LEAVE, Capsule
 from engine.physics.ground_sweeps import sweep_patch
 from engine.physics.layers import Filter
 from engine.physics.sweeps import next_body, sweep, sweep_body
@@ -58,7 +58,8 @@ def sweep_at_bodies(
         origin, direction, reach = read_ray(origins, ways, limits, i)
         if reach >= 0.0:
             reach = min(reach, hits[i].distance)
-            distance, normal, point, row = sweep(view, chosen, (origin, half, radius), direction, reach, MAY_NOT_LEAVE)
+            capsule = Capsule(origin, half, radius)
+            distance, normal, point, row = sweep(view, chosen, capsule, direction, reach, MAY_NOT_LEAVE)
             if distance < math.inf:
                 point = point if distance >= 0.0 or radius > 0.0 else origin
                 _improve(hits[i], max(distance, 0.0), normal, point, view.bodies[row].entity)
@@ -74,7 +75,8 @@ def sweep_at_ground(
         for row in range(len(ground.patches) if reach >= 0.0 else 0):
             patch = ground.patches[row]
             if patch.alive:
-                distance, normal, point = sweep_patch(patch, ground.samples, (origin, half, radius), direction, reach)
+                capsule = Capsule(origin, half, radius)
+                distance, normal, point = sweep_patch(patch, ground.samples, capsule, direction, reach)
                 _improve(hits[i], distance, normal, point, patch.entity)
 
 
@@ -85,8 +87,8 @@ def overlap_bodies(
     """Returns how many overlaps there are, and writes as many as there is room for."""
     count = 0
     for i in range(len(centers)):
-        capsule, leaf = (vec.load(centers[i]), half, radius), DONE
-        while vec.is_finite(capsule[0]):
+        capsule, leaf = Capsule(vec.load(centers[i]), half, radius), DONE
+        while vec.is_finite(capsule.center):
             leaf = next_body(view.tree, leaf, capsule, vec.ZERO, 0.0)
             if leaf == DONE:
                 break

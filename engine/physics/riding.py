@@ -10,7 +10,7 @@ from engine.ecs.transform_kernels import world_pose
 from engine.physics.body_kernels import BodyView
 from engine.physics.bumping import advance
 from engine.physics.character_record import NO_PLATFORM
-from engine.physics.contact import floor_under, level, slide_along_terrain
+from engine.physics.contact import above_terrain, level, slide_along_terrain
 from engine.terrain.surface import Ground
 
 MAX_DRIFT = 100.0
@@ -44,7 +44,7 @@ def _platform_move(body: Record, transforms: Records) -> tuple[Vec, float]:
 def ride(
     ground: Ground, view: BodyView, body: Record, transforms: Records, feet: Vec, seconds: float
 ) -> tuple[Vec, float]:
-    """Where its platform, or in the air the speed that it had from one, takes it; and the yaw that it turns by."""
+    """Where its platform, or in the air the speed that it had from one, takes its `feet` in the world; and its turn."""
     carry, turn, passed = vec.scale(vec.load(body.drift), seconds), 0.0, body.transform
     if body.platform != NO_PLATFORM and transforms[body.transform].parent < 0:  # a parent would carry it already
         carry, turn = _platform_move(body, transforms)
@@ -58,9 +58,9 @@ def ride(
         vec.store(body.drift, vec.ZERO)
         return feet, turn
     if body.radius * 0.5 < vec.length(carry) < MAX_DRIFT * seconds:  # too far for being pushed out to undo
-        feet, contact = advance(view, body, passed, feet, carry)
-        if contact[0] < math.inf:
+        feet, share, _, _, _ = advance(view, body, passed, feet, carry)
+        if share < math.inf:
             vec.store(body.drift, vec.ZERO)
     else:
         feet = vec.add(feet, carry)
-    return (feet[0], max(feet[1], floor_under(ground, feet)[0]), feet[2]), turn
+    return above_terrain(ground, feet), turn

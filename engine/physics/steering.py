@@ -74,7 +74,7 @@ def steer_characters(characters: Records, transforms: Records, ground: Ground, s
             continue
         if not (body.enabled and math.isfinite(body.root_step[0] + body.root_step[2] + body.root_turn)):
             body.root_step[0] = body.root_step[2] = body.root_turn = 0.0
-        feet = world_pose(transforms, body.transform)[0]
+        feet, _, _ = world_pose(transforms, body.transform)
         body.jumped = body.landed = False
         if body.enabled:
             feet = _notice_being_moved(ground, body, transforms[body.transform], feet)

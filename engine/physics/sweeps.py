@@ -1,7 +1,7 @@
 """An upright capsule swept through the bodies. Every query, and every move of a character, comes down to this."""
 
 import math
-from typing import TypeAlias, cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -10,12 +10,20 @@ from engine.core.arrays import Record, Records
 from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 from engine.physics.body_kernels import MESH, POSTS, BodyView, axes_of, is_chosen
-from engine.physics.convex import TRIANGLE, Capsule, Piece, sweep_piece
+from engine.physics.convex import TRIANGLE, Capsule, Piece, Touch, sweep_piece
 from engine.physics.layers import Filter
 from engine.physics.tree import DONE, START, next_leaf
 
-Contact: TypeAlias = tuple[float, Vec, Vec, int]
-"""Distance, normal, point and the body's row. The distance is inf for a miss, and minus the depth for an overlap."""
+
+class Contact(NamedTuple):
+    """A `Touch`, and whose it is."""
+
+    distance: float
+    normal: Vec
+    point: Vec
+    body: int
+    """Its row."""
+
 
 NO_BODY = cast(int, np.int64(-1))
 
@@ -29,16 +37,16 @@ def next_body(tree: Records, leaf: int, capsule: Capsule, direction: Vec, reach:
 @inline
 def _piece(view: BodyView, body: Record, axes: tuple[Vec, Vec, Vec], leaf: int) -> Piece:
     if body.leaves == 0:
-        return vec.load(body.center), axes[0], axes[1], vec.load(body.extent), body.rounding
+        return Piece(vec.load(body.center), axes[0], axes[1], vec.load(body.extent), body.rounding)
     corners = view.corners[body.first // 2 + leaf - body.leaves]
     if body.kind == POSTS:
-        return vec.load(corners[0]), vec.X, vec.Y, (0.0, corners[1, 0], 0.0), corners[1, 1]
+        return Piece(vec.load(corners[0]), vec.X, vec.Y, (0.0, corners[1, 0], 0.0), corners[1, 1])
     a = b = c = vec.ZERO
     for corner in range(3):
         a, b, c = b, c, vec.load(body.position)
         for axis in range(3):
             c = vec.along(c, axes[axis], corners[corner, axis] * body.scale[axis])
-    return a, b, c, vec.ZERO, TRIANGLE
+    return Piece(a, b, c, vec.ZERO, TRIANGLE)
 
 
 @inline
@@ -62,38 +70,41 @@ def sweep_body(
         (radius + half * abs(axes[1][1])) / abs(body.scale[1]),
         (radius + half * abs(axes[2][1])) / abs(body.scale[2]),
     )
-    best, leaf = (math.inf, vec.Y, vec.ZERO), DONE
+    best, leaf = Touch(math.inf, vec.Y, vec.ZERO), DONE
     while True:
         if body.kind == MESH or body.kind == POSTS:
-            leaf = next_leaf(view.nodes, body.first, body.leaves, leaf, start, rate, pad, min(reach, max(best[0], 0.0)))
+            within = min(reach, max(best.distance, 0.0))
+            leaf = next_leaf(view.nodes, body.first, body.leaves, leaf, start, rate, pad, within)
             if leaf == DONE:
                 break
         touch = sweep_piece(_piece(view, body, axes, leaf), capsule, direction, reach, may_leave)
-        if touch[0] < best[0]:
+        if touch.distance < best.distance:
             best = touch
         if leaf == DONE:
             break
-    return best[0], best[1], best[2], row
+    return Contact(best.distance, best.normal, best.point, row)
 
 
 @inline
 def _rank(view: BodyView, contact: Contact) -> float:
     """Breaks ties by something other than the order of the tree, which a save does not keep."""
-    return float(view.bodies[contact[3]].transform + 0.2 * contact[1][0] + 0.13 * contact[1][2] + 1e-9 * contact[2][0])
+    _, normal, point, row = contact
+    return float(view.bodies[row].transform + 0.2 * normal[0] + 0.13 * normal[2] + 1e-9 * point[0])
 
 
 @kernel
 def sweep(
     view: BodyView, chosen: Filter, capsule: Capsule, direction: Vec, reach: float, may_leave: np.bool_
 ) -> Contact:
-    """The first body that the capsule touches along a unit `direction`, or the one that it is deepest in."""
-    best, leaf = (math.inf, vec.Y, vec.ZERO, NO_BODY), DONE
+    """The first body that the capsule touches along a unit world `direction`, or the one that it is deepest in."""
+    best, leaf = Contact(math.inf, vec.Y, vec.ZERO, NO_BODY), DONE
     while True:
-        leaf = next_body(view.tree, leaf, capsule, direction, min(reach, max(best[0], 0.0)))
+        leaf = next_body(view.tree, leaf, capsule, direction, min(reach, max(best.distance, 0.0)))
         if leaf == DONE:
             return best
         row = view.tree[leaf].item
         if is_chosen(view.bodies[row], chosen):
             found = sweep_body(view, row, capsule, direction, reach, may_leave)
-            if found[0] < best[0] or (found[0] == best[0] < math.inf and _rank(view, found) < _rank(view, best)):
+            is_tie = found.distance == best.distance < math.inf
+            if found.distance < best.distance or (is_tie and _rank(view, found) < _rank(view, best)):
                 best = found

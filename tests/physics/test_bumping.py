@@ -86,6 +86,33 @@ def test_it_takes_stairs_both_ways_without_leaving_them(run):
         assert body.position[1] == pytest.approx(height, abs=1e-6)
 
 
+@pytest.mark.parametrize("start", np.linspace(0, 0.1, 5))
+def test_a_run_over_stairs_does_not_jolt_from_edge_to_edge(start):
+    """Rolling from a cusp onto the next edge, the capsule would rise 14 cm in one tick, and under 5 in the next."""
+    stairs = {f"s{i}": box((0, 0.1 + 0.2 * i, 12 + 0.28 * i), (3, 0.2, 20)) for i in range(10)}
+    sim, hero, body = walker((0, 0, start), **stairs)
+    for way in (1, -1):
+        hero.move((0, way), run=True)
+        path = track(sim, 75, lambda: body.position)
+        rises = np.diff(path[:, 1])
+        assert np.abs(rises - np.clip(rises, *np.sort([np.roll(rises, 1), np.roll(rises, -1)], axis=0))).max() < 0.04
+        gaps = [
+            box_distance(axis_of(feet), sim[name][Transform].matrix, (1.5, 0.1, 10)) for feet in path for name in stairs
+        ]
+        assert np.min(gaps) > 0.3 - 2e-3 and np.ptp(path[:, 1]) == pytest.approx(2)
+
+
+@pytest.mark.parametrize(("height", "stands"), [(1, True), (1.2, False)])
+def test_one_that_starts_on_a_collider_is_standing_before_any_graph_asks(height, stands):
+    sim, _, _ = walker((0, height, 0), floor=box((0, 0, 0), (10, 2, 10)))
+    seen = []
+    sim.world.add_system(Phase.GRAPH, lambda world: seen.extend(each.grounded for _, each in world.query(Character)))
+    sim.step()
+    sim.world.spawn(position=(2, height, 0), character={})
+    sim.step()
+    assert seen == [stands] * 3
+
+
 @pytest.mark.parametrize("degrees", [20, 44, 50, 75])
 def test_it_keeps_its_speed_up_a_ramp_and_cannot_climb_a_steep_one(degrees):
     sim, hero, body = walker(ramp=f"{placed((0, 0, 1), (-degrees, 0, 0))}, shape: {{plane: [9, 90]}}, collider: {{}}")
