@@ -120,7 +120,7 @@ PROMISED = {
 }
 # What the above hand out. Nobody imports these, so a class may move; only its members are promised.
 HANDED_OUT = {
-    "engine.animation.ik.step": {"IkResult": "weight reached miss"},
+    "engine.animation.modifiers.step": {"IkResult": "weight reached miss"},
     "engine.assets.model": {
         "Model": "pose(clip=, time=, morphs=)",
         "Pose": "position(node) vertices(node, primitive=)",

@@ -16,8 +16,8 @@ from engine.animation.graph.parameters import Declared, Parameters
 from engine.animation.graph.program import Program
 from engine.animation.graph.schema import GraphConfig
 from engine.animation.graph.values import Kind, Parameter
-from engine.animation.ik.step import IkResult
 from engine.animation.modifiers.pipeline import bind_modifiers, local_pose, modify_first_pose
+from engine.animation.modifiers.step import IkResult
 from engine.animation.saving import restore_instance, save_instance
 from engine.animation.targets import check_targets
 from engine.animation.why import explain

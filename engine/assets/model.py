@@ -14,6 +14,7 @@ from engine.assets.clip import Clip
 from engine.assets.material import Material
 from engine.assets.mesh import Part, Skin
 from engine.assets.skeleton import LocalPoses, Skeleton
+from engine.assets.springs import SpringBone
 from engine.core import rotations
 from engine.core.arrays import Floats
 from engine.core.errors import DataError, Location, suggest, unknown
@@ -36,6 +37,8 @@ class Model:
     """A VRM's expressions, presets under their VRM 1.0 names: index in `morph_names` to weight."""
     is_capture: bool = False
     """Motion capture, which has no agreed unit or axes, and whose rest pose may be no pose at all."""
+    springs: tuple[SpringBone, ...] = ()
+    """A VRM's spring bones, parents first."""
 
     @cached_property
     def part_at(self) -> dict[int, Part]:

@@ -13,7 +13,7 @@ from engine.animation.graph.nodes.select import build_select
 from engine.animation.graph.parameters import Parameters
 from engine.animation.graph.program import Program
 from engine.animation.graph.timing import plan_clocks, plan_tracks
-from engine.animation.ik.step import IkStep, compile_step
+from engine.animation.modifiers.step import compile_steps
 from engine.assets.rig import Rig
 from engine.core.errors import DataError, warn
 
@@ -46,7 +46,7 @@ def _compile(draft: Draft, config: schema.GraphConfig) -> Program:
     scope = draft.open(config, None)
     draft.add_node(config.root, Place(scope))
     draft.problems.raise_if_any()
-    ik = _ik(draft)
+    ik = compile_steps(draft.solvers, draft.rig, draft.expressions, draft.legend.takes)
     matches_phase = any(transition.sync for transition in draft.legend.transitions)
     for clock in itertools.chain(*(plan_clocks(players, matches_phase) for players in draft.step_groups)):
         draft.layout.add_clock(clock)
@@ -68,15 +68,6 @@ def _compile(draft: Draft, config: schema.GraphConfig) -> Program:
         draft.motion.tables(draft.layout.nodes),
         [(name, location) for name, (_, _, location) in draft.motion.targets.items()],
     )
-
-
-def _ik(draft: Draft) -> list[IkStep]:
-    steps = []
-    for solver in draft.solvers:
-        with draft.problems.collect(solver.where()):
-            steps.append(compile_step(solver, draft.rig, draft.expressions, draft.legend.takes))
-    draft.problems.raise_if_any()
-    return steps
 
 
 def _warn_of_unused(parameters: Parameters) -> None:

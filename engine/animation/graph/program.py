@@ -10,7 +10,7 @@ from engine.animation.evaluator.windows import Windows
 from engine.animation.graph.parameters import Parameters
 from engine.animation.graph.schema import ClipNode, Transition
 from engine.animation.graph.spaces import Space, Topology
-from engine.animation.ik.step import IkStep
+from engine.animation.modifiers.step import IkStep
 from engine.core.errors import Location
 
 _NOTICES_PER_MACHINE = 4  # on a first tick: its start, a transition's exit and entry, and a restart from above

@@ -182,14 +182,3 @@ class FeetConfig(SolverConfig):
     """`auto`, or the legs: each a foot, [first joint, foot] or [first joint, knee, foot]."""
     lock: Boolean = True
     """Whether a planted foot stays where it landed until it lifts."""
-
-
-class CustomConfig(SolverConfig):
-    """A game's own modifier, which reads and writes joints in local space."""
-
-    kind = "modifier"
-
-    modifier: Name
-    """The name that a plugin gave it with `registry.modifier`."""
-    options: Annotated[Any, WithJsonSchema({"type": "object"})] = Field(None, alias="with")
-    """The keys of its own `Config`."""

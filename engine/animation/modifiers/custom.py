@@ -7,9 +7,9 @@ from numpy.typing import ArrayLike
 
 from engine.animation.evaluator.tables import MORPHS, ROTATION, SCALE, TRANSLATION
 from engine.animation.graph.values import Kind
-from engine.animation.ik.schema import CustomConfig
 from engine.animation.ik.tables import Task
 from engine.animation.modifiers.modifier import Memory, Modifier, Surroundings
+from engine.animation.modifiers.schema import CustomConfig
 from engine.animation.modifiers.spaces import blend_edits
 from engine.assets.rig import Rig
 from engine.config.schema import Config

@@ -23,6 +23,13 @@ class Reach(NamedTuple):
     goals: Floats
 
 
+class Shapes(NamedTuple):
+    """What a modifier keeps apart, as `CAPSULE` records, for the inspector to draw."""
+
+    body: Records
+    movers: Records
+
+
 @dataclass(frozen=True)
 class Surroundings:
     """What a modifier may need beyond its task. Arrays of instances have the task's rows."""
@@ -40,6 +47,8 @@ class Surroundings:
     """[instances, channels, lanes]: the local pose. Only a modifier that `is_local` may count on it."""
     reaches: list[Reach]
     """Of the solvers that have run so far."""
+    seconds: float
+    """The length of this tick; 0 for a first pose."""
 
 
 class Modifier(ABC):
@@ -75,3 +84,6 @@ class Modifier(ABC):
     def describe(self, memory: Memory, row: int) -> str:
         """For `why`: what it did to one instance. With nothing to say, that tells whether it reached."""
         return ""
+
+    def shapes(self) -> Shapes | None:
+        return None

@@ -4,6 +4,7 @@ The graph leaves joint matrices and, if any modifier works in local space, the l
 each modifier the matrices are up to date; the local pose is brought up to date only when it is needed.
 """
 
+import math
 from collections.abc import Iterable
 
 import numpy as np
@@ -30,13 +31,13 @@ def bind_modifiers(entity: Entity, crowd: Crowd) -> None:
 def modify_poses(world: World) -> None:
     for crowd in world.resource(Crowds).all:
         if crowd.live and crowd.program.ik:
-            _run(world, crowd, slice(None), range(len(crowd.program.ik)))
+            _run(world, crowd, slice(None), range(len(crowd.program.ik)), world.delta_time)
 
 
 def modify_first_pose(world: World, crowd: Crowd, row: int) -> None:
     steps = [index for index, step in enumerate(crowd.program.ik) if step.solver.shapes_first_pose]
-    if steps and crowd.data[row].started:
-        _run(world, crowd, slice(row, row + 1), steps)
+    if steps and crowd.poses.animated:  # a world that is only checked is never posed
+        _run(world, crowd, slice(row, row + 1), steps, 0.0)
         pose = crowd.data[row].pose
         crowd.poses.previous[pose] = crowd.poses.matrices[pose]
 
@@ -54,18 +55,19 @@ def local_pose(crowd: Crowd, row: int) -> Floats:
     return np.asarray(local[0])
 
 
-def _run(world: World, crowd: Crowd, rows: slice, indices: Iterable[int]) -> None:
+def _run(world: World, crowd: Crowd, rows: slice, indices: Iterable[int], seconds: float) -> None:
     graph, poser, transforms = crowd.program.graph, crowd.program.poser, crowd.transforms.data
     instances, matrices, values, local = crowd.data[rows], crowd.poses.matrices, crowd.seen[rows], crowd.local[rows]
     bodies = crowd.characters.data, transforms, world.resource(Solids)
     around = Surroundings(
-        graph.nodes, crowd.states.nodes[rows], *bodies, world, crowd.program.parameters, values, local, []
+        graph.nodes, crowd.states.nodes[rows], *bodies, world, crowd.program.parameters, values, local, [], seconds
     )
     jobs, results = [], crowd.worker.scratch(crowd.program).results
     for index in indices:
         step, memory = crowd.program.ik[index], {name: array[rows] for name, array in crowd.ik_memory[index].items()}
         task = Task(instances, matrices, memory["status"], memory["goals"])
-        read_weights(task, graph.instructions, *step.weight, values, results, step.closed)
+        closed = -math.expm1(-seconds / step.config.damping) if step.config.damping else 1.0
+        read_weights(task, graph.instructions, *step.weight, values, results, closed)
         read_goals(task, step.slots, crowd.target_rows(step.solver.targets)[rows], values, transforms)
         step.solver.before(task, memory)
         jobs.append((step.solver, task, memory))

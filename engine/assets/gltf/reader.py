@@ -14,6 +14,7 @@ from engine.assets.gltf.document import Item
 from engine.assets.gltf.materials import Materials
 from engine.assets.gltf.meshes import Mesh, morph_weights, read_mesh
 from engine.assets.gltf.nodes import in_default_scene, read_skeleton
+from engine.assets.gltf.vrm_springs import read_springs
 from engine.assets.mesh import Part, Skin
 from engine.assets.model import Model
 from engine.assets.skeleton import Skeleton
@@ -44,6 +45,7 @@ def read_gltf(data: bytes, path: Path) -> Model:
         morph_defaults=np.array(morph_defaults, float),
         declared_roles=vrm.read_roles(root, node_at),
         expressions=vrm.read_expressions(root, parts),
+        springs=read_springs(root, skeleton),
     )
 
 

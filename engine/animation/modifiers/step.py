@@ -6,13 +6,14 @@ import numpy as np
 
 from engine.animation.clips.library import Take
 from engine.animation.graph.expressions import Expressions, Span
-from engine.animation.ik.schema import CustomConfig, SolverConfig
+from engine.animation.ik.schema import SolverConfig
 from engine.animation.ik.tables import STATUS
-from engine.animation.modifiers.kinds import build_modifier
+from engine.animation.modifiers.kinds import ModifierBuilder
 from engine.animation.modifiers.modifier import Memory, Modifier
+from engine.animation.modifiers.schema import CustomConfig
 from engine.assets.rig import Rig
 from engine.core.arrays import Ints
-from engine.ecs.phases import TICK_SECONDS
+from engine.core.errors import Problems
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,6 @@ class IkStep:
     config: SolverConfig
     solver: Modifier
     weight: Span
-    closed: float
-    """The share of the gap to a new weight that one tick closes."""
     slots: Ints
     """Each target's parameter, or -1 for an entity."""
 
@@ -52,11 +51,22 @@ class IkStep:
         return IkResult(self.config.kind or "", weight, reached, miss, self.solver.describe(memory, row))
 
 
-def compile_step(config: SolverConfig, rig: Rig, expressions: Expressions, takes: dict[int, Take]) -> IkStep:
+def compile_steps(
+    configs: list[SolverConfig], rig: Rig, expressions: Expressions, takes: dict[int, Take]
+) -> list[IkStep]:
+    """Raises one `DataError` with every problem that was found."""
+    builder, steps, problems = ModifierBuilder(configs, rig, takes), [], Problems()
+    for config in builder.configs:
+        with problems.collect(config.where()):
+            steps.append(_compile_step(config, builder, expressions))
+    problems.raise_if_any()
+    return steps
+
+
+def _compile_step(config: SolverConfig, builder: ModifierBuilder, expressions: Expressions) -> IkStep:
     weight = expressions.number(config.weight, config.where("weight"))
-    solver = build_modifier(config, rig, takes)
+    solver = builder.build(config)
     if isinstance(config, CustomConfig):  # its function may read any
         expressions.parameters.used.update(expressions.parameters.by_name)
     slots = [expressions.parameters.point_slot(name, location) for name, location in solver.targets]
-    closed = 1 - np.exp(-TICK_SECONDS / config.damping) if config.damping else 1.0
-    return IkStep(config, solver, weight, float(closed), np.array(slots, np.int64))
+    return IkStep(config, solver, weight, np.array(slots, np.int64))

@@ -1,0 +1,1 @@
+"""Spring chains: hair, tails and capes that swing."""
