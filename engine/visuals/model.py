@@ -45,7 +45,7 @@ class Model(RowHandle):
     @property
     def hidden(self) -> frozenset[str]:
         """The nodes that are left out, with what hangs from them."""
-        return self.rows.outfits.items[self.record["outfit"]]
+        return self.rows.outfits.items[int(self.record["outfit"])]
 
     @hidden.setter
     def hidden(self, names: Iterable[str]) -> None:
