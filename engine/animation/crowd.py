@@ -35,6 +35,7 @@ from engine.visuals.poses import PoseBuffer, in_order, live_rows
 KEPT_EMPTY_CROWDS = 8
 """For what is spawned again and again. Spawns that each differ in graph would otherwise pile up."""
 _REMEMBERED_CONFIGS = 256
+_NO_TARGETS = np.zeros((0, 0), np.int64)
 _is_unposed = ContextVar("is_unposed", default=False)
 
 
@@ -83,6 +84,7 @@ class Crowd(Rows):
         waiting = parameters.triggers(waiting=True)
         self._waiting_triggers = np.array([(trigger.slots.start, trigger.wait) for trigger in waiting], TRIGGER)
         self._jump_waits = any(trigger.name == "jump" for trigger in waiting)
+        self._has_values = len(parameters.defaults) > tables.FIRST_PARAMETER
         self._window_names = list(parameters.windows)
         self._targets: dict[int, TargetRows] = {}
         self._fed = np.array([self._fed_slot(name) for name in FED_PARAMETERS], np.int64)
@@ -124,24 +126,19 @@ class Crowd(Rows):
         if self._has_characters:
             feed_parameters(instances, values, self._fed, self._jump_waits, characters, transforms)
         notices = advance(program.graph, instances, states, scratch, 0, end, seconds)
-        self.seen[:] = values
+        if self._has_values:
+            self.seen[:] = values
         if program.root_motion:
-            arrays = (
-                instances,
-                states,
-                scratch.results,
-                self.target_rows(program.motion_targets),
-                characters,
-                transforms,
-            )
-            apply_root_motion(program.graph, program.root_motion, *arrays, seconds)
+            targets = self.target_rows(program.motion_targets) if program.motion_targets else _NO_TARGETS
+            arrays = instances, states.nodes, values, scratch.results, targets, characters, transforms
+            apply_root_motion(program.root_motion, *arrays, seconds)
         if program.windows:
             notices = run_windows(program.windows, instances, states, scratch, 0, end)
         if notices:
             self._announce(scratch.notices[:notices])
         for slot in self._triggers:
             values[:, slot] = 0
-        if len(self._waiting_triggers):
+        if self._waiting_triggers.size:
             age_triggers(self._waiting_triggers, values, seconds)
 
     def pose(self, seconds: float) -> None:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from engine.animation.clips.keys import aligned_poses
 from engine.animation.evaluator import tables
 from engine.animation.evaluator.posing import PoseScratch
 from engine.animation.evaluator.tables import Scratch
@@ -29,11 +30,11 @@ class Worker:
         return scratch
 
     def pose_scratch(self, program: Program) -> PoseScratch:
-        shape, levels, nodes = program.poser.keys.shape[1:], program.depth + 1, len(program.graph.nodes)
+        shape, levels, nodes = program.pose_scratch_size
         scratch = self._by_pose_shape.get(shape)
         if scratch is None or len(scratch.stack) < levels or len(scratch.joined) < nodes:
             if scratch is not None:
                 levels, nodes = max(levels, len(scratch.stack)), max(nodes, len(scratch.joined))
-            scratch = PoseScratch(np.zeros((levels, *shape), np.float32), np.zeros(shape, np.float32), np.zeros(nodes))
+            scratch = PoseScratch(aligned_poses(levels, *shape), aligned_poses(*shape), np.zeros(nodes))
             self._by_pose_shape[shape] = scratch
         return scratch

@@ -4,6 +4,9 @@ The times are the clip's own, halved wherever a straight blend between neighbour
 A step is two keys at one time. That is exact at every original key, and smaller than resampling at a high rate.
 """
 
+import math
+from collections.abc import Sequence
+
 import numpy as np
 
 from engine.animation.evaluator.tables import MORPHS, ROTATION, SCALE, TRANSLATION
@@ -19,6 +22,7 @@ MAX_BAKED_BYTES = 512 * MEGABYTE
 LANE_MULTIPLE = 8
 TOLERANCE = 2e-5
 """In quaternion components, or as a share of a channel's largest value."""
+_CACHE_LINE = 64
 _MAX_HALVINGS = 6
 _MAX_KEYS_PER_SECOND = 480
 _SAME_TIME = 1e-6
@@ -29,6 +33,18 @@ def pose_shape(model: Model) -> tuple[int, int]:
     """[channels, lanes]: a lane for each node, and as many further channels as the morph weights fill."""
     lanes = max(1, -(-len(model.skeleton.names) // LANE_MULTIPLE)) * LANE_MULTIPLE
     return MORPHS + -(-len(model.morph_names) // lanes), lanes
+
+
+def aligned_poses(*shape: int) -> Floats:
+    """Zeros that start on a cache line. NumPy's own may not, and then every other vector load straddles two."""
+    size = math.prod(shape)
+    storage = np.zeros(size + _CACHE_LINE // 4, np.float32)
+    return storage[-storage.ctypes.data % _CACHE_LINE // 4 :][:size].reshape(shape)
+
+
+def stacked(poses: Sequence[Floats]) -> Floats:
+    """Arrays of poses end to end, aligned."""
+    return np.concatenate(poses, out=aligned_poses(sum(map(len, poses)), *poses[0].shape[1:]))
 
 
 def key_poses(model: Model, clip: Clip) -> tuple[Floats, LocalPoses]:

@@ -65,8 +65,9 @@ def apply_inertia(
 @inline
 def remember(machine: Record, memory: Floats, pose: Floats, seconds: float) -> None:
     follows_on = machine.has_pose and not machine.jumped
-    pose_ops.copy(memory[POSE_BEFORE], memory[LAST_POSE] if follows_on else pose)
-    pose_ops.copy(memory[LAST_POSE], pose)
+    if not follows_on:
+        pose_ops.copy(memory[LAST_POSE], pose)
+    pose_ops.shift(memory[POSE_BEFORE], memory[LAST_POSE], pose)
     machine.has_pose, machine.jumped, machine.pose_interval = True, False, seconds
 
 

@@ -31,11 +31,13 @@ class Step(NamedTuple):
 def step_between(paths: Paths, span: Ints, node: Record, start: float, end: float) -> Step:
     """From one of a clip's times to another, as seen from where it stands at the first."""
     (first_loop, start), (last_loop, end) = split_time(node, start), split_time(node, end)
-    whole = _step_to(paths, span, node.duration)
-    step = _reversed(_step_to(paths, span, start))
-    for _ in range(min(abs(last_loop - first_loop), _MOST_LOOPS)):
-        step = _then(step, whole if last_loop > first_loop else _reversed(whole))
-    return _then(step, _step_to(paths, span, end))
+    origin, reached = _step_to(paths, span, start), _step_to(paths, span, end)
+    if last_loop != first_loop:
+        whole = _step_to(paths, span, node.duration)
+        whole = whole if last_loop > first_loop else _seen_from(whole, Step(vec.ZERO, 0.0))
+        for _ in range(min(abs(last_loop - first_loop), _MOST_LOOPS)):
+            reached = Step(vec.add(whole.move, _turned(reached.move, whole.turn)), whole.turn + reached.turn)
+    return _seen_from(origin, reached)
 
 
 @kernel
@@ -44,7 +46,7 @@ def distance_at(paths: Paths, span: Ints, time: float) -> float:
     return float(paths.points[key, DISTANCE] * (1.0 - share) + paths.points[key + 1, DISTANCE] * share)
 
 
-@kernel
+@inline
 def _step_to(paths: Paths, span: Ints, time: float) -> Step:
     key, share = find_interval(paths.times, span[0], span[1], time)
     a, b = paths.points[key], paths.points[key + 1]
@@ -52,11 +54,13 @@ def _step_to(paths: Paths, span: Ints, time: float) -> Step:
 
 
 @inline
-def _then(a: Step, b: Step) -> Step:
-    sine, cosine, (x, y, z) = math.sin(a.turn), math.cos(a.turn), b.move
-    return Step(vec.add(a.move, (x * cosine + z * sine, y, z * cosine - x * sine)), a.turn + b.turn)
+def _seen_from(origin: Step, place: Step) -> Step:
+    return Step(_turned(vec.sub(place.move, origin.move), -origin.turn), place.turn - origin.turn)
 
 
 @inline
-def _reversed(step: Step) -> Step:
-    return _then(Step(vec.ZERO, -step.turn), Step(vec.scale(step.move, -1.0), 0.0))
+def _turned(move: Vec, yaw: float) -> Vec:
+    if yaw == 0.0:
+        return move
+    sine, cosine = math.sin(yaw), math.cos(yaw)
+    return move[0] * cosine + move[2] * sine, move[1], move[2] * cosine - move[0] * sine

@@ -27,6 +27,14 @@ def copy(pose: Floats, source: Floats) -> None:
 
 
 @kernel
+def shift(older: Floats, old: Floats, new: Floats) -> None:
+    """Each takes the values of the next, in one pass over memory."""
+    a, b, c = older.flat, old.flat, new.flat
+    for i in range(new.size):
+        a[i], b[i] = b[i], c[i]
+
+
+@kernel
 def mix(pose: Floats, other: Floats, share: float, mask: Floats, spare: Floats) -> None:
     """Move `pose` towards `other` by `share` x `mask`, along the short arc. The rotations are left unnormalised."""
     lanes, amount = pose.shape[1], np.float32(share)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from engine.animation.evaluator.expressions import evaluate
 from engine.animation.evaluator.paths import Paths, Step, step_between
-from engine.animation.evaluator.tables import LAYERS, NONE, SPACE, SPAN, Graph, States
+from engine.animation.evaluator.tables import LAYERS, NONE, SPACE, SPAN
 from engine.animation.evaluator.warping import (
     NOT_BEGUN,
     WARP_STATUS,
@@ -44,6 +44,9 @@ HAS_ARRIVED, WAS_LIFTED, HANDOVER_SLOTS = range(3)
 
 
 class RootMotion(NamedTuple):
+    nodes: Records
+    instructions: Records
+    """Those two are the graph's."""
     movers: Records
     paths: Paths
     free_states: Ints
@@ -69,10 +72,10 @@ class Drive(NamedTuple):
 
 @kernel
 def apply_root_motion(
-    graph: Graph,
     motion: RootMotion,
     instances: Records,
-    states: States,
+    node_states: Records,
+    values: Floats,
     results: Floats,
     targets: Ints,
     characters: Records,
@@ -86,11 +89,9 @@ def apply_root_motion(
             continue
         position, rotation, scale = world_pose(transforms, instance.transform)
         entity, played = Placement(position, rotation, scale), seconds * instance.playback_speed
-        drive = _drive(
-            graph, motion, states.nodes[row], states.values[row], results, entity, targets, row, transforms, played
-        )
+        drive = _drive(motion, node_states[row], values[row], results, entity, targets, row, transforms, played)
         if instance.character != NONE and characters[instance.character].transform == instance.transform:
-            handover = states.values[row, motion.handover_slot :]
+            handover = values[row, motion.handover_slot :]
             _drive_character(characters[instance.character], drive, entity, handover, seconds, played)
         elif drive.weight > 0.0:
             turned = quat.mul(rotation, quat.about(vec.Y, drive.step.turn))
@@ -99,7 +100,6 @@ def apply_root_motion(
 
 @inline
 def _drive(
-    graph: Graph,
     motion: RootMotion,
     nodes: Records,
     values: Floats,
@@ -110,15 +110,15 @@ def _drive(
     transforms: Records,
     seconds: float,
 ) -> Drive:
-    of_others = _share_left_by_exact(graph, motion, nodes)
+    of_others = _share_left_by_exact(motion, nodes)
     move, turn, total, steered, steer_rate, lifts, has_arrived = vec.ZERO, 0.0, 0.0, 0.0, 0.0, False, False
     for index in range(len(motion.movers)):
         mover = motion.movers[index]
-        node, state = graph.nodes[mover.node], nodes[mover.node]
+        node, state = motion.nodes[mover.node], nodes[mover.node]
         if mover.warp_target != NONE and state.running and state.fresh:
             values[mover.warp_slot + WARP_STATUS] = NOT_BEGUN
         is_exact = mover.is_exact and state.current
-        weight = _target_motion(graph, nodes, mover.node) if is_exact else state.motion * of_others
+        weight = _target_motion(motion.nodes, nodes, mover.node) if is_exact else state.motion * of_others
         if weight <= 0.0:
             continue
         step = in_world(entity, step_between(motion.paths, mover.path, node, state.previous_time, state.time))
@@ -130,7 +130,7 @@ def _drive(
             step = Step(vec.add(step.move, added.move), step.turn + added.turn)
             is_aimed = mover.warp_faces and own[WARP_STATUS] == WARPING and state.previous_time < mover.warp_during[1]
         if mover.steers and not is_aimed:
-            degrees = evaluate(graph.instructions, mover.steer_rate[0], mover.steer_rate[1], values, results)
+            degrees = evaluate(motion.instructions, mover.steer_rate[0], mover.steer_rate[1], values, results)
             rate, target = (
                 math.radians(max(degrees, 0.0)),
                 _target(motion, mover.steer_target, values, targets, row, transforms),
@@ -151,24 +151,24 @@ def _drive(
 
 
 @inline
-def _share_left_by_exact(graph: Graph, motion: RootMotion, nodes: Records) -> float:
+def _share_left_by_exact(motion: RootMotion, nodes: Records) -> float:
     """Exact clips count as if the fades into them were over. This scales all else, so that the sum is as it was."""
     now, at_last = 0.0, 0.0
     for index in range(len(motion.movers)):
         mover = motion.movers[index]
         if mover.is_exact and nodes[mover.node].current:
-            now, at_last = now + nodes[mover.node].motion, at_last + _target_motion(graph, nodes, mover.node)
+            now, at_last = now + nodes[mover.node].motion, at_last + _target_motion(motion.nodes, nodes, mover.node)
     return max(1.0 - at_last, 0.0) / (1.0 - now) if now < 1.0 else 0.0
 
 
 @inline
-def _target_motion(graph: Graph, nodes: Records, index: int) -> float:
+def _target_motion(table: Records, nodes: Records, index: int) -> float:
     """A current node's weight on root motion, were every fade over."""
     weight = 1.0
-    while graph.nodes[index].parent != NONE:
-        kind = graph.nodes[graph.nodes[index].parent].kind
+    while table[index].parent != NONE:
+        kind = table[table[index].parent].kind
         weight *= nodes[index].motion_share if kind == LAYERS else nodes[index].share if kind == SPACE else 1.0
-        index = graph.nodes[index].parent
+        index = table[index].parent
     return weight
 
 

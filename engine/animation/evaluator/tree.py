@@ -1,7 +1,7 @@
 """Small questions about one instance's tree of nodes."""
 
 from engine.animation.evaluator.expressions import evaluate
-from engine.animation.evaluator.tables import CLIP, LAYERS, MACHINE, Graph, Scratch, States
+from engine.animation.evaluator.tables import CLIP, LAYERS, MACHINE, Graph, Op, Scratch, States
 from engine.core.arrays import Floats, Ints
 from engine.core.kernel import inline
 
@@ -13,6 +13,9 @@ def states_of(states: States, row: int) -> States:
 
 @inline
 def value_of(graph: Graph, own: States, scratch: Scratch, expression: Ints) -> float:
+    step = graph.instructions[expression[0]]
+    if expression[1] == expression[0] + 1 and step.op == Op.CONSTANT.value:  # as most speeds and weights are
+        return float(step.constant)
     return evaluate(graph.instructions, expression[0], expression[1], own.values, scratch.results)
 
 

@@ -54,8 +54,9 @@ def _compile(draft: Draft, config: schema.GraphConfig) -> Program:
         draft.layout.add_track(track)
     _warn_of_unused(draft.parameters)
     draft.legend.machines = sorted(draft.machine_order, key=draft.machine_order.__getitem__)
+    graph = draft.layout.graph(draft.expressions)
     return Program(
-        draft.layout.graph(draft.expressions),
+        graph,
         draft.layout.poser(),
         draft.parameters,
         draft.legend,
@@ -65,7 +66,7 @@ def _compile(draft: Draft, config: schema.GraphConfig) -> Program:
         draft.layout.memory_slots,
         draft.sized_spaces,
         window_tables(draft.parameters.windows, draft.blends),
-        draft.motion.tables(draft.layout.nodes),
+        draft.motion.tables(graph),
         [(name, location) for name, (_, _, location) in draft.motion.targets.items()],
     )
 

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from engine.animation.clips.keys import pose_shape
+from engine.animation.clips.keys import pose_shape, stacked
 from engine.animation.clips.library import BakedClip
 from engine.animation.evaluator import tables
 from engine.animation.evaluator.tables import NONE, Graph, Poser
@@ -102,11 +102,11 @@ class Layout:
     def poser(self) -> Poser:
         children_first = sorted(range(len(self.nodes)), key=lambda index: (self.nodes[index]["end"], -index))
         if (keys := _joined_keys.get(tuple(self.clips))) is None:
-            keys = _joined_keys[tuple(self.clips)] = np.concatenate([clip.keys for clip in self.clips])
+            keys = _joined_keys[tuple(self.clips)] = stacked([clip.keys for clip in self.clips])
         return Poser(
             order=np.array(children_first, np.int64),
             keys=keys,
-            masks=np.array(self.masks, np.float32),
+            masks=stacked([mask[None] for mask in self.masks]),
             parents=np.array(self.rig.skeleton.parents, np.int64),
             root=np.array(self.rig.root[:3], np.float32),
         )

@@ -9,7 +9,7 @@ from engine.animation.clips.library import Take
 from engine.animation.clips.travel import Path
 from engine.animation.evaluator.paths import Paths
 from engine.animation.evaluator.root_motion import HANDOVER_SLOTS, MOVER, RootMotion
-from engine.animation.evaluator.tables import MACHINE, NONE
+from engine.animation.evaluator.tables import MACHINE, NONE, Graph
 from engine.animation.evaluator.warping import WARP_SLOTS
 from engine.animation.graph import schema
 from engine.animation.graph.expressions import Expressions, Span
@@ -51,10 +51,10 @@ class MotionBuilder:
             row |= self._warp(node.warp, take, index)
         self.movers.append(row)
 
-    def tables(self, nodes: list[Row]) -> RootMotion | None:
+    def tables(self, graph: Graph) -> RootMotion | None:
         if not self.movers:
             return None
-        moving = set()
+        nodes, moving = graph.nodes, set()
         for mover in self.movers:
             node = mover["node"]
             while node != NONE and node not in moving:
@@ -63,6 +63,8 @@ class MotionBuilder:
         machines = {node for node in moving if nodes[node]["kind"] >= MACHINE}
         free = [index for index, node in enumerate(nodes) if node["parent"] in machines and index not in moving]
         return RootMotion(
+            nodes,
+            graph.instructions,
             records(MOVER, self.movers),
             Paths(np.concatenate([p.times for p in self.paths]), np.concatenate([p.points for p in self.paths])),
             np.array(free, np.int64),

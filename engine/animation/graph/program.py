@@ -57,6 +57,11 @@ class Program:
         return tuple(space.topology(size) for space in self.sized_spaces)
 
     @cached_property
+    def pose_scratch_size(self) -> tuple[tuple[int, ...], int, int]:
+        """The shape of a pose, the poses on the stack, and the nodes."""
+        return self.poser.keys.shape[1:], self.depth + 1, len(self.graph.nodes)
+
+    @cached_property
     def most_notices(self) -> int:
         """That one instance can report in a tick."""
         of_windows = 2 * len(self.parameters.windows)
