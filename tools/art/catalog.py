@@ -6,6 +6,7 @@ from functools import partial
 from tools.art import gltf, png, scenery, terrain, textures
 from tools.art.figure import cast
 from tools.art.fox.fox import fox
+from tools.art.knight import armor, knight
 from tools.art.lantern import lantern
 from tools.art.mesh import Mesh
 from tools.art.props import beacon, cottages, lakeside, village, wild
@@ -19,6 +20,9 @@ FILES: dict[str, Callable[[], bytes]] = {
     **{f"models/villager_{number}.glb": partial(cast.villager, number) for number in cast.VILLAGERS},
     "models/dances.glb": cast.dancer,
     "models/fox.glb": fox,
+    "models/knight.glb": knight.champion,
+    "models/knight_rival.glb": knight.rival,
+    "models/sword.glb": lambda: gltf.encode(armor.sword()),
     **{f"sounds/{name}.wav": partial(sound, name) for name in SOUNDS},
     "models/pine.glb": lambda: _model("pine", scenery.pine()),
     "models/pine_far.glb": lambda: _model("pine", scenery.pine(far=True)),

@@ -80,6 +80,14 @@ class Motion(Timeline):
         self.turn(f"{side}_fingers", roll=np.multiply(grip, -80 * sign))
         self.turn(f"{side}_fingertips", roll=np.multiply(grip, -90 * sign))
 
+    def orient_hand(self, side: str, rotation: Floats) -> None:
+        """Sets a hand's rotation in model space, from how it hangs at the side. Pose the arm first."""
+        from scipy.spatial.transform import Rotation
+
+        forearm = rotations.multiply(self._overall(f"{side}_lower_arm"), rig.ARM_SPREAD * (1, 1, rig.SIDES[side], 1))
+        local = Rotation.from_quat(rotations.multiply(rotations.inverse(forearm), rotation))
+        self._angles[f"{side}_hand"] = local.as_euler("XZY", degrees=True)[:, [0, 2, 1]]
+
     def stand(self, heel_lift: Floats | float = 0.0) -> None:
         """Both feet side by side and a little turned out, with the heels raised by some degrees."""
         for side, sign in rig.SIDES.items():

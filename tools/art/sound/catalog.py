@@ -16,6 +16,8 @@ SOUNDS: dict[str, tuple[Callable[[np.random.Generator], Floats], float]] = {
     **{f"dig_{take}": (effects.dig, -17) for take in (1, 2)},
     "jump": (effects.jump, -23),
     "land": (effects.land, -18),
+    "swish": (effects.swish, -21),
+    "clang": (effects.clang, -16),
     "ignite": (effects.ignite, -13),
     "snuff": (effects.snuff, -15),
     "fox_yip": (effects.fox_yip, -18),

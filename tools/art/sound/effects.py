@@ -44,6 +44,21 @@ def jump(rng: Generator) -> Floats:
     return faded(0.7 * _thud(rng, t, 0.02) + 0.35 * swept(rng, t, 400 + 5000 * t, 0.7) * bump(t, 0.09, 0.06))
 
 
+def swish(rng: Generator) -> Floats:
+    """A blade through the air."""
+    t = clock(0.28)
+    return faded(swept(rng, t, 500 + 2200 * bump(t, 0.1, 0.07), 0.5) * bump(t, 0.1, 0.055))
+
+
+def clang(rng: Generator) -> Floats:
+    """Steel on plate. The partials are near those of a free bar."""
+    t = clock(0.5)
+    ring = ringing(
+        t, 540 * np.array([1, 1.47, 2.76, 3.9, 5.4]), (1, 0.7, 0.8, 0.4, 0.4), (0.12, 0.08, 0.1, 0.05, 0.04), 0.001
+    )
+    return faded(0.45 * ring + _thud(rng, t, 0.03) + 0.5 * noise(rng, t, 1500, 6000) * struck(t, 0.012, 0.001))
+
+
 def land(rng: Generator) -> Floats:
     """Two boots, not quite together, and the pack settling."""
     t = clock(0.3)

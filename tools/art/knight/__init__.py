@@ -1,0 +1,1 @@
+"""Two knights, their sword, and their swordplay."""
