@@ -46,9 +46,13 @@ from engine.core.maths import (
     wrap_angle,
     yaw_of,
 )
+from engine.ecs.component import Component, Resource
 from engine.ecs.events import Event
+from engine.ecs.fields import link, scratch, setting, state
+from engine.ecs.handle import GoneError
 from engine.ecs.phases import TICK_SECONDS, Phase
 from engine.ecs.plugins import Registry
+from engine.ecs.row_component import RowComponent
 from engine.ecs.tags import Tags
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity, World
@@ -91,6 +95,7 @@ __all__ = [
     "Character",
     "Collider",
     "Color",
+    "Component",
     "Config",
     "Cue",
     "DataError",
@@ -106,6 +111,7 @@ __all__ = [
     "FogVolume",
     "Follow",
     "Fraction",
+    "GoneError",
     "Hints",
     "Hud",
     "Image",
@@ -130,6 +136,8 @@ __all__ = [
     "Remember",
     "RenderSettings",
     "Replay",
+    "Resource",
+    "RowComponent",
     "Scale",
     "Simulation",
     "Solids",
@@ -149,14 +157,18 @@ __all__ = [
     "direction_of",
     "horizontal_length",
     "lerp",
+    "link",
     "load_model",
     "look_rotation",
     "move_toward",
     "normalize",
     "play",
     "rotate",
+    "scratch",
+    "setting",
     "slerp",
     "smoothstep",
+    "state",
     "to_euler",
     "to_quaternion",
     "wrap_angle",

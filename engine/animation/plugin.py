@@ -4,9 +4,8 @@ from engine.animation.animator import Animator, AnimatorConfig
 from engine.animation.crowd import advance_graphs, pose_graphs
 from engine.animation.detail import AnimationSettings, choose_detail
 from engine.animation.face.face import Face, clear_faces, pose_faces
-from engine.animation.face.schema import FaceConfig
 from engine.animation.modifiers.pipeline import modify_poses
-from engine.animation.sockets import Socket, SocketConfig, place_sockets
+from engine.animation.sockets import Socket, place_sockets
 from engine.ecs.phases import Phase
 from engine.ecs.plugins import Registry
 
@@ -14,8 +13,8 @@ from engine.ecs.plugins import Registry
 def plugin(registry: Registry) -> None:
     registry.setting("animation", AnimationSettings)
     registry.component("animator", AnimatorConfig, Animator)
-    registry.component("face", FaceConfig, Face)
-    registry.component("socket", SocketConfig, Socket)
+    registry.component("face", Face)
+    registry.component("socket", Socket)
     registry.system(Phase.GRAPH, advance_graphs)
     registry.system(Phase.POSE, choose_detail)
     registry.system(Phase.POSE, clear_faces)

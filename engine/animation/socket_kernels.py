@@ -2,10 +2,8 @@
 
 from engine.animation.joints import origin_of, rotation_of
 from engine.core import quat, vec
-from engine.core.arrays import Floats, Records, record
+from engine.core.arrays import Floats, Records
 from engine.core.kernel import kernel
-
-SOCKET = record(alive=bool, transform="i8", pose="i8", joint="i8", position="3f8", rotation="4f8")
 
 
 @kernel

@@ -2,14 +2,19 @@
 
 from collections import defaultdict
 
-from engine.animation.socket_kernels import SOCKET, follow_joints
+from engine.animation.joints import rotation_of
+from engine.animation.socket_kernels import follow_joints
 from engine.config.schema import Config
-from engine.config.values import Name
+from engine.config.values import Name, Vector3
+from engine.core import quat
+from engine.core.arrays import Floats, Record
 from engine.core.errors import DataError, located
-from engine.ecs.rows import RowHandle, Rows
+from engine.ecs.fields import scratch, state
+from engine.ecs.row_component import RowComponent
+from engine.ecs.rows import Rows
 from engine.ecs.transform import Transform, Transforms
 from engine.ecs.world import Entity, World
-from engine.visuals.model import ModelInstance
+from engine.visuals.model import Model
 from engine.visuals.poses import PoseBuffer
 
 
@@ -26,11 +31,18 @@ class Sockets:
     """A resource: the sockets on each rig."""
 
     def __init__(self, world: World) -> None:
-        self.by_poses: defaultdict[PoseBuffer, Rows] = defaultdict(lambda: Rows(SOCKET))
+        self.by_poses: defaultdict[PoseBuffer, Rows] = defaultdict(lambda: Rows(Socket.dtype))
 
 
-class Socket(RowHandle):
-    """Remove it, and detach the transform from its parent, to drop the entity."""
+class Socket(RowComponent):
+    """Moving the entity changes its offset from the joint. To drop it, attach its transform to something else."""
+
+    schema = SocketConfig
+
+    _position: Vector3 = state(unit="m")  # these two are the offset
+    _rotation: Floats = state(dtype="4f8")
+    _pose: int = scratch()
+    _joint: int = scratch()
 
     def __init__(self, entity: Entity, config: SocketConfig) -> None:
         world, transform = entity.world, entity[Transform]
@@ -40,15 +52,35 @@ class Socket(RowHandle):
             )
         with located(config.where("entity")):
             owner = world.find(config.entity)
-            model = owner.require(ModelInstance, "model")
+            model = owner.require(Model, "model")
             transform.attach(owner[Transform], keep_world_pose=False)
+        joint, own = model.rig.joint(config.joint, config.where("joint")), transform.record
         rows = world.resource(Sockets).by_poses[model.rows]
-        joint, offset = model.rig.joint(config.joint, config.where("joint")), transform.record
-        row = rows.add(
-            transform=transform.row, pose=model.row, joint=joint, position=offset.position, rotation=offset.rotation
-        )
-        super().__init__(rows, row)
-        follow_joints(rows.data[row : row + 1], model.rows.matrices, transform.rows.data)
+        super().__init__(entity, None, rows, pose=model.row, joint=joint, position=own.position, rotation=own.rotation)
+        self._poses, transform._driver = model.rows, self
+        world.dependents.add(owner, Model, entity, Socket)
+        self._follow()
+
+    def offset(self) -> Record:
+        return self.record
+
+    def moved(self, is_local: bool) -> None:
+        if not is_local:
+            joint, own = self._poses.matrices[self._pose, self._joint], self.transform.record
+            back = quat.inverse(rotation_of(joint))
+            self._position = quat.rotate(back, tuple((own.position - joint[:, 3]).tolist()))
+            self.record["rotation"] = quat.mul(back, tuple(own.rotation.tolist()))
+        self._follow()
+
+    def reparenting(self) -> None:
+        self._world.take_off(self.entity, Socket)
+
+    def detach(self) -> None:
+        self.transform._driver = None
+        super().detach()
+
+    def _follow(self) -> None:
+        follow_joints(self.rows.data[self.row : self.row + 1], self._poses.matrices, self._transforms.data)
 
 
 def place_sockets(world: World) -> None:

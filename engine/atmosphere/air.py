@@ -1,34 +1,44 @@
 """Global fog as game code changes it."""
 
+from collections.abc import Collection, Mapping
 from typing import Any
 
-from engine.ecs.saving import Saved
+from engine.config.edits import edited_keys
+from engine.config.schema import Config
+from engine.ecs.component import Resource
+from engine.ecs.fields import state
 from engine.ecs.world import World
 from engine.visuals.environment import Environment
 from engine.visuals.fog import FogConfig
 
 
-class Air:
+class Air(Resource):
     """`world.resource(Air).set(density=0.002)` changes keys of `environment.fog` from then on."""
 
+    saved_as = "air"
+    _changes: dict[str, Any] = state({})
+
     def __init__(self, world: World) -> None:
-        self._world = world
-        self._changed: FogConfig | None = None
-        self._keys: set[str] = set()
+        super().__init__(world)
+        self._laid_over: tuple[FogConfig, FogConfig] | None = None
 
     @property
     def fog(self) -> FogConfig:
-        return self._changed or self._world.setting(Environment).fog
+        """The scene's, with those changes."""
+        own = self._world.setting(Environment).fog
+        if self._changes and (self._laid_over is None or self._laid_over[0] is not own):
+            self._laid_over = own, own.model_copy(update=self._changes)
+        return self._laid_over[1] if self._laid_over and self._changes else own
 
     def set(self, **keys: Any) -> None:
-        self._changed = FogConfig.parse(dict(self.fog) | keys)
-        self._keys.update(keys)
+        """Takes the keys of `environment.fog`."""
+        fog = FogConfig.parse(dict(self.fog) | keys)
+        self._changes, self._laid_over = self._changes | {key: getattr(fog, key) for key in keys}, None
 
-    def state(self) -> dict[str, Any]:
-        return dict(self._changed or {})
+    def changed(self, keys: Collection[str]) -> None:
+        changes, self._changes = self._changes, {}
+        self.set(**{key: value for key, value in changes.items() if key in FogConfig.model_fields})
 
-    def saved(self) -> Saved:
-        return {key: getattr(self.fog, key) for key in sorted(self._keys)}
-
-    def restore(self, saved: Saved) -> None:
-        self.set(**{key: value for key, value in saved.items() if key in FogConfig.model_fields})
+    def after_edit(self, before: Mapping[type, Config]) -> None:
+        edited = edited_keys(getattr(before.get(Environment), "fog", None), self._world.setting(Environment).fog)
+        self._changes, self._laid_over = {key: self._changes[key] for key in self._changes if key not in edited}, None

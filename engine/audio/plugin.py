@@ -2,7 +2,7 @@
 
 from engine.audio.config import AudioSettings
 from engine.audio.sounds import Sounds
-from engine.audio.source import SoundSource, SoundSourceConfig
+from engine.audio.source import SoundSource
 from engine.ecs.phases import Phase
 from engine.ecs.plugins import Registry
 from engine.ecs.world import World
@@ -18,5 +18,5 @@ def advance_sounds(world: World) -> None:
 
 def plugin(registry: Registry) -> None:
     registry.setting("audio", AudioSettings, start_music)
-    registry.component("sound", SoundSourceConfig, SoundSource)
+    registry.component("sound", SoundSource)
     registry.system(Phase.INPUT, advance_sounds, in_pause=True)

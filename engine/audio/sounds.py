@@ -1,7 +1,9 @@
 """`Sounds`: what is playing in a world. It makes no noise itself; `mix()` tells a speaker what to play."""
 
 import math
+import warnings
 from collections import deque
+from collections.abc import Mapping
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -13,7 +15,12 @@ from numpy.typing import ArrayLike
 from engine.audio.config import GROUPS, MASTER, AudioSettings, MusicConfig, SoundConfig
 from engine.audio.files import load_sound
 from engine.audio.hearing import distance_gain, pan_of
-from engine.core.errors import unknown
+from engine.config.edits import edited_keys
+from engine.config.schema import Config
+from engine.config.values import read_number
+from engine.core.errors import DataWarning, unknown
+from engine.ecs.component import Resource
+from engine.ecs.fields import state
 from engine.ecs.phases import TICK_SECONDS, TICKS_PER_SECOND
 from engine.ecs.rows import finite
 from engine.ecs.saving import Saved
@@ -82,11 +89,17 @@ class Heard:
     """From -1 on the left to 1 on the right."""
 
 
-class Sounds:
+class Sounds(Resource):
     """`world.resource(Sounds).play("bell.wav", at=tower)`."""
 
+    saved_as = "sounds"
+    played: int = state(0)
+    """How many sounds have been started."""
+    _choices: dict[str, int] = state({})
+    """For each list of files, the one that was played last."""
+
     def __init__(self, world: World) -> None:
-        self._world = world
+        super().__init__(world)
         self.voices: list[Voice] = []
         """Oldest first."""
         self.just_ended: deque[Voice] = deque(maxlen=JUST_ENDED)
@@ -95,17 +108,16 @@ class Sounds:
         self.clock = 0
         """Ticks so far, paused ones included."""
         self.next_end = math.inf
-        self.played = 0
-        """How many sounds have been started."""
         self._volumes = dict.fromkeys(GROUPS, 1.0) | world.setting(AudioSettings).volumes
         self._chosen: dict[str, float] = {}
         self._revision = 0
-        self._last_choice: dict[str, int] = {}
 
     def play(self, sound: Playable, at: Entity | ArrayLike | None = None, **options: Any) -> Voice:
         """Start a sound at a point, on an entity, or from no place. `options` are `SoundConfig`'s keys."""
         config = _configured(SoundConfig, sound, options)
         self.check(config)
+        if isinstance(at, Entity):
+            self._world.check_own(at)
         entity = at if isinstance(at, Entity) and at.alive else None
         point = entity[Transform].position if entity else None if isinstance(at, Entity) else at
         position = _point(point) if point is not None and config.positional else None
@@ -182,29 +194,35 @@ class Sounds:
             self.voices = [voice for voice in self.voices if voice.playing]
             self.next_end = min((voice.ends for voice in self.voices), default=math.inf)
 
-    def state(self) -> dict[str, Any]:
-        """What a save brings back. One-shots that are under way are not part of it."""
-        loops = sorted([file.name for file in voice.config.file] for voice in self._lasting())
-        return {"played": self.played or None, "choices": self._last_choice, "loops": loops}
-
     def saved(self) -> Saved:
-        loops = [_described(voice) | {"music": voice is self.music} for voice in self._lasting() if not voice.owned]
-        return {"played": self.played, "choices": dict(self._last_choice), "loops": loops}
+        """One-shots that are under way are not part of it."""
+        lasting = [voice for voice in self._lasting() if not voice.owned]
+        loops = [_described(voice) | {"music": voice is self.music, "volume": float(voice.volume)} for voice in lasting]
+        return super().saved() | ({"loops": loops} if loops else {})
 
     def restore(self, saved: Saved) -> None:
-        """A loop that the scene has started anyway goes on."""
-        spare = [voice for voice in self._lasting() if not voice.owned]
-        for loop in saved.get("loops", ()):
-            config = (MusicConfig if loop["music"] else SoundConfig).parse(loop["sound"])
-            same = (v for v in spare if _described(v) == {"sound": _written(config), "at": loop["at"]})
-            if voice := next(same, None):
-                spare.remove(voice)
-            voice = voice or self.play(config, loop["at"])
-            self.music = voice if loop["music"] else self.music
-        for voice in spare:
-            voice.stop(0)
-        self.played = int(saved.get("played", self.played))
-        self._last_choice = {str(key): int(index) for key, index in dict(saved.get("choices", {})).items()}
+        """A loop that the scene has started anyway goes on. The one-shots that it set off have been heard before."""
+        spare = [voice for voice in self.voices if not (voice.owned or voice.stopped)]
+        try:
+            for loop in saved.get("loops", ()):
+                with warnings.catch_warnings(action="ignore", category=DataWarning):  # it has every key, idle or not
+                    config = (MusicConfig if loop["music"] else SoundConfig).parse(loop["sound"])
+                same = (v for v in spare if _described(v) == {"sound": _written(config), "at": loop["at"]})
+                if voice := next(same, None):
+                    spare.remove(voice)
+                voice = voice or self.play(config, loop["at"])
+                voice.volume = read_number(loop.get("volume", voice.volume))
+                self.music = voice if loop["music"] else self.music
+            for voice in spare:
+                voice.stop(0)
+        finally:
+            super().restore(saved)
+
+    def after_edit(self, before: Mapping[type, Config]) -> None:
+        if "music" in edited_keys(before.get(AudioSettings), settings := self._world.setting(AudioSettings)):
+            if self.music:
+                self.music.stop(0)
+            self.play_music(settings.music)
 
     def _lasting(self) -> list[Voice]:
         loops = (voice for voice in self.voices if voice.config.loop and not voice.stopped)
@@ -219,8 +237,8 @@ class Sounds:
             return files[0], config.pitch, config.volume
         choice, higher, quieter = self._world.random(f"sound {self.played}").random(3).tolist()
         key = "|".join(file.name for file in files)
-        others = [i for i in range(len(files)) if i != self._last_choice.get(key)] or [0]
-        self._last_choice[key] = chosen = others[int(choice * len(others))]
+        others = [i for i in range(len(files)) if i != self._choices.get(key)] or [0]
+        self._choices[key] = chosen = others[int(choice * len(others))]
         steps = int(config.vary * PITCH_STEPS)
         shift = (int(higher * (2 * steps + 1)) - steps) / PITCH_STEPS
         return files[chosen], config.pitch + shift, config.volume * 10 ** (-quieter * config.vary / 20)
@@ -236,7 +254,7 @@ def _configured(kind: type[SoundConfig], sound: Playable, options: dict[str, Any
 
 
 def _written(config: SoundConfig) -> Saved:
-    return {key: getattr(config, key) for key in SoundConfig.model_fields} | {"file": list(map(str, config.file))}
+    return {key: getattr(config, key) for key in SoundConfig.model_fields} | {"file": list(config.file)}
 
 
 def _described(voice: Voice) -> Saved:

@@ -1,5 +1,6 @@
 """The `sound` component: what an entity sounds like."""
 
+from collections.abc import Collection
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -7,8 +8,10 @@ from pydantic import Field
 from engine.audio.config import SoundConfig
 from engine.audio.sounds import Sounds, Voice
 from engine.config.schema import Config
-from engine.config.values import Names
+from engine.config.values import Fraction, Names
+from engine.ecs.component import Component
 from engine.ecs.events import Event
+from engine.ecs.fields import state
 from engine.ecs.rows import finite
 from engine.ecs.saving import Saved
 from engine.ecs.world import Entity, World
@@ -38,60 +41,63 @@ class SoundSourceConfig(Config):
         return written if isinstance(sounds, list | tuple) else super()._expand([value])
 
 
-class SoundSource:
+def _held_to_one(volume: Any, name: str) -> float:
+    return min(max(float(finite(volume, name)), 0.0), 1.0)
+
+
+class SoundSource(Component):
     """Loops stop, over their `fade`, when the entity goes; one-shots ring out."""
 
+    schema = SoundSourceConfig
+
+    volume: Fraction = state(1.0, tidy=_held_to_one)
+    """A factor on all its sounds, from 0 to 1."""
+    _looping: dict[str, bool] = state({})
+    """Whether each loop plays, by the names of its files."""
+
     def __init__(self, entity: Entity, config: SoundSourceConfig) -> None:
-        self.entity, self.config = entity, config
-        self._sounds = entity.world.resource(Sounds)
-        self._volume = 1.0
+        super().__init__(entity)
+        self.config, self._sounds = config, entity.world.resource(Sounds)
         self._loops: dict[int, tuple[Voice, float]] = {}
-        for sound in config.sounds:
+        self._keys: dict[int, str] = {}
+        for number, sound in enumerate(config.sounds):
             self._sounds.check(sound)
+            if sound.loop:
+                files = " ".join([*(file.name for file in sound.file), *sound.on])
+                self._keys[number] = (
+                    f"{files} {sum(key.rpartition(' ')[0] == files for key in self._keys.values()) + 1}"
+                )
         entity.world.resource(_Listeners).add(self)
         self.play()
-
-    @property
-    def volume(self) -> float:
-        """A factor on all its sounds, from 0 to 1."""
-        return self._volume
-
-    @volume.setter
-    def volume(self, volume: float) -> None:
-        self._volume = min(max(float(finite(volume, "volume")), 0.0), 1.0)
-        for voice, own in self._loops.values():
-            voice.volume = own * self._volume
 
     def play(self, event: str | None = None) -> None:
         """Start the sounds that wait for `event`, or those that wait for none. A running loop just goes on."""
         for number, sound in enumerate(self.config.sounds):
             if event in sound.on if event else not sound.on:
                 self._start(number)
+        self._note_loops()
 
     def stop(self, fade: float | None = None) -> None:
         """Stop its loops."""
         for voice, _ in self._loops.values():
             voice.stop(fade)
         self._loops.clear()
-
-    def state(self) -> dict[str, Any]:
-        return self.saved()
-
-    def saved(self) -> Saved:
-        return {"volume": self._volume, "loops": sorted(self._loops)}
+        self._note_loops()
 
     def restore(self, saved: Saved) -> None:
-        """The one-shots that its building set off have been heard before."""
-        running = saved.get("loops", list(self._loops))
-        for voice in self._sounds.voices:
-            if voice.entity == self.entity and not voice.config.loop:
-                voice.stop(0)
-        for number, sound in enumerate(self.config.sounds):
-            if sound.loop and number in running:
+        if "loops" in saved:  # format 1 has them by their places in the list
+            saved = saved | {"looping": {key: number in saved["loops"] for number, key in self._keys.items()}}
+        super().restore(saved)
+
+    def changed(self, keys: Collection[str]) -> None:
+        for number, key in self._keys.items():
+            if self._looping.get(key, number in self._loops):
                 self._start(number)
             elif number in self._loops:
                 self._loops.pop(number)[0].stop(0)
-        self.volume = saved.get("volume", self._volume)
+        self._note_loops()
+        for voice, own in self._loops.values():
+            voice.volume = own * self.volume
 
     def detach(self) -> None:
         self.stop()
@@ -102,7 +108,10 @@ class SoundSource:
             voice = self._sounds.play(self.config.sounds[number], self.entity)
             if voice.config.loop:
                 self._loops[number], voice.owned = (voice, voice.volume), True
-            voice.volume *= self._volume
+            voice.volume *= self.volume
+
+    def _note_loops(self) -> None:
+        self._looping = {key: number in self._loops for number, key in self._keys.items()}
 
 
 class _Listeners:

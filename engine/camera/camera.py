@@ -1,7 +1,8 @@
 """The `camera` component, and which camera is the active one."""
 
 import math
-from typing import Annotated, Any, Self
+from collections.abc import Collection
+from typing import Annotated, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +11,9 @@ from pydantic import Field, model_validator
 from engine.config.schema import Config
 from engine.config.values import Boolean, Number, Positive
 from engine.core.arrays import Floats
-from engine.ecs.rows import finite
+from engine.core.errors import DataError
+from engine.ecs.component import Component, Resource
+from engine.ecs.fields import setting, state
 from engine.ecs.saving import Saved
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity, World
@@ -38,66 +41,47 @@ class CameraConfig(Config):
         return self
 
 
-class Cameras:
+class Cameras(Resource):
     """The cameras that may be used, the active one first. When that goes, the next takes over."""
 
-    def __init__(self, world: World) -> None:
-        self.queue: list[Camera] = []
-        self._viewpoint = world.resource(Viewpoint)
-
-    def arrange(self, queue: list["Camera"]) -> None:
-        self.queue = queue
-        self._viewpoint.transform = queue[0].transform if queue else None
-
-    def state(self) -> dict[str, Any]:
-        return {"queue": [camera.entity for camera in self.queue]}
-
-    def saved(self) -> Saved:
-        return self.state()
+    saved_as = "cameras"
+    queue: list[Entity] = state([])
 
     def restore(self, saved: Saved) -> None:
-        cameras = [
-            entity.get(Camera) for entity in saved.get("queue", ()) if isinstance(entity, Entity) and entity.alive
-        ]
-        if any(cameras) or saved.get("queue") == []:
-            self.arrange([camera for camera in cameras if camera])
+        """If the scene has lost all the saved cameras, it keeps its own."""
+        kept = [entity for entity in saved.get("queue", ()) if isinstance(entity, Entity) and Camera in entity]
+        if kept or saved.get("queue") == []:
+            self.queue = kept
+
+    def changed(self, keys: Collection[str]) -> None:
+        self._world.resource(Viewpoint).transform = self.queue[0][Transform] if self.queue else None
 
 
-class _LensNumber:
-    """Held to the limits that it has in a scene, so that what code assigns can be drawn and saved."""
+class Camera(Component):
+    """A lens on an entity. The scene is seen through the one that is `active`."""
 
-    def __set_name__(self, owner: type, name: str) -> None:
-        self._name = name
+    schema, edits_in_place = CameraConfig, True
 
-    def __get__(self, camera: "Camera", owner: type) -> float:
-        return float(getattr(camera._lens, self._name))
-
-    def __set__(self, camera: "Camera", value: float) -> None:
-        camera.restore({self._name: float(finite(value, self._name))})
-
-
-class Camera:
-    fov, near, far = _LensNumber(), _LensNumber(), _LensNumber()
+    fov: float = setting(unit="°")
+    near: float = setting(unit="m")
+    far: float = setting(unit="m")
 
     def __init__(self, entity: Entity, config: CameraConfig) -> None:
-        self.entity, self.transform, self._lens = entity, entity[Transform], config
-        self._as_built = self.state()
+        super().__init__(entity, config)
+        self.config, self.transform = config, entity[Transform]
         self.transform.looks_backward = True
         self._cameras = entity.world.resource(Cameras)
-        if config.active is None:
-            self._cameras.arrange([*self._cameras.queue, self])
-        else:
-            self.active = config.active
+        self.after_edit(None)
 
     @property
     def active(self) -> bool:
         """Whether the scene is seen through this camera. Assign true to switch to it."""
-        return self._cameras.queue[:1] == [self]
+        return self._cameras.queue[:1] == [self.entity]
 
     @active.setter
     def active(self, active: bool) -> None:
-        others = [camera for camera in self._cameras.queue if camera is not self]
-        self._cameras.arrange([self, *others] if active else others)
+        others = [entity for entity in self._cameras.queue if entity != self.entity]
+        self._cameras.queue = [self.entity, *others] if active else others
 
     def ray(self, point: ArrayLike, size: tuple[float, float]) -> tuple[Floats, Floats]:
         """The origins, on the near plane, and the unit directions of what is seen at points of a picture.
@@ -131,14 +115,18 @@ class Camera:
         reach = (self.far - self.near) / depth_rate
         return world.resource(Solids).raycast(origins, directions, reach, layers=layers, ignore=ignore, exclude=exclude)
 
-    def state(self) -> dict[str, Any]:
-        return {"fov": float(self.fov), "near": float(self.near), "far": float(self.far)}
+    def changed(self, keys: Collection[str]) -> None:
+        if self.far <= self.near:
+            raise DataError("`far` must be greater than `near`")
 
-    def saved(self) -> Saved:
-        return {name: value for name, value in self.state().items() if value != self._as_built[name]}
-
-    def restore(self, saved: Saved) -> None:
-        self._lens = CameraConfig.parse({name: saved.get(name, value) for name, value in self.state().items()})
+    def after_edit(self, before: CameraConfig | None) -> None:
+        """The saved order of cameras knows nothing of a new one, nor of an edit to `active`."""
+        if before is not None and before.active == self.config.active:
+            return
+        if self.config.active is not None:
+            self.active = self.config.active
+        elif self.entity not in self._cameras.queue:
+            self._cameras.queue = [*self._cameras.queue, self.entity]
 
     def detach(self) -> None:
         self.active = False
@@ -146,4 +134,4 @@ class Camera:
 
 def active_camera(world: World) -> Entity | None:
     queue = world.resource(Cameras).queue
-    return queue[0].entity if queue else None
+    return queue[0] if queue else None

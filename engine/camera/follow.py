@@ -1,22 +1,24 @@
 """The `follow` component: a camera that orbits its target and keeps clear of what is solid."""
 
 import math
-from typing import Annotated, Any, ClassVar, Self, TypeAlias
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Annotated, ClassVar, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field, model_validator
 
 from engine.camera.camera import Camera
-from engine.camera.follow_kernels import FOLLOW, follow_target, place_camera
+from engine.camera.follow_kernels import PROBES, follow_target, place_camera
 from engine.config.schema import Config
-from engine.config.values import Boolean, Name, Names, NonNegative, Number, Positive
-from engine.core.arrays import Bools
-from engine.core.errors import DataError, located
+from engine.config.values import Boolean, Name, Names, NonNegative, Number, Positive, Vector2, Vector3
+from engine.core.arrays import Bools, Floats
+from engine.core.errors import DataError, located, warn
+from engine.ecs.fields import link, scratch, setting, state
 from engine.ecs.phases import TICK_SECONDS
-from engine.ecs.rows import NO_ROW, Column, RowHandle, Rows
-from engine.ecs.saving import Saved
-from engine.ecs.transform import Transform
+from engine.ecs.row_component import RowComponent
+from engine.ecs.transform import Transform, Transforms
 from engine.ecs.world import Entity, World
 from engine.physics.character import Character
 from engine.physics.layers import Layers
@@ -25,7 +27,6 @@ from engine.physics.queries import Solids
 SHOULDER_SHARE = 0.8
 DEFAULT_HEIGHT = 1.0
 SEARCH_ROUNDS, SEARCH_PARTS = 3, 16
-_SETTINGS = ("sensitivity", "zoom_speed", "invert_x", "invert_y", "ignore")
 
 Pitch: TypeAlias = Annotated[Number, Field(ge=-90, le=90)]
 Distance: TypeAlias = Annotated[Positive, Field(le=1e6)]
@@ -87,81 +88,65 @@ class FollowConfig(Config):
         return self
 
 
-class Follows(Rows):
-    """Every follow camera of a world."""
-
-    def __init__(self, world: World) -> None:
-        super().__init__(FOLLOW)
-        self.handles: dict[int, Follow] = {}
-
-    def remove(self, row: int) -> None:
-        super().remove(row)
-        del self.handles[row]
-
-    def state(self) -> dict[str, Any]:
-        return {"rows": self.data[[name for name in FOLLOW.names or () if name not in ("transform", "target")]]}
-
-
-class Follow(RowHandle):
+class Follow(RowComponent):
     """If its target is deleted, the camera goes on orbiting the place where that was."""
 
-    rows: Follows
-    yaw = Column[float]()
+    schema = FollowConfig
+
+    target: Entity | None = link()
+    """The entity that it follows."""
+    yaw: float = setting(unit="°")
     """Degrees: the heading that it looks along, as a character's yaw."""
-    pitch = Column[float]()
+    pitch: float = setting(unit="°")
     """Degrees that it looks down."""
-    distance = Column[float]()
+    distance: float = setting(unit="m")
     """Metres that it keeps when nothing is in the way."""
-    height = Column[float]()
+    height: float = setting(unit="m")
+    min_distance: float = setting(unit="m")
+    max_distance: float = setting(unit="m")
+    min_pitch: float = setting(unit="°")
+    max_pitch: float = setting(unit="°")
+    smoothing: float = setting(unit="s")
+    recenter: float = setting(unit="1/s")
+    sensitivity: float = setting(unit="°/s")
+    zoom_speed: float = setting(unit="1/s")
+    invert_x: bool = setting()
+    invert_y: bool = setting()
+    ignore: tuple[str, ...] = setting()
+
+    _placed: bool = state()
+    _eased_distance: float = state()
+    _share: float = state()
+    _anchor: Vector3 = state()
+    _focus: Vector3 = state()  # the anchor, smoothed
+
+    # The lens, this tick's input, and what one of its kernels leaves for the next.
+    _near: float = scratch()
+    _half_height: float = scratch()  # of the near plane
+    _turn: Vector2 = scratch()  # degrees of yaw and pitch
+    _zoom: float = scratch()  # a factor on the distance
+    _wanted: Vector3 = scratch()
+    _rotation: Floats = scratch(dtype="4f8")
+    _probes: Floats = scratch(dtype=(float, (PROBES, 3)))  # from the eye, what must be in sight of the anchor
 
     def __init__(self, entity: Entity, config: FollowConfig) -> None:
-        self.entity = entity
-        self.sensitivity, self.zoom_speed = config.sensitivity, config.zoom_speed
-        self.invert_x, self.invert_y = config.invert_x, config.invert_y
-        self.ignore = config.ignore
         entity.world.resource(Layers).check_spelling(config, "ignore")
-        entity.require(Camera, "camera")
+        self._camera = entity.require(Camera, "camera")
         with located(config.where("target")):
-            self.target = target = entity.world.find(config.target)
+            _check_target(entity, target := entity.world.find(config.target))
         height = SHOULDER_SHARE * target[Character].height if Character in target else DEFAULT_HEIGHT
-        follows = entity.world.resource(Follows)
-        row = follows.add(
-            transform=entity[Transform].row,
-            height=height if config.height is None else config.height,
-            yaw=target[Transform].rotation[1] + config.yaw,
-            pitch=config.pitch,
-            distance=config.distance,
-            smoothing=config.smoothing,
-            recenter=config.recenter,
-            **config.limits(),
-        )
-        super().__init__(follows, row)
-        follows.handles[row] = self
-        self._as_built = self.state()
+        super().__init__(entity, config, target=target[Transform].row, height=height, **config.limits())
+        self.record["yaw"] += target[Transform].rotation[1]
+        self.transform._driver = _Orbit(entity)
         self.update(listening=False)
-
-    @property
-    def target(self) -> Entity | None:
-        return self._target.entity if self._target and self._target.row != NO_ROW else None
-
-    @target.setter
-    def target(self, target: Entity | None) -> None:
-        above = transform = target[Transform] if target else None
-        while above is not None:
-            if above.entity == self.entity:
-                raise DataError("a camera cannot follow itself, or something that hangs from it")
-            above = above.parent
-        self._target = transform
 
     def snap(self) -> None:
         """Cut to its place on the next tick, with no glide."""
         self.record["placed"] = False
 
     def update(self, listening: bool = True) -> None:
-        """Advance one tick. Only the active camera takes input."""
-        world, rig, camera = self.entity.world, self.record, self.entity.get(Camera)
-        if camera is None:
-            return
+        """Advance one tick of real time, whatever the `time_scale`. Only the active camera takes input."""
+        world, rig, camera = self._world, self.record, self._camera
         listening = listening and camera.active
         right, up = world.input.vector("look") if listening else (0.0, 0.0)
         halvings = world.input.axis("zoom") * self.zoom_speed * TICK_SECONDS if listening else 0.0
@@ -169,7 +154,6 @@ class Follow(RowHandle):
         rig["turn"] = (right if self.invert_x else -right) * degrees, (up if self.invert_y else -up) * degrees
         rig["zoom"] = 0.5 ** max(-32.0, min(halvings, 32.0))
         rig["near"], rig["half_height"] = camera.near, camera.near * math.tan(math.radians(camera.fov) / 2)
-        rig["target"] = self._target.row if self._target else NO_ROW
         solids, transforms = world.resource(Solids), camera.transform.rows.data
         ground = solids.terrains.view()
         furthest = follow_target(self.rows.data, self.row, transforms, ground, TICK_SECONDS)
@@ -177,21 +161,15 @@ class Follow(RowHandle):
             rig["share"] = self._clear_share(solids, furthest)
         place_camera(self.rows.data, self.row, transforms, ground)
 
-    def state(self) -> dict[str, Any]:
-        settings = {name: getattr(self, name) for name in _SETTINGS}
-        speeds = {"sensitivity": float(self.sensitivity), "zoom_speed": float(self.zoom_speed)}
-        return settings | speeds | {"target": self.target}
+    def changed(self, keys: Collection[str]) -> None:
+        if "target" in keys:
+            _check_target(self.entity, self.target)
+        if self.min_distance > self.max_distance or self.min_pitch > self.max_pitch:
+            raise DataError("`min_distance` and `min_pitch` cannot be past `max_distance` and `max_pitch`")
 
-    def saved(self) -> Saved:
-        changed = {name: value for name, value in self.state().items() if value != self._as_built[name]}
-        return super().saved() | changed
-
-    def restore(self, saved: Saved) -> None:
-        super().restore(saved)
-        for name in saved.keys() & _SETTINGS:
-            setattr(self, name, getattr(FollowConfig.parse({"target": "any", name: saved[name]}), name))
-        if "target" in saved:
-            self.target = target if isinstance(target := saved["target"], Entity) and target.alive else None
+    def detach(self) -> None:
+        self.transform._driver = None
+        super().detach()
 
     def _clear_share(self, solids: Solids, furthest: float) -> float:
         """The furthest clear place. The last tick's is tried too, so that a camera at rest stays still."""
@@ -214,6 +192,33 @@ class Follow(RowHandle):
         return np.asarray(hits.hit.any(axis=1))
 
 
+@dataclass(frozen=True)
+class _Orbit:
+    """Drives a follow camera's transform."""
+
+    entity: Entity
+
+    def moved(self, is_local: bool) -> None:
+        hint = "assign its `yaw`, `pitch` and `distance`, or use a camera with no `follow`"
+        warn(f"`follow` places `{self.entity.name}` on every tick, so moving it does not last", hint=hint)
+
+    def reparenting(self) -> None:
+        pass
+
+    def offset(self) -> None:
+        return None
+
+
+def _check_target(camera: Entity, target: Entity | None) -> None:
+    above = target[Transform] if target else None
+    while above is not None:
+        if above.entity == camera:
+            raise DataError("a camera cannot follow itself, or something that hangs from it")
+        above = above.parent
+
+
 def follow_targets(world: World) -> None:
-    for follow in world.resource(Follows).handles.values():
-        follow.update()
+    if (follows := world.resource(Follow.table)).live:
+        owners, rows = world.resource(Transforms).entities, follows.data
+        for row in rows["transform"][rows["alive"]].tolist():
+            owners[row][Follow].update()

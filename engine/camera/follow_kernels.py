@@ -7,7 +7,7 @@ out along that line it is: it drops at once to whatever is clear, and grows back
 import math
 
 from engine.core import quat, vec
-from engine.core.arrays import Record, Records, record
+from engine.core.arrays import Record, Records
 from engine.core.kernel import inline, kernel
 from engine.core.quat import Quat
 from engine.core.vec import Vec
@@ -16,37 +16,6 @@ from engine.physics.contact import floor_under
 from engine.terrain.surface import Ground
 
 PROBES = 11
-
-FOLLOW = record(
-    alive=bool,
-    transform="i8",
-    target="i8",  # a transform's row, or -1
-    # Settings, in metres, seconds and degrees.
-    height="f8",
-    min_distance="f8",
-    max_distance="f8",
-    min_pitch="f8",
-    max_pitch="f8",
-    smoothing="f8",
-    recenter="f8",
-    # The lens, and this tick's input.
-    near="f8",
-    half_height="f8",  # of the near plane
-    turn="2f8",  # degrees of yaw and pitch
-    zoom="f8",  # a factor on the distance
-    # Carried from tick to tick.
-    placed=bool,
-    yaw="f8",  # the heading that it looks along
-    pitch="f8",  # positive looks down
-    distance="f8",
-    eased_distance="f8",
-    share="f8",
-    anchor="3f8",
-    focus="3f8",  # the anchor, smoothed
-    wanted="3f8",
-    rotation="4f8",
-    probes=f"({PROBES},3)f8",  # from the eye, the points that must be in sight of the anchor
-)
 
 WIDEST_ASPECT = 32 / 9
 SKIN = 0.08

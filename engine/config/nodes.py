@@ -3,6 +3,7 @@
 Every scalar stays text. The schema decides whether `no` is a name or a boolean, and `010` a name or ten.
 """
 
+import operator
 from collections.abc import Hashable
 from dataclasses import dataclass
 from pathlib import Path
@@ -96,3 +97,34 @@ def fingerprint(value: Any) -> Hashable:
         return list, place, *map(fingerprint, value)
     # `repr` tells 1 from True and "1". What is not a plain scalar equals nothing.
     return (place, repr(value)) if isinstance(value, str | int | float | Path | None) else object()
+
+
+def is_same_tree(old: Any, new: Any) -> bool:
+    """Whether they say the same in the same order, wherever that is."""
+    if old is new:
+        return True
+    if isinstance(old, dict) and isinstance(new, dict):
+        short_forms = (getattr(mapping, "short_form", None) for mapping in (old, new))
+        return (
+            list(old) == list(new) and is_same_tree(*short_forms) and all(map(is_same_tree, old.values(), new.values()))
+        )
+    if isinstance(old, list) and isinstance(new, list):
+        return len(old) == len(new) and all(map(is_same_tree, old, new))
+    return type(old) is type(new) and isinstance(old, str | int | float | Path) and old == new
+
+
+def graft(old: Any, new: Any) -> Any:
+    """`new`, with each part that `old` has at the same path taken from that, and moved to where it now stands."""
+    if type(old) is not type(new) or not isinstance(new, Node):
+        return new
+    if isinstance(new, Mapping):
+        new.update({key: graft(old.get(key), value) for key, value in new.items()})
+        is_kept = list(old) == list(new) and old.short_form is None and all(old[key] is new[key] for key in new)
+        for old_key, new_key in zip(old, new, strict=True) if is_kept else ():
+            graft(old_key, new_key)
+    elif isinstance(new, Sequence):
+        new[: len(old)] = list(map(graft, old, new))
+        is_kept = len(old) == len(new) and all(map(operator.is_, old, new))
+    else:
+        is_kept = old == new
+    return old.placed_like(new) if is_kept else new

@@ -12,6 +12,7 @@ from pydantic.functional_validators import ModelWrapValidatorHandler
 from pydantic_core import ErrorDetails
 
 from engine.config import typos
+from engine.config.documents import remembered
 from engine.config.needs import warn_of_idle_keys
 from engine.config.nodes import Mapping, Node, fingerprint, location_of
 from engine.config.reader import read_yaml
@@ -62,6 +63,9 @@ class Config(BaseModel):
     """The key that a bare value stands for: with "file", `model: hero.glb` means `model: {file: hero.glb}`."""
     has_own_files: ClassVar[bool] = False
     """Whether the path of a YAML file may stand in place of the mapping."""
+
+    declared_in: ClassVar[type | None] = None
+    """The component whose settings these keys are, and which has their docstrings."""
 
     # Slots stay out of pydantic's equality, so the same settings written in two places are equal.
     __slots__ = ("_written",)
@@ -198,7 +202,7 @@ def unknown_key(key: object, known: list[str]) -> DataError:
 
 
 def read_document(path: Path) -> Mapping:
-    return as_document(read_yaml(path), Location(path))
+    return remembered(path, lambda: as_document(read_yaml(path), Location(path)))
 
 
 def as_document(document: Any, place: Location) -> Mapping:
@@ -211,12 +215,10 @@ def as_document(document: Any, place: Location) -> Mapping:
     return document
 
 
-def check_version(value: Any) -> None:
-    if (version := read_integer(value)) != FORMAT_VERSION:
-        hint = "a newer Fellwalk wrote this file; upgrade to open it" if version > FORMAT_VERSION else None
-        raise DataError(
-            f"format version {version} is unknown: this release reads {FORMAT_VERSION}", location_of(value), hint
-        )
+def check_version(value: Any, newest: int = FORMAT_VERSION) -> None:
+    if not 1 <= (version := read_integer(value)) <= newest:
+        hint = "a newer Fellwalk wrote this file; upgrade to open it" if version > newest else None
+        raise DataError(f"format version {version} is unknown: this release reads {newest}", location_of(value), hint)
 
 
 def merge(base: Any, changes: Any) -> Any:

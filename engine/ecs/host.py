@@ -49,6 +49,9 @@ class Host(Protocol):
     def component(self, entity: "Entity", key: str) -> Any:
         """The entity's component for a YAML key, or None."""
 
+    def is_original(self, entity: "Entity") -> bool:
+        """Whether the scene made it, and not play."""
+
     def has_save(self, slot: str) -> bool: ...
 
     def ask(self, request: Request, subject: FileName) -> None:

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar, overload
 
 from engine.config.schema import Config
-from engine.core.errors import unknown
+from engine.core.errors import suggest, unknown
+from engine.ecs.component import Component
+from engine.ecs.events import Event
 from engine.ecs.phases import Phase
 from engine.ecs.world import Entity, System, World
 
@@ -28,6 +30,7 @@ class BuildStep:
 class Section:
     schema: type[Config]
     apply: Callable[[World, Any], None] | None
+    repeatable: bool = False
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,10 @@ class Registry:
 
     def __init__(self, plugins: Iterable[Plugin] = ()) -> None:
         self.components: dict[str, type[Config]] = {}
+        self.classes: dict[str, type] = {}
+        """By key, the components that are built by their own class."""
+        self.foundations: set[str] = set()
+        """Keys on which so much stands that nothing more is built once one has failed, or patched once it is edited."""
         self.sections: dict[str, Section] = {}
         self.actions: dict[str, Action] = {}
         self.modifiers: dict[str, PoseModifier] = {}
@@ -63,7 +70,11 @@ class Registry:
         self.build_steps: list[BuildStep] = []
         self.systems: list[tuple[Phase, System]] = []
         self.in_pause: set[System] = set()
+        self.handlers: list[tuple[str, Callable[[Event], object]]] = []
+        self.events: set[str] = set()
+        """The names of those that plugins say they emit."""
         self.plugins: list[Plugin] = []
+        self._rules: list[tuple[Phase, System, System | str, bool]] = []
         self.replaceable: set[str] = set()
         """Built-in settings that are newer than some games, whose own setting of that name then takes their place."""
         for plugin in plugins:
@@ -75,14 +86,24 @@ class Registry:
         self.plugins.append(plugin)
         plugin(self)
 
-    def component(self, key: str, schema: type[Schema], build: Callable[[Entity, Schema], object]) -> None:
-        """Let entities have `key`. Whatever `build` returns, unless None, is added to the entity.
+    @overload
+    def component(self, key: str, schema: type[Component]) -> None: ...
+    @overload
+    def component(self, key: str, schema: type[Schema], build: Callable[[Entity, Schema], object]) -> None: ...
+    def component(self, key: str, schema: Any, build: Any = None) -> None:
+        """Let entities have `key`: a `Component`, or else whatever `build` makes of a `Config`, unless that is None.
 
         Steps run in the order of registration, each for every new entity, so a builder can rely on all earlier kinds
         of component, on any entity. Every entity has a `Transform`.
         """
         if key in self.components or key in STRUCTURE_KEYS:
             raise ValueError(f"the component `{key}` was registered twice")
+        if build is None:
+            if not issubclass(schema, Component):
+                raise TypeError(f"`{key}` needs a Component, or a Config and a function that builds from it")
+            schema, build = schema.schema, schema
+        if isinstance(build, type):
+            self.classes[key] = build
         self.components[key] = schema
         self.build_step(key, build)
 
@@ -90,12 +111,21 @@ class Registry:
         """A later step for a key that is registered already, for work that needs other components to exist."""
         self.build_steps.append(BuildStep(key, build))
 
-    def setting(self, key: str, schema: type[Schema], apply: Callable[[World, Schema], None] | None = None) -> None:
-        """Let scenes have a top-level `key`, read by `world.setting(schema)`. `apply` runs before entities exist."""
+    def setting(
+        self,
+        key: str,
+        schema: type[Schema],
+        apply: Callable[[World, Schema], None] | None = None,
+        repeatable: bool = False,
+    ) -> None:
+        """Let scenes have a top-level `key`, read by `world.setting(schema)`. `apply` runs before entities exist.
+
+        If it is `repeatable`, a reload may run it again in the same world, and need not build a new one.
+        """
         if key in self.sections and key not in self.replaceable:
             raise ValueError(f"the setting `{key}` was registered twice")
         self.replaceable.discard(key)
-        self.sections[key] = Section(schema, apply)
+        self.sections[key] = Section(schema, apply, repeatable)
 
     def action(
         self,
@@ -137,8 +167,61 @@ class Registry:
         """Call `finish(world, is_sound)` once the scene's entities are built; `is_sound` is false if any failed."""
         self.finishers.append(finish)
 
-    def system(self, phase: Phase, system: System, in_pause: bool = False) -> None:
-        """Run `system` every tick; while the world is paused, only if `in_pause`."""
+    def on(self, name: str, handler: Callable[[Event], object]) -> None:
+        """Call `handler` for each event of that name, or for all with "*", in every world: `event.world` is which."""
+        self.handlers.append((name, handler))
+
+    def emits(self, *names: str) -> None:
+        """Name the events that a plugin's code emits, so that a misspelling of one in wiring gets a warning."""
+        self.events.update(names)
+
+    def system(
+        self,
+        phase: Phase,
+        system: System,
+        in_pause: bool = False,
+        *,
+        before: System | str | None = None,
+        after: System | str | None = None,
+    ) -> None:
+        """Run `system` every tick; while the world is paused, only if `in_pause`.
+
+        `before` and `after` are other systems of that phase, or their names, whichever is registered first.
+        """
         self.systems.append((phase, system))
+        self._rules += [(phase, system, other, first) for other, first in ((before, True), (after, False)) if other]
         if in_pause:
             self.in_pause.add(system)
+
+    def ordered_systems(self) -> list[tuple[Phase, System]]:
+        """In the order of registration, but that what must run before a system is brought forward to just before it."""
+        earlier: dict[int, list[int]] = {place: [] for place in range(len(self.systems))}
+        for phase, system, other, is_first in self._rules:
+            own = self.systems.index((phase, system))
+            for place in self._places(phase, other):
+                earlier[place if is_first else own].append(own if is_first else place)
+        ordered: dict[int, None] = {}
+
+        def visit(place: int, chain: list[int]) -> None:
+            if place in chain:
+                names = " -> ".join(_name(self.systems[each][1]) for each in (*chain[chain.index(place) :], place))
+                raise ValueError(f"each of these systems must run after the next, in a cycle: {names}")
+            if place not in ordered:
+                for other in sorted(earlier[place]):
+                    visit(other, [*chain, place])
+                ordered[place] = None
+
+        for place in earlier:
+            visit(place, [])
+        return [self.systems[place] for place in ordered]
+
+    def _places(self, phase: Phase, wanted: System | str) -> list[int]:
+        of_phase = {place: system for place, (its, system) in enumerate(self.systems) if its == phase}
+        if places := [place for place, system in of_phase.items() if wanted in (system, _name(system))]:
+            return places
+        name = wanted if isinstance(wanted, str) else _name(wanted)
+        raise ValueError(f"no system `{name}` runs in {phase.name}; {suggest(name, map(_name, of_phase.values()))}")
+
+
+def _name(system: System) -> str:
+    return getattr(system, "__name__", repr(system))

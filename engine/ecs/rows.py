@@ -10,10 +10,14 @@ from typing import Any, ClassVar, Generic, TypeVar
 import numpy as np
 
 from engine.core.arrays import Record, Records
+from engine.ecs.component import Component
+from engine.ecs.copied import copied
+from engine.ecs.fields import NO_ROW as NO_ROW
+from engine.ecs.fields import Role
+from engine.ecs.handle import GoneError, Handle
 from engine.ecs.saving import Saved, restore_fields, saved_fields
 
 Value = TypeVar("Value")
-NO_ROW = -1
 MAX_PREFERRED_ROW = 200_000
 
 _preferred_row: ContextVar[int] = ContextVar("preferred_row", default=NO_ROW)
@@ -44,8 +48,6 @@ class Rows:
         self._free: list[int] = []
         self.data: Records = self._storage[:0]
         self.live = 0
-        self.as_built: Records = self.data.copy()
-        """`data` as the scene made it, for the rows that have lived ever since."""
 
     def add(self, **fields: Any) -> int:
         """The number of a new row, zero but for `fields`."""
@@ -58,8 +60,9 @@ class Rows:
         return row
 
     def remove(self, row: int) -> None:
+        if not (0 <= row < len(self.data) and self.data["alive"][row]):
+            raise IndexError(f"row {row} is not in use")
         self.data[row : row + 1].view(np.uint8)[:] = 0
-        self.as_built["alive"][row : row + 1] = False
         heapq.heappush(self._free, row)
         self.live -= 1
 
@@ -90,11 +93,11 @@ def with_room_for(array: Records, row: int) -> Records:
     return longer
 
 
-class RowHandle:
-    """A component whose state is a row in `Rows`.
+class RowHandle(Handle):
+    """A component whose state is a row in `Rows`, with no declared fields.
 
-    A save holds those of the row's fields that play has changed, so that an edit to the scene shows in all the others.
-    Integers are taken for links to other rows, which building the entity sets afresh, unless they are in `counters`.
+    A save holds the row's floats and booleans. Integers are taken for links to other rows, which building the entity
+    sets afresh, unless they are in `counters`.
     """
 
     counters: ClassVar[tuple[str, ...]] = ()
@@ -107,7 +110,7 @@ class RowHandle:
     @property
     def checked_row(self) -> int:
         if self.row == NO_ROW:
-            raise RuntimeError(f"this {type(self).__name__} was removed from its entity")
+            raise GoneError(f"this {type(self).__name__} was removed from its entity")
         return self.row
 
     @property
@@ -115,11 +118,7 @@ class RowHandle:
         return self.rows.data[self.checked_row]
 
     def saved(self) -> Saved:
-        now, built = self.record, self.rows.as_built
-        names = _state_fields(now.dtype, self.counters)
-        if self.row < len(built) and (first := built[self.row])["alive"]:
-            names = () if now == first else tuple(n for n in names if now[n].tobytes() != first[n].tobytes())
-        return saved_fields(now, names)
+        return saved_fields(self.record, _state_fields(self.record.dtype, self.counters))
 
     def restore(self, saved: Saved) -> None:
         restore_fields(self.record, saved, _state_fields(self.record.dtype, self.counters))
@@ -127,6 +126,19 @@ class RowHandle:
     def detach(self) -> None:
         self.rows.remove(self.row)
         self.row = NO_ROW
+
+
+class RowBacked(Component, RowHandle):
+    """Declared fields over a row that the subclass has made. Most want `RowComponent`, which makes it."""
+
+    detach = RowHandle.detach
+
+    def _values(self) -> Saved:
+        row, values = dict(zip(self.rows.data.dtype.names or (), self.rows.data.item(self.row), strict=True)), {}
+        for key, field in self._kept.items():
+            value = row[key] if field.in_row and field.role is not Role.LINK else field.load(self)
+            values[key] = value.tolist() if field.in_row and type(value) is np.ndarray else value
+        return values
 
 
 @cache
@@ -144,7 +156,7 @@ class Column(Generic[Value]):
         if handle is None:
             return self  # type: ignore[return-value]
         value = handle.record[self.name]
-        return value.copy() if value.shape else value.item()  # type: ignore[no-any-return]
+        return copied(value, self.name) if value.shape else value.item()  # type: ignore[return-value]
 
     def __set__(self, handle: RowHandle, value: Any) -> None:
         handle.record[self.name] = finite(value, self.name)

@@ -9,6 +9,8 @@ from typing import Any
 
 import esper
 
+from engine.ecs.handle import GoneError
+
 _names = (f"fellwalk-{number}" for number in itertools.count())
 _abandoned: list[str] = []
 
@@ -82,7 +84,7 @@ class Store:
     def _enter(self) -> None:
         if esper.current_world != self._name:
             if self._name is None:
-                raise RuntimeError("this world is closed")
+                raise GoneError("this world is closed")
             esper.switch_world(self._name)
 
 

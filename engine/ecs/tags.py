@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from engine.config.schema import Config
-from engine.config.values import Names
+from engine.config.values import Names, read_name
+from engine.ecs.component import Component
 from engine.ecs.plugins import Registry
 from engine.ecs.saving import Saved
 from engine.ecs.world import Entity
@@ -18,11 +19,14 @@ class TagsConfig(Config):
     """One tag, or a list of them."""
 
 
-class Tags:
+class Tags(Component):
     """A set of words. Every change shows in `world.tagged` at once."""
 
+    schema = TagsConfig
+
     def __init__(self, entity: Entity, config: TagsConfig) -> None:
-        self._entity, self._first = entity, set(config.names)
+        super().__init__(entity)
+        self._first = set(config.names)
         self._names: set[str] = set()
         self.add(*config.names)
 
@@ -33,19 +37,20 @@ class Tags:
         return iter(sorted(self._names))
 
     def add(self, *tags: str) -> None:
-        for tag in tags:
+        for tag in map(read_name, tags):
             self._names.add(tag)
-            self._entity.world.tags.setdefault(tag, set()).add(self._entity.id)
+            self.entity.world.tags.setdefault(tag, set()).add(self.entity.id)
 
     def discard(self, *tags: str) -> None:
         for tag in self._names.intersection(tags):
             self._names.remove(tag)
-            self._entity.world.tags[tag].remove(self._entity.id)
+            self.entity.world.tags[tag].remove(self.entity.id)
 
     def state(self) -> list[str]:
         return list(self)
 
     def saved(self) -> Saved:
+        """Only the changes, so that a tag which the scene has gained since is kept."""
         changes = {"added": sorted(self._names - self._first), "removed": sorted(self._first - self._names)}
         return {change: tags for change, tags in changes.items() if tags}
 
@@ -58,4 +63,4 @@ class Tags:
 
 
 def plugin(registry: Registry) -> None:
-    registry.component("tags", TagsConfig, Tags)
+    registry.component("tags", Tags)

@@ -1,21 +1,24 @@
 """The `transform` component: where an entity is, and what it hangs from."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Annotated, Any, Self, TypeAlias
+from typing import Annotated, Any, Protocol, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import PlainSerializer, PlainValidator, WithJsonSchema, model_validator
 
 from engine.config.schema import Config
-from engine.config.values import Name, Scale, Vector3, expected, is_number, read_list, read_number
+from engine.config.values import MAX_MAGNITUDE, Name, Scale, Vector3, expected, is_number, read_list, read_number
 from engine.core import quat, rotations
-from engine.core.arrays import Floats
+from engine.core.arrays import Floats, Record
 from engine.core.errors import DataError, located
+from engine.ecs.copied import copied
+from engine.ecs.fields import link, state
 from engine.ecs.phases import Phase
 from engine.ecs.plugins import Registry
-from engine.ecs.rows import NO_ROW, RowHandle, Rows, finite
+from engine.ecs.rows import NO_ROW, RowBacked, Rows
 from engine.ecs.saving import Saved
 from engine.ecs.transform_kernels import (
     TRANSFORM,
@@ -91,6 +94,8 @@ class Transforms(Rows):
         super().__init__(TRANSFORM)
         self.entities: dict[int, Entity] = {}
         """The owner of each row."""
+        self._links: dict[tuple[Rows, str], None] = {}
+        self._has_stale_links = False
 
     def matrices(self, blend: float = 1.0) -> Floats:
         """World matrices by row, [rows, 3, 4], `blend` of the way from the previous tick to the latest."""
@@ -98,65 +103,125 @@ class Transforms(Rows):
         drawn_matrices(self.data, float(blend), matrices)
         return matrices
 
-    def state(self) -> dict[str, Any]:
-        return {"rows": self.data[["alive", "parent", "position", "rotation", "scale"]]}
+    def row_of(self, entity: Entity | None) -> int:
+        return NO_ROW if entity is None else entity[Transform].row
+
+    def watch_links(self, rows: Rows, column: str) -> None:
+        """That column holds rows of this table, and is set to -1 where they are freed."""
+        self._links[rows, column] = None
+
+    def cut_stale_links(self) -> None:
+        """In one pass for all that have gone: before a tick, and before a freed row is used again."""
+        if self._has_stale_links:
+            self._has_stale_links = False
+            for rows, column in self._links:
+                links = rows.data[column]
+                links[~self.data["alive"][links]] = NO_ROW
+
+    def add(self, **fields: Any) -> int:
+        self.cut_stale_links()
+        return super().add(**fields)
+
+    def remove(self, row: int) -> None:
+        super().remove(row)
+        del self.entities[row]
+        self.data["parent"][row], self._has_stale_links = NO_ROW, True  # as its own parent, row 0 would hang a kernel
 
 
-class Transform(RowHandle):
+class Driver(Protocol):
+    """What sets a transform on every tick, and so must hear of anything else that does."""
+
+    def moved(self, is_local: bool) -> None: ...
+
+    def reparenting(self) -> None: ...
+
+    def offset(self) -> Record | None:
+        """Its `position` and `rotation` stand in for the transform's local ones."""
+
+
+class Transform(RowBacked):
     """Position and rotation are in world space. Arrays are copies: assign one to change it."""
 
+    schema, dtype = TransformConfig, TRANSFORM
+    holds_all = True
     rows: Transforms
 
+    _position: Vector3 = state(unit="m")
+    _rotation: tuple[float, float, float, float] = state()
+    _scale: Scale = state()
+    _parent: Entity | None = link()
+
     def __init__(self, entity: Entity) -> None:
-        rows = entity.world.resource(Transforms)
-        super().__init__(rows, rows.add(parent=NO_ROW, rotation=quat.IDENTITY, scale=1.0))
-        rows.entities[self.row] = self.entity = entity
+        entity.world.check_living(entity)
+        self.rows = self._transforms = entity.world.resource(Transforms)
+        self.row = self.rows.add(parent=NO_ROW, rotation=quat.IDENTITY, scale=1.0)
+        self.rows.entities[self.row] = entity
+        super().__init__(entity)
         self.children: list[Transform] = []
         self.looks_backward = False
         """True for a camera, which looks along its -Z."""
-        self._parent: Transform | None = None
+        self._above: Transform | None = None
+        self._driver: Driver | None = None
 
     @property
     def position(self) -> Floats:
-        return np.array(self._world()[0])
+        return copied(self._world_pose()[0], "position")
 
     @position.setter
     def position(self, point: ArrayLike) -> None:
-        set_world_pose(self.rows.data, self.row, _numbers(point, 3, "position"), self._world()[1])
+        set_world_pose(self.rows.data, self.row, _numbers(point, 3, "position"), self._world_pose()[1])
+        self._moved()
 
     @property
     def quaternion(self) -> Floats:
         """(x, y, z, w)."""
-        return np.array(self._world()[1])
+        return copied(self._world_pose()[1], "quaternion")
 
     @quaternion.setter
     def quaternion(self, rotation: ArrayLike) -> None:
-        set_world_pose(self.rows.data, self.row, self._world()[0], _numbers(rotation, 4, "quaternion"))
+        set_world_pose(self.rows.data, self.row, self._world_pose()[0], _turn(rotation))
+        self._moved()
 
     @property
     def rotation(self) -> Floats:
         """Degrees of [pitch, yaw, roll]."""
-        return rotations.to_euler(self.quaternion)
+        return copied(rotations.to_euler(self.quaternion), "rotation")
 
     @rotation.setter
     def rotation(self, degrees: ArrayLike) -> None:
         self.quaternion = rotations.from_euler(_numbers(degrees, 3, "rotation"))
 
     @property
+    def local_position(self) -> Floats:
+        """Relative to the parent, as in a scene. With a `socket`, relative to the joint."""
+        return copied(self._local()["position"], "local_position")
+
+    @local_position.setter
+    def local_position(self, point: ArrayLike) -> None:
+        self._set_local("position", _numbers(point, 3, "local_position"))
+
+    @property
+    def local_rotation(self) -> Floats:
+        """Degrees of [pitch, yaw, roll], relative to the same."""
+        return copied(rotations.to_euler(self._local()["rotation"]), "local_rotation")
+
+    @local_rotation.setter
+    def local_rotation(self, degrees: ArrayLike) -> None:
+        self._set_local("rotation", rotations.from_euler(_numbers(degrees, 3, "local_rotation")))
+
+    @property
     def scale(self) -> Floats:
         """Relative to the parent."""
-        return np.array(self.record.scale)
+        return self._scale  # type: ignore[return-value]
 
     @scale.setter
     def scale(self, factors: ArrayLike) -> None:
-        if not np.all(factors):
-            raise ValueError("scale must not be 0")
-        self.record.scale = finite(factors, "scale")
+        self._write({self.fields["scale"]: _numbers(factors if np.ndim(factors) else np.full(3, factors), 3, "scale")})
 
     @property
     def forward(self) -> Floats:
         """The way it faces: its +Z, or a camera's -Z."""
-        return np.array(quat.rotate(self._world()[1], (0.0, 0.0, -1.0 if self.looks_backward else 1.0)))
+        return np.array(quat.rotate(self._world_pose()[1], (0.0, 0.0, -1.0 if self.looks_backward else 1.0)))
 
     @property
     def matrix(self) -> Floats:
@@ -167,26 +232,30 @@ class Transform(RowHandle):
 
     @property
     def parent(self) -> "Transform | None":
-        return self._parent
+        return self._above
 
     def attach(self, parent: "Transform | None", keep_world_pose: bool = True) -> None:
         """Hang from `parent`, or from nothing."""
+        if parent is not None:
+            self._world.check_living(parent.entity)
         above = parent
         while above is not None:
             if above is self:
                 raise DataError(f"`{self.entity.name}` would be its own parent: these entities form a cycle")
             above = above.parent
-        pose = self._world()[:2] if keep_world_pose else None
-        if self._parent is not None:
-            self._parent.children.remove(self)
-        self._parent, self.record.parent = parent, NO_ROW if parent is None else parent.row
+        pose = self._world_pose()[:2] if keep_world_pose else None
+        if self._driver and parent is not self._above:
+            self._driver.reparenting()
+        if self._above is not None:
+            self._above.children.remove(self)
+        self._above, self.record.parent = parent, NO_ROW if parent is None else parent.row
         if parent is not None:
             parent.children.append(self)
         if pose:
             set_world_pose(self.rows.data, self.row, *pose)
 
     def look_at(self, point: ArrayLike) -> None:
-        direction = np.subtract(point, self.position)
+        direction = np.subtract(_numbers(point, 3, "a point"), self.position)
         self.quaternion = rotations.facing(-direction if self.looks_backward else direction)
 
     def teleport(self, point: ArrayLike) -> None:
@@ -197,43 +266,67 @@ class Transform(RowHandle):
             transform.record.has_previous = False
             moved += transform.children
 
-    def saved(self) -> Saved:
-        saved = {name: value for name, value in super().saved().items() if name in ("position", "rotation", "scale")}
-        built, above = self.rows.as_built, int(self.record.parent)
-        are_original = max(self.row, above) < len(built) and built[self.row].alive
-        if not (are_original and built[self.row].parent == above and (above == NO_ROW or built[above].alive)):
-            saved["parent"] = self._parent and self._parent.entity
-        return saved
-
     def restore(self, saved: Saved) -> None:
-        if "parent" in saved and (parent := saved["parent"]) != (self._parent and self._parent.entity):
+        if "parent" in saved and (parent := self.fields["parent"].fitted(saved["parent"], self)) != self._parent:
             self.attach(parent and parent[Transform], keep_world_pose=False)
-        super().restore(saved)
+        super().restore({key: value for key, value in saved.items() if key != "parent"})
+
+    def changed(self, keys: Collection[str]) -> None:
+        if "scale" in keys and not self.record["scale"].all():
+            raise DataError("scale must not be 0")
+        if "rotation" in keys:
+            _turn(self.record["rotation"])
+
+    def overruled_by(self, edited: set[str]) -> set[str]:
+        return edited | ({"position", "rotation", "scale"} if "parent" in edited else set())
 
     def detach(self) -> None:
         for child in list(self.children):
             child.attach(None)
-            self.entity.world.delete(child.entity)
+            self._world.delete(child.entity)
         self.attach(None, keep_world_pose=False)
-        del self.rows.entities[self.row]
         super().detach()
 
-    def _world(self) -> tuple[Any, Any, Any]:
+    def _local(self) -> Record:
+        offset = self._driver.offset() if self._driver else None
+        return self.record if offset is None else offset
+
+    def _set_local(self, key: str, value: Any) -> None:
+        self._local()[key] = value
+        self._moved(is_local=True)
+
+    def _moved(self, is_local: bool = False) -> None:
+        if self._driver:
+            self._driver.moved(is_local)
+
+    def _world_pose(self) -> tuple[Any, Any, Any]:
         return world_pose(self.rows.data, self.checked_row)
 
 
 def _numbers(values: ArrayLike, count: int, name: str) -> Any:
-    array = finite(np.asarray(values, float), name)
+    array = np.asarray(values, float)
     if array.shape != (count,):
-        raise ValueError(f"{name} takes {count} numbers, not {values!r}")
-    return tuple(array.tolist())
+        raise DataError(f"{name} takes {count} numbers, not {values!r}")
+    numbers = tuple(array.tolist())
+    if not all(abs(number) <= MAX_MAGNITUDE for number in numbers):
+        raise DataError(f"{name} must be finite, and within ±{MAX_MAGNITUDE:g}, not {numbers}")
+    return numbers
+
+
+def _turn(quaternion: ArrayLike) -> Any:
+    if not any(numbers := _numbers(quaternion, 4, "quaternion")):
+        raise DataError("a quaternion of zeros is no rotation")
+    return numbers
 
 
 def build_transform(entity: Entity, config: TransformConfig) -> Transform:
-    transform = Transform(entity)
-    transform.record.position, transform.record.scale = config.position.point, config.scale
-    if config.rotation is not None:
-        transform.record.rotation = rotations.from_euler(config.rotation)
+    """A reload keeps the transform that an entity has, since other rows link to it."""
+    if transform := entity.get(Transform):
+        transform.attach(None, keep_world_pose=False)
+        transform.looks_backward = False
+    transform = transform or Transform(entity)
+    transform._position, transform._scale = config.position.point, config.scale
+    transform._rotation = quat.IDENTITY if config.rotation is None else rotations.from_euler(config.rotation)  # type: ignore[assignment]
     return transform
 
 
@@ -244,7 +337,9 @@ def link_parent(entity: Entity, config: TransformConfig) -> None:
 
 
 def remember_transforms(world: World) -> None:
-    remember_poses(world.resource(Transforms).data)
+    transforms = world.resource(Transforms)
+    transforms.cut_stale_links()
+    remember_poses(transforms.data)
 
 
 def plugin(registry: Registry) -> None:

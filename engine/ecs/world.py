@@ -10,11 +10,15 @@ from time import perf_counter
 from typing import Any, TypeAlias, TypeVar, overload
 
 import numpy as np
+from pydantic_core import CoreSchema, core_schema
 
 from engine.config.schema import Config
-from engine.config.values import is_number, read_number
+from engine.config.values import is_number, read_name, read_number
 from engine.core.errors import DataError, Location, unknown
-from engine.ecs.events import Events
+from engine.ecs import tracing
+from engine.ecs.dependents import Dependents
+from engine.ecs.events import Events, call_all
+from engine.ecs.handle import GoneError, Handle
 from engine.ecs.host import FileName, Host
 from engine.ecs.input import Input
 from engine.ecs.phases import TICK_SECONDS, Phase
@@ -69,16 +73,28 @@ class Entity:
         return self.id in self.world.entities
 
     def get(self, kind: type[A]) -> A | None:
-        return self.world.store.get(self.id, kind)  # type: ignore[no-any-return]
+        component = self.world.store.get(self.id, kind)
+        if tracing.active:
+            tracing.active[-1].read.add(self.name)
+            tracing.active[-1].found.add(self.id)
+            if isinstance(component, Handle):
+                tracing.active[-1].use(component)
+        return component  # type: ignore[no-any-return]
 
     def require(self, kind: type[A], key: str) -> A:
-        """For builders: a component that the scene must have given this entity, under `key`."""
+        """For builders: a component that the scene must have given this entity, under `key`.
+
+        One of the engine's cannot be removed for as long as what is being built stays on the same entity.
+        """
         component = self.get(kind)
         if component is None:
             raise MissingComponentError.on(self, key)
+        if self.world.building and self.world.building.id == self.id and isinstance(component, Handle):
+            self.world.required.append(kind)
         return component
 
     def has_tag(self, tag: str) -> bool:
+        tracing.note(self.name)
         return self.id in self.world.tags.get(tag, ())
 
     def near(self, name: str) -> "Entity | None":
@@ -92,9 +108,11 @@ class Entity:
         if name == "parent" and (owner := names.get(scope.rpartition("/")[0])):
             return owner
         while scope:
+            tracing.note(f"{scope}/{name}")
             if found := names.get(f"{scope}/{name}"):
                 return found
             scope = scope.rpartition("/")[0]
+        tracing.note(name)
         return names.get(name)
 
     def find(self, name: str, asked_at: Location | None = None) -> "Entity":
@@ -107,16 +125,39 @@ class Entity:
 
     def add(self, component: A) -> A:
         """Attach `component`, in place of any other of its type."""
-        self.remove(type(component))
-        self.world.store.add(self.id, component)
-        self.world.revisions[type(component)] += 1
+        world, kind = self.world, type(component)
+        world.check_living(self)
+        if isinstance(component, Handle):
+            if component._gone:
+                raise GoneError(f"this {kind.__name__} {component._gone}")
+            if component.__dict__.get("entity", self) != self:
+                raise ValueError(f"this {kind.__name__} was made for another entity than `{self.name}`")
+            component.__dict__["_attached"] = True
+        if (present := world.store.get(self.id, kind)) is not component:
+            if present is not None:
+                self.remove(kind)
+            world.store.add(self.id, component)
+            world.revisions[kind] += 1
         return component
 
     def remove(self, kind: type) -> None:
-        if (component := self.world.store.remove(self.id, kind)) is not None:
-            self.world.revisions[kind] += 1
-            if detach := getattr(component, "detach", None):
-                detach()
+        """Raises `ValueError` if another component depends on it."""
+        if (component := self.get(kind)) is None:
+            return
+        users = [(other.name, its) for other, its in self.world.dependents.on(self, kind)]
+        if getattr(component, "holds_all", False):
+            parts = self.world.store.components(self.id)
+            users += [(self.name, type(part)) for part in parts if isinstance(part, Handle) and part is not component]
+        if users:
+            name, user = users[0]
+            raise DataError(
+                f"the {kind.__name__} of `{self.name}` cannot go while the {user.__name__} of `{name}` needs it"
+            )
+        self.world.take_off(self, kind)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *_: object) -> CoreSchema:
+        return core_schema.is_instance_schema(cls)
 
 
 class World:
@@ -142,7 +183,7 @@ class World:
         self.lost_ticks = 0.0
         """How far `time_scale` has put play behind the ticks."""
         self.store = Store()
-        self.events = Events()
+        self.events = Events(self)
         self.input = Input()
         self.entities: dict[int, Entity] = {}
         self.names: dict[str, Entity] = {}
@@ -151,11 +192,16 @@ class World:
         self.tags: dict[str, set[int]] = {}
         self.building: Entity | None = None
         """The entity whose builder is running, and to which `find` takes a name to be local."""
+        self.required: list[type] = []
+        """What that builder has required of it."""
+        self.dependents = Dependents()
         self.carried: dict[str, Any] = {}
         """Plain data for a game's own use, which is hashed, saved, and kept through a change of scene."""
         self.revisions: Counter[type] = Counter()
         """For each component type, a number that changes when one is added or removed: a key for caches."""
         self.resources: dict[type, Any] = {}
+        self.resource_trace = tracing.Trace()
+        """What resources looked at as they were made, and may have kept."""
         self.settings: dict[type, Config] = {}
         self.stopwatch: Callable[[Phase, object, float], None] | None = None
         """While set, it is told each system's phase, function and seconds."""
@@ -205,10 +251,15 @@ class World:
 
     def create(self, name: str | None = None) -> Entity:
         """A new entity with no components."""
+        name = None if name is None else read_name(name)
         if name in self.names:
             raise DataError(f"there is already an entity named `{name}`")
+        if tracing.active:
+            tracing.active[-1].turn_opaque()
         number = self.store.create()
         self.created += 1
+        while name is None and f"#{self.created}" in self.names:
+            self.created += 1
         entity = Entity(self, number, f"#{self.created}" if name is None else name)
         self.entities[number] = self.names[entity.name] = entity
         return entity
@@ -216,12 +267,27 @@ class World:
     def find(self, name: str, asked_at: Location | None = None) -> Entity:
         if self.building:
             return self.building.find(name, asked_at)
+        tracing.note(name)
         if name not in self.names:
             raise unknown("entity", name, self.names, asked_at)
         return self.names[name]
 
+    def check_own(self, entity: Entity) -> None:
+        """Ids and rows mean something else in another world."""
+        if not isinstance(entity, Entity):
+            raise TypeError(f"expected an entity, found {entity!r}")
+        if entity.world is not self:
+            hint = "a restore or a change of scene makes a new world: look its entities up again"
+            raise DataError(f"`{entity.name}` belongs to another world", hint=hint)
+
+    def check_living(self, entity: Entity) -> None:
+        self.check_own(entity)
+        if not entity.alive:
+            raise DataError("this world is closed" if self.store.closed else f"`{entity.name}` was deleted")
+
     def tagged(self, tag: str) -> list[Entity]:
         """Oldest first."""
+        tracing.note(Entity)
         return [self.entities[number] for number in sorted(self.tags.get(tag, ()))]
 
     def spawn(
@@ -239,9 +305,11 @@ class World:
 
         `components` are written as in YAML, and laid over the prefab's. Each distinct set of them is parsed once.
         """
+        if isinstance(parent, Entity):
+            self.check_living(parent)
         placement = {"position": position, "rotation": rotation, "scale": scale, "parent": parent}
         given = {key: value for key, value in placement.items() if value is not None}
-        return self.host.spawn(self.host.prefab(prefab, components), name, given)
+        return self.host.spawn(self.host.prefab(prefab, components), None if name is None else read_name(name), given)
 
     def change_scene(self, path: FileName) -> None:
         """Once this tick is over, replace the world with that of another scene, named from this one's folder."""
@@ -260,6 +328,7 @@ class World:
 
     def delete(self, entity: Entity) -> None:
         """Delete `entity` and its children at the end of the tick. Asking twice does no harm."""
+        self.check_own(entity)
         self.later(partial(self.delete_now, entity))
 
     @property
@@ -272,8 +341,8 @@ class World:
         self._commands.append(command)
 
     def run_commands(self) -> None:
-        while self._commands:
-            self._commands.popleft()()
+        if commands := self._commands:
+            call_all(iter(lambda: commands.popleft() if commands else None, None))
 
     @overload
     def query(self, a: type[A], /) -> list[tuple[Entity, A]]: ...
@@ -283,20 +352,26 @@ class World:
     def query(self, a: type[A], b: type[B], c: type[C], /) -> list[tuple[Entity, A, B, C]]: ...
     def query(self, *kinds: type) -> list[Any]:
         """Each entity that has all of `kinds`, oldest first, followed by those components."""
+        if tracing.active:
+            tracing.active[-1].read.update(kinds)
         return [(self.entities[number], *found) for number, found in sorted(self.store.query(kinds))]
 
     def resource(self, kind: Callable[["World"], A]) -> A:
         """The world's one instance of a class, made as `kind(world)` on first use.
 
-        If it has a `state()` method that returns a dict of arrays and plain values, that joins the state hash.
+        It is saved and hashed if it is a `Resource`, or has `saved` and `restore` methods.
         """
         key: Any = kind
+        if tracing.active and not is_built_in(key):
+            tracing.active[-1].turn_opaque()
         if key not in self.resources:
-            self.resources[key] = kind(self)
+            with tracing.traced(self.resource_trace):
+                self.resources[key] = kind(self)
         return self.resources[key]  # type: ignore[no-any-return]
 
     def setting(self, kind: type[Setting]) -> Setting:
         """A top-level section of the scene, at its defaults if the scene has none."""
+        tracing.note(kind)
         if kind not in self.settings:
             self.settings[kind] = kind.parse({})
         return self.settings[kind]  # type: ignore[return-value]
@@ -306,15 +381,38 @@ class World:
         return np.random.default_rng([self.seed % 2**64, zlib.crc32(purpose.encode())])
 
     def close(self) -> None:
+        if not self.store.closed:
+            for number in self.entities:
+                for component in self.store.components(number):
+                    if isinstance(component, Handle):
+                        component._retire("belongs to a world that is closed: after a restore, look it up again")
+            self.entities = {}
         self.store.close()
 
     def delete_now(self, entity: Entity) -> None:
         """Not for systems, since another may be holding the entity. Its children go at the end of the tick."""
+        self.check_own(entity)
         if entity.alive:
             for component in reversed(self.store.components(entity.id)):
-                entity.remove(type(component))
+                self.take_off(entity, type(component), f"was removed when `{entity.name}` was deleted")
             self.store.delete(entity.id)
             del self.entities[entity.id], self.names[entity.name]
+
+    def take_off(self, entity: Entity, kind: type, why: str = "was removed from its entity") -> None:
+        """Remove a component, after all that depend on it."""
+        for other, its in self.dependents.on(entity, kind):
+            self.take_off(other, its)
+        if (component := self.store.remove(entity.id, kind)) is not None:
+            self.revisions[kind] += 1
+            self.dependents.forget(entity, kind)
+            if detach := getattr(component, "detach", None):
+                detach()
+            if isinstance(component, Handle):
+                component._retire(why)
+
+
+def is_built_in(kind: Any) -> bool:
+    return str(getattr(kind, "__module__", "")).startswith("engine.")
 
 
 def deliver_events(world: World) -> None:

@@ -29,6 +29,10 @@ class EmitConfig(Config):
     data: dict[Name, Any] = Field(default_factory=dict)
     """Numbers, `true`, `false` and text. `self`, `parent`, `$entity` and `$other` stand for those entities."""
 
+    @property
+    def emitted(self) -> list[str]:
+        return [self.emit]
+
 
 class PlayConfig(Config):
     """Plays a sound."""

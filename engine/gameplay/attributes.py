@@ -10,7 +10,10 @@ from engine.animation.animator import Animator
 from engine.animation.face.face import Face
 from engine.animation.face.kernels import SET
 from engine.config.values import Name, expected, is_number, read_boolean, read_color, read_number, read_vector
+from engine.core.arrays import Floats
 from engine.core.errors import DataError, unknown
+from engine.ecs.component import Component
+from engine.ecs.fields import Field
 from engine.ecs.saving import is_frozen
 from engine.ecs.world import Entity, MissingComponentError
 
@@ -71,6 +74,22 @@ class Attribute:
             is_animator and self.name == "playback_speed" and self.name not in component.rows.program.parameters.by_name
         )
 
+    def checked(self, value: Any) -> Any:
+        """Raises now what setting it would, as far as its declaration can tell."""
+        if (field := self._field()) and not field.tidy:
+            field.checked(value)
+        return value
+
+    def held_in_range(self, numbers: Floats) -> Floats:
+        """A curve may overshoot, and rounding too."""
+        field = self._field()
+        return np.asarray(np.clip(numbers, *field.limits)) if field and not field.tidy else numbers
+
+    def _field(self) -> Field | None:
+        component = self.component()
+        field = component.fields.get(self.name) if isinstance(component, Component) else None
+        return field if field and field.name == self.name else None
+
     def read(self, written: Any, is_offset: bool = False) -> Any:
         """What was written, as a value of the kind that the attribute has now."""
         now = self.get()
@@ -107,6 +126,8 @@ def _is_settable(component: Any, name: str) -> bool:
     if is_frozen(component):
         return False
     declared = getattr(type(component), name, None)
+    if isinstance(declared, Field):
+        return not declared.readonly
     if isinstance(declared, property):
         return declared.fset is not None
     return hasattr(declared, "__set__") or name in getattr(component, "__dict__", ())

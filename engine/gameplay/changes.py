@@ -52,6 +52,10 @@ class TweenConfig(_Change):
     then: Name | None = None
     """An event of the tweened entity, emitted each time that it arrives."""
 
+    @property
+    def emitted(self) -> list[str]:
+        return [self.then] if self.then else []
+
 
 class TriggerConfig(Config):
     """Fires a trigger of an animation graph."""
@@ -76,7 +80,10 @@ def _goal(cue: Cue, config: _Change, key: str) -> tuple[Attribute, Any] | None:
             raise DataError(f"`{field}` is not a number, a vector or a colour", hint="use `set` with `to`")
     with located(config.where("to" if config.by is None else "by")):
         if config.by is None:
-            return attribute, attribute.read(config.to)
+            value = attribute.read(config.to)
+            if key == "tween" and np.allclose(held := attribute.held_in_range(value), value, rtol=0):
+                value = attribute.like(now, held)  # it may head for an end that the range leaves out, such as 0
+            return attribute, attribute.checked(value)
         running = cue.world.resource(Tweens).running.get(attribute)
         base = running.end if running and running.repeat == "none" else now
         return attribute, attribute.like(now, np.add(base, attribute.read(config.by, is_offset=True)))

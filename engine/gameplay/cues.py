@@ -35,7 +35,6 @@ class Expected:
     def __init__(self, world: World) -> None:
         self.names: set[str] = set()
         """Those that wiring gives to what it spawns."""
-        self.is_loading = True
 
     def is_strict(self, name: str) -> bool:
-        return self.is_loading and name.partition("/")[0] not in self.names
+        return name.partition("/")[0] not in self.names

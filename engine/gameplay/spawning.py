@@ -1,4 +1,4 @@
-"""The `spawn` action, and the rehearsal that finds faults in what it would build."""
+"""The `spawn` action, and the dry run that finds faults in what it would build."""
 
 from typing import Annotated, Any
 
@@ -11,9 +11,9 @@ from engine.core.errors import Problems, located
 from engine.ecs.host import Prefab
 from engine.ecs.transform import Place, Point, Transform
 from engine.ecs.world import World
-from engine.gameplay.cues import Cue, Expected
+from engine.gameplay.cues import Cue
 from engine.gameplay.schema import WiringConfig, Written
-from engine.gameplay.wiring import Switchboard
+from engine.gameplay.wiring import Wires
 
 
 def _read_prefab(value: Any) -> str:
@@ -63,21 +63,26 @@ class _Prefabs:
     def _check_wiring(self, prefab: Prefab) -> None:
         for config in prefab.every_config():
             if isinstance(config, WiringConfig):
-                for deeds in self.world.resource(Switchboard).read(config.wires):
-                    for _, action in deeds:
+                for steps in self.world.resource(Wires).read(config.wires):
+                    for _, action in steps:
                         if isinstance(action, SpawnConfig):
                             self.of(action)
 
 
-def rehearse_spawns(world: World) -> None:
+def forget_prefabs(world: World) -> None:
+    """So that the next check reads them afresh."""
+    world.resources.pop(_Prefabs, None)
+
+
+def try_spawns(world: World) -> None:
     """Build what each `spawn` action would, in a world that is thrown away after, and raise what that finds."""
-    problems, world.resource(Expected).is_loading = Problems(), True
+    problems = Problems()
     for config, prefab in world.resource(_Prefabs).all():
         with problems.collect(config.where()):
             if config.name not in world.names:
                 world.host.spawn(prefab, config.name, {})
     with problems.collect():
-        world.resource(Switchboard).check(is_sound=not problems.found)
+        world.resource(Wires).check(not problems.found, spawned_too=True)
     problems.raise_if_any()
 
 

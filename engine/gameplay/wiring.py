@@ -1,27 +1,34 @@
 """Wiring: from events to actions."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeAlias
 
 from engine.config.nodes import location_of
 from engine.config.schema import Config, unknown_key
 from engine.config.values import expected, is_boolean, is_number, read_boolean, read_number
 from engine.core.errors import DataError, Problems, located, unknown
-from engine.ecs.events import EVERY_EVENT, Event
-from engine.ecs.phases import TICKS_PER_SECOND
+from engine.ecs.component import Component, Resource
+from engine.ecs.events import EVERY_EVENT, Event, call_all
+from engine.ecs.fields import state
+from engine.ecs.phases import TICK_SECONDS, TICKS_PER_SECOND
 from engine.ecs.plugins import Action
 from engine.ecs.saving import Saved
 from engine.ecs.world import Entity, MissingComponentError, World
 from engine.gameplay.cues import Cue, Expected
+from engine.gameplay.event_names import check_event_names
 from engine.gameplay.schema import WireConfig, WiringConfig
+from engine.gameplay.wire_keys import matched, numbered, wire_key
 
 MAX_WAITING = 100_000
 """Events and delayed wires. Wiring that feeds itself would otherwise double them every tick."""
 START = "start"
+_NO_TICKS = 1e-9
 
-Deed: TypeAlias = tuple[Action, Config]
+Step: TypeAlias = tuple[Action, Config]
+"""One action of a wire, with what was written for it."""
 Channel: TypeAlias = tuple[str, str | None]
 """An event's name, and the name of the only entity whose events are wanted, if there is one."""
 
@@ -29,13 +36,17 @@ Channel: TypeAlias = tuple[str, str | None]
 @dataclass(eq=False)
 class Wire:
     config: WireConfig
-    deeds: list[Deed]
+    steps: list[Step]
+    holder: "Wiring | Wires"
     owner: Entity | None
     key: str
-    """What a save knows it by: what it listens for, and how many wires of its owner do so before it."""
+    """What a save knows it by: see `wire_key`."""
     order: tuple[int, int]
-    heard: int = 0
     is_connected: bool = True
+
+    @property
+    def heard(self) -> int:
+        return self.holder._heard.get(self.key, 0)
 
     @property
     def channels(self) -> list[Channel]:
@@ -46,89 +57,103 @@ class Wire:
         return [(name, None)]
 
 
-class Wiring:
+class Wiring(Component):
     """The `wiring` component."""
 
+    schema = WiringConfig
+    _heard: dict[str, int] = state({})
+    """How many events have matched each wire."""
+
     def __init__(self, entity: Entity, config: WiringConfig) -> None:
-        self._board = entity.world.resource(Switchboard)
-        self.wires = self._board.connect(config, entity)
+        super().__init__(entity)
+        self._board = entity.world.resource(Wires)
+        self.wires = self._board.connect(config, self, entity)
 
-    def state(self) -> list[int]:
-        return [wire.heard for wire in self.wires]
-
-    def saved(self) -> Saved:
-        return _heard(self.wires)
-
-    def restore(self, saved: Saved) -> None:
-        _restore_heard(self.wires, saved)
+    def changed(self, keys: Collection[str]) -> None:
+        self._heard = _rekeyed(self._heard, self.wires)
 
     def detach(self) -> None:
         self._board.disconnect(self.wires)
 
 
-class Switchboard:
-    """A resource: every wire of a world, found by what it listens for, so that an event costs only its listeners."""
+class Wires(Resource):
+    """Every wire of a world, found by what it listens for, so that an event costs only its listeners."""
+
+    saved_as = "wires"
+    _heard: dict[str, int] = state({})
+    """For the scene's own wires."""
 
     def __init__(self, world: World) -> None:
+        super().__init__(world)
         self.world = world
-        self.scene_wires: list[Wire] = []
+        self.wires: list[Wire] = []
+        """The scene's own."""
+        self._config: WiringConfig | None = None
+        self._all: dict[Wire, None] = {}
         self._listeners: defaultdict[Channel, dict[Wire, None]] = defaultdict(dict)
-        self._waiting: list[tuple[int, Wire, Event]] = []
-        self._deeds: dict[int, tuple[WireConfig, list[Deed]]] = {}
-        self._unchecked: list[Wire] = []
-        self._clock = 0
+        self._waiting: list[tuple[float, Wire, Event]] = []
+        """With the ticks that are left."""
+        self._steps: dict[int, tuple[WireConfig, list[Step], str]] = {}
         self._is_listening = False
 
-    def connect(self, config: WiringConfig, owner: Entity | None) -> list[Wire]:
+    def connect_scene(self, config: WiringConfig) -> None:
+        if config is not self._config:
+            self.disconnect(self.wires)
+            self.wires, self._config = [], None
+            self.wires, self._config = self.connect(config, self, None), config
+
+    def connect(self, config: WiringConfig, holder: "Wiring | Wires", owner: Entity | None) -> list[Wire]:
         if config.wires and not self._is_listening:
             self._is_listening = True
             self.world.events.on(EVERY_EVENT, self._hear)
-        wires: list[Wire] = []
-        for wire, deeds in zip(config.wires, self.read(config.wires), strict=True):
-            name = wire.on or f"press {wire.on_press}"
-            earlier = sum((other.config.on, other.config.on_press) == (wire.on, wire.on_press) for other in wires)
-            wires.append(Wire(wire, deeds, owner, f"{name} {earlier + 1}", (owner.id if owner else 0, len(wires))))
+        steps = self.read(config.wires)
+        keys = numbered(self._steps[id(wire)][2] for wire in config.wires)
+        wires = [
+            Wire(wire, steps[place], holder, owner, keys[place], (owner.id if owner else 0, place))
+            for place, wire in enumerate(config.wires)
+        ]
         for made in wires:
+            self._all[made] = None
             for channel in made.channels:
                 self._listeners[channel][made] = None
-        if self.world.resource(Expected).is_loading:
-            self._unchecked += wires
         return wires
 
     def disconnect(self, wires: list[Wire]) -> None:
         for wire in wires:
             wire.is_connected = False
+            del self._all[wire]
             for channel in wire.channels:
                 self._listeners[channel].pop(wire, None)
                 if not self._listeners[channel]:
                     del self._listeners[channel]
 
-    def read(self, wires: Iterable[WireConfig]) -> list[list[Deed]]:
+    def read(self, wires: Iterable[WireConfig]) -> list[list[Step]]:
         """The actions of each wire, parsed once however many entities share it."""
         problems, read = Problems(), []
         for wire in wires:
-            if id(wire) not in self._deeds:
-                deeds, before = [], len(problems.found)
+            if id(wire) not in self._steps:
+                steps, before = [], len(problems.found)
                 if wire.on_press and wire.on_press not in (known := self.world.input.is_vector):
                     problems.found += unknown("input action", wire.on_press, known, wire.where("on_press")).problems
                 for written in wire.do:
                     with problems.collect(location_of(written) or wire.where("do")):
-                        deeds.append(self._read_action(written))
+                        steps.append(self._read_action(written))
                 if len(problems.found) > before:
                     continue
-                self._deeds[id(wire)] = wire, deeds
-            read.append(self._deeds[id(wire)][1])
+                self._steps[id(wire)] = wire, steps, wire_key(wire)
+            read.append(self._steps[id(wire)][1])
         problems.raise_if_any()
         return read
 
-    def check(self, is_sound: bool) -> None:
+    def check(self, is_sound: bool, spawned_too: bool = False) -> None:
         """Once every entity exists. Unless the scene `is_sound` so far, a missing component may be old news."""
-        problems = Problems()
-        for wire in (wire for wire in self._unchecked if wire.is_connected):
+        problems, host = Problems(), self.world.host
+        wires = [wire for wire in self._all if spawned_too or wire.owner is None or host.is_original(wire.owner)]
+        for wire in wires:
             cue = Cue(self.world, wire.owner)
             with problems.collect(wire.config.where()):
                 _check_filter(wire.config, cue)
-            for action, config in wire.deeds:
+            for action, config in wire.steps:
                 with problems.collect(config.where() or wire.config.where("do")):
                     try:
                         if action.check:
@@ -136,50 +161,50 @@ class Switchboard:
                     except MissingComponentError:
                         if is_sound:
                             raise
-        self._unchecked, self.world.resource(Expected).is_loading = [], False
         problems.raise_if_any()
+        if is_sound:
+            check_event_names(self.world, {id(wire.config): wire.config for wire in wires}.values())
 
     def listen(self) -> None:
         """For what is not an event: starts and presses."""
-        if not self._listeners:
-            return
-        for wire in sorted(self._listeners.pop((START, None), ()), key=lambda wire: wire.order):
-            if not wire.heard:
-                self._offer(wire, Event(START, wire.owner, {}))
-        for name in sorted(self.world.input.command):
-            if (channel := (f"press {name}", None)) in self._listeners and self.world.input.pressed(name):
-                for wire in sorted(self._listeners[channel], key=lambda wire: wire.order):
-                    self._offer(wire, Event(name, wire.owner, {}))
+        if self._listeners:
+            call_all(
+                partial(self._offer, wire, Event(name, wire.owner, {}, self.world)) for wire, name in self._begun()
+            )
 
     def count_down(self) -> None:
         if self._waiting:
-            self._clock += 1
-            due = [entry for entry in self._waiting if entry[0] <= self._clock]
-            self._waiting = [entry for entry in self._waiting if entry[0] > self._clock]
-            for _, wire, event in due:
-                if wire.is_connected:
-                    self._act(wire, event)
-
-    def state(self) -> dict[str, Any]:
-        return self.saved()
+            passed = self.world.delta_time / TICK_SECONDS
+            left = [(ticks - passed, wire, event) for ticks, wire, event in self._waiting if wire.is_connected]
+            self._waiting = [entry for entry in left if entry[0] > _NO_TICKS]
+            call_all(partial(self._act, wire, event) for ticks, wire, event in left if ticks <= _NO_TICKS)
 
     def saved(self) -> Saved:
         waiting = [
-            {"ticks": due - self._clock, "owner": wire.owner, "wire": wire.key, "event": (e.name, e.entity, e.data)}
-            for due, wire, e in self._waiting
+            (ticks, wire.owner, wire.key, (event.name, event.entity, event.data))
+            for ticks, wire, event in self._waiting
             if wire.is_connected
         ]
-        return {key: value for key, value in (("heard", _heard(self.scene_wires)), ("waiting", waiting)) if value}
+        return super().saved() | ({"waiting": waiting} if waiting else {})
 
     def restore(self, saved: Saved) -> None:
-        _restore_heard(self.scene_wires, saved.get("heard", {}))
-        for entry in saved.get("waiting", ()):
-            owner, (name, entity, data) = entry["owner"], entry["event"]
-            wires = self.scene_wires if owner is None else owner[Wiring].wires
-            due, event = self._clock + int(entry["ticks"]), Event(name, entity, dict(data))
-            self._waiting += [(due, wire, event) for wire in wires if wire.key == entry["wire"]]
+        super().restore(saved)
+        self._heard, self._waiting = _rekeyed(self._heard, self.wires), []
+        for ticks, owner, key, (name, entity, data) in saved.get("waiting", ()):
+            holder = self if owner is None else owner.get(Wiring)
+            if holder and (found := matched([key], _described(holder.wires))):
+                wire = next(wire for wire in holder.wires if wire.key == found[key])
+                self._waiting.append((read_number(ticks), wire, Event(name, entity, dict(data), self.world)))
 
-    def _read_action(self, written: Any) -> Deed:
+    def _begun(self) -> Iterator[tuple[Wire, str]]:
+        for wire in sorted(self._listeners.pop((START, None), ()), key=lambda wire: wire.order):
+            if not wire.heard:
+                yield wire, START
+        for name in sorted(self.world.input.command):
+            if (channel := (f"press {name}", None)) in self._listeners and self.world.input.pressed(name):
+                yield from ((wire, name) for wire in sorted(self._listeners[channel], key=lambda wire: wire.order))
+
+    def _read_action(self, written: Any) -> Step:
         actions = self.world.host.registry.actions
         kinds = [key for key in written if key in actions]
         # An action's other keys may be the names of actions too, as `burst` might be of a plugin's.
@@ -193,24 +218,26 @@ class Switchboard:
         config = action.schema.parse(written)
         if spawned := getattr(config, "spawned_name", None):
             self.world.resource(Expected).names.add(spawned)
+        self.world.events.declared.update(getattr(config, "emitted", ()))
         return action, config
 
     def _hear(self, event: Event) -> None:
         channels = (event.name, None), (event.name, event.entity.name if event.entity else "")
         wires = [wire for channel in channels for wire in self._listeners.get(channel, ()) if event.name != START]
-        for wire in sorted(wires, key=lambda wire: wire.order):
-            if _matches(wire.config, Cue(self.world, wire.owner, event), event):
-                self._offer(wire, event)
+        if wires:
+            wires.sort(key=lambda wire: wire.order)
+            hearing = (wire for wire in wires if _matches(wire.config, Cue(self.world, wire.owner, event), event))
+            call_all(partial(self._offer, wire, event) for wire in hearing)
 
     def _offer(self, wire: Wire, event: Event) -> None:
         config = wire.config
-        if config.once and wire.heard >= config.every:
+        if not wire.is_connected or (config.once and wire.heard >= config.every):
             return
-        wire.heard += 1
+        wire.holder._heard[wire.key] = wire.heard + 1
         if wire.heard % config.every:
             return
         if ticks := round(config.after * TICKS_PER_SECOND):
-            self._waiting.append((self._clock + ticks, wire, event))
+            self._waiting.append((float(ticks), wire, event))
         else:
             self._act(wire, event)
         if len(self._waiting) + len(self.world.events.waiting) > MAX_WAITING:
@@ -219,18 +246,17 @@ class Switchboard:
 
     def _act(self, wire: Wire, event: Event) -> None:
         cue = Cue(self.world, wire.owner, event)
-        for action, config in wire.deeds:
+        for action, config in wire.steps if wire.is_connected else ():
             with located(config.where()):
                 action.run(cue, config)
 
 
-def _heard(wires: list[Wire]) -> Saved:
-    return {wire.key: wire.heard for wire in wires if wire.heard}
+def _described(wires: list[Wire]) -> dict[str, WireConfig]:
+    return {wire.key: wire.config for wire in wires}
 
 
-def _restore_heard(wires: list[Wire], saved: Saved) -> None:
-    for wire in wires:
-        wire.heard = int(saved.get(wire.key, 0))
+def _rekeyed(heard: dict[str, int], wires: list[Wire]) -> dict[str, int]:
+    return {key: heard[saved] for saved, key in matched(heard, _described(wires)).items()}
 
 
 def _check_filter(config: WireConfig, cue: Cue) -> None:

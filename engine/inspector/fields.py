@@ -14,6 +14,7 @@ from engine.config.schema import Config
 from engine.config.values import MAX_MAGNITUDE
 from engine.core.errors import DataError
 from engine.ecs.columns import Bounded
+from engine.ecs.fields import Field as Declared
 from engine.ecs.rows import Column
 from engine.ecs.saving import is_frozen
 from engine.ecs.transform import Transform
@@ -101,7 +102,9 @@ def _names(component: object) -> Iterator[str]:
     for kind in type(component).__mro__:
         if kind.__module__.partition(".")[0] != "pydantic":
             members = vars(kind).items()
-            yield from (n for n, m in members if isinstance(m, property | Column) or inspect.ismemberdescriptor(m))
+            yield from (
+                n for n, m in members if isinstance(m, property | Column | Declared) or inspect.ismemberdescriptor(m)
+            )
     yield from getattr(component, "__dict__", ())
 
 
@@ -148,6 +151,10 @@ def _limits(component: object, name: str) -> Range | None:
     member = inspect.getattr_static(kind, name, None)
     if name in _RANGES.get(kind, ()):
         return _RANGES[kind][name]
+    if isinstance(member, Declared):
+        return None if member.readonly else (0, 1) if name.endswith("color") else member.limits
+    if isinstance(component, Transform) and Follow in component.entity:
+        return None
     if isinstance(member, Bounded):
         return member.low, member.high
     if name.endswith("color") and (isinstance(member, Column) or getattr(member, "fset", None)):

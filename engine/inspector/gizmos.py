@@ -81,7 +81,7 @@ def triggers(frame: Frame) -> Strokes:
 
 
 def fog_volumes(frame: Frame) -> Strokes:
-    volumes: FogVolumes | None = frame.world.resources.get(FogVolumes)
+    volumes = frame.world.resources.get(FogVolumes)
     if volumes:
         for shape, chosen in ((wires.SPHERE, volumes.data["is_round"]), (wires.BOX, ~volumes.data["is_round"])):
             fogs = volumes.data[_nearest(frame, volumes.data, chosen)]

@@ -21,7 +21,7 @@ from engine.config.values import (
 )
 from engine.core.errors import DataError
 from engine.ecs.transform import Place
-from engine.navigation.agent_record import MAX_STOPS
+from engine.navigation.orders import MAX_STOPS
 
 _NUMBERS = {"type": "array", "items": {"type": "number"}, "minItems": 2, "maxItems": 2}
 _ORDERS = ("go_to", "follow", "patrol", "wander")

@@ -44,6 +44,7 @@ class Navigation:
         self._grids: dict[Walker, Grid] = {}
         self._frame: Frame | None = None
         self._scratch = scratch_for(0)
+        self._config = world.setting(NavigationConfig)
 
     def find_path(self, start: ArrayLike, goal: ArrayLike, walker: Entity | None = None) -> Path:
         """Between places given as (x, z) or (x, y, z), for the `character` of `walker` or else a default one.
@@ -53,6 +54,8 @@ class Navigation:
         (x, z), trips = read_spot(start), np.zeros(1, TRIP)
         y = read_number(np.asarray(start)[1]) if np.shape(start) == (3,) else math.nan
         trips[0] = (x, y, z), read_spot(goal), _USUAL_POINTS, False
+        if walker is not None:
+            self._world.check_living(walker)
         grid, scratch = self.prepared(walker_of(walker))
         spots = np.zeros((1, 0, 2))
         while trips[0]["points"] > spots.shape[1]:
@@ -63,6 +66,8 @@ class Navigation:
 
     def prepared(self, walker: Walker) -> tuple[Lattice, Scratch]:
         """The arguments of `search.find_routes`, true to the world as it is now."""
+        if (config := self._world.setting(NavigationConfig)) is not self._config:
+            self._config, self._frame = config, None
         if (changes := self._landmarks.changes()) or self._frame is None:
             self._take_in(changes)
         assert self._frame is not None
@@ -74,7 +79,7 @@ class Navigation:
         return grid.lattice, self._scratch
 
     def _take_in(self, changes: list[Floats]) -> None:
-        config, box = self._world.setting(NavigationConfig), self._landmarks.extent()
+        config, box = self._config, self._landmarks.extent()
         if config.size:
             box = np.add(config.center * 2, np.multiply(config.size * 2, (-0.5, -0.5, 0.5, 0.5)))
         frame = frame_over(np.zeros(4) if box is None else box, config)

@@ -3,11 +3,12 @@
 from engine.ecs.phases import Phase
 from engine.ecs.plugins import Registry
 from engine.navigation.agent import Agent, release_followers, step_agents
-from engine.navigation.config import AgentConfig, NavigationConfig
+from engine.navigation.config import NavigationConfig
 
 
 def plugin(registry: Registry) -> None:
     registry.setting("navigation", NavigationConfig)
-    registry.component("agent", AgentConfig, Agent)
+    registry.component("agent", Agent)
+    registry.emits("arrived")
     registry.system(Phase.LOGIC, step_agents)
     registry.system(Phase.COMMANDS, release_followers, in_pause=True)

@@ -7,9 +7,9 @@ import numpy as np
 from engine.core.arrays import Floats, Ints, Record, Records
 from engine.core.kernel import inline, kernel
 from engine.ecs.transform_kernels import world_pose
-from engine.navigation.agent_record import FOLLOW, GO_TO, IDLE, MAX_STOPS, PATROL, ROUTE_POINTS, WANDER
 from engine.navigation.crowding import file_neighbors, nudge
 from engine.navigation.lattice import Spot, gap
+from engine.navigation.orders import FOLLOW, GO_TO, IDLE, MAX_STOPS, PATROL, ROUTE_POINTS, WANDER
 
 CORNER, WIDE_CORNER = 0.3, 1.5
 """Metres from a corner at which it turns; and at which it does if it has passed the corner to one side."""

@@ -1,13 +1,13 @@
 """What about a character decides where it can go."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from engine.core.arrays import Floats, Ints, Records
 from engine.ecs.world import Entity
-from engine.physics.character import STEP_SHARE, Character, CharacterConfig
+from engine.physics.character import STEP_SHARE, Character
 
 _SIZE_STEPS = np.array([0.05, 0.1, -0.01, -0.05])
 """Signed so that each is rounded to the safe side."""
@@ -31,7 +31,7 @@ def walker_sizes(characters: Records, rows: Ints) -> Floats:
 def walker_of(entity: Entity | None) -> Walker:
     """With None, that of a default character."""
     if entity is None:
-        usual = CharacterConfig.parse({})
+        usual: Any = Character.schema.parse({})
         max_rise = math.tan(math.radians(usual.slope_limit))
         return Walker(*_rounded(np.array([usual.radius, usual.height, max_rise, usual.height * STEP_SHARE])).tolist())
     character = entity[Character]

@@ -2,54 +2,75 @@
 
 import operator
 from collections.abc import Iterator
-from typing import Any
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
+from pydantic import Field
 
 from engine.assets.images import load_image
-from engine.config.values import read_vector
+from engine.config.values import NonNegative, Vector3, read_vector
 from engine.core import rotations
 from engine.core.arrays import Floats, Records
 from engine.core.errors import DataError, located, warn
-from engine.ecs.columns import Bounded
-from engine.ecs.rows import Column, RowHandle
+from engine.ecs.fields import setting, state
+from engine.ecs.row_component import RowComponent
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity
-from engine.particles.config import MAX_BRIGHTNESS, MAX_PARTICLES, MAX_RATE, EmitterConfig
+from engine.particles.bursts import EventBursts
+from engine.particles.config import MAX_PARTICLES, EmitterConfig
 from engine.particles.joints import JointLinks
 from engine.particles.pool import Particles
+from engine.particles.records import EMITTER
 from engine.particles.tables import emitter_fields, write_look
-from engine.particles.triggers import Triggers
 from engine.visuals.model import ModelInstance
 
+Count: TypeAlias = Annotated[int, Field(ge=0)]
 
-class Emitter(RowHandle):
+
+class Emitter(RowComponent):
     """Its attributes mean what the YAML keys do, and may be assigned at any time.
 
     When it is removed, its particles live out their lives.
     """
 
+    schema, dtype = EmitterConfig, EMITTER
     rows: Particles
-    counters = ("born", "due", "first_burst", "next_burst")
-    emitting = Column[bool]()
-    rate = Bounded[float](0, MAX_RATE)
-    offset = Bounded[Floats]()
-    gravity = Bounded[float]()
-    wind = Bounded[Floats]()
-    turbulence = Bounded[float](0)
-    brightness = Bounded[float](0, MAX_BRIGHTNESS)
+
+    emitting: bool = setting()
+    rate: float = setting(unit="1/s")
+    offset: Any = setting(unit="m")
+    gravity: float = setting(unit="m/s²")
+    wind: Any = setting(unit="m/s")
+    turbulence: float = setting()
+    brightness: float = setting()
+
+    _born: Count = state()
+    _clock: NonNegative = state()
+    _owed: NonNegative = state()
+    _origin: Vector3 = state()
+    _rotation: Floats = state()
+    _scale: Vector3 = state()
+    _previous_origin: Vector3 = state()
+    _previous_rotation: Floats = state()
+    _first_burst: Count = state()
+    _next_burst: Count = state()
 
     def __init__(self, entity: Entity, config: EmitterConfig) -> None:
-        particles = entity.world.resource(Particles)
+        world, particles = entity.world, entity.world.resource(Particles)
+        _check(config, particles.reserved)
+        joint = _find_joint(entity, config) if config.joint else None
         with located(config.where("texture")):
             image = particles.image_index(load_image(config.texture)) if config.texture else -1
-        seed = entity.world.random(f"particles of {entity.name}").integers(2**32)
-        super().__init__(particles, particles.add(transform=entity[Transform].row, seed=seed, **emitter_fields(config)))
+        seed = world.random(f"particles of {entity.name}").integers(2**32)
+        super().__init__(entity, config, particles, seed=seed, **emitter_fields(config))
         write_look(particles.looks[self.row], config, image)
         particles.reserved += config.peak
         self.config = config
-        self._world = entity.world
+        if joint:
+            world.resource(JointLinks).link(self.row, *joint)
+        world.resource(EventBursts).listen(self.row, config.burst_on, [above.id for above in _lineage(entity)])
+        particles.start(self.row, config.prewarm)
 
     @property
     def count(self) -> int:
@@ -76,34 +97,21 @@ class Emitter(RowHandle):
         """Emit `count` particles now, even while not `emitting`; around the world point `at`, if there is one."""
         if not 0 <= (count := operator.index(count)) <= MAX_PARTICLES:
             raise ValueError(f"a burst goes from 0 to the limit of {MAX_PARTICLES:,} particles, not {count:,}")
-        _ = self.record
         point: Any = None if at is None else read_vector(3)(at)
         self.rows.burst(self.row, count, point)
 
     def detach(self) -> None:
         self._world.resource(JointLinks).forget(self.row)
-        self._world.resource(Triggers).forget(self.row)
+        self._world.resource(EventBursts).forget(self.row)
         self.rows.reserved -= self.config.peak
         super().detach()
 
     def _own(self) -> Records:
-        _, living = self.record, self.rows.living
+        living = self.rows.living
         return np.asarray(living[living["emitter"] == self.row])
 
     def _in_world(self, vectors: Floats) -> Floats:
         return rotations.rotate(self.record.rotation, vectors) if self.record.is_local else vectors.astype(float)
-
-
-def build_emitter(entity: Entity, config: EmitterConfig) -> Emitter:
-    world = entity.world
-    _check(config, world.resource(Particles).reserved)
-    joint = _find_joint(entity, config) if config.joint else None
-    emitter = Emitter(entity, config)
-    if joint:
-        world.resource(JointLinks).link(emitter.row, *joint)
-    world.resource(Triggers).listen(emitter.row, config.burst_on, [above.id for above in _lineage(entity)])
-    emitter.rows.start(emitter.row, config.prewarm)
-    return emitter
 
 
 def _check(config: EmitterConfig, reserved: int) -> None:

@@ -1,10 +1,9 @@
 """What this folder adds to a scene."""
 
-from engine.ecs.phases import TICK_SECONDS, Phase
+from engine.ecs.phases import Phase
 from engine.ecs.plugins import Registry
 from engine.ecs.world import World
-from engine.particles.config import EmitterConfig
-from engine.particles.emitter import build_emitter
+from engine.particles.emitter import Emitter
 from engine.particles.joints import JointLinks
 from engine.particles.pool import Particles
 
@@ -13,9 +12,9 @@ def update_particles(world: World) -> None:
     particles = world.resource(Particles)
     if particles.live:
         world.resource(JointLinks).update()
-        particles.step(TICK_SECONDS)
+        particles.step(world.delta_time)
 
 
 def plugin(registry: Registry) -> None:
-    registry.component("particles", EmitterConfig, build_emitter)
+    registry.component("particles", Emitter)
     registry.system(Phase.EFFECTS, update_particles)

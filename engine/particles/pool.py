@@ -8,7 +8,7 @@ from engine.assets.images import Image
 from engine.core import vec
 from engine.core.arrays import Floats, Records
 from engine.core.errors import DataError
-from engine.ecs.phases import TICK_SECONDS
+from engine.ecs.component import Resource
 from engine.ecs.rows import NO_ROW, Rows, with_room_for
 from engine.ecs.saving import Saved, restore_fields, saved_fields
 from engine.ecs.transform import Transforms
@@ -28,11 +28,14 @@ _PARTICLE_FIELDS = tuple(name for name in PARTICLE.names or () if name != "emitt
 _LOOK_FIELDS = tuple(name for name in LOOK.names or () if name != "image")
 
 
-class Particles(Rows):
+class Particles(Rows, Resource):
     """The rows are emitters; `living` holds the particles of them all, in no order."""
+
+    saved_as = "particles"
 
     def __init__(self, world: World) -> None:
         super().__init__(EMITTER)
+        Resource.__init__(self, world)
         self.looks: Records = np.zeros(0, LOOK)
         """By emitter row."""
         self.images: list[Image] = []
@@ -90,31 +93,33 @@ class Particles(Rows):
 
         `planes` is [6, 4], as `View.planes` gives them: unit normals that point in, and the near plane third.
         """
-        tables, moment = (self.living, self.data, self.looks), (float(blend), TICK_SECONDS)
+        tables, moment = (self.living, self.data, self.looks), (float(blend), self._world.delta_time)
         seen, depths = np.empty(self._used, np.int64), np.empty(self._used, np.float32)
         count = cull(*tables, np.ascontiguousarray(planes, float), *moment, seen, depths)
         sprites = np.empty(count, SPRITE)
         describe(*tables, seen[np.argsort(-depths[:count])], *moment, sprites)
         return sprites
 
-    def state(self) -> dict[str, Any]:
-        """In an order that owes nothing to rows, which differ after a save has been opened."""
-        emitters, living = self.data[self.data["alive"]], self.living
-        emitters = emitters[np.lexsort((emitters["clock"], emitters["seed"]))]
-        living = living[np.lexsort((living["life"], living["age"], living["seed"]))]
-        return {"emitters": emitters[list(_EMITTER_FIELDS)], "particles": living[list(_PARTICLE_FIELDS)]}
-
     def saved(self) -> Saved:
-        """A particle names its emitter by a place in `emitters`: an entity, or all that is left of a deleted one."""
-        if not self.data.size:
+        """A particle names its emitter by a place in `emitters`: an entity, or all that is left of a deleted one.
+
+        The order owes nothing to rows, which differ after a save has been opened.
+        """
+        if not self._used:
             return {}
-        rows = sorted({*np.unique(self.living["emitter"]).tolist(), *self._retired})
-        emitters, places = list(map(self._saved_emitter, rows)), np.searchsorted(rows, self.living["emitter"])
-        return {"emitters": emitters, "emitter": places, **saved_fields(self.living, _PARTICLE_FIELDS)}
+        living, rows = self.living, np.unique(self.living["emitter"])
+        rows = rows[np.lexsort([self.data[key][rows] for key in ("retired", "clock", "seed")])]
+        places = np.zeros(len(self.data), np.int64)
+        places[rows] = np.arange(len(rows))
+        living = living[np.lexsort((living["age"], living["seed"], places[living["emitter"]]))]
+        emitters = list(map(self._saved_emitter, rows.tolist()))
+        return {"emitters": emitters, "emitter": places[living["emitter"]], **saved_fields(living, _PARTICLE_FIELDS)}
 
     def restore(self, saved: Saved) -> None:
         self._used, self.data["count"] = 0, 0
         self._free_retired()
+        if not saved:
+            return
         live = np.flatnonzero(self.data["alive"]).tolist()
         owners = {self._transforms.entities[self.data["transform"][row]]: row for row in live}
         rows = [owners.get(e, NO_ROW) if isinstance(e, Entity) else self._revive(e) for e in saved["emitters"]]

@@ -11,12 +11,12 @@ from engine.particles import records
 from engine.particles.config import EmitterConfig
 from engine.visuals.material_config import WHITE
 
-_AS_WRITTEN = "emitting rate offset gravity drag wind turbulence turbulence_size bounce friction brightness"
+_AS_WRITTEN = "drag turbulence_size bounce friction"
 _ON_TERRAIN = {"pass": records.PASS, "bounce": records.BOUNCE, "die": records.DIE}
 
 
 def emitter_fields(config: EmitterConfig) -> dict[str, Any]:
-    """The fields of an `EMITTER` that its YAML decides."""
+    """The fields of an `EMITTER` that its YAML decides, and that play cannot change."""
     return {
         **{key: getattr(config, key) for key in _AS_WRITTEN.split()},
         **{key: getattr(config, key).ends() for key in ("life", "mass", "speed", "velocity")},

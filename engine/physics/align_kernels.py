@@ -3,15 +3,13 @@
 import math
 
 from engine.core import quat, vec
-from engine.core.arrays import Records, record
+from engine.core.arrays import Records
 from engine.core.kernel import inline, kernel
 from engine.core.quat import Quat
 from engine.core.vec import Vec
 from engine.ecs.transform_kernels import set_world_pose, world_pose
 from engine.physics.contact import floor_under, mean_slope
 from engine.terrain.surface import Ground
-
-ALIGNMENT = record(alive=bool, transform="i8", amount="f8", radius="f8", max_tilt="f8", smoothing="f8", up="3f8")
 
 
 @inline
@@ -32,7 +30,7 @@ def tilt_with_ground(alignments: Records, transforms: Records, ground: Ground, s
         position, rotation, _ = world_pose(transforms, own.transform)
         slope = mean_slope(ground, position, own.radius)
         nearness = vec.smoothstep(2.0 - (position[1] - floor_under(ground, position).height))
-        tilt = min(math.atan(vec.length(slope)) * own.amount, own.max_tilt) * nearness
+        tilt = min(math.atan(vec.length(slope)) * own.amount, math.radians(own.max_tilt)) * nearness
         wanted = vec.along((0.0, math.cos(tilt), 0.0), vec.unit(slope, vec.ZERO), -math.sin(tilt))
         up = vec.unit(vec.lerp(vec.load(own.up), wanted, vec.approach(seconds, own.smoothing)), vec.Y)
         vec.store(own.up, up)

@@ -1,6 +1,7 @@
 """The `character` component: something that walks, runs, jumps and falls."""
 
 import math
+from collections.abc import Collection
 from typing import Annotated, Any, TypeAlias
 
 import numpy as np
@@ -8,19 +9,19 @@ from numpy.typing import ArrayLike
 from pydantic import Field
 
 from engine.config.schema import Config
-from engine.config.values import Fraction, Name, Names, NonNegative, Number, Positive
+from engine.config.values import Boolean, Fraction, Name, Names, NonNegative, Number, Vector3
 from engine.core.arrays import Floats
 from engine.core.errors import DataError
 from engine.core.vec import Vec
+from engine.ecs.fields import link, scratch, setting, state
 from engine.ecs.phases import TICK_SECONDS
-from engine.ecs.rows import Column, RowHandle, Rows, finite
-from engine.ecs.saving import Saved
+from engine.ecs.row_component import RowComponent
+from engine.ecs.rows import Rows, finite
 from engine.ecs.transform import Transform, Transforms
 from engine.ecs.world import Entity, World
 from engine.physics.bodies import Bodies
 from engine.physics.body_kernels import UPRIGHT
 from engine.physics.character_kernels import move_characters
-from engine.physics.character_record import CHARACTER, NO_PLATFORM
 from engine.physics.collider import Collider
 from engine.physics.contact import TOUCHING
 from engine.physics.layers import CHARACTERS, SOLID, VOXELS, Layers
@@ -33,110 +34,130 @@ from engine.visuals.terrain_focus import TerrainFocus
 MAX_SPEED = 1000.0
 STEP_SHARE = 0.2
 _DIG_HEIGHTS = np.geomspace(0.05, 2000, 400)
-_LINKS = ("transform", "skipped", "platform", "platform_entity")
 
-Speed: TypeAlias = Annotated[Positive, Field(le=MAX_SPEED)]
+Speed: TypeAlias = Annotated[NonNegative, Field(le=MAX_SPEED)]
 Length: TypeAlias = Annotated[Number, Field(ge=0.001, le=1000)]
 
 
-class CharacterConfig(Config):
+class CharacterLayers(Config):
     """An upright body, with its position at its feet. It emits `jumped`, and `landed` with the `speed` of its fall."""
 
-    radius: Length = 0.3
-    """Metres. Slopes are judged across this footprint."""
-    height: Length = 1.8
-    """Metres."""
-    walk_speed: Speed = 1.5
-    """Metres a second, along the ground."""
-    run_speed: Speed | None = None
-    """Metres a second; by default three times `walk_speed`."""
-    acceleration_time: NonNegative = 0.15
-    """Seconds from rest to walking or running speed."""
-    air_control: Fraction = 0.35
-    """The share of its acceleration that it has in the air."""
-    turn_speed: NonNegative = 720.0
-    """Degrees a second, at most."""
-    slope_limit: Annotated[Number, Field(ge=0, le=89)] = 45.0
-    """Degrees. It cannot climb anything steeper, and slides down it."""
-    step_height: Annotated[NonNegative, Field(le=1000)] | None = None
-    """Metres: the highest ledge that it walks up. By default a fifth of its `height`."""
-    gravity: Annotated[NonNegative, Field(le=1000)] = 20.0
-    """Metres a second squared. Jumps feel floaty at the Earth's 9.8."""
-    jump_height: Annotated[NonNegative, Field(le=1000)] = 1.1
-    """Metres; 0 for a character that cannot jump."""
-    jump_buffer: NonNegative = 0.15
-    """Seconds before landing in which a jump is remembered."""
-    coyote_time: NonNegative = 0.12
-    """Seconds after leaving the ground in which it can still jump."""
     layer: Name = "characters"
     """A layer that it is in as well as `characters`, so that a trigger or a query can single it out."""
     ignore: Names = ()
     """The layers that it passes through, such as `characters` or `trunks`. Terrain always holds it."""
 
 
-class Characters(Rows):
-    """Every character of a world."""
-
-    def __init__(self, world: World) -> None:
-        super().__init__(CHARACTER)
-        world.resource(TerrainFocus).tables.append(self)
-        self.voxel_edits: object = None
-        self._revision = 0
-
-    def forget_deleted_platforms(self, world: World) -> None:
-        if self._revision != world.revisions[Transform]:
-            self._revision, rows = world.revisions[Transform], self.data
-            for number in np.unique(rows["platform_entity"][rows["platform"] != NO_PLATFORM]).tolist():
-                if number not in world.entities:
-                    rows["platform"][rows["platform_entity"] == number] = NO_PLATFORM
-
-    def state(self) -> dict[str, Any]:
-        return {"rows": self.data[[name for name in CHARACTER.names or () if name not in _LINKS]]}
-
-
-class Character(RowHandle):
+class Character(RowComponent):
     """Directions are in world space, as (x, z) or (x, y, z). Steering lasts until it is changed."""
 
-    enabled = Column[bool]()
+    schema = CharacterLayers
+
+    radius: Length = setting(0.3, unit="m")
+    """Metres. Slopes are judged across this footprint."""
+    height: Length = setting(1.8, unit="m")
+    """Metres. Assign it to crouch."""
+    walk_speed: Speed = setting(1.5, unit="m/s")
+    """Metres a second, along the ground."""
+    run_speed: Speed = setting(None, unit="m/s")
+    """Metres a second; by default three times `walk_speed`."""
+    acceleration_time: NonNegative = setting(0.15, unit="s")
+    """Seconds from rest to walking or running speed."""
+    air_control: Fraction = setting(0.35)
+    """The share of its acceleration that it has in the air."""
+    turn_speed: NonNegative = setting(720.0, unit="°/s")
+    """Degrees a second, at most."""
+    slope_limit: Annotated[Number, Field(ge=0, le=89)] = setting(45.0, unit="°")
+    """Degrees. It cannot climb anything steeper, and slides down it."""
+    step_height: Annotated[NonNegative, Field(le=1000)] = setting(None, unit="m")
+    """Metres: the highest ledge that it walks up. By default a fifth of its `height`."""
+    gravity: Annotated[NonNegative, Field(le=1000)] = setting(20.0, unit="m/s²")
+    """Metres a second squared. Jumps feel floaty at the Earth's 9.8."""
+    jump_height: Annotated[NonNegative, Field(le=1000)] = setting(1.1, unit="m")
+    """Metres; 0 for a character that cannot jump."""
+    jump_buffer: NonNegative = setting(0.15, unit="s")
+    """Seconds before landing in which a jump is remembered."""
+    coyote_time: NonNegative = setting(0.12, unit="s")
+    """Seconds after leaving the ground in which it can still jump."""
+
+    enabled: Boolean = state(True)
     """While false it neither moves nor falls, so that game code can place it. Triggers and others still notice it."""
-    grounded = Column[bool]()
-    sliding = Column[bool]()
+    grounded: Boolean = state()
+    """Whether it stands on something."""
+    sliding: Boolean = state()
     """On ground that is too steep to stand on; `grounded` is then false."""
-    velocity = Column[Floats]()
-    """Its own travel in the last tick, without a platform's, in metres a second. To throw it, use `launch`."""
-    step_height = Column[float]()
-    walk_speed = Column[float]()
-    run_speed = Column[float]()
-    jump_height = Column[float]()
+    platform: Entity | None = link(readonly=True)
+    """The entity that it stands on; None on terrain and in the air."""
 
-    def __init__(self, entity: Entity, row: int, layers: int) -> None:
-        super().__init__(entity.world.resource(Characters), row)
-        self._world, self._bodies = entity.world, entity.world.resource(Bodies)
-        self._body = self._bodies.add_body(entity, UPRIGHT, layers, link=row)
-        self._resize(self.radius, self.height)
+    # Steering, from a player or game code. Vectors are in world space.
+    _wish: Vector3 = state()  # level, and at most 1 long: times `run_speed` if `running`, else `walk_speed`
+    _running: bool = state()
+    _facing: Vector3 = state()  # level; zero to face along `wish`
+    _jump_asked: float = state()  # seconds for which a jump still waits for the ground
+    # Root motion, from the animator. Each tick's movement uses the step and turn, then clears them.
+    _root_driven: bool = state()
+    _root_steers: bool = state()  # `root_turn` includes all the turning that the clips allow
+    _root_step: Vector3 = state()
+    _root_turn: float = state()
+    # Carried from tick to tick.
+    _motion: Vector3 = state()  # the velocity that it would have with nothing in its way
+    _left_at: Vector3 = state()  # where movement last put it: if it is elsewhere, something else has moved it
+    _coyote_left: float = state()
+    _stalled: float = state()  # seconds spent off its feet without getting away from `stalled_at`
+    _stalled_at: Vector3 = state()
+    _wedged: bool = state()  # a slide that went nowhere: it stands there, however steep, so that no crevice is a trap
+    _unsettled: bool = state(True)  # just made, put somewhere or let go: what it stands on is yet to be found
+    # What it stands on.
+    _floor_height: float = state()
+    _floor_normal: Vector3 = state()
+    _platform_position: Vector3 = state()  # these two are as they were on the last tick
+    _platform_rotation: Floats = state(dtype="4f8")
+    _drift: Vector3 = state()  # the platform's velocity, which it keeps in the air
+    # Passed from one stage of a tick to the next.
+    _feet: Vector3 = state()
+    _shove: Vector3 = state()  # the level step that keeps it apart from other characters
+    _displaced: bool = state()  # it was put somewhere, or pushed out of something
+    # What the last tick did.
+    _velocity: Vector3 = state(unit="m/s")  # what was really travelled
+    _jumped: bool = state()
+    _landed: bool = state()
+    _landing_speed: float = state()
 
-    @property
-    def radius(self) -> float:
-        return float(self.record["radius"])
+    _skipped: int = scratch()  # the layers that it passes through
+    _max_rise: float = scratch()  # the tangent of the slope limit
 
-    @radius.setter
-    def radius(self, radius: float) -> None:
-        self._resize(radius, self.height)
-
-    @property
-    def height(self) -> float:
-        """Assign it to crouch."""
-        return float(self.record["height"])
-
-    @height.setter
-    def height(self, height: float) -> None:
-        self._resize(self.radius, height)
-
-    @property
-    def platform(self) -> Entity | None:
-        """The entity that it stands on; None on terrain and in the air."""
+    def __init__(self, entity: Entity, config: CharacterLayers) -> None:
+        if Collider in entity:
+            hint = "take its `collider` out, or put that on a child entity"
+            raise DataError("a character is a capsule already", config.where(), hint)
+        world, transform, layers = entity.world, entity[Transform], entity.world.resource(Layers)
+        own_layers, skipped = CHARACTERS | layers.join(config.layer), layers.reserve(config.ignore)
+        x, y, z = transform.position
+        floor = world.resource(Solids).ground_height(x, z)
+        if grounded := y - floor <= TOUCHING:
+            transform.position = (x, y := floor, z)
+        super().__init__(entity, config, skipped=skipped, left_at=(x, y, z), grounded=grounded)
+        if self.rows not in (focus := world.resource(TerrainFocus)).tables:
+            focus.tables.append(self.rows)
+        self._bodies = world.resource(Bodies)
+        self._body = self._bodies.add_body(entity, UPRIGHT, own_layers, link=self.row)
         record = self.record
-        return None if record["platform"] == NO_PLATFORM else self._world.entities.get(int(record["platform_entity"]))
+        derived = {"run_speed": min(3 * self.walk_speed, MAX_SPEED), "step_height": self.height * STEP_SHARE}
+        for key, value in derived.items():
+            if getattr(config, key) is None:
+                record[key] = value
+        self.changed(self.fields)
+
+    @property
+    def velocity(self) -> Floats:
+        """Its own travel in the last tick, without a platform's, in m/s. Assigning one that points up is a `launch`."""
+        return self._velocity  # type: ignore[return-value]
+
+    @velocity.setter
+    def velocity(self, velocity: ArrayLike) -> None:
+        self._velocity = self._motion = _within_top_speed(velocity)
+        if self._motion[1] > 0:
+            self.launch(velocity)
 
     def move(self, direction: ArrayLike, run: bool = False) -> None:
         """Head that way. A direction shorter than 1 asks for that share of the speed."""
@@ -159,30 +180,28 @@ class Character(RowHandle):
 
     def launch(self, velocity: ArrayLike) -> None:
         """Leave the ground at that (x, y, z) velocity, as from a spring or a blow."""
-        record = self.record
-        record["motion"] = np.clip(finite(velocity, "velocity"), -MAX_SPEED, MAX_SPEED)
-        record["grounded"], record["coyote_left"] = False, 0.0
+        self._motion, self._coyote_left, self.grounded = _within_top_speed(velocity), 0.0, False
 
-    def saved(self) -> Saved:
-        return super().saved() | ({"platform": self.platform} if self.platform else {})
-
-    def restore(self, saved: Saved) -> None:
-        self._resize(saved.get("radius", self.radius), saved.get("height", self.height))
-        super().restore(saved)
-        if isinstance(platform := saved.get("platform"), Entity) and platform.alive:
-            self.record["platform"], self.record["platform_entity"] = platform[Transform].row, platform.id
+    def changed(self, keys: Collection[str]) -> None:
+        if "slope_limit" in keys:
+            self._max_rise = math.tan(math.radians(self.slope_limit))
+        if "radius" in keys or "height" in keys:
+            body, half = self._bodies.data[self._body], max(self.height / 2 - self.radius, 0.0)
+            body["radius"], body["placed"] = self.radius, False
+            body["half"], body["offset"] = (0, half, 0), (0, half + self.radius, 0)
 
     def detach(self) -> None:
         self._bodies.remove(self._body)
         super().detach()
 
-    def _resize(self, radius: float, height: float) -> None:
-        if not (0.001 <= radius <= 1000 and 0.001 <= height <= 1000):
-            raise ValueError(f"radius and height are from 0.001 to 1000 m, not {radius} and {height}")
-        record, body, half = self.record, self._bodies.data[self._body], max(height / 2 - radius, 0.0)
-        record["radius"], record["height"] = radius, height
-        body["radius"], body["placed"] = radius, False
-        body["half"], body["offset"] = (0, half, 0), (0, half + radius, 0)
+
+Characters = Character.table
+
+
+def _within_top_speed(velocity: ArrayLike) -> Any:
+    if np.shape(velocity) != (3,):
+        raise ValueError(f"a velocity is (x, y, z), not {velocity!r}")
+    return np.clip(finite(velocity, "velocity"), -MAX_SPEED, MAX_SPEED)
 
 
 def _level(direction: Any) -> Vec:
@@ -191,41 +210,18 @@ def _level(direction: Any) -> Vec:
     return float(direction[0]), 0.0, float(direction[-1])
 
 
-def build_character(entity: Entity, config: CharacterConfig) -> Character:
-    if Collider in entity:
-        hint = "take its `collider` out, or put that on a child entity"
-        raise DataError("a character is a capsule already", config.where(), hint)
-    world, transform = entity.world, entity[Transform]
-    characters, layers = world.resource(Characters), world.resource(Layers)
-    own_layers, skipped = CHARACTERS | layers.join(config.layer), layers.reserve(config.ignore)
-    x, y, z = transform.position
-    floor = world.resource(Solids).ground_height(x, z)
-    if grounded := y - floor <= TOUCHING:
-        transform.position = (x, y := floor, z)
-    settings = {name: value for name, value in config if name in (CHARACTER.names or ())} | {
-        "run_speed": config.run_speed or 3 * config.walk_speed,
-        "turn_speed": math.radians(config.turn_speed),
-        "max_rise": math.tan(math.radians(config.slope_limit)),
-        "step_height": config.height * STEP_SHARE if config.step_height is None else config.step_height,
-    }
-    start = {"left_at": (x, y, z), "grounded": grounded, "unsettled": True, "platform": NO_PLATFORM}
-    row = characters.add(transform=transform.row, enabled=True, skipped=skipped, **start, **settings)
-    return Character(entity, row, own_layers)
-
-
 def step_characters(world: World) -> None:
     characters = world.resource(Characters)
     if not characters.live:
         return
     rows, transforms, solids = characters.data, world.resource(Transforms), world.resource(Solids)
-    characters.forget_deleted_platforms(world)
     ground = solids.terrains.view()
-    steer_characters(rows, transforms.data, ground, TICK_SECONDS)
+    steer_characters(rows, transforms.data, ground, world.delta_time)
     view = solids.view(SOLID)
     if characters.live > 1:
         crowd = view or solids.bodies.view()
-        keep_apart(rows, crowd.bodies, crowd.tree, TICK_SECONDS)
-    if move_characters(rows, transforms.data, ground, view, TICK_SECONDS):
+        keep_apart(rows, crowd.bodies, crowd.tree, world.delta_time)
+    if move_characters(rows, transforms.data, ground, view, world.delta_time):
         for body in rows[rows["jumped"] | rows["landed"]]:
             entity = transforms.entities[body["transform"]]
             if body["jumped"]:
@@ -236,13 +232,12 @@ def step_characters(world: World) -> None:
         _dig_out(world, characters, solids)
 
 
-def _dig_out(world: World, characters: Characters, solids: Solids) -> None:
+def _dig_out(world: World, characters: Rows, solids: Solids) -> None:
     """Characters feel only the surface of voxels, so one that is put inside them, or filled over, is lifted out."""
-    rows, edits = characters.data, world.resource(Scenery).mesh_revisions
-    suspects = (
-        rows["enabled"] & (rows["displaced"] | (edits != characters.voxel_edits)) & (rows["skipped"] & VOXELS == 0)
-    )
-    characters.voxel_edits = edits
+    rows, scenery = characters.data, world.resource(Scenery)
+    edits = scenery.mesh_revisions
+    suspects = rows["enabled"] & (rows["displaced"] | (edits != scenery.dug_out_at)) & (rows["skipped"] & VOXELS == 0)
+    scenery.dug_out_at = edits
     if suspects.any():
         rows = rows[suspects]
         middles = rows["left_at"] + rows["height"][:, None] * (0, 0.5, 0)

@@ -13,8 +13,7 @@ from engine.core.vec import Vec
 from engine.ecs.transform_kernels import set_world_pose, world_pose
 from engine.physics.body_kernels import BodyView
 from engine.physics.bumping import is_walkable, push_out, slide
-from engine.physics.character_record import NO_PLATFORM
-from engine.physics.contact import SNAP, TOUCHING, floor_under, level, slide_along_terrain, stop_against
+from engine.physics.contact import NO_PLATFORM, SNAP, TOUCHING, floor_under, level, slide_along_terrain, stop_against
 from engine.physics.footing import AIR, FLOOR, STEEP, Footing, round_off, settle, stand, step_up
 from engine.physics.riding import remember_platform, ride
 from engine.terrain.surface import Ground
@@ -121,7 +120,8 @@ def _turn(body: Record, rotation: Quat, seconds: float) -> Quat:
     if (x != 0.0 or z != 0.0) and not (body.root_driven and body.root_steers):
         gap = quat.wrap_angle(math.atan2(x, z) - quat.yaw_of(rotation) - turn)
         eased = gap if abs(gap) < 1e-3 else gap * vec.approach(seconds, TURN_EASING)
-        turn += vec.clamp(eased, -body.turn_speed * seconds, body.turn_speed * seconds)
+        most = math.radians(body.turn_speed) * seconds
+        turn += vec.clamp(eased, -most, most)
     return quat.mul(quat.about(vec.Y, turn), rotation) if turn != 0.0 else rotation
 
 

@@ -1,8 +1,8 @@
 """The `collider` component: a shape that stops characters, cameras and queries."""
 
-from collections.abc import Callable
+from collections.abc import Collection
 from functools import partial
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -12,8 +12,8 @@ from engine.config.schema import Config
 from engine.config.values import Boolean, Name, Positive, Scale, Vector3
 from engine.core.arrays import Floats
 from engine.core.errors import DataError, located
-from engine.ecs.rows import NO_ROW, RowHandle
-from engine.ecs.saving import Saved
+from engine.ecs.fields import setting
+from engine.ecs.rows import NO_ROW, RowBacked
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity
 from engine.physics.bodies import Bodies
@@ -59,36 +59,46 @@ class ColliderConfig(VolumeConfig):
     """Any name. Characters, cameras, triggers and queries choose by it."""
 
 
-class Volume(RowHandle):
+class Volume(RowBacked):
     """A component that is a body. A disabled one is in no layer."""
 
+    schema: ClassVar[type[Config]] = VolumeConfig
+    edits_in_place = True
     rows: Bodies
 
-    def __init__(self, bodies: Bodies, row: int, enabled: bool) -> None:
-        super().__init__(bodies, row)
+    enabled: bool = setting()
+
+    def __init__(self, entity: Entity, config: VolumeConfig, row: int) -> None:
+        self.rows, self.row = entity.world.resource(Bodies), row
         self._layers = int(self.record["layers"])
-        self.enabled = self._enabled_as_built = enabled
+        super().__init__(entity, config)
+        self.changed(self.fields)
 
-    @property
-    def enabled(self) -> bool:
-        return bool(self.record["layers"])
-
-    @enabled.setter
-    def enabled(self, enabled: bool) -> None:
-        self.rows.set_layers(self.checked_row, self._layers if enabled else 0)
-
-    def state(self) -> dict[str, Any]:
-        return {"enabled": self.enabled}
-
-    def saved(self) -> Saved:
-        return {} if self.enabled == self._enabled_as_built else self.state()
-
-    def restore(self, saved: Saved) -> None:
-        self.enabled = bool(saved.get("enabled", self.enabled))
+    def changed(self, keys: Collection[str]) -> None:
+        self.rows.set_layers(self.row, self._layers if self.enabled else 0)
 
 
 class Collider(Volume):
     """Move it through its `Transform`."""
+
+    schema = ColliderConfig
+
+    def __init__(self, entity: Entity, config: ColliderConfig) -> None:
+        bodies, layer = entity.world.resource(Bodies), entity.world.resource(Layers).join(config.layer)
+        source, self._offset = _source(entity, config), config.offset
+        if isinstance(source, dict):
+            row = bodies.add_body(entity, CONVEX, layer, offset=config.offset, **source)
+        else:
+            row = bodies.add_pieces(
+                entity, MESH, layer, (source, config.offset), partial(_triangles, source, config.offset)
+            )
+        super().__init__(entity, config, row)
+        if isinstance(source, Rig) and not config.mesh:
+            entity[Model].followers.append(self._follow_model)
+
+    def _follow_model(self, shown: Rig) -> None:
+        if self.row != NO_ROW:
+            self.rows.replace_pieces(self.row, (shown, self._offset), partial(_triangles, shown, self._offset))
 
 
 def rounded_box(config: VolumeConfig | ShapeConfig) -> dict[str, Any] | None:
@@ -102,25 +112,6 @@ def rounded_box(config: VolumeConfig | ShapeConfig) -> dict[str, Any] | None:
     if isinstance(config, ShapeConfig) and config.plane:
         return {"half": (config.plane[0] / 2, 0, config.plane[1] / 2)}
     return None
-
-
-def build_collider(entity: Entity, config: ColliderConfig) -> Collider:
-    bodies, layer = entity.world.resource(Bodies), entity.world.resource(Layers).join(config.layer)
-    source = _source(entity, config)
-    if isinstance(source, dict):
-        row = bodies.add_body(entity, CONVEX, layer, offset=config.offset, **source)
-    else:
-        make: Callable[[], Floats] = partial(_triangles, source, config.offset)
-        row = bodies.add_pieces(entity, MESH, layer, (source, config.offset), make)
-    collider = Collider(bodies, row, config.enabled)
-    if isinstance(source, Rig) and not config.mesh:
-        entity[Model].followers.append(partial(_follow_model, collider, config.offset))
-    return collider
-
-
-def _follow_model(collider: Collider, offset: tuple[float, float, float], shown: Rig) -> None:
-    if collider.row != NO_ROW:
-        collider.rows.replace_pieces(collider.row, (shown, offset), partial(_triangles, shown, offset))
 
 
 def _source(entity: Entity, config: ColliderConfig) -> dict[str, Any] | Rig | ShapeConfig:

@@ -7,11 +7,11 @@ from engine.core import vec
 from engine.core.arrays import Record
 from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
-from engine.physics.character_record import NO_PLATFORM
 from engine.terrain.surface import Ground, ground_at
 
 SLOPE_TOLERANCE = 1e-4
 """So that rounding never makes a slope of exactly the limit too steep."""
+NO_PLATFORM = -1
 TOUCHING = 0.01
 """Metres over the ground that count as on it."""
 SNAP = 0.25

@@ -11,8 +11,7 @@ from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 from engine.physics.body_kernels import BodyView
 from engine.physics.bumping import SKIN, advance, capsule_at, is_walkable, slide, solid_to
-from engine.physics.character_record import NO_PLATFORM
-from engine.physics.contact import SNAP, TOUCHING, floor_under, is_slippery, level
+from engine.physics.contact import NO_PLATFORM, SNAP, TOUCHING, floor_under, is_slippery, level
 from engine.physics.convex import MAY_NOT_LEAVE, Capsule
 from engine.physics.sweeps import NO_BODY, sweep
 from engine.terrain.surface import Ground
@@ -131,4 +130,4 @@ def stand(view: BodyView | None, body: Record, footing: Footing) -> None:
     vec.store(body.floor_normal, footing.normal)
     if view is not None:  # noqa: SIM102 - Numba prunes only a bare test for None
         if row != NO_BODY:
-            body.platform, body.platform_entity = view.bodies[row].transform, view.bodies[row].entity
+            body.platform = view.bodies[row].transform

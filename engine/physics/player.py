@@ -2,9 +2,11 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 from engine.config.schema import Config
-from engine.config.values import Boolean
+from engine.config.values import Boolean, read_boolean, read_number
+from engine.core.errors import suggest
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity, World
 from engine.physics.character import Character
@@ -18,15 +20,28 @@ class PlayerConfig(Config):
     """Face the way the camera looks, instead of the way it moves."""
 
 
-@dataclass
+@dataclass(slots=True)
 class Player:
+    """Input steers its entity's `Character`."""
+
     strafe: bool
+    """Whether it faces the way the camera looks."""
     start_heading: float
     """Radians of yaw: forward while there is no camera."""
     enabled: bool = True
     """While false, input is ignored and game code has the character to itself."""
     steering: bool = False
     """Whether input steered it on the last tick."""
+    held: bool = False
+    """Whether a menu or a dialogue has disabled it, and will enable it again. Assigning `enabled` ends that."""
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name not in self.__slots__:
+            raise AttributeError(f"Player has no attribute `{name}`; {suggest(name, self.__slots__)}")
+        if name == "enabled":
+            object.__setattr__(self, "held", False)
+        read = read_number if name == "start_heading" else bool if type(value) is int else read_boolean
+        object.__setattr__(self, name, read(value))
 
 
 class _Players:

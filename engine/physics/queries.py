@@ -55,7 +55,7 @@ class Solids:
     """
 
     def __init__(self, world: World) -> None:
-        self.terrains = world.resource(Terrains)
+        self._world, self.terrains = world, world.resource(Terrains)
         self.volumes = world.resource(Volumes)
         self.bodies = world.resource(Bodies)
         self._layers, self._scenery = world.resource(Layers), world.resource(Scenery)
@@ -167,6 +167,8 @@ class Solids:
         return view
 
     def _filter(self, layers: LayerNames | None, ignore: LayerNames, exclude: Entity | None) -> Filter:
+        if exclude is not None:
+            self._world.check_own(exclude)
         skipped, own = self._layers.mask(ignore) if ignore else 0, exclude[Transform].row if exclude else NO_ROW
         return (EVERY_LAYER, skipped | NOT_SOLID, own) if layers is None else (self._layers.mask(layers), skipped, own)
 

@@ -9,8 +9,7 @@ from engine.core.vec import Vec
 from engine.ecs.transform_kernels import world_pose
 from engine.physics.body_kernels import BodyView
 from engine.physics.bumping import advance
-from engine.physics.character_record import NO_PLATFORM
-from engine.physics.contact import above_terrain, level, slide_along_terrain
+from engine.physics.contact import NO_PLATFORM, above_terrain, level, slide_along_terrain
 from engine.terrain.surface import Ground
 
 MAX_DRIFT = 100.0

@@ -26,6 +26,8 @@ class Scenery:
         self._scatter_revision = self._voxel_revision = 0
         self.mesh_revisions: Hashable = (0,)
         """Changes with every edit to any voxels."""
+        self.dug_out_at: Hashable = None
+        """What that was when characters were last lifted out of them."""
 
     def update_trunks(self) -> None:
         if self._scatter_revision == self._world.revisions[Scatter]:

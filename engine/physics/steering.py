@@ -7,8 +7,7 @@ from engine.core.arrays import Record, Records
 from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 from engine.ecs.transform_kernels import world_pose
-from engine.physics.character_record import NO_PLATFORM
-from engine.physics.contact import SNAP, TOUCHING, floor_under, level
+from engine.physics.contact import NO_PLATFORM, SNAP, TOUCHING, floor_under, level
 from engine.terrain.surface import Ground
 
 TELEPORT = 1.0

@@ -1,14 +1,16 @@
 """The `trigger` component: a volume that tells when something enters or leaves it."""
 
-from typing import Any, TypeAlias
+from collections.abc import Collection
+from typing import TypeAlias
 
 import numpy as np
 
 from engine.config.values import Names
 from engine.core.arrays import Ints
 from engine.core.errors import DataError
+from engine.ecs.component import Resource
+from engine.ecs.fields import state
 from engine.ecs.rows import Rows
-from engine.ecs.saving import Saved
 from engine.ecs.world import Entity, World
 from engine.physics.bodies import Bodies
 from engine.physics.body_kernels import CONVEX
@@ -32,13 +34,16 @@ class TriggerConfig(VolumeConfig):
     """The layers of the characters and colliders that it notices."""
 
 
-class Triggers(Rows):
+class Triggers(Rows, Resource):
     """Every trigger of a world, and who is in it."""
+
+    saved_as = "triggers"
+    _visits: list[Visit] = state([])
+    """The oldest first."""
 
     def __init__(self, world: World) -> None:
         super().__init__(WATCH)
-        self.visits: dict[Visit, None] = {}
-        """The oldest first."""
+        Resource.__init__(self, world)
         self._found = np.zeros((64, 3), np.int64)
         self._spans = np.zeros((7, 4))
         self._last: bytes | None = None
@@ -49,29 +54,22 @@ class Triggers(Rows):
             return
         self._last, entities = found.tobytes(), world.entities
         now = {(entities[trigger], entities[other]): kind == INSIDE for trigger, other, kind in sorted(found.tolist())}
-        for visit in [visit for visit in self.visits if not now.get(visit)]:
-            del self.visits[visit]
+        visits = dict.fromkeys(self._visits)
+        for visit in [visit for visit in visits if not now.get(visit)]:
+            del visits[visit]
             now.pop(visit, None)
             world.events.emit("trigger_exited", visit[0], other=visit[1])
         for visit, stays in now.items():
-            if visit not in self.visits:
+            if visit not in visits:
                 world.events.emit("trigger_entered", visit[0], other=visit[1])
                 if stays:
-                    self.visits[visit] = None
+                    visits[visit] = None
                 else:
                     world.events.emit("trigger_exited", visit[0], other=visit[1])
+        self._visits = list(visits)
 
-    def state(self) -> dict[str, Any]:
-        return {"visits": list(self.visits)}
-
-    def saved(self) -> Saved:
-        return self.state()
-
-    def restore(self, saved: Saved) -> None:
-        visits = [(trigger, other) for trigger, other in saved.get("visits", ())]
-        if not all(isinstance(entity, Entity) for visit in visits for entity in visit):
-            raise ValueError("a visit is a pair of entities")
-        self.visits, self._last = dict.fromkeys(visits), None
+    def changed(self, keys: Collection[str]) -> None:
+        self._last = None
 
     def _find(self, world: World) -> Ints:
         view = world.resource(Solids).view((TRIGGERS, 0, -1))
@@ -85,35 +83,35 @@ class Triggers(Rows):
 class Trigger(Volume):
     """Disabling it, like deleting it, sends out whoever is inside."""
 
-    def __init__(self, entity: Entity, row: int, layers: int, enabled: bool) -> None:
-        super().__init__(entity.world.resource(Bodies), row, enabled)
-        self._entity, self._triggers = entity, entity.world.resource(Triggers)
+    schema = TriggerConfig
+
+    def __init__(self, entity: Entity, config: TriggerConfig) -> None:
+        shape = entity.get(Shape)
+        fields = rounded_box(config) or (shape and rounded_box(shape.config))
+        if not fields:
+            hint = "write `trigger: {box: [2, 2, 2]}`, or give the entity a box, plane, sphere or capsule as `shape`"
+            raise DataError("this trigger has no shape", config.where(), hint)
+        if unnoticed := {"terrain", "voxels", "trunks", "triggers"}.intersection(config.layers):
+            raise DataError(
+                f"a trigger notices characters and colliders, not `{min(unnoticed)}`", config.where("layers")
+            )
+        layers = entity.world.resource(Layers).reserve(config.layers)
+        row = entity.world.resource(Bodies).add_body(entity, CONVEX, TRIGGERS, offset=config.offset, **fields)
+        super().__init__(entity, config, row)
+        self._triggers = entity.world.resource(Triggers)
         self._watch = self._triggers.add(body=row, layers=layers)
 
     @property
     def inside(self) -> list[Entity]:
         """Who was in it on the last tick, in the order that they came."""
-        return [other for trigger, other in self._triggers.visits if trigger == self._entity and other.alive]
+        return [other for trigger, other in self._triggers._visits if trigger == self.entity and other.alive]
 
     def detach(self) -> None:
         self._triggers.remove(self._watch)
         super().detach()
 
 
-def build_trigger(entity: Entity, config: TriggerConfig) -> Trigger:
-    shape = entity.get(Shape)
-    fields = rounded_box(config) or (shape and rounded_box(shape.config))
-    if not fields:
-        hint = "write `trigger: {box: [2, 2, 2]}`, or give the entity a `shape` that is a box, plane, sphere or capsule"
-        raise DataError("this trigger has no shape", config.where(), hint)
-    if unnoticed := {"terrain", "voxels", "trunks", "triggers"}.intersection(config.layers):
-        raise DataError(f"a trigger notices characters and colliders, not `{min(unnoticed)}`", config.where("layers"))
-    layers = entity.world.resource(Layers).reserve(config.layers)
-    row = entity.world.resource(Bodies).add_body(entity, CONVEX, TRIGGERS, offset=config.offset, **fields)
-    return Trigger(entity, row, layers, config.enabled)
-
-
 def watch_triggers(world: World) -> None:
     triggers = world.resource(Triggers)
-    if triggers.live or triggers.visits:
+    if triggers.live or triggers._visits:
         triggers.update(world)

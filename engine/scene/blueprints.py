@@ -1,7 +1,7 @@
 """What is written for an entity, with its prefab and children, parsed once into what can be built many times."""
 
 import difflib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 from pathlib import Path
@@ -33,6 +33,18 @@ class Blueprint:
     failed: set[str] = field(default_factory=set)
     """Components that were written, or seem to have been meant, but could not be read."""
 
+    def is_same(self, other: "Blueprint") -> bool:
+        pairs = [
+            *zip(self.children.values(), other.children.values(), strict=False),
+            *zip(self.choices, other.choices, strict=False),
+        ]
+        return self is other or (
+            (list(self.children), self.components.keys()) == (list(other.children), other.components.keys())
+            and all(config is other.components[key] for key, config in self.components.items())
+            and self.copies is other.copies
+            and all(one.is_same(another) for one, another in pairs)
+        )
+
     def every_config(self) -> Iterator[Config]:
         seen, waiting = {self}, [self]
         for blueprint in waiting:
@@ -62,7 +74,26 @@ class Blueprints:
         # These are keyed by the identity of what was written, which each entry holds on to.
         self._blueprints: dict[tuple[int, ...], tuple[Blueprint, object]] = {}
         self._configs: dict[tuple[object, ...], tuple[Config, object]] = {}
+        self._earlier: dict[tuple[object, ...], tuple[Config, object]] = {}
         self._reads = 0
+
+    def take_over(self, earlier: "Blueprints", is_current: Callable[[Config], bool]) -> None:
+        """What that has parsed need not be parsed again, if it is asked for."""
+        self._earlier = {identity: entry for identity, entry in earlier._configs.items() if is_current(entry[0])}
+
+    def read_alone(self, written: Mapping) -> Blueprint:
+        """As `read`, but raising for any fault."""
+        outer, self.problems = self.problems, Problems()
+        try:
+            with located(written.location):
+                blueprint = self.read([written])
+            self.problems.raise_if_any()
+        except DataError:
+            self.forget()  # or the next to ask would be given the faulty parts in silence
+            raise
+        finally:
+            self.problems = outer
+        return blueprint
 
     def read(self, written: Sequence[Any]) -> Blueprint:
         """One entity, from the mappings that are written for it, each laid over those before."""
@@ -167,7 +198,8 @@ class Blueprints:
             if schema is None:
                 raise unknown_key(key, [*self.registry.components, *STRUCTURE_KEYS])
             if identity not in self._configs:
-                self._configs[identity] = schema.parse(reduce(_lay_over, parts, None)), parts
+                known = self._earlier.pop(identity, None)
+                self._configs[identity] = known or (schema.parse(reduce(_lay_over, parts, None)), parts)
         except DataError as error:
             with self.problems.collect(_place_of(key, layers)):
                 blueprint.failed.update(difflib.get_close_matches(key[:100], [*self.registry.components], n=1))

@@ -1,36 +1,41 @@
 """`SceneHost`: the host of one world. It spawns prefabs, and keeps what a save needs to know of them."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, is_dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 from engine.config import nodes
+from engine.config.documents import Documents
 from engine.config.schema import Config, reading_files_once
 from engine.config.values import read_path
-from engine.config.versions import noting
-from engine.core.errors import DataError, Problems, located
+from engine.config.versions import Versions, noting
+from engine.core.errors import DataError, Problems
 from engine.ecs.host import FileName, Prefab, Request, file_name
-from engine.ecs.rows import RowHandle
-from engine.ecs.saving import is_frozen
+from engine.ecs.tracing import Trace
 from engine.ecs.transform import Transform, TransformConfig
 from engine.ecs.world import Entity, World
 from engine.scene.blueprints import MAX_ENTITIES, Blueprint, Blueprints
 from engine.scene.builder import Builder
+from engine.scene.built import Built, Ledger
 from engine.scene.expansion import Plan, expand, transform_of, varied
-from engine.scene.plain import encode_fields, is_built_in, saved_name
+from engine.scene.history import History
 from engine.scene.portable import as_nodes, portable
 from engine.scene.scene import Scene
+from engine.scene.snapshot import Snapshot
 from engine.scene.userdata import is_there, slot_path
 
 MAX_KEPT_RECIPES = 1024
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Recipe:
-    """A prefab with overrides: as plain data, with paths from the scene's folder, and parsed."""
+    """A prefab with overrides: as plain data, with paths from the scene's folder; as it was given; and parsed."""
 
     written: dict[str, Any]
+    nodes: nodes.Mapping
     blueprint: Blueprint
 
     def every_config(self) -> Iterator[Config]:
@@ -43,54 +48,68 @@ class Spawn:
     recipe: Recipe
     placement: dict[str, Any]
 
-
-def has_plain_fields(component: Any) -> bool:
-    """Whether it is saved field by field. The engine's frozen components are large, and follow from the scene."""
-    if not is_dataclass(component) or hasattr(component, "saved"):
-        return False
-    return not (is_built_in(type(component)) and is_frozen(component))
+    def unhung(self) -> "Spawn":
+        """To build it again. Its parent may be gone by then; its transform's state says what it hangs from."""
+        return replace(self, placement={key: value for key, value in self.placement.items() if key != "parent"})
 
 
-def _snapshot(component: Any) -> Any:
-    if isinstance(component, RowHandle):
-        return component.record.copy()
-    return encode_fields(component) if has_plain_fields(component) else None
+@dataclass(frozen=True)
+class Planned:
+    """One of the scene's own entities, with its children and copies."""
+
+    blueprint: Blueprint
+    plans: list[Plan]
 
 
 class SceneHost:
-    def __init__(self, world: World, scene: Scene, blueprints: Blueprints) -> None:
-        self.world, self.scene, self.blueprints, self.registry = world, scene, blueprints, scene.registry
-        self.keys: dict[type, str] = {}
-        """The YAML key of each type of component that has been built."""
-        # What follows is by entity id, and some of it is of entities that have been deleted.
-        self.originals: dict[int, str] = {}
-        """The names of the scene's own entities."""
-        self.spawns: dict[int, Spawn] = {}
-        """What made each spawned entity, or child of one."""
-        self.built_with: dict[int, tuple[type, ...]] = {}
-        self.first_fields: dict[tuple[int, type], dict[str, Any]] = {}
-        """Those of the scene's dataclass components, before play."""
-        self.configs: dict[int, dict[str, Config]] = {}
-        """What each entity's components were built from, by key."""
-        self._spawned_as: dict[int, dict[type, Any]] = {}
+    def __init__(self, world: World, scene: Scene, documents: Documents, root: Path) -> None:
+        self.world, self.scene, self.documents, self.registry = world, scene, documents, scene.registry
+        self.ledger, self.history = Ledger(world, scene.registry, root), History()
+        self.blueprints = Blueprints(scene.registry, {}, scene.folder)
+        self.planned: dict[str, Planned] = {}
+        self.written = nodes.Mapping()
+        """The scene's document, with its includes and overrides."""
         self.first_settings: dict[type, Config] = {}
-        self.absent: dict[tuple[str, str], Any] = {}
-        """By entity and key, what recent reloads have taken away."""
-        self.overruled: dict[tuple[str, str], Any] = {}
-        """The same for what they have replaced."""
+        self.finisher_trace = Trace()
+        """What a game's own finishers looked at."""
+        self.read_by_builders: Versions = {}
+        self.recipes: dict[str, Recipe] = {}
+        self.is_loading = True
         self.spawned = 0
         self.requests: list[tuple[Request, FileName]] = []
-        self._recipes: dict[str, Recipe] = {}
+
+    @property
+    def folder(self) -> Path:
+        return self.scene.folder
+
+    def adopt(
+        self, blueprints: Blueprints, planned: dict[str, Planned], written: nodes.Mapping, files: set[Path]
+    ) -> None:
+        """Take that reading of the scene's files as the present one."""
+        self.blueprints, self.planned, self.written = blueprints, planned, written
+        self.scene.entities = {plan.name: plan.components for each in planned.values() for plan in each.plans}
+        self.scene.documents |= {*files, *blueprints.documents}
+
+    @contextmanager
+    def reading(self, blueprints: Blueprints) -> Iterator[None]:
+        """Within the block, what is built is the scene's own, and prefabs are those of `blueprints`."""
+        before, self.blueprints, self.is_loading = (self.blueprints, self.is_loading), blueprints, True
+        try:
+            yield
+        finally:
+            self.blueprints, self.is_loading = before
 
     def prefab(self, name: FileName | None, components: Mapping[str, Any]) -> Recipe:
         named = {} if name is None else {"prefab": name if isinstance(name, str) else Path(name)}
         written = portable(named | dict(components), self.scene.folder, self.scene.folder)
-        if (key := repr(written)) not in self._recipes:
-            if len(self._recipes) >= MAX_KEPT_RECIPES:
-                self._recipes.clear()
+        if (key := repr(written)) not in self.recipes:
+            if len(self.recipes) >= MAX_KEPT_RECIPES:
+                self.recipes.clear()
                 self.blueprints.forget()
-            self._recipes[key] = Recipe(written, self._parse(named | dict(components)))
-        return self._recipes[key]
+            given = as_nodes(named | dict(components), nodes.Source("spawn", self.scene.folder, []))
+            with reading_files_once(), noting(self.scene.versions), self.documents.in_use():
+                self.recipes[key] = Recipe(written, given, self.blueprints.read_alone(given))
+        return self.recipes[key]
 
     def spawn(self, prefab: Prefab, name: str | None, placement: Mapping[str, Any]) -> Entity:
         assert isinstance(prefab, Recipe)
@@ -103,46 +122,35 @@ class SceneHost:
             for entity in entities:
                 self.world.delete_now(entity)
         problems.raise_if_any()
-        if len(self.built_with) > 2 * len(living := self.world.entities):
-            for table in (self.spawns, self.built_with, self.configs, self._spawned_as):
-                for number in table.keys() - living.keys():
-                    del table[number]
-        self.spawns.update({entity.id: spawn for entity in entities})
+        self.ledger.sweep()
+        for entity in entities:
+            self.ledger.built[entity.id].spawn = spawn
+        if "parent" in placement and not self.is_loading:  # as it would be built again
+            built = self.ledger.built[entities[0].id]
+            built.configs = next(self.plans(spawn.unhung())).components
+            built.baselines[Transform]["parent"] = None
         return entities[0]
 
     def mark_start(self) -> None:
         """Remember the world as the scene made it, so that a save can hold only what play changes."""
-        tables, self.first_settings = set(), dict(self.world.settings)
+        self.first_settings, self.is_loading = dict(self.world.settings), False
         for number, entity in self.world.entities.items():
-            components = self.world.store.components(number)
-            self.originals[number], self.built_with[number] = entity.name, tuple(map(type, components))
-            for component in components:
-                if isinstance(component, RowHandle):
-                    tables.add(component.rows)
-                elif has_plain_fields(component):
-                    self.first_fields[number, type(component)] = encode_fields(component)
-        for rows in tables:
-            rows.as_built = rows.data.copy()
+            built = self.ledger.built.setdefault(number, Built(entity.name, {}, is_original=True))
+            built.baselines = {type(part): {} for part in self.world.store.components(number)}
+        self.record_baselines(self.world.entities.values())
 
-    def as_built(self, entity: Entity, key: str) -> Any:
-        """A component before play: its record, or its plain fields. None if it has neither."""
-        component = self.component(entity, key)
-        if entity.id in self._spawned_as:
-            return self._spawned_as[entity.id].get(type(component))
-        if isinstance(component, RowHandle):
-            return next(iter(component.rows.as_built[component.row : component.row + 1].copy()), None)
-        return self.first_fields.get((entity.id, type(component)))
-
-    def key_of(self, kind: type) -> str:
-        return self.keys.get(kind) or ("transform" if kind is Transform else saved_name(kind))
+    def record_baselines(self, entities: Iterable[Entity]) -> None:
+        snapshot = Snapshot(self.ledger)
+        for entity in entities:
+            built, parts = self.ledger.built[entity.id], self.world.store.components(entity.id) if entity.alive else ()
+            built.baselines = {type(part): snapshot.baseline(part) for part in parts if type(part) in built.baselines}
 
     def component(self, entity: Entity, key: str) -> Any:
-        found = (entity.get(kind) for kind, built_from in self.keys.items() if built_from == key)
-        return next((component for component in found if component is not None), None)
+        return self.ledger.component(entity, key)
 
-    @property
-    def folder(self) -> Path:
-        return self.scene.folder
+    def is_original(self, entity: Entity) -> bool:
+        built = self.ledger.built.get(entity.id)
+        return built is not None and built.is_original
 
     def has_save(self, slot: str) -> bool:
         return is_there(slot_path(self.scene.game, slot))
@@ -151,46 +159,37 @@ class SceneHost:
         checked = read_path(self.scene.folder / subject) if request == "change_scene" else file_name(subject, "a save")
         self.requests.append((request, checked))
 
-    def plans(self, spawn: Spawn) -> Iterator[Plan]:
-        blueprint, placed = spawn.recipe.blueprint, TransformConfig.parse(spawn.placement)
+    def plans(self, spawn: Spawn, blueprint: Blueprint | None = None) -> Iterator[Plan]:
+        blueprint, placed = blueprint or spawn.recipe.blueprint, TransformConfig.parse(spawn.placement)
         changes = {key: getattr(placed, key) for key in placed.model_fields_set}
         if "rotation" in changes:
             changes["look_at"] = None
         return expand(blueprint, spawn.name, self.world, transform=varied(transform_of(blueprint), **changes))
 
-    @reading_files_once()
     def build(
         self, plans: list[Plan], problems: Problems, rows: Mapping[tuple[str, str], int] | None = None
     ) -> list[Entity]:
-        builder = Builder(self.world, self.registry, problems, self.keys, rows)
-        try:
-            with noting(self.scene.versions):
-                builder.build(plans)
-        finally:
-            self.scene.documents.update(self.blueprints.documents)
-        configs = {plan.name: plan.components for plan in plans}
-        for entity in builder.entities:
-            components = self.world.store.components(entity.id)
-            self.built_with[entity.id], self.configs[entity.id] = tuple(map(type, components)), configs[entity.name]
-            if self.first_settings:  # play has begun
-                self._spawned_as[entity.id] = {type(part): _snapshot(part) for part in components}
+        builder = Builder(self.world, self.ledger, self.registry, problems, rows)
+        self.run_builder(builder, plans)
+        if builder.entities and not self.is_loading:
+            newer = takewhile(
+                lambda entity: entity.id > builder.entities[-1].id, reversed(self.world.entities.values())
+            )
+            byproducts = list(newer)
+            for entity in byproducts:
+                built = self.ledger.built.setdefault(entity.id, Built(entity.name, {}))
+                built.is_byproduct = True
+                built.baselines = {type(part): {} for part in self.world.store.components(entity.id)}
+            self.record_baselines([*builder.entities, *byproducts])
         return builder.entities
 
     @reading_files_once()
-    def _parse(self, components: dict[str, Any]) -> Blueprint:
-        written = as_nodes(components, nodes.Source("spawn", self.scene.folder, []))
-        outer = self.blueprints.problems
-        problems = self.blueprints.problems = Problems()
+    def run_builder(self, builder: Builder, plans: list[Plan]) -> None:
         try:
-            with located(written.location), noting(self.scene.versions):
-                blueprint = self.blueprints.read([written])
-            problems.raise_if_any()
-        except DataError:
-            self.blueprints.forget()  # or the next to ask would be given the faulty parts in silence
-            raise
+            with noting(self.scene.versions), noting(self.read_by_builders):
+                builder.build(plans, is_original=self.is_loading)
         finally:
-            self.blueprints.problems = outer
-        return blueprint
+            self.scene.documents.update(self.blueprints.documents)
 
     def _new_name(self, recipe: Recipe) -> str:
         stem = Path(recipe.written.get("prefab", "entity")).name.partition(".")[0]

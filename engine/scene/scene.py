@@ -31,16 +31,17 @@ class Scene:
     def files(self) -> set[Path]:
         """`documents`, and every file that a config came from or names: graphs, materials, models, textures."""
         configs = [*self.settings.values(), *(config for own in self.entities.values() for config in own.values())]
-        return self.documents | {path.resolve() for path in _paths(configs, set())}
+        return self.documents | {path.resolve() for path in paths_in(configs)}
 
 
-def _paths(value: Any, seen: set[int]) -> Iterator[Path]:
+def paths_in(value: Any, seen: set[int] | None = None) -> Iterator[Path]:
+    seen = set() if seen is None else seen
     if isinstance(value, Path):
         yield value
     elif isinstance(value, Config | dict | list | tuple) and id(value) not in seen:
         seen.add(id(value))
         if isinstance(value, Config):
-            yield from _paths(getattr(value.where(), "path", None), seen)
+            yield from paths_in(getattr(value.where(), "path", None), seen)
             value = vars(value)
         for item in value.values() if isinstance(value, dict) else value:
-            yield from _paths(item, seen)
+            yield from paths_in(item, seen)

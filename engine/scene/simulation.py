@@ -4,30 +4,34 @@ import weakref
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, Protocol, Self
 
 from engine.assets.images import check_if_picture
 from engine.config import nodes
+from engine.config.documents import Documents
 from engine.config.reader import parse_yaml
-from engine.config.schema import as_document, read_document
+from engine.config.schema import as_document, read_document, reading_files_once
 from engine.config.versions import Versions, noting, outdated
 from engine.core.errors import DataError, Location, located, suggest, warn
-from engine.ecs.events import Events
-from engine.ecs.host import FileName
+from engine.ecs.events import Events, call_all
+from engine.ecs.host import FileName, Request
 from engine.ecs.input import Input
 from engine.ecs.plugins import Plugin, Registry
-from engine.ecs.state import state_hash
 from engine.ecs.world import Entity, World
-from engine.gameplay.spawning import rehearse_spawns
-from engine.scene.capture import capture
+from engine.gameplay.spawning import try_spawns
 from engine.scene.carryover import Carryover
+from engine.scene.difference import Difference, TooWideError
 from engine.scene.host import SceneHost
 from engine.scene.loader import build_host
-from engine.scene.revival import Revival, read_save
+from engine.scene.patch import Patch
+from engine.scene.restore import Restore
+from engine.scene.saves import read_save, write_save
 from engine.scene.scene import Scene
-from engine.scene.userdata import slot_path, write_data
+from engine.scene.snapshot import state_hash
+from engine.scene.userdata import slot_path
 
 _LASTING = ("render.", "audio.volumes", "remember")
 
@@ -44,16 +48,22 @@ class Simulation:
     """Owns a world, and frees it on `close()`, at the end of a `with` block, or when it is collected."""
 
     def __init__(
-        self, document: nodes.Mapping, seed: int, overrides: Mapping[str, Any] | None, plugins: Iterable[Plugin]
+        self,
+        document: nodes.Mapping,
+        seed: int,
+        overrides: Mapping[str, Any] | None,
+        plugins: Iterable[Plugin],
+        documents: Documents | None = None,
     ) -> None:
+        documents = documents or Documents()
         self.observers: list[Observer] = []
         self._plugins = tuple(plugins)
         self._document = nodes.copy_tree(document) if not isinstance(document.source.name, Path) else None
         self._refused: Versions = {}
         """The files of a reload that failed, which are not worth another try until they change again."""
         versions: Versions = {}
-        with noting(versions):
-            self._host = build_host(document, seed, _copied(overrides or {}), self._plugins)
+        with noting(versions), documents.in_use():
+            self._host = build_host(document, seed, _copied(overrides or {}), self._plugins, documents)
         self._host.scene.overrides, self._host.scene.versions = dict(overrides or {}), versions
         self.first_scene = self.scene
         self._finalizer = weakref.finalize(self, self.world.store.abandon)
@@ -68,8 +78,8 @@ class Simulation:
     ) -> Self:
         """Read a scene file, or raise `DataError`. `overrides` maps dotted paths to new values."""
         versions: Versions = {}
-        with noting(versions):
-            simulation = cls(read_document(Path(path)), seed, overrides, plugins)
+        with noting(versions), (documents := Documents()).in_use():
+            simulation = cls(read_document(Path(path)), seed, overrides, plugins, documents)
         simulation.scene.versions = versions
         return simulation
 
@@ -88,7 +98,7 @@ class Simulation:
 
     @property
     def world(self) -> World:
-        """Another one after a change of scene, a restore or a reload: do not keep it, or its entities, across steps."""
+        """Another after a change of scene, a restore or some reloads: do not keep it, or its entities, across steps."""
         return self._host.world
 
     @property
@@ -143,6 +153,8 @@ class Simulation:
         old, before = self._host, self.scene.versions
         edited = outdated(before)
         self._refused = dict(edited)
+        if self._patch(edited):
+            return
         with noting(self._refused), ExitStack() as undo:
             host = self._load(old.scene.path, old.world.seed)
             undo.callback(host.world.close)
@@ -165,20 +177,21 @@ class Simulation:
     def save(self, slot: FileName = "quick") -> Path:
         """Write the game to a named slot in the player's folder, or to the file of a path object."""
         path = slot_path(self.scene.game, slot)
-        write_data(path, capture(self._host, self.first_scene.folder), checksum=True)
+        write_save(self._host, path)
         return path
 
     def restore(self, slot: FileName = "quick") -> None:
         """Replace the world with a saved one. If that raises `DataError`, nothing has changed."""
         path = slot_path(self.scene.game, slot)
-        save = read_save(path)
+        save = read_save(path, self.first_scene.folder)
         if save.scene is None and self.first_scene.path:
             raise DataError("this save is of a scene that has no file", path)
         with located(Location(path)):
             host = self._load(None if save.scene is None else self.first_scene.folder / save.scene, save.seed)
         host.world.input.take_over(self.input)
         try:
-            Revival(host, save, path).run()
+            host.ledger.classes.learn(self._host.ledger.classes)
+            Restore(host, save, path).run()
         except BaseException:
             host.world.close()
             raise
@@ -187,27 +200,44 @@ class Simulation:
     def check_spawns(self) -> None:
         """Loading parses the prefabs that wiring spawns; this builds them too, in a second world, or raises."""
         with closing(self._load(self.scene.path, self.world.seed).world) as world:
-            rehearse_spawns(world)
+            try_spawns(world)
 
     def state_hash(self) -> str:
         """On one machine, the same scene, seed and input give the same hash."""
-        return state_hash(self.world)
+        return state_hash(self._host.ledger)
 
     def close(self) -> None:
         self.world.close()
 
     def _serve_requests(self) -> None:
         requests, self._host.requests = self._host.requests, []
-        for request, subject in dict.fromkeys(requests):
-            if request == "change_scene":
-                self.change_scene(subject)
-                continue
-            try:
-                (self.save if request == "save" else self.restore)(subject)
-            except DataError as error:  # a full disk or a damaged file must not end the game
-                self.events.emit(f"{request}_failed", message=error.problems[0].message, slot=subject)
-                problem = error.problems[0]
-                warn(f"the {request} failed: {problem.message}", problem.location, problem.hint)
+        call_all(partial(self._serve, *request) for request in dict.fromkeys(requests))
+
+    def _serve(self, request: Request, subject: FileName) -> None:
+        if request == "change_scene":
+            self.change_scene(subject)
+            return
+        try:
+            (self.save if request == "save" else self.restore)(subject)
+        except DataError as error:  # a full disk or a damaged file must not end the game
+            problem = error.problems[0]
+            self.events.emit(f"{request}_failed", message=problem.message, slot=subject)
+            warn(f"the {request} failed: {problem.message}", problem.location, problem.hint)
+
+    def _patch(self, edited: Versions) -> bool:
+        """False if it could not be done, and nothing has changed. A whole reload then finds what is wrong, if any."""
+        host, versions = self._host, dict(self.scene.versions)
+        read: Versions = {}
+        try:
+            with noting(read), host.documents.in_use(), reading_files_once():
+                difference = Difference(host, set(edited), _copied(self.scene.overrides))
+            with noting(read), reading_files_once():
+                Patch(host, difference).run()
+        except (DataError, TooWideError):
+            self.scene.versions = versions
+            return False
+        self.scene.versions, self._refused = self.scene.versions | edited | read, {}
+        return True
 
     def _load(self, path: Path | None, seed: int) -> SceneHost:
         """The first scene keeps all of its overrides, and the others those that concern the player's machine."""
@@ -215,9 +245,9 @@ class Simulation:
         is_first = path is None or path.resolve() == first.path
         overrides = {key: value for key, value in first.overrides.items() if is_first or key.startswith(_LASTING)}
         versions: Versions = {}
-        with noting(versions):
+        with noting(versions), (documents := Documents()).in_use():
             document = read_document(path) if path else nodes.copy_tree(self._document)
-            host = build_host(document, seed, _copied(overrides), self._plugins, self.world)
+            host = build_host(document, seed, _copied(overrides), self._plugins, documents, self._host)
         host.scene.overrides, host.scene.game, host.scene.versions = overrides, first.game, versions
         return host
 

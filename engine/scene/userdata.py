@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.config.schema import FORMAT_VERSION, check_version
+from engine.config.values import read_integer
 from engine.core.errors import DataError, Location, located
 from engine.core.files import MEGABYTE, read_text
 from engine.ecs.host import file_name
@@ -63,8 +64,8 @@ def _entry(folder: Path, name: str, suffix: str = "") -> Path:
     return folder / f"{name}{suffix}"
 
 
-def read_data(path: Path) -> dict[str, Any]:
-    """What `write_data` was given. Raises `DataError` for a file that is damaged, or from a newer release."""
+def read_data(path: Path, newest: int = FORMAT_VERSION) -> tuple[int, dict[str, Any]]:
+    """Its format, and what `write_data` was given. Raises `DataError` if it is damaged, or from a newer release."""
     try:
         data = json.loads(read_text(path, MAX_BYTES))
     except json.JSONDecodeError as error:
@@ -79,18 +80,22 @@ def read_data(path: Path) -> dict[str, Any]:
     if not isinstance(data, dict):
         raise DataError("this file is damaged: it holds no keys", path, UNTOUCHED)
     with located(Location(path)):
-        check_version(str(data.pop("version", FORMAT_VERSION)))
+        check_version(version := str(data.pop("version", FORMAT_VERSION)), newest)
     if (checksum := data.pop("checksum", None)) is not None and checksum != _checksum(data):
         hint = f"{UNTOUCHED}; after an edit by hand, remove the `checksum` line"
         raise DataError("this file is damaged: it does not match its checksum", path, hint)
-    return data
+    return read_integer(version), data
 
 
-def write_data(path: Path, data: dict[str, Any], checksum: bool = False) -> None:
+def write_data(path: Path, data: dict[str, Any], checksum: bool = False, version: int = FORMAT_VERSION) -> None:
     """Never over a file that cannot be read, which may be all that a newer release has of someone's game."""
     if is_there(path):
-        read_data(path)
-    head = {"version": FORMAT_VERSION} | ({"checksum": _checksum(data)} if checksum else {})
+        read_data(path, version)
+    try:
+        data = json.loads(json.dumps(data))  # as it will be read, with every key as text
+    except (TypeError, ValueError, RecursionError) as error:
+        raise DataError(f"this cannot be written as JSON: {error}", path) from None
+    head = {"version": version} | ({"checksum": _checksum(data)} if checksum else {})
     text = _lines(head | data, levels=2) + "\n"
     if len(text) > MAX_BYTES:
         raise DataError(f"this would be past the limit of {MAX_BYTES // MEGABYTE} MB", path)
@@ -130,7 +135,7 @@ class UserSettings(MutableMapping[str, Any]):
 
     def __init__(self, game: str, **defaults: Any) -> None:
         self.path = user_folder(game) / "settings.json"
-        stored = read_data(self.path).get("settings", {}) if is_there(self.path) else {}
+        stored = read_data(self.path)[1].get("settings", {}) if is_there(self.path) else {}
         if not isinstance(stored, dict):
             raise DataError("this file is damaged: `settings` holds no keys", self.path, UNTOUCHED)
         self._values: dict[str, Any] = stored
@@ -143,6 +148,8 @@ class UserSettings(MutableMapping[str, Any]):
         return (self._values if key in self._values else self._defaults)[key]
 
     def __setitem__(self, key: str, value: Any) -> None:
+        if not isinstance(key, str):
+            raise TypeError(f"the key of a setting is text, not {key!r}")
         self._values[key] = json.loads(json.dumps(value))
 
     def __delitem__(self, key: str) -> None:

@@ -12,3 +12,4 @@ def build_terrain(entity: Entity, config: TerrainConfig) -> Terrain:
 
 def plugin(registry: Registry) -> None:
     registry.component("terrain", TerrainConfig, build_terrain)
+    registry.foundations.add("terrain")

@@ -1,29 +1,12 @@
-"""Attributes that tidy what they are given, so that nothing that game code assigns can break the drawing."""
+"""What game code assigns is held to its range, not refused: a gauge that health has overshot just shows empty."""
 
-from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 
 from engine.config.values import read_color
 from engine.ecs.rows import finite
 from engine.ui.values import MAX_POINTS, printable
-
-Value = TypeVar("Value")
-
-
-class Tidied(Generic[Value]):
-    def __init__(self, tidy: Callable[[Any, str], Value]) -> None:
-        self._tidy = tidy
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self._name = name
-
-    def __get__(self, holder: Any, owner: type) -> Value:
-        return self if holder is None else vars(holder)[self._name]  # type: ignore[return-value]
-
-    def __set__(self, holder: Any, value: Any) -> None:
-        vars(holder)[self._name] = self._tidy(value, self._name)
 
 
 def caption(value: Any, name: str) -> str:

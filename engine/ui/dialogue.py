@@ -1,15 +1,15 @@
 """The `dialogue` component: lines that are typed out one after another."""
 
-from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, ClassVar
+from collections.abc import Collection, Iterable, Mapping
+from typing import Annotated, Any, ClassVar, TypeAlias
 
 from pydantic import Field
 
 from engine.config.schema import Config
 from engine.config.values import Boolean, Name, Names, NonNegative, Positive
 from engine.ecs.events import Event
+from engine.ecs.fields import state
 from engine.ecs.phases import TICK_SECONDS
-from engine.ecs.saving import Saved
 from engine.ecs.world import Entity, World
 from engine.ui.element import Element, ElementConfig
 from engine.ui.players import Players
@@ -17,6 +17,8 @@ from engine.ui.values import AT_LEAST_ONE, Words, printable
 
 MAX_LINES = 1000
 ADVANCING = ("menu_confirm", "interact", "click")
+
+Count: TypeAlias = Annotated[int, Field(ge=0)]
 
 
 class LineConfig(Config):
@@ -57,15 +59,22 @@ class DialogueConfig(ElementConfig):
 class Dialogue(Element):
     """Emits `dialogue_started`, `dialogue_line` and `dialogue_typed` for each line, and `dialogue_ended`."""
 
-    rank = 4
-    changing = ("index", "ticks", "typed")
+    schema, rank, edits_in_place = DialogueConfig, 4, False
+
+    index: Count = state(0)
+    """The line."""
+    ticks: Count = state(0)
+    """Since that began, or was finished."""
+    typed: Count = state(0)
+    """How many of its letters show."""
+    _lines: list[dict[str, Any]] = state([])
+    """Those that `start` was given, if any."""
 
     def __init__(self, entity: Entity, config: DialogueConfig) -> None:
         super().__init__(entity, config.model_copy(update={"visible": False}))
         self.config, self.lines = config, config.lines
-        self.index = self.ticks = self.typed = 0
-        """The line, the ticks since it began or was finished, and how many of its letters show."""
         self._talk = self.world.resource(Talk)
+        self.world.events.declared.update(line.event for line in config.lines if line.event)
         for name in config.on:
             self.world.events.on(name, self._hear)
         self.visible = config.visible
@@ -90,7 +99,8 @@ class Dialogue(Element):
         if self._talk.current:
             self._talk.current.stop()
         self.lines, self._talk.current = spoken or self.config.lines, self
-        self.fade.turn(True)
+        self._lines = [line.model_dump() for line in spoken]
+        self._turn(True)
         if self._talk.waits_for_player:
             self.world.resource(Players).hold(True)
         self.world.events.emit("dialogue_started", self.entity)
@@ -107,7 +117,7 @@ class Dialogue(Element):
 
     def stop(self) -> None:
         if self.visible:
-            self.fade.turn(False)
+            self._turn(False)
             self._talk.current = None
             finished = self.index + 1 == len(self.lines) and self.typed == len(self.text)
             self.world.events.emit("dialogue_ended", self.entity, finished=finished)
@@ -122,19 +132,13 @@ class Dialogue(Element):
         elif wait is not None and seconds >= wait:
             self.advance()
 
-    def state(self) -> dict[str, Any]:
-        return super().state() | {"text": self.text}
-
-    def saved(self) -> Saved:
-        given = {} if self.lines is self.config.lines else {"lines": [line.model_dump() for line in self.lines]}
-        return super().saved() | given
-
-    def restore(self, saved: Saved) -> None:
-        lines = tuple(map(LineConfig.parse, saved.get("lines", ()))) or self.config.lines
-        index, ticks, typed = (max(int(saved.get(name, 0)), 0) for name in self.changing)
-        self.lines = lines
-        super().restore(saved | {"index": min(index, len(lines) - 1), "ticks": ticks, "typed": typed})
-        if self.visible or self._talk.current is self:
+    def changed(self, keys: Collection[str]) -> None:
+        super().changed(keys)
+        if "lines" in keys:
+            self.lines = tuple(map(LineConfig.parse, self._lines)) or self.config.lines
+        if self.index >= len(self.lines):  # the scene has been cut since the save
+            self.index = len(self.lines) - 1
+        if "visible" in keys and (self.visible or self._talk.current is self):
             self._talk.current = self if self.visible else None
 
     def detach(self) -> None:

@@ -1,15 +1,17 @@
 """What everything on the HUD shares: being listed for drawing, and fading in and out."""
 
-from typing import Annotated, Any, ClassVar
+from collections.abc import Collection
+from typing import Annotated, ClassVar
 
 from pydantic import Field
 
 from engine.config.schema import Config
 from engine.config.values import Boolean, Fraction, Integer, NonNegative
+from engine.ecs.component import Component
+from engine.ecs.fields import setting
 from engine.ecs.phases import TICK_SECONDS
-from engine.ecs.saving import Saved
 from engine.ecs.world import Entity, World
-from engine.ui.attributes import Tidied, share
+from engine.ui.attributes import share
 
 
 class ElementConfig(Config):
@@ -78,49 +80,48 @@ class Fade:
         self._level, self.on = float(on), on
 
 
-class Element:
+class Element(Component):
+    schema: ClassVar[type[Config]] = ElementConfig
+    edits_in_place: ClassVar[bool] = True
     rank: ClassVar[int]
     """Its kind's place in the drawing order of a layer."""
-    changing: ClassVar[tuple[str, ...]] = ()
-    """The attributes that make up its state, beside visibility and opacity."""
 
-    opacity = Tidied(share)
+    _visible: bool = setting()
+    opacity: float = setting(tidy=share)
+    layer: int = setting()
 
     def __init__(self, entity: Entity, config: ElementConfig) -> None:
-        self.entity, self.world = entity, entity.world
-        self.opacity, self.layer, self._written = config.opacity, config.layer, config
+        super().__init__(entity, config)
+        self.world = entity.world
         self.fade = Fade(self.world, config.fade, config.visible)
         self.world.resource(Hud).add(self)
 
     @property
     def visible(self) -> bool:
         """Assign it to fade in or out."""
-        return self.fade.on
+        return self._visible
 
     @visible.setter
     def visible(self, visible: bool) -> None:
-        self._show(bool(visible))
+        self._show(self.fields["visible"].checked(visible) if isinstance(visible, str) else bool(visible))
 
     @property
     def alpha(self) -> float:
         """How much of it is seen now."""
         return self.opacity * self.fade.eased
 
-    def state(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("visible", "opacity", *self.changing)}
-
-    def saved(self) -> Saved:
-        """Only what differs from the scene, whose wording may be mended after the save was made."""
-        now = {name: getattr(self, name) for name in ("visible", "opacity", *self.changing)}
-        return {name: value for name, value in now.items() if value != getattr(self._written, name, None)}
-
-    def restore(self, saved: Saved) -> None:
-        self.fade.settle(bool(saved.get("visible", self._written.visible)))
-        for name in saved.keys() & {"opacity", *self.changing}:
-            setattr(self, name, saved[name])
+    def changed(self, keys: Collection[str]) -> None:
+        if "visible" in keys:
+            self.fade.settle(self._visible)
+        if "layer" in keys:
+            self.world.resource(Hud).add(self)
 
     def detach(self) -> None:
         self.world.resource(Hud).remove(self)
 
     def _show(self, visible: bool) -> None:
+        self._turn(visible)
+
+    def _turn(self, visible: bool) -> None:
+        self._visible = visible
         self.fade.turn(visible)

@@ -6,9 +6,10 @@ from numpy.typing import ArrayLike
 from engine.assets.images import load_image
 from engine.config.values import Boolean, Color, NonNegative, Positive, Vector3
 from engine.core.arrays import Floats
+from engine.ecs.fields import setting
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity
-from engine.ui.attributes import Tidied, caption, rgba
+from engine.ui.attributes import caption, rgba
 from engine.ui.element import Element, ElementConfig
 from engine.ui.theme import Theme
 from engine.ui.values import PicturePath, Words
@@ -39,16 +40,18 @@ class MarkerConfig(ElementConfig):
 
 
 class Marker(Element):
-    rank = 0
-    changing = ("text", "color")
-    text, color = Tidied(caption), Tidied(rgba)
+    """A sign over its entity."""
+
+    schema, rank = MarkerConfig, 0
+    text: str = setting(tidy=caption)
+    color: tuple[float, ...] = setting(tidy=rgba)
 
     def __init__(self, entity: Entity, config: MarkerConfig) -> None:
         super().__init__(entity, config)
         self.config, self.transform = config, entity[Transform]
         theme = self.world.setting(Theme)
         plain = theme.accent if config.objective else theme.text
-        self.text, self.color = config.text, config.color or ((1, 1, 1) if config.image else plain)
+        self.color = config.color or ((1, 1, 1) if config.image else plain)
         self.picture = load_image(config.image) if config.image else None
 
     def strength_at(self, distance: float) -> float:
@@ -62,7 +65,7 @@ class Marker(Element):
 class Strokes(Element):
     """Lines between points of the world, seen through everything. For code only: `entity.add(Strokes(entity))`."""
 
-    rank = 0
+    schema, rank = ElementConfig, 0
 
     def __init__(self, entity: Entity, color: tuple[float, ...] | None = None, width: float = 2.5) -> None:
         super().__init__(entity, ElementConfig.parse({"fade": 0}))

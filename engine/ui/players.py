@@ -1,8 +1,5 @@
 """The HUD's dealings with the player's character."""
 
-from typing import Any
-
-from engine.ecs.saving import Saved
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity, World
 from engine.physics.player import Player
@@ -16,7 +13,6 @@ class Players:
         self._world = world
         self._revision = 0
         self._found: list[tuple[Entity, Player]] = []
-        self.held: list[Entity] = []
 
     @property
     def all(self) -> list[tuple[Entity, Player]]:
@@ -31,20 +27,8 @@ class Players:
 
     def hold(self, on: bool) -> None:
         """Keep input from steering players, or hand it back to those that it was taken from."""
-        if on or self.held:
-            for entity, player in self.all:
-                if on and player.enabled:
-                    player.enabled = False
-                    self.held.append(entity)
-                elif not on and entity in self.held:
-                    player.enabled = True
-            self.held = self.held if on else []
-
-    def state(self) -> dict[str, Any]:
-        return self.saved()
-
-    def saved(self) -> Saved:
-        return {"held": [entity for entity in self.held if entity.alive]}
-
-    def restore(self, saved: Saved) -> None:
-        self.held = [entity for entity in saved.get("held", ()) if isinstance(entity, Entity)]
+        for _, player in self.all:
+            if on and player.enabled:
+                player.enabled, player.held = False, True
+            elif player.held and not on:
+                player.enabled = True

@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 
 from engine.config.values import Name, Positive, Vector3
+from engine.ecs.fields import setting
 from engine.ecs.rows import NO_ROW
 from engine.ecs.transform import Transform, Transforms
 from engine.ecs.world import Entity, World
 from engine.ui.actions import check_action
-from engine.ui.attributes import Tidied, caption
+from engine.ui.attributes import caption
 from engine.ui.element import Element, ElementConfig, Fade
 from engine.ui.players import Players
 from engine.ui.values import Words
@@ -35,17 +36,17 @@ class PromptConfig(ElementConfig):
 class Prompt(Element):
     """One that is not `visible` cannot be used."""
 
-    rank = 1
-    changing = ("text",)
-    text = Tidied(caption)
+    schema, rank = PromptConfig, 1
+    text: str = setting(tidy=caption)
 
     def __init__(self, entity: Entity, config: PromptConfig) -> None:
         check_action(entity.world, config.action, config.where("action"))
         super().__init__(entity, config)
-        self.config, self.transform, self.text = config, entity[Transform], config.text
+        self.config, self.transform = config, entity[Transform]
         self.offer = Fade(self.world, config.fade, False)
         self._prompts = self.world.resource(Prompts)
         self._prompts.add(self)
+        self.world.events.declared.add(config.event)
 
     @property
     def offered(self) -> bool:

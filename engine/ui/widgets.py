@@ -6,11 +6,13 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field
 
 from engine.assets.images import load_image
+from engine.config.schema import Config
 from engine.config.values import Boolean, Color, Fraction, Name
 from engine.core.errors import DataError, located
+from engine.ecs.fields import setting
 from engine.ecs.world import Entity
 from engine.ui.actions import check_action
-from engine.ui.attributes import Tidied, caption, extent, extent_or_none, pair, rgba, share
+from engine.ui.attributes import caption, extent, extent_or_none, pair, rgba, share
 from engine.ui.element import Element, ElementConfig
 from engine.ui.layout import Anchor
 from engine.ui.theme import Theme
@@ -32,16 +34,18 @@ class WidgetConfig(ElementConfig):
 
 
 class Widget(Element):
-    """`offset` and `color` can be assigned, like `visible` and `opacity`."""
+    """Something anchored to the screen."""
 
+    schema: ClassVar[type[Config]] = WidgetConfig
     rank = 3
     theme_color: ClassVar[str] = "text"
-    changing: ClassVar[tuple[str, ...]] = ("offset", "color")
-    offset, color = Tidied(pair), Tidied(rgba)
+
+    anchor: Anchor = setting()
+    offset: tuple[float, float] = setting(unit="pt", tidy=pair)
+    color: tuple[float, ...] = setting(tidy=rgba)
 
     def __init__(self, entity: Entity, config: WidgetConfig) -> None:
         super().__init__(entity, config)
-        self.anchor, self.offset = config.anchor, config.offset
         self.color = config.color or getattr(self.world.setting(Theme), self.theme_color, WHITE)
         self.panel: Panel | None = None
 
@@ -49,7 +53,7 @@ class Widget(Element):
     def alpha(self) -> float:
         if self.panel is None:
             return super().alpha
-        return super().alpha * self.panel.alpha if self.panel.entity.alive else 0.0
+        return super().alpha * self.panel.alpha if self.panel.entity.get(Panel) is self.panel else 0.0
 
 
 class PanelConfig(WidgetConfig):
@@ -62,13 +66,10 @@ class PanelConfig(WidgetConfig):
 
 
 class Panel(Widget):
-    rank, theme_color = 2, "panel"
-    size = Tidied(extent_or_none)
-    changing = (*Widget.changing, "size")
+    """A rectangle for other widgets to lie inside."""
 
-    def __init__(self, entity: Entity, config: PanelConfig) -> None:
-        super().__init__(entity, config)
-        self.size = config.size
+    schema, rank, theme_color = PanelConfig, 2, "panel"
+    size: tuple[float, float] | None = setting(unit="pt", tidy=extent_or_none)
 
 
 class TextConfig(WidgetConfig):
@@ -93,12 +94,14 @@ class TextConfig(WidgetConfig):
 
 
 class Text(Widget):
-    changing = (*Widget.changing, "text")
-    text = Tidied(caption)
+    """Text on the screen."""
+
+    schema = TextConfig
+    text: str = setting(tidy=caption)
 
     def __init__(self, entity: Entity, config: TextConfig) -> None:
         super().__init__(entity, config)
-        self.config, self.text = config, config.text
+        self.config = config
 
 
 class ImageConfig(WidgetConfig):
@@ -113,9 +116,10 @@ class ImageConfig(WidgetConfig):
 
 
 class Image(Widget):
-    theme_color = "none"
-    size = Tidied(extent)
-    changing = (*Widget.changing, "size")
+    """A picture on the screen."""
+
+    schema, theme_color = ImageConfig, "none"
+    size: tuple[float, float] = setting(unit="pt", tidy=extent)
 
     def __init__(self, entity: Entity, config: ImageConfig) -> None:
         super().__init__(entity, config)
@@ -137,15 +141,12 @@ class BarConfig(WidgetConfig):
 
 
 class Bar(Widget):
-    theme_color = "accent"
-    changing = (*Widget.changing, "value", "text", "size")
-    size = Tidied(extent)
-    value = Tidied(share)
-    text = Tidied(caption)
+    """A gauge."""
 
-    def __init__(self, entity: Entity, config: BarConfig) -> None:
-        super().__init__(entity, config)
-        self.value, self.size, self.text = config.value, config.size, config.text
+    schema, theme_color = BarConfig, "accent"
+    value: float = setting(tidy=share)
+    size: tuple[float, float] = setting(unit="pt", tidy=extent)
+    text: str = setting(tidy=caption)
 
 
 class HintsConfig(WidgetConfig):
@@ -158,6 +159,10 @@ class HintsConfig(WidgetConfig):
 
 
 class Hints(Widget):
+    """The controls, as key caps."""
+
+    schema = HintsConfig
+
     def __init__(self, entity: Entity, config: HintsConfig) -> None:
         for action in config.actions:
             check_action(entity.world, action, config.where("actions", action), button=False)

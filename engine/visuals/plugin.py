@@ -2,7 +2,7 @@
 
 from engine.ecs.plugins import Registry
 from engine.visuals.environment import Environment, check_environment
-from engine.visuals.light import Light, LightConfig
+from engine.visuals.light import Light
 from engine.visuals.material import Material
 from engine.visuals.material_checks import check_material
 from engine.visuals.material_config import MaterialConfig
@@ -13,11 +13,11 @@ from engine.visuals.shape import Shape, ShapeConfig
 
 def plugin(registry: Registry) -> None:
     registry.setting("render", RenderSettings)
-    registry.setting("environment", Environment, check_environment)
+    registry.setting("environment", Environment, check_environment, repeatable=True)
     register_models(registry)
     registry.component("shape", ShapeConfig, Shape)
     registry.component("material", MaterialConfig, Material)
-    registry.component("light", LightConfig, Light)
+    registry.component("light", Light)
 
 
 def checks(registry: Registry) -> None:

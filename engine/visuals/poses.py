@@ -1,7 +1,7 @@
 """The posed joints and morph weights of every model: written by animation, read by drawing."""
 
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -61,9 +61,6 @@ class Poses:
         if rig not in self.buffers:
             self.buffers[rig] = PoseBuffer(rig)
         return self.buffers[rig]
-
-    def state(self) -> dict[str, Any]:
-        return {"poses": [(b.matrices[live_rows(b)], b.morphs[live_rows(b)]) for b in in_order(self.buffers.values())]}
 
 
 def live_rows(table: Rows) -> Ints:

@@ -99,7 +99,7 @@ class Details:
             if config.model:
                 with located(config.where("model")):
                     rig = load_rig(config.model)
-                holder = self.holders[number] = entity.world.create()
+                holder = self.holders[number] = entity.world.create(f"{entity.name}/#{number}")
                 holder.add(Transform(holder)).attach(entity[Transform], keep_world_pose=False)
                 holder.add(Instances(rig, []))
 

@@ -102,7 +102,7 @@ class Grid:
             if corner in self.slots or mode not in (CARVE, PAINT):
                 self._write_chunk(corner, block, (low[0] - corner[0], low[1] - corner[1], low[2] - corner[2]), mode)
 
-    def state(self) -> dict[Cell, Any]:
+    def checksums(self) -> dict[Cell, Any]:
         for corner in self.slots.keys() - self._checksums.keys():
             self._checksums[corner] = zlib.crc32(self.volumes.chunks[self.slots[corner]].data)
         return dict(self._checksums)

@@ -2,6 +2,7 @@
 
 import math
 import operator
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,7 +14,8 @@ from numpy.typing import ArrayLike
 from engine.config.values import read_color
 from engine.core.arrays import Bools, Floats, Ints, Pixels
 from engine.core.errors import DataError, located, warn
-from engine.ecs.rows import RowHandle, finite
+from engine.ecs.row_component import RowComponent
+from engine.ecs.rows import finite
 from engine.ecs.saving import Saved
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity, World
@@ -67,21 +69,21 @@ class Region:
         return self.densities >= SOLID
 
 
-class Voxels(RowHandle):
+class Voxels(RowComponent):
     """Cell (i, j, k) reaches from (i, j, k) to (i + 1, j + 1, k + 1), times `cell`, in the entity's space."""
 
+    schema = VoxelsConfig
     rows: Volumes
 
     def __init__(self, entity: Entity, config: VoxelsConfig) -> None:
         volumes = entity.world.resource(Volumes)
-        row = volumes.add(transform=entity[Transform].row, entity=entity.id, cell=config.cell, smooth=config.smooth)
-        super().__init__(volumes, row)
-        self.entity, self._cell = entity, config.cell
-        self._grid, self._palette = Grid(volumes, row), Palette(config.materials)
+        super().__init__(entity, None, volumes, entity=entity.id, cell=config.cell, smooth=config.smooth)
+        self._cell = config.cell
+        self._grid, self._palette = Grid(volumes, self.row), Palette(config.materials)
         self._sculptor = Sculptor(self._grid, self._palette, config.cell, config.smooth, entity.world.seed)
         self._surfaces = Surfaces(self._grid, self._palette, config.cell, config.smooth)
         self._details = Details(entity, self._grid, self._palette, config.cell)
-        self._batches = self._steps_done = 0
+        self._batches = 0
         try:
             self._details.load_models()
             self._load(config)
@@ -89,7 +91,6 @@ class Voxels(RowHandle):
             self.detach()
             raise
         self._grid.edited.clear()
-        self._steps_loaded = self._steps_done
         entity.add(self._surfaces.mesh)
 
     @property
@@ -183,7 +184,6 @@ class Voxels(RowHandle):
     @contextmanager
     def batch(self) -> Iterator[None]:
         """Each edit re-meshes the chunks that it touched. Within this block, that waits until the end."""
-        _ = self.record  # raises if the volume was removed
         self._batches += 1
         try:
             yield
@@ -192,15 +192,14 @@ class Voxels(RowHandle):
         if not self._batches:
             self._redraw()
 
-    def state(self) -> dict[Cell, Any]:
-        return self._grid.state()
+    def state(self) -> Any:
+        """A checksum of each chunk stands for its cells."""
+        return sorted(self._grid.checksums().items())
 
     def saved(self) -> Saved:
-        edits = self._steps_done - self._steps_loaded  # they seed the noise of the next
-        return {"edits": edits, **saved_chunks(self._grid, self._palette)} if edits or self._grid.edited else {}
+        return saved_chunks(self._grid, self._palette) if self._grid.edited else {}
 
     def restore(self, saved: Saved) -> None:
-        self._steps_done = self._steps_loaded + int(saved.get("edits", 0)) % 2**31
         if len(saved.get("corners", ())):
             with self.batch():
                 restore_chunks(self._grid, self._palette, saved)
@@ -219,9 +218,9 @@ class Voxels(RowHandle):
     def _load(self, config: VoxelsConfig) -> None:
         visited, to_cells = 0, self._entity_to_cells()
         with self.batch():
-            for step in config.steps:
+            for number, step in enumerate(config.steps, 1):
                 with located(step.where()):
-                    visited += self._apply(step, to_cells)
+                    visited += self._sculptor.apply(step, to_cells, number)
                     if visited > MAX_LOAD_CELLS:
                         raise DataError(
                             f"with this one, the steps span more than the limit of {MAX_LOAD_CELLS:,} cells"
@@ -230,12 +229,10 @@ class Voxels(RowHandle):
             warn("these steps leave no voxels", config.where(), "is `cell` larger than the shapes, or a model open?")
 
     def _edit(self, at: ArrayLike, keys: dict[str, Any]) -> None:
+        """Its place seeds its noise."""
+        step = VoxelStepConfig.parse(keys | {"at": at})
         with self.batch():
-            self._apply(VoxelStepConfig.parse(keys | {"at": at}), self._world_to_cells())
-
-    def _apply(self, step: VoxelStepConfig, to_cells: Floats) -> int:
-        self._steps_done += 1
-        return self._sculptor.apply(step, to_cells, self._steps_done)
+            self._sculptor.apply(step, self._world_to_cells(), zlib.crc32(np.array(step.at, np.float32).tobytes()) >> 1)
 
     def _redraw(self) -> None:
         for corner in sorted(self._grid.stale):

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 
+from engine import DataError
 from engine.ecs.transform import Transform
 from engine.navigation.agent import Agent, Agents
 from engine.physics.character import Character
@@ -222,12 +223,11 @@ def test_a_save_changes_nothing(tmp_path, ticks):
         loaded.step(150)
 
 
-def test_an_agent_outlives_its_character_and_frees_its_row():
+def test_an_agent_keeps_its_character_and_frees_its_row():
     sim = simulate(SMALL, a=walker(0, 0, "{wander: 5}"))
     sim.step(5)
-    sim["a"].remove(Character)
-    sim.step(5)
-    assert sim["a"][Agent].order == "idle"
+    with pytest.raises(DataError, match="Agent of `a` needs it"):
+        sim["a"].remove(Character)
     sim.world.delete(sim["a"])
     sim.step()
     assert sim.world.resource(Agents).live == 0

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from engine import Animator
 from engine.ecs.phases import Phase
 from engine.ecs.transform import Transform
 from engine.particles import pool
@@ -176,6 +177,7 @@ def test_an_emitter_rides_a_joint_of_its_parents_model(tmp_path):
     assert emitter.positions[0] == pytest.approx([7, 0, 0], abs=1e-4)
     sim.step(40)
     assert emitter.positions[0] == pytest.approx([5, 2, 0], abs=1e-3)
+    sim["arm"].remove(Animator)
     sim["arm"].remove(ModelInstance)
     sim.step(2)
     assert emitter.positions[0] == pytest.approx([5, 2, 0], abs=1e-3)

@@ -6,7 +6,7 @@ import pytest
 from engine.assets.loading import load_model
 from engine.ecs.transform import Transform
 from engine.physics import bodies
-from engine.physics.collider import ColliderConfig, build_collider
+from engine.physics.collider import Collider, ColliderConfig
 from engine.physics.queries import Solids
 from engine.scatter.scatter import Scatter
 from engine.terrain.terrain import Terrain
@@ -189,7 +189,7 @@ def test_colliders_come_go_and_move_among_many_with_few_rebuilds(monkeypatch):
     def spawn():
         balls.append(ball := sim.world.create())
         ball.add(Transform(ball)).position = random.uniform(-60, 60, 3)
-        ball.add(build_collider(ball, config))
+        ball.add(Collider(ball, config))
 
     for _ in range(2000):
         spawn()

@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from engine import Animator, DataError, Follow, Light, Simulation, Tags, Terrain, Transform
-from engine.visuals.light import LightConfig
 from tests.support import DATA, refusal
 
 LAMP = """
@@ -74,7 +73,7 @@ entities: {mark: {}, one: {prefab: rig}, two: {prefab: rig}}
 def test_spawning_and_deleting(monkeypatch):
     sim = Simulation.from_yaml(LAMP + "entities: {post: {transform: {position: [0, 0, 4]}}}")
     first = sim.world.spawn("lamp", position=np.array([1.0, 0, 0]), light={"range": 2})
-    monkeypatch.setattr(LightConfig, "parse", None)  # the second spawn parses nothing
+    monkeypatch.setattr(Light.schema, "parse", None)  # the second spawn parses nothing
     second = sim.world.spawn("lamp", "mine", parent=sim["post"], light={"range": 2})
     assert position(sim, f"{first.name}/bulb") == [1, 2, 0]
     assert position(sim, "mine/bulb") == [0, 3, 4]

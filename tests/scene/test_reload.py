@@ -21,11 +21,12 @@ from engine.config.values import Number
 from engine.core.errors import DataWarning
 from engine.particles.emitter import Emitter
 from engine.scatter.scatter import Scatter
-from engine.scene.carryover import REMEMBERED_TICKS
+from engine.scene.history import REMEMBERED_TICKS
 from engine.visuals.material import Material
 from engine.visuals.model import ModelInstance
 from engine.visuals.quality import RenderSettings
 from tests.scene.projects import FILES, Project
+from tests.scene.snapshots import assert_alike
 from tests.support import DATA
 
 MAIN, PROPS = "main.scene.yaml", "props.scene.yaml"
@@ -60,7 +61,7 @@ def test_a_reload_leaves_no_trace_in_the_game(project, sim):
         sim.reload()
         for each in (sim, twin):
             each.step(20)
-        assert sim.state_hash() == twin.state_hash()
+        assert_alike(sim, twin)
 
 
 @pytest.mark.parametrize("name", [*FILES, *ASSETS])

@@ -26,6 +26,7 @@ from engine import (
     Transform,
     UserSettings,
 )
+from tests.scene.snapshots import assert_alike
 from tests.support import DATA, ROOT
 
 FIXTURES = ROOT / "tests/scene/version1"
@@ -109,7 +110,7 @@ def assert_resumes(make, sim, ticks=40):
     for simulation in (sim, other):
         simulation.input.hold(move=(1, 0.5), jump=True)
     for _ in range(ticks):
-        assert other.state_hash() == sim.state_hash()
+        assert_alike(sim, other)
         sim.step()
         other.step()
     assert other.events.counts == sim.events.counts
@@ -262,7 +263,7 @@ def test_wiring_saves_and_restores_across_scenes(write, user_data):
         (lambda text: "", "damaged"),
         (lambda text: "[" * 100_000, "damaged"),
         (lambda text: text.replace('"tick": 0', '"tick": 8'), "checksum"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "newer Fellwalk"),
+        (lambda text: text.replace('"version": 2', '"version": 3'), "newer Fellwalk"),
     ],
 )
 def test_a_damaged_or_newer_save_is_refused_and_left_alone(spoil, words):

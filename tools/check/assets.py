@@ -10,7 +10,7 @@ from engine.assets.material import Texture
 from engine.assets.vox import load_vox
 from engine.audio.files import load_sound
 from engine.core.errors import Problems
-from engine.scene.revival import read_save
+from engine.scene.saves import read_save
 
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tif", ".tiff", ".dds", ".tga")
 RAW_SUFFIXES = tuple(suffix for suffix in HEIGHTMAP_SUFFIXES if suffix not in PICTURE_SUFFIXES)

@@ -13,7 +13,7 @@ def field_docstrings(config: type[Config]) -> dict[str, str]:
     """By YAML key, with those that it inherits."""
     found: dict[str, str] = {}
     for base in reversed(config.__mro__):
-        found |= _own_docstrings(base) if issubclass(base, Config) else {}
+        found |= _own_docstrings(vars(base).get("declared_in") or base) if issubclass(base, Config) else {}
     return {field.alias or name: found[name] for name, field in config.model_fields.items() if name in found}
 
 
@@ -27,5 +27,5 @@ def _own_docstrings(config: type) -> dict[str, str]:
     for statement, following in pairwise(getattr(definition, "body", [])):
         match statement, following:
             case ast.AnnAssign(target=ast.Name(id=name)), ast.Expr(value=ast.Constant(value=str(text))):
-                found[name] = inspect.cleandoc(text)
+                found[name.lstrip("_")] = inspect.cleandoc(text)
     return found

@@ -194,7 +194,7 @@ def _drive_character(
     turn = drive.step.turn
     if drive.steered > 0.0:
         wanted = vec.load(character.facing) if vec.load(character.facing) != vec.ZERO else vec.load(character.wish)
-        most = drive.steer_rate * played + max(1.0 - drive.steered, 0.0) * character.turn_speed * seconds
+        most = drive.steer_rate * played + max(1.0 - drive.steered, 0.0) * math.radians(character.turn_speed) * seconds
         turn += vec.clamp(angle_to(entity, wanted, turn), -most, most)
     character.root_driven, character.root_steers, character.root_turn = drive.weight > 0.0, drive.steered > 0.0, turn
     vec.store(character.root_step, vec.along(drive.step.move, own_velocity, drive.free * seconds))

@@ -3,7 +3,6 @@
 import bisect
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -13,12 +12,13 @@ from engine.animation.face.schema import FaceConfig
 from engine.animation.face.speech import viseme_track
 from engine.core.arrays import Floats
 from engine.core.errors import located, unknown
-from engine.ecs.phases import TICK_SECONDS
-from engine.ecs.rows import NO_ROW, RowHandle, Rows, finite, with_room_for
+from engine.ecs.fields import scratch, state
+from engine.ecs.row_component import RowComponent
+from engine.ecs.rows import Rows, finite, with_room_for
 from engine.ecs.saving import Saved
 from engine.ecs.world import Entity, World
 from engine.visuals.model import ModelInstance
-from engine.visuals.poses import PoseBuffer, in_order, live_rows
+from engine.visuals.poses import PoseBuffer
 
 Blend = str | Mapping[str, float]
 """One name, or several with weights."""
@@ -43,7 +43,7 @@ class FaceGroup(Rows):
     """The faces that share a model and a config."""
 
     def __init__(self, config: FaceConfig, poses: PoseBuffer) -> None:
-        super().__init__(kernels.FACE)
+        super().__init__(Face.dtype)
         self.config, self.poses, self.map = config, poses, FaceMap(poses.rig.model, config)
         self.layers: Floats = np.zeros((0, kernels.LAYERS, len(self.map.matrix)))
         self.tracks: dict[tuple[int, int], _Track] = {}
@@ -51,13 +51,13 @@ class FaceGroup(Rows):
         self._blink = self.map.channels("AU45")[0], config.blink
         self._levels = np.zeros(len(self.map.matrix))
 
-    def pose(self, time: float) -> None:
+    def pose(self, time: float, seconds: float) -> None:
         for (row, layer), track in list(self.tracks.items()):
             self.layers[row, layer] = track.at(time)
             if time >= track.times[-1]:
                 del self.tracks[row, layer]
         tables = self.map.matrix, self.map.correctives, self._blink
-        kernels.pose_faces(self.data, self.layers, *tables, (time, TICK_SECONDS), self._levels, self.poses.morphs)
+        kernels.pose_faces(self.data, self.layers, *tables, (time, seconds), self._levels, self.poses.morphs)
 
 
 class Faces:
@@ -73,30 +73,23 @@ class Faces:
         self.groups.append(FaceGroup(config, poses))
         return self.groups[-1]
 
-    def state(self) -> dict[str, Any]:
-        return {
-            "faces": [
-                (group.data["faded"][live_rows(group)], group.layers[live_rows(group)])
-                for group in in_order(self.groups)
-            ]
-        }
 
-
-class Face(RowHandle):
+class Face(RowComponent):
     """What is set, the expression, key poses, speech and blinks add up, on top of the animator's morphs."""
 
+    schema = FaceConfig
     rows: FaceGroup
+
+    _fade: float = state()  # the seconds that the latest change of expression takes
+    _faded: float = state()  # and those that have passed
+    _pose: int = scratch()
+    _seed: float = scratch()
 
     def __init__(self, entity: Entity, config: FaceConfig) -> None:
         self.world, self.model = entity.world, entity.require(ModelInstance, "model")
         group = self.world.resource(Faces).group_for(config, self.model.rows)
         super().__init__(
-            group,
-            group.add(
-                transform=self.model.record.transform,
-                pose=self.model.row,
-                seed=self.world.random(f"face {entity.name}").random(),
-            ),
+            entity, None, group, pose=self.model.row, seed=self.world.random(f"face {entity.name}").random()
         )
         group.layers = with_room_for(group.layers, self.row)
         group.layers[self.row], group.poses.animated = 0, True
@@ -166,8 +159,7 @@ class Face(RowHandle):
     def detach(self) -> None:
         for layer in _TRACK_LAYERS:
             self.rows.tracks.pop((self.row, layer), None)
-        if self.model.row != NO_ROW:
-            self.model.rows.morphs[self.model.row] = self.model.model.morph_defaults
+        self.model.rows.morphs[self.model.row] = self.model.model.morph_defaults
         super().detach()
 
     @property
@@ -213,4 +205,4 @@ def clear_faces(world: World) -> None:
 
 def pose_faces(world: World) -> None:
     for group in world.resource(Faces).groups:
-        group.pose(world.time + TICK_SECONDS)
+        group.pose(world.time + world.delta_time, world.delta_time)

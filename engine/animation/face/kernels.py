@@ -6,8 +6,6 @@ from engine.core import vec
 from engine.core.arrays import Floats, Record, Records, record
 from engine.core.kernel import inline, kernel
 
-FACE = record(alive=bool, transform="i8", pose="i8", seed="f8", fade="f8", faded="f8")
-"""`fade` is the seconds that the latest change of expression takes, and `faded` those that have passed."""
 CORRECTIVE = record(channel="i8", count="i8", inputs="(4,2)i8")
 
 SET, EXPRESSION_BEFORE, EXPRESSION, KEY_POSES, SPEECH, LAYERS = range(6)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.core.arrays import Floats
+from engine.core.color import to_linear
 from engine.render.frame import Frame
 
 
@@ -25,5 +26,7 @@ def light_block(frame: Frame, slots: int) -> Floats:
     strength = np.clip(4 * (1 - rank[order[slots]] / rank[chosen]), 0, 1) if len(order) > slots else 1.0
     block = np.zeros((slots, 2, 4), np.float32)
     block[: len(chosen), 0] = np.column_stack([places[chosen], np.maximum(lights["range"][chosen], 1e-6) ** -2])
-    block[: len(chosen), 1, :3] = lights["linear_color"][chosen] * (lights["intensity"][chosen] * strength)[:, None]
+    block[: len(chosen), 1, :3] = (
+        to_linear(lights["color"][chosen, :3]) * (lights["intensity"][chosen] * strength)[:, None]
+    )
     return block

@@ -1,7 +1,7 @@
 """Turns each tick's input actions into what happens in menus."""
 
-from typing import Any
-
+from engine.ecs.component import Resource
+from engine.ecs.fields import state
 from engine.ecs.input import PRESSED_AGAIN
 from engine.ecs.saving import Saved
 from engine.ecs.world import World
@@ -22,15 +22,16 @@ SCROLL_BAR = -1
 _WAYS = {"menu_up": (0, -1), "menu_down": (0, 1), "menu_left": (-1, 0), "menu_right": (1, 0)}
 
 
-class MenuDriver:
-    """A resource."""
+class MenuDriver(Resource):
+    saved_as = "menu_driver"
+    _repeating: str | None = state()
+    _ticks_held: int = state(0)
+    dragging: int | None = state()
+    """The index of the active menu's slider that the pointer has hold of, or `SCROLL_BAR`."""
 
     def __init__(self, world: World) -> None:
         self._input, self._menus = world.input, world.resource(Menus)
-        self._repeating: str | None = None
-        self._ticks_held = 0
-        self.dragging: int | None = None
-        """The index of the active menu's slider that the pointer has hold of, or `SCROLL_BAR`."""
+        super().__init__(world)
         self.dragged: Menu | None = None
 
     def update(self) -> None:
@@ -54,19 +55,13 @@ class MenuDriver:
     def menu_at(self, point: Pair) -> Menu | None:
         return next((menu for menu in reversed(self._menus.showing) if menu.geometry.panel.holds(point)), None)
 
-    def state(self) -> dict[str, Any]:
-        return self.saved()
-
-    def saved(self) -> Saved:
-        return {"repeating": self._repeating and (self._repeating, self._ticks_held), "dragging": self.dragging}
-
     def restore(self, saved: Saved) -> None:
         """After `Menus`, which is the older resource."""
-        way, ticks = saved.get("repeating") or (None, 0)
-        self._repeating, self._ticks_held = way if way in _WAYS else None, int(ticks)
+        super().restore(saved)
         self.dragged = menu = self._menus.active
         sliders = [i for i, item in enumerate(menu.items) if isinstance(item.config, SliderConfig)] if menu else []
-        self.dragging = next((index for index in (SCROLL_BAR, *sliders) if index == saved.get("dragging")), None)
+        if self.dragging not in (SCROLL_BAR, *sliders):
+            self.dragging = None
 
     def _steer(self, menu: Menu) -> None:
         """A direction that was already held when the menu opened does nothing."""

@@ -1,13 +1,18 @@
 """The `menu` component, and the list of those that are open."""
 
-from typing import Any
+from collections.abc import Collection
+from typing import Annotated, Any
 
+from pydantic import Field
+
+from engine.config.values import NonNegative
 from engine.core.errors import located, unknown
-from engine.ecs.rows import finite
+from engine.ecs.component import Resource
+from engine.ecs.fields import setting, state
 from engine.ecs.saving import Saved
 from engine.ecs.world import Entity, World
 from engine.ui.actions import check_action
-from engine.ui.attributes import Tidied, caption
+from engine.ui.attributes import caption
 from engine.ui.element import Element, Fade
 from engine.ui.menus.config import (
     ButtonConfig,
@@ -28,11 +33,19 @@ PAUSE_DIM = 0.45
 class Item:
     """`menu["volume"]`. Assigning `value`, `text` or `enabled` emits no event."""
 
-    text = Tidied(caption)
+    __slots__ = ("_text", "_value", "config", "enabled", "name")
 
     def __init__(self, config: ItemConfig) -> None:
         self.config, self.name = config, config.key
         self.text, self.enabled, self._value = config.caption, config.enabled, config.first_value()
+
+    @property
+    def text(self) -> str:
+        return self._text
+
+    @text.setter
+    def text(self, text: object) -> None:
+        self._text = caption(text, "text")
 
     @property
     def value(self) -> Any:
@@ -56,26 +69,30 @@ class Item:
 class Menu(Element):
     """Emits `menu_opened`, `menu_closed`, `menu_moved` (item), `menu_pressed` (item), `menu_changed` (item, value)."""
 
-    rank = 5
-    changing = ("title",)
-    title = Tidied(caption)
+    schema, rank, edits_in_place = MenuConfig, 5, False
+
+    title: str = setting(tidy=caption)
+    focus: Annotated[int, Field(ge=0)] = state(0)
+    """The index of the item in focus."""
+    scroll: NonNegative = state(0.0)
+    """How many items are above the top row."""
+    opener: Element | None = state()
+    """The menu that it stands in for, as a sub-menu."""
 
     def __init__(self, entity: Entity, config: MenuConfig) -> None:
         if config.action:
             check_action(entity.world, config.action, config.where("action"))
         super().__init__(entity, config)
-        self.config, self.title = config, config.title
+        self.config = config
         self.items = [Item(item) for item in config.items]
         self.geometry = Geometry(config, self.world.setting(Theme).margin)
         self.dim = PAUSE_DIM * config.pause if config.dim is None else config.dim
-        self.focus, self.scroll = self._first_usable(), 0.0
-        """The index of the item in focus, and how many items are above the top row."""
-        self.opener: Menu | None = None
-        """The menu that it stands in for, as a sub-menu."""
+        self.focus = self._first_usable()
         self.uncovered = Fade(self.world, config.fade, True)
         self._by_name = {item.name: item for item in reversed(self.items)}
         self._menus = self.world.resource(Menus)
         self._menus.add(self)
+        self.world.events.declared.update(item.event for item in config.items if item.event)
 
     def __getitem__(self, name: str) -> Item:
         if name not in self._by_name:
@@ -105,14 +122,14 @@ class Menu(Element):
         if not self.visible:
             self.opener = opener if opener and opener.visible else None
             self.focus, self.scroll = self._first_usable(), 0.0
-            self.fade.turn(True)
+            self._turn(True)
             self._menus.arrange([*self._menus.open, self])
             self.world.events.emit("menu_opened", self.entity)
 
     def close(self) -> None:
         """Its sub-menus close too."""
         if self.visible:
-            self.fade.turn(False)
+            self._turn(False)
             for menu in [menu for menu in self._menus.open if menu.opener is self]:
                 menu.close()
             self._menus.arrange([menu for menu in self._menus.open if menu is not self])
@@ -161,18 +178,20 @@ class Menu(Element):
             item.value = value
             self._announce("menu_changed", item, value=item.value)
 
-    def state(self) -> dict[str, Any]:
-        items = [(item.text, item.enabled, item.value) for item in self.items]
-        return super().state() | {"focus": self.focus, "scroll": self.scroll, "items": items}
-
     def saved(self) -> Saved:
         changed = {item.name: changes for item in self.items if (changes := item.changes())}
-        return super().saved() | {"focus": self.focus, "scroll": self.scroll, "items": changed}
+        return super().saved() | ({"items": changed} if changed else {})
+
+    def changed(self, keys: Collection[str]) -> None:
+        super().changed(keys)
+        last, lowest = len(self.items) - 1, len(self.items) - self.geometry.rows
+        if self.focus > last or self.scroll > lowest:
+            self._write(
+                {self.fields["focus"]: min(self.focus, last), self.fields["scroll"]: min(self.scroll, float(lowest))}
+            )
 
     def restore(self, saved: Saved) -> None:
         super().restore(saved)
-        self.focus = min(max(int(saved.get("focus", 0)), 0), len(self.items) - 1)
-        self.scroll_to(finite(saved.get("scroll", 0.0), "scroll"))
         for name, changes in dict(saved.get("items", {})).items():
             for attribute in {"text", "enabled", "value"} & set(changes) if name in self._by_name else ():
                 setattr(self[name], attribute, changes[attribute])
@@ -193,15 +212,21 @@ class Menu(Element):
             self.world.events.emit(name, self.entity, item=item.name, **data)
 
 
-class Menus:
+class Menus(Resource):
     """A resource: every menu, and which are open."""
 
+    saved_as = "menus"
+    _open: list[Menu | None] = state([])
+
     def __init__(self, world: World) -> None:
-        self._world = world
+        super().__init__(world)
         self.all: list[Menu] = []
-        self.open: list[Menu] = []
-        """The one that has the keys comes last."""
         self.pausing = False
+
+    @property
+    def open(self) -> list[Menu]:
+        """The one that has the keys comes last."""
+        return self._open  # type: ignore[return-value]
 
     @property
     def showing(self) -> list[Menu]:
@@ -221,27 +246,18 @@ class Menus:
         self.arrange([*(other for other in self.open if other is not menu), menu])
 
     def arrange(self, menus: list[Menu]) -> None:
-        self.open = menus
+        self._open = list(menus)
         for menu in (menu for menu in menus if menu.visible):
             menu.uncovered.turn(not any(other.opener is menu for other in menus))
         if (pausing := any(menu.config.pause for menu in menus)) != self.pausing:
             self.pausing = self._world.paused = pausing
 
-    def state(self) -> dict[str, Any]:
-        return self.saved()
-
-    def saved(self) -> Saved:
-        return {"open": [(menu.entity, menu.opener and menu.opener.entity) for menu in self.open]}
-
-    def restore(self, saved: Saved) -> None:
-        """Each menu has restored whether it is open. This adds their order, and which stands in for which."""
-        by_entity = {menu.entity: menu for menu in self.all if menu.visible}
-        ordered: list[Menu] = []
-        for entity, opener in saved.get("open", ()):
-            if (menu := by_entity.get(entity)) and menu not in ordered:
-                menu.opener = by_entity.get(opener) if by_entity.get(opener) in ordered else None
-                ordered.append(menu)
-        self.arrange([*(menu for menu in by_entity.values() if menu not in ordered), *ordered])
+    def changed(self, keys: Collection[str]) -> None:
+        """Each menu has restored whether it is open. This adds their order."""
+        ordered = [menu for menu in dict.fromkeys(self._open) if menu and menu.visible]
+        for place, menu in enumerate(ordered):
+            menu.opener = menu.opener if menu.opener in ordered[:place] else None
+        self.arrange([*(menu for menu in self.all if menu.visible and menu not in ordered), *ordered])
 
 
 def check_submenus(entity: Entity, config: MenuConfig) -> None:

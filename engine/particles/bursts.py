@@ -12,7 +12,7 @@ from engine.particles.pool import Particles
 _NO_ENTITY = -1
 
 
-class Triggers:
+class EventBursts:
     """Which emitters each event sets off. An event with a `position` bursts there."""
 
     def __init__(self, world: World) -> None:
@@ -26,7 +26,7 @@ class Triggers:
         self._keys[row] = [(name, entity) for name in counts for entity in (*entities, _NO_ENTITY)]
         for key in self._keys[row]:
             self._counts[key][row] = counts[key[0]]
-        for name in counts.keys() - self._handled:
+        for name in sorted(counts.keys() - self._handled):
             self._handled.add(name)
             self._world.events.on(name, self._burst)
 
