@@ -127,14 +127,14 @@ class Animator(RowHandle):
     @property
     def state(self) -> str | None:
         """The first state machine's current state: during a fade, the one being entered."""
-        machines = self.rows.program.legend.machines
+        machines = self.rows.program.symbols.machines
         return self._state_of(machines[0]) if machines else None
 
     @property
     def states(self) -> list[str]:
         """The current state of every machine that is running, in the order of writing."""
         running = self.rows.states.nodes[self.row]["current"]
-        return [self._state_of(node) or "" for node in self.rows.program.legend.machines if running[node]]
+        return [self._state_of(node) or "" for node in self.rows.program.symbols.machines if running[node]]
 
     @property
     def windows(self) -> list[str]:
@@ -146,7 +146,7 @@ class Animator(RowHandle):
     def weights(self) -> dict[str, float]:
         """Each clip that shows, and its weight before masks. Each layer's clips add up to that layer's weight."""
         weights: dict[str, float] = {}
-        for node, take in self.rows.program.legend.takes.items():
+        for node, take in self.rows.program.symbols.takes.items():
             if weight := float(self.rows.states.nodes[self.row, node].weight):
                 weights[take.name] = weights.get(take.name, 0.0) + weight
         return weights
@@ -174,11 +174,11 @@ class Animator(RowHandle):
     def why(self) -> str:
         """What plays, at which weights, and why each transition out of it did or did not fire on the latest tick."""
         crowd = self.rows
-        legend = crowd.program.legend
+        symbols = crowd.program.symbols
         if self.config.graph is not crowd.config:  # the same graph, but written elsewhere: name its own lines
             with warnings.catch_warnings(action="ignore", category=DataWarning):
-                legend = compile_graph(self.config.graph, self.model.rig, crowd.size).legend
-        return "\n".join([explain(crowd, self.row, legend), *map(str, self.ik)])
+                symbols = compile_graph(self.config.graph, self.model.rig, crowd.size).symbols
+        return "\n".join([explain(crowd, self.row, symbols), *map(str, self.ik)])
 
     def saved(self) -> Saved:
         first_values = _first_values(self.config, self.rows.program.parameters)
@@ -209,7 +209,7 @@ class Animator(RowHandle):
         program, states = self.rows.program, self.rows.states
         if not states.nodes[self.row, node].running:
             return None
-        return program.legend.state_names[int(states.machines[self.row, program.graph.nodes[node].machine].state)]
+        return program.symbols.state_names[int(states.machines[self.row, program.graph.nodes[node].machine].state)]
 
 
 def _check_motion(entity: Entity, program: Program) -> None:
@@ -217,7 +217,7 @@ def _check_motion(entity: Entity, program: Program) -> None:
     if program.root_motion and Character not in entity:
         movers = program.root_motion.movers
         for node in movers["node"][movers["steers"] & (movers["steer_target"] == NONE)].tolist():
-            steer = program.legend.clip_nodes[node].steer
+            steer = program.symbols.clip_nodes[node].steer
             warn(
                 "nothing steers this clip",
                 steer.where() if steer else None,

@@ -59,7 +59,11 @@ class Crowd(Rows):
             world.resource(Transforms),
             world.resource(Characters),
         )
-        graph, parameters, pose_shape = self.program.graph, self.program.parameters, self.program.poser.keys.shape[1:]
+        graph, parameters, pose_shape = (
+            self.program.graph,
+            self.program.parameters,
+            self.program.pose_tables.keys.shape[1:],
+        )
         self.states = States(
             values=np.zeros((0, len(parameters.defaults))),
             nodes=np.zeros((0, len(graph.nodes)), tables.NODE_STATE),
@@ -71,7 +75,7 @@ class Crowd(Rows):
         self.ik_memory = [step.memory() for step in self.program.ik]
         self.local: Floats = np.zeros((0, *pose_shape), np.float32)
         """The local poses of the latest tick. It has no rows unless a modifier works in local space."""
-        self.seen: Floats = self.states.values.copy()
+        self.last_values: Floats = self.states.values.copy()
         """The values as the latest tick saw them, triggers included."""
         self.reach = 1.5 * float(np.linalg.norm(poses.rig.rest_matrices[:, :3, 3], axis=1).max())
         """How far from its entity a joint may well be."""
@@ -99,7 +103,7 @@ class Crowd(Rows):
             self._grow(row)
         for array in (*self.states, *(array for memory in self.ik_memory for array in memory.values())):
             array[row] = np.zeros((), array.dtype)
-        self.states.values[row] = self.seen[row] = values
+        self.states.values[row] = self.last_values[row] = values
         self._has_characters |= fields["character"] != NONE
         if _is_unposed.get():
             return row
@@ -125,17 +129,17 @@ class Crowd(Rows):
         scratch = self.worker.scratch(program, self.live)
         if self._has_characters:
             feed_parameters(instances, values, self._fed, self._jump_waits, characters, transforms)
-        notices = advance(program.graph, instances, states, scratch, 0, end, seconds)
+        events = advance(program.graph, instances, states, scratch, 0, end, seconds)
         if self._has_values:
-            self.seen[:] = values
+            self.last_values[:] = values
         if program.root_motion:
             targets = self.target_rows(program.motion_targets) if program.motion_targets else _NO_TARGETS
             arrays = instances, states.nodes, values, scratch.results, targets, characters, transforms
             apply_root_motion(program.root_motion, *arrays, seconds)
         if program.windows:
-            notices = run_windows(program.windows, instances, states, scratch, 0, end)
-        if notices:
-            self._announce(scratch.notices[:notices])
+            events = run_windows(program.windows, instances, states, scratch, 0, end)
+        if events:
+            self._emit_events(scratch.events[:events])
         for slot in self._triggers:
             values[:, slot] = 0
         if self._waiting_triggers.size:
@@ -159,11 +163,11 @@ class Crowd(Rows):
     def _pose(self, first: int, end: int, seconds: float) -> int:
         program, poses, scratch = self.program, self.poses, self.worker.pose_scratch(self.program)
         arrays = self.data, self.states, self.memory, scratch, self.local, poses.matrices, poses.previous, poses.morphs
-        return pose(program.graph, program.poser, *arrays, first, end, seconds)
+        return pose(program.graph, program.pose_tables, *arrays, first, end, seconds)
 
     def _grow(self, row: int) -> None:
         self.states = States(*(with_room_for(array, row) for array in self.states))
-        self.memory, self.seen = with_room_for(self.memory, row), with_room_for(self.seen, row)
+        self.memory, self.last_values = with_room_for(self.memory, row), with_room_for(self.last_values, row)
         if any(step.solver.is_local for step in self.program.ik):
             self.local = with_room_for(self.local, row)
         self.ik_memory = [
@@ -174,10 +178,10 @@ class Crowd(Rows):
         declared = self.program.parameters.by_name.get(name)
         return declared.slots.start if declared and declared.kind is not Kind.VECTOR else NONE
 
-    def _announce(self, notices: Records) -> None:
+    def _emit_events(self, events: Records) -> None:
         program = self.program
-        owners = self.data["transform"][notices["row"]].tolist()
-        for owner, (_, kind, subject, times, weight) in zip(owners, notices.tolist(), strict=True):
+        owners = self.data["transform"][events["row"]].tolist()
+        for owner, (_, kind, subject, times, weight) in zip(owners, events.tolist(), strict=True):
             entity = self.transforms.entities[owner]
             if kind == tables.EVENT:
                 for _ in range(times):
@@ -189,7 +193,7 @@ class Crowd(Rows):
                     self.events.emit("window_opened" if is_opening else "window_closed", entity, window=window)
             else:
                 name = "state_entered" if kind == tables.STATE_ENTERED else "state_exited"
-                self.events.emit(name, entity, state=program.legend.state_names[subject])
+                self.events.emit(name, entity, state=program.symbols.state_names[subject])
 
 
 @dataclass(eq=False)

@@ -26,7 +26,7 @@ def save_instance(crowd: Crowd, row: int, first_values: Floats, assigned: Collec
     every = program.parameters.by_name
     declared = {name: each for name, each in every.items() if name in assigned or moved[each.slots].any()}
     in_state = {
-        path: program.legend.state_names[states.machines[row, program.graph.nodes[node].machine].state]
+        path: program.symbols.state_names[states.machines[row, program.graph.nodes[node].machine].state]
         for node, path in _machine_paths(program).items()
         if states.nodes[row, node].current
     }
@@ -72,27 +72,33 @@ def _playback(crowd: Crowd, row: int) -> dict[str, Records]:
 
 
 def _fingerprint(program: Program) -> str:
-    graph, legend = program.graph, program.legend
+    graph, symbols = program.graph, program.symbols
     routes = graph.transitions[["source", "target"]].tolist()
-    sizes = [len(graph.clocks), len(graph.cues), len(graph.tracks), program.memory_slots, program.poser.keys.shape[1:]]
+    sizes = [
+        len(graph.clocks),
+        len(graph.clip_events),
+        len(graph.tracks),
+        program.memory_slots,
+        program.pose_tables.keys.shape[1:],
+    ]
     solvers = [(step.config.kind, [array.shape[1:] for array in step.memory().values()]) for step in program.ik]
     shape = [
-        legend.labels,
-        legend.state_names,
+        symbols.labels,
+        symbols.state_names,
         graph.nodes[["parent", "clock", "loops"]].tolist(),
         routes,
         sizes,
         solvers,
     ]
-    return hashlib.blake2b(repr([shape, len(program.poser.parents)]).encode(), digest_size=8).hexdigest()
+    return hashlib.blake2b(repr([shape, len(program.pose_tables.parents)]).encode(), digest_size=8).hexdigest()
 
 
 def _machine_paths(program: Program) -> dict[int, str]:
     """Each machine by the states that it stands in, and its number among those that stand in the same."""
     inside, paths, counts = {NONE: ""}, {}, Counter[str]()
     for node, parent in enumerate(program.graph.nodes["parent"].tolist()):
-        inside[node] = inside[parent] + (f"{name}/" if (name := program.legend.state_names.get(node)) else "")
-    for machine in program.legend.machines:
+        inside[node] = inside[parent] + (f"{name}/" if (name := program.symbols.state_names.get(node)) else "")
+    for machine in program.symbols.machines:
         paths[machine] = f"{inside[machine]}{counts[inside[machine]]}"
         counts[inside[machine]] += 1
     return paths
@@ -100,7 +106,7 @@ def _machine_paths(program: Program) -> dict[int, str]:
 
 def _resume_states(crowd: Crowd, row: int, in_state: dict[str, str]) -> None:
     nodes, paths = crowd.program.graph.nodes, _machine_paths(crowd.program)
-    for node, name in crowd.program.legend.state_names.items():
+    for node, name in crowd.program.symbols.state_names.items():
         if name == in_state.get(paths[nodes[node].parent]):
             crowd.states.machines[row, nodes[nodes[node].parent].machine].resume = node
     crowd.restart(row)
@@ -122,7 +128,7 @@ def _check_links(program: Program, fitted: dict[str, Records]) -> None:
         taken = {fitted[f"machines.{field}"][machine] for field in ("entered_by", "inertia")}
         if not {state, resume, judged} <= set(children) or (ways and (state <= 0 or not taken <= set(ways))):
             raise ValueError("an animator's states do not fit its graph")
-    if not np.isin(fitted.get("tracks.leader", []), [0, NONE, *range(len(graph.cues))]).all():
+    if not np.isin(fitted.get("tracks.leader", []), [0, NONE, *range(len(graph.clip_events))]).all():
         raise ValueError("an animator's events do not fit its graph")
 
 

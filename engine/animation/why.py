@@ -15,30 +15,30 @@ from engine.animation.evaluator.triggers import IS_SET, LAPSED, OUTCOME, PENDING
 from engine.animation.evaluator.warping import NOT_BEGUN, TOO_FAR, WARP_METRES, WARP_STATUS, WARPING
 from engine.animation.evaluator.windows import IS_OPEN, OPENED_BY
 from engine.animation.graph.expressions import Expressions, parse
-from engine.animation.graph.program import Legend
+from engine.animation.graph.program import Symbols
 from engine.animation.graph.values import Kind
 from engine.core.arrays import Floats, Ints, Record
 
 
-def explain(crowd: Crowd, row: int, legend: Legend) -> str:
-    explanation, speed = _Explanation(crowd, row, legend), crowd.data[row].playback_speed
+def explain(crowd: Crowd, row: int, symbols: Symbols) -> str:
+    explanation, speed = _Explanation(crowd, row, symbols), crowd.data[row].playback_speed
     pace = [] if speed == 1 else [f"playback speed {speed:g}" + ("" if speed else ": time stands still")]
     return "\n".join([*pace, *explanation.tree(0, ""), *explanation.triggers()])
 
 
 class _Explanation:
-    def __init__(self, crowd: Crowd, row: int, legend: Legend) -> None:
-        self.graph, self.legend = crowd.program.graph, legend
+    def __init__(self, crowd: Crowd, row: int, symbols: Symbols) -> None:
+        self.graph, self.symbols = crowd.program.graph, symbols
         self.parameters = copy.deepcopy(crowd.program.parameters)
         self.nodes, self.machines = crowd.states.nodes[row], crowd.states.machines[row]
-        self.values: Floats = crowd.seen[row].copy()
+        self.values: Floats = crowd.last_values[row].copy()
         self.latest: Floats = crowd.states.values[row]
         motion = crowd.program.root_motion
         self.movers = {int(mover.node): mover for mover in (motion.movers if motion else ())}
 
     def tree(self, index: int, indent: str) -> Iterator[str]:
         node, state = self.graph.nodes[index], self.nodes[index]
-        name = f"{self.legend.state_names[index]}: " if index in self.legend.state_names else ""
+        name = f"{self.symbols.state_names[index]}: " if index in self.symbols.state_names else ""
         yield f"{indent}{name}{self._heading(index)}, weight {state.weight:.2f}"
         for child in children_of(self.graph.nodes, index):
             if self.nodes[child].weight > 0 or (self.nodes[child].current and node.kind != tables.SPACE):
@@ -65,7 +65,7 @@ class _Explanation:
     def _motion(self, index: int) -> Iterator[str]:
         if (mover := self.movers.get(index)) is None:
             return
-        written, added = self.legend.clip_nodes[index], self.legend.takes[index].added_travel
+        written, added = self.symbols.clip_nodes[index], self.symbols.takes[index].added_travel
         if added:
             by = ", ".join(f"{metres:g}" for metres in added.by)
             yield f"travels [{by}] from {added.during[0]:.2f} to {added.during[1]:.2f} s"
@@ -84,7 +84,7 @@ class _Explanation:
             }.get(own[WARP_STATUS], f"not warped: there was no {warp.target}")
 
     def _windows(self, index: int) -> Iterator[str]:
-        for name, stretches in self.legend.takes[index].windows.items():
+        for name, stretches in self.symbols.takes[index].windows.items():
             own = self.latest[self.parameters.windows[name] :]
             times = ", ".join(f"{start:.2f} to {end:.2f} s" for start, end in stretches)
             if not self.nodes[index].current:
@@ -96,16 +96,16 @@ class _Explanation:
             yield f"window {name} ({times}) {status}"
 
     def _heading(self, index: int) -> str:
-        node, state, label = self.graph.nodes[index], self.nodes[index], self.legend.labels[index]
+        node, state, label = self.graph.nodes[index], self.nodes[index], self.symbols.labels[index]
         if node.kind == tables.CLIP:
-            label += ", mirrored," if self.legend.takes[index].is_mirrored else ""
+            label += ", mirrored," if self.symbols.takes[index].is_mirrored else ""
             return f"{label} at {state.time % node.duration if node.loops else state.time:.2f} of {node.duration:.2f} s"
         if node.kind == tables.SPACE:
             axes = 2 if label.startswith(("lerp3", "blend2d")) else 1
             return f"{label} = " + ", ".join(f"{axis:.3g}" for axis in state.position[:axes])
         if node.kind == tables.MACHINE:
             machine = self.machines[node.machine]
-            return f"state machine in {self.legend.state_names[machine.state]} for {machine.time:.2f} s"
+            return f"state machine in {self.symbols.state_names[machine.state]} for {machine.time:.2f} s"
         if node.kind == tables.SELECT:
             machine = self.machines[node.machine]
             chosen = list(children_of(self.graph.nodes, index)).index(machine.state)
@@ -127,7 +127,7 @@ class _Explanation:
         return self.graph.indices[slice(*self.graph.nodes[state].exits)]
 
     def _verdict(self, index: int, machine: Record, fired: int) -> str:
-        transition = self.legend.transitions[index]
+        transition = self.symbols.transitions[index]
         tree = parse(transition.condition)
         if not self._holds(tree):
             if isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And):
@@ -167,11 +167,11 @@ class _Explanation:
     def _route(self, index: int) -> str:
         transition = self.graph.transitions[index]
         if transition.source == NONE:
-            return f"a jump to {self.legend.labels[transition.target]}"
-        return f"{self.legend.state_names[transition.source]} -> {self.legend.state_names[transition.target]}"
+            return f"a jump to {self.symbols.labels[transition.target]}"
+        return f"{self.symbols.state_names[transition.source]} -> {self.symbols.state_names[transition.target]}"
 
     def _line(self, index: int, verdict: str) -> str:
-        place = self.legend.transitions[index].where()
+        place = self.symbols.transitions[index].where()
         return f"{self._route(index)} {verdict}" + (
             f", {Path(place.path).name}:{place.line}" if place and place.line else ""
         )

@@ -17,16 +17,16 @@ class Worker:
     """
 
     def __init__(self, world: World | None = None) -> None:
-        self._scratch = Scratch(np.zeros(0), np.zeros(0, tables.NOTICE), np.zeros(2, np.int64))
+        self._scratch = Scratch(np.zeros(0), np.zeros(0, tables.EMITTED), np.zeros(1, tables.CURSOR))
         self._by_pose_shape: dict[tuple[int, ...], PoseScratch] = {}
 
     def scratch(self, program: Program, rows: int = 0) -> Scratch:
         """With room for all that so many rows can report in a tick."""
-        scratch, results, notices = self._scratch, len(program.graph.instructions), rows * program.most_notices
+        scratch, results, events = self._scratch, len(program.graph.instructions), rows * program.most_events
         if len(scratch.results) < results:
             scratch = self._scratch = scratch._replace(results=np.zeros(2 * results))
-        if len(scratch.notices) < notices:
-            scratch = self._scratch = scratch._replace(notices=np.zeros(2 * notices, tables.NOTICE))
+        if len(scratch.events) < events:
+            scratch = self._scratch = scratch._replace(events=np.zeros(2 * events, tables.EMITTED))
         return scratch
 
     def pose_scratch(self, program: Program) -> PoseScratch:

@@ -93,13 +93,13 @@ class Diagram:
         return ranges
 
     def _node(self, index: int, column: int, row: float) -> Node:
-        legend, node = self.program.legend, self._table[index]
-        label = "state machine" if node.kind == tables.MACHINE else legend.labels[index]
-        own = legend.labels[index] if node.kind == tables.CLIP else legend.labels[index].partition(" ")[0]
-        return Node(index, int(node.parent), int(node.kind), legend.state_names.get(index, own), label, column, row)
+        symbols, node = self.program.symbols, self._table[index]
+        label = "state machine" if node.kind == tables.MACHINE else symbols.labels[index]
+        own = symbols.labels[index] if node.kind == tables.CLIP else symbols.labels[index].partition(" ")[0]
+        return Node(index, int(node.parent), int(node.kind), symbols.state_names.get(index, own), label, column, row)
 
     def _machine(self, node: Node) -> Machine:
-        graph, written = self.program.graph, self.program.legend.transitions
+        graph, written = self.program.graph, self.program.symbols.transitions
         pairs: dict[tuple[int, int], list[int]] = {}
         for index in range(*graph.machines[self._table[node.index].machine].transitions):
             transition = graph.transitions[index]

@@ -2,7 +2,7 @@
 
 from engine.animation.evaluator.blends import weigh_layers, weigh_space
 from engine.animation.evaluator.clocks import run_clock
-from engine.animation.evaluator.cues import run_track
+from engine.animation.evaluator.events import run_track
 from engine.animation.evaluator.machines import run_machine, stop
 from engine.animation.evaluator.tables import LAYERS, MACHINE, NONE, SPACE, Graph, Scratch, States
 from engine.animation.evaluator.tree import states_of
@@ -14,16 +14,16 @@ from engine.core.kernel import inline, kernel
 def advance(
     graph: Graph, instances: Records, states: States, scratch: Scratch, first: int, end: int, seconds: float
 ) -> int:
-    """Advance rows `first:end`, and return the count of notices. With no `seconds`, they only take their first pose.
+    """Advance rows `first:end`, and return the count of events. With no `seconds`, they only take their first pose.
 
     An instance's first real tick starts it again, so that it begins from the parameters set since it was made.
     """
-    scratch.cursor[1] = 0
+    scratch.cursor[0].count = 0
     for row in range(first, end):
         instance = instances[row]
         if not instance.alive:
             continue
-        own, scratch.cursor[0] = states_of(states, row), row
+        own, scratch.cursor[0].row = states_of(states, row), row
         for is_start in (True, False):
             if is_start and instance.started:
                 continue
@@ -32,7 +32,7 @@ def advance(
             if is_start or seconds > 0.0:
                 _advance_one(graph, own, scratch, instance, 0.0 if is_start else seconds * instance.playback_speed)
         instance.started = seconds > 0.0
-    return int(scratch.cursor[1])
+    return int(scratch.cursor[0].count)
 
 
 @inline
@@ -40,7 +40,7 @@ def _advance_one(graph: Graph, own: States, scratch: Scratch, instance: Record, 
     index = 0
     while index < len(graph.nodes):
         node = graph.nodes[index]
-        if not _wake(graph, own, index):
+        if not _inherit(graph, own, index):
             index = node.end
             continue
         if node.kind == SPACE:
@@ -57,7 +57,7 @@ def _advance_one(graph: Graph, own: States, scratch: Scratch, instance: Record, 
 
 
 @inline
-def _wake(graph: Graph, own: States, index: int) -> bool:
+def _inherit(graph: Graph, own: States, index: int) -> bool:
     """Hands a node what it inherits from its parent. False for a state that is neither current nor fading out.
 
     Other nodes run even at no weight, so that they are in time when they gain some.

@@ -1,5 +1,7 @@
 """The shares that blend spaces and layers give their children."""
 
+from typing import NamedTuple
+
 from engine.animation.evaluator.tables import ADD, NONE, Graph, Scratch, States
 from engine.animation.evaluator.tree import value_of
 from engine.core import vec
@@ -8,6 +10,11 @@ from engine.core.kernel import inline
 
 NEGLIGIBLE = 1e-6
 MAX_ADDED = 100.0
+
+
+class Point(NamedTuple):
+    x: float
+    y: float
 
 
 @inline
@@ -63,28 +70,28 @@ def _weigh_in_triangle(graph: Graph, own: States, node: Record, x: float, y: flo
 
 
 @inline
-def _weigh_on_hull(graph: Graph, own: States, node: Record, x: float, y: float, size: float) -> tuple[float, float]:
+def _weigh_on_hull(graph: Graph, own: States, node: Record, x: float, y: float, size: float) -> Point:
     """Returns the nearest point of the hull."""
     nearest, best_edge, best_along, best_x, best_y = 0.0, -1, 0.0, 0.0, 0.0
     for edge in range(node.edges[0], node.edges[1], 2):
         start, end = _point(graph, graph.indices[edge], size), _point(graph, graph.indices[edge + 1], size)
-        dx, dy = end[0] - start[0], end[1] - start[1]
-        along = vec.clamp(((x - start[0]) * dx + (y - start[1]) * dy) / max(dx * dx + dy * dy, 1e-30), 0.0, 1.0)
-        near_x, near_y = start[0] + dx * along, start[1] + dy * along
+        dx, dy = end.x - start.x, end.y - start.y
+        along = vec.clamp(((x - start.x) * dx + (y - start.y) * dy) / max(dx * dx + dy * dy, 1e-30), 0.0, 1.0)
+        near_x, near_y = start.x + dx * along, start.y + dy * along
         gap = (x - near_x) ** 2 + (y - near_y) ** 2
         if best_edge < 0 or gap < nearest:
             nearest, best_edge, best_along, best_x, best_y = gap, edge, along, near_x, near_y
     second = 1.0 - _significant(1.0 - best_along) if best_along > 0.5 else _significant(best_along)
     own.nodes[graph.indices[best_edge + 1]].share = second
     own.nodes[graph.indices[best_edge]].share = 1.0 - second
-    return best_x, best_y
+    return Point(best_x, best_y)
 
 
 @inline
-def _point(graph: Graph, child: int, size: float) -> tuple[float, float]:
+def _point(graph: Graph, child: int, size: float) -> Point:
     node = graph.nodes[child]
     scale = size if node.is_measured else 1.0
-    return node.at[0] * scale, node.at[1] * scale
+    return Point(node.at[0] * scale, node.at[1] * scale)
 
 
 @inline

@@ -1,10 +1,11 @@
-"""Time. Clips that blend share a clock, which counts the intervals between their markers.
+"""Time. Clips that blend form a sync group and share a clock, which counts the intervals between their markers.
 
 Each interval lasts the weighted mean of its lengths in the clips, so a clip at full weight plays exactly as authored,
 and all of them reach each marker together.
 """
 
 import math
+from typing import NamedTuple
 
 from engine.animation.evaluator.tables import Graph, Scratch, States
 from engine.animation.evaluator.tree import find_interval, value_of
@@ -15,6 +16,19 @@ from engine.core.kernel import inline
 MAX_RATE = 1000.0
 _MOST_LOOPS = 1e6
 _LEAST_PULL = 1e-12  # keeps a clock going when none of its clips has weight
+
+
+class ClipTime(NamedTuple):
+    loops: int
+    seconds: float
+    """Within the clip."""
+
+
+class Wrapped(NamedTuple):
+    """An interval between markers, counted from the start of its own loop."""
+
+    loops: int
+    within: int
 
 
 @inline
@@ -54,10 +68,9 @@ def stride_phase(graph: Graph, own: States, clip: int) -> float:
 
 
 @inline
-def split_time(node: Record, time: float) -> tuple[int, float]:
-    """Whole loops, and the time within the clip."""
+def split_time(node: Record, time: float) -> ClipTime:
     loops = math.floor(time / node.duration) if node.loops else 0
-    return loops, time - loops * node.duration
+    return ClipTime(loops, time - loops * node.duration)
 
 
 @inline
@@ -88,7 +101,7 @@ def _count_on(graph: Graph, own: States, clock: int, count: float, work: float) 
         cost = 0.0
         for member in range(members[0], members[1]):
             node = graph.nodes[graph.indices[member]]
-            mark = node.marks[0] + _wrap(interval, node.marks[1] - node.marks[0] - 1)[1]
+            mark = node.marks[0] + _wrap(interval, node.marks[1] - node.marks[0] - 1).within
             cost += _pull(graph, own, graph.indices[member]) * (graph.numbers[mark + 1] - graph.numbers[mark])
         edge = interval + 1.0 if work > 0.0 else float(interval)
         if abs(work) <= abs(edge - count) * cost:
@@ -107,6 +120,6 @@ def _time_at(graph: Graph, node: Record, count: float) -> float:
 
 
 @inline
-def _wrap(interval: int, per_loop: int) -> tuple[int, int]:
+def _wrap(interval: int, per_loop: int) -> Wrapped:
     loops = math.floor((interval + 0.5) / per_loop)  # far quicker than integer division
-    return loops, interval - loops * per_loop
+    return Wrapped(loops, interval - loops * per_loop)

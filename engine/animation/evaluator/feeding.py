@@ -5,11 +5,19 @@ import math
 from engine.animation.evaluator.tables import NONE
 from engine.animation.evaluator.triggers import IS_SET, OUTCOME, PENDING, WAITED
 from engine.core import quat, vec
-from engine.core.arrays import Floats, Ints, Records
-from engine.core.kernel import kernel
+from engine.core.arrays import Floats, Ints, Record, Records
+from engine.core.kernel import inline, kernel
 from engine.ecs.transform_kernels import world_pose
 
 FED_PARAMETERS = ("speed", "velocity_x", "velocity_z", "vertical_speed", "grounded", "jump")
+
+
+@inline
+def has_character(instance: Record, characters: Records) -> bool:
+    """False once it has been removed, even if another entity's has taken its row."""
+    if instance.character == NONE:
+        return False
+    return bool(characters[instance.character].alive and characters[instance.character].transform == instance.transform)
 
 
 @kernel
@@ -19,11 +27,9 @@ def feed_parameters(
     """`slots` is parallel to `FED_PARAMETERS`, with `NONE` for those that the graph does not declare."""
     for row in range(len(instances)):
         instance = instances[row]
-        if not instance.alive or instance.character == NONE:
+        if not (instance.alive and has_character(instance, characters)):
             continue
         character = characters[instance.character]
-        if not character.alive or character.transform != instance.transform:
-            continue
         x, y, z = vec.load(character.velocity)
         _, rotation, scale = world_pose(transforms, instance.transform)
         heading = quat.rotate(rotation, vec.Z)

@@ -20,7 +20,7 @@ from engine.animation.evaluator.tables import (
     Scratch,
     States,
 )
-from engine.animation.evaluator.tree import curve_at, leading_clip, notify, value_of
+from engine.animation.evaluator.tree import curve_at, emit, leading_clip, value_of
 from engine.animation.evaluator.triggers import take_triggers
 from engine.core import vec
 from engine.core.arrays import Record
@@ -42,7 +42,7 @@ def run_machine(graph: Graph, own: States, scratch: Scratch, index: int, seconds
         if node.kind == SELECT:
             machine.state = graph.transitions[_selected(graph, own, scratch, node)].target
         else:
-            notify(scratch, STATE_ENTERED, machine.state, 1, 1.0)
+            emit(scratch, STATE_ENTERED, machine.state, 1, 1.0)
         own.nodes[machine.state].entry_phase = state.entry_phase
     elif state.current:
         is_select = node.kind == SELECT
@@ -53,8 +53,8 @@ def run_machine(graph: Graph, own: States, scratch: Scratch, index: int, seconds
         )
         if chosen != NONE:
             if not is_select:
-                _notify_exit(graph, own, scratch, machine.state)
-                notify(scratch, STATE_ENTERED, graph.transitions[chosen].target, 1, 1.0)
+                _emit_exits(graph, own, scratch, machine.state)
+                emit(scratch, STATE_ENTERED, graph.transitions[chosen].target, 1, 1.0)
             _take_transition(graph, own, index, machine, chosen)
         machine.resume = 0
     if node.kind == SELECT and (state.fresh or machine.fired):
@@ -120,7 +120,7 @@ def _choose_transition(graph: Graph, own: States, scratch: Scratch, machine: Rec
 def _take_transition(graph: Graph, own: States, index: int, machine: Record, chosen: int) -> None:
     transition = graph.transitions[chosen]
     target = own.nodes[transition.target]
-    phase = stride_phase(graph, own, leading_clip(graph, own, machine.state)[0]) if transition.sync else -1.0
+    phase = stride_phase(graph, own, leading_clip(graph, own, machine.state).clip) if transition.sync else -1.0
     take_triggers(graph, own.values, transition.takes, chosen)
 
     mode = transition.mode
@@ -149,12 +149,12 @@ def _take_transition(graph: Graph, own: States, index: int, machine: Record, cho
 
 
 @inline
-def _notify_exit(graph: Graph, own: States, scratch: Scratch, state: int) -> None:
+def _emit_exits(graph: Graph, own: States, scratch: Scratch, state: int) -> None:
     """The innermost states are left first."""
     for below in range(graph.nodes[state].end - 1, state - 1, -1):
         if graph.nodes[below].kind == MACHINE and own.nodes[below].current:
-            notify(scratch, STATE_EXITED, own.machines[graph.nodes[below].machine].state, 1, 1.0)
-    notify(scratch, STATE_EXITED, state, 1, 1.0)
+            emit(scratch, STATE_EXITED, own.machines[graph.nodes[below].machine].state, 1, 1.0)
+    emit(scratch, STATE_EXITED, state, 1, 1.0)
 
 
 @inline

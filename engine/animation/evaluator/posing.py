@@ -19,7 +19,7 @@ from engine.animation.evaluator.tables import (
     NONE,
     SOURCE,
     Graph,
-    Poser,
+    PoseTables,
     States,
 )
 from engine.animation.evaluator.tree import find_interval
@@ -43,7 +43,7 @@ class PoseScratch(NamedTuple):
 @kernel
 def pose(
     graph: Graph,
-    poser: Poser,
+    pose_tables: PoseTables,
     instances: Records,
     states: States,
     memory: Floats,
@@ -70,12 +70,14 @@ def pose(
         # An inertial fade needs its target's velocity, so its first tick has a pre-pass at the clips' previous times.
         for is_prepass in (True, False):
             if not is_prepass or _starts_inertia(machines):
-                sampled += _blend(graph, poser, states.nodes[row], machines, memory[row], scratch, is_prepass, played)
+                sampled += _blend(
+                    graph, pose_tables, states.nodes[row], machines, memory[row], scratch, is_prepass, played
+                )
         result = scratch.stack[0]
         if len(local):
             pose_ops.copy(local[row], result)
             pose_ops.normalise(local[row], scratch.spare)
-        pose_ops.to_matrices(result, poser.parents, poser.root, scratch.spare, matrices[instance.pose])
+        pose_ops.to_matrices(result, pose_tables.parents, pose_tables.root, scratch.spare, matrices[instance.pose])
         for morph in range(morphs.shape[1]):
             morphs[instance.pose, morph] = result.flat[MORPHS * lanes + morph]
     return sampled
@@ -103,7 +105,7 @@ def _starts_inertia(machines: Records) -> bool:
 @inline
 def _blend(
     graph: Graph,
-    poser: Poser,
+    pose_tables: PoseTables,
     nodes: Records,
     machines: Records,
     memory: Floats,
@@ -113,7 +115,7 @@ def _blend(
 ) -> int:
     """Leaves the pose at the bottom of the stack."""
     top, sampled = -1, 0
-    for index in poser.order:
+    for index in pose_tables.order:
         node, state = graph.nodes[index], nodes[index]
         if state.weight == 0.0:
             if node.kind >= MACHINE:
@@ -123,33 +125,35 @@ def _blend(
         if joined == 0.0:
             top += 1
         if node.kind == CLIP:
-            _sample(graph, poser, node, state.previous_time if is_prepass else state.time, scratch.stack[top])
+            _sample(graph, pose_tables, node, state.previous_time if is_prepass else state.time, scratch.stack[top])
             sampled += 1
         elif node.kind >= MACHINE and graph.machines[node.machine].memory != NONE:
             slot = graph.machines[node.machine].memory
             own_memory = memory[slot : slot + MEMORY_SLOTS]
-            _finish_fade(graph, poser, machines[node.machine], own_memory, scratch, top, joined, is_prepass, seconds)
+            _finish_fade(
+                graph, pose_tables, machines[node.machine], own_memory, scratch, top, joined, is_prepass, seconds
+            )
         elif index > 0:  # the root's rotations are normalised as they become matrices
             pose_ops.normalise(scratch.stack[top], scratch.spare)
-        if node.parent != NONE and _join(poser, node, state.share, scratch, top):
+        if node.parent != NONE and _join(pose_tables, node, state.share, scratch, top):
             top -= 1
     return sampled
 
 
 @inline
-def _sample(graph: Graph, poser: Poser, node: Record, time: float, out: Floats) -> None:
-    key, share = find_interval(graph.key_times, node.keys[0], node.keys[1], split_time(node, time)[1] + _ON_TIME)
-    pose_ops.combine(out, poser.keys[key], 1.0 - share, poser.keys[key + 1], share)
+def _sample(graph: Graph, pose_tables: PoseTables, node: Record, time: float, out: Floats) -> None:
+    key, share = find_interval(graph.key_times, node.keys[0], node.keys[1], split_time(node, time).seconds + _ON_TIME)
+    pose_ops.combine(out, pose_tables.keys[key], 1.0 - share, pose_tables.keys[key + 1], share)
 
 
 @inline
-def _join(poser: Poser, node: Record, share: float, scratch: PoseScratch, top: int) -> bool:
+def _join(pose_tables: PoseTables, node: Record, share: float, scratch: PoseScratch, top: int) -> bool:
     """Folds the top of the stack into the pose under it. False for a first child, which stays where it is."""
     before = scratch.joined[node.parent]
     scratch.joined[node.parent] += abs(share)
     if before == 0.0:
         return False
-    below, own, mask = scratch.stack[top - 1], scratch.stack[top], poser.masks[node.mask]
+    below, own, mask = scratch.stack[top - 1], scratch.stack[top], pose_tables.masks[node.mask]
     if node.join == ADD:
         pose_ops.add(below, own, share, mask)
     else:
@@ -162,7 +166,7 @@ def _join(poser: Poser, node: Record, share: float, scratch: PoseScratch, top: i
 @inline
 def _finish_fade(
     graph: Graph,
-    poser: Poser,
+    pose_tables: PoseTables,
     machine: Record,
     memory: Floats,
     scratch: PoseScratch,
@@ -171,7 +175,7 @@ def _finish_fade(
     is_prepass: bool,
     seconds: float,
 ) -> None:
-    own, whole = scratch.stack[top], poser.masks[WHOLE_BODY]
+    own, whole = scratch.stack[top], pose_tables.masks[WHOLE_BODY]
     fades.capture_held_pose(machine, memory)
     if joined == 0.0:
         pose_ops.copy(own, memory[SOURCE])

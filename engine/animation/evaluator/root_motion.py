@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 from engine.animation.evaluator.expressions import evaluate
+from engine.animation.evaluator.feeding import has_character
 from engine.animation.evaluator.paths import Paths, Step, step_between
 from engine.animation.evaluator.tables import LAYERS, NONE, SPACE, SPAN
 from engine.animation.evaluator.warping import (
@@ -90,7 +91,7 @@ def apply_root_motion(
         position, rotation, scale = world_pose(transforms, instance.transform)
         entity, played = Placement(position, rotation, scale), seconds * instance.playback_speed
         drive = _drive(motion, node_states[row], values[row], results, entity, targets, row, transforms, played)
-        if instance.character != NONE and characters[instance.character].transform == instance.transform:
+        if has_character(instance, characters):
             handover = values[row, motion.handover_slot :]
             _drive_character(characters[instance.character], drive, entity, handover, seconds, played)
         elif drive.weight > 0.0:

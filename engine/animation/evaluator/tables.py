@@ -142,15 +142,18 @@ MACHINE_STATE = record(
 CLOCK = record(members=SPAN, stride="i8")
 """Clips that play in step. The clock counts the intervals between their markers, `stride` of them to a full cycle."""
 
-CUE = record(node="i8", times=SPAN, family="i8", offset="i8")
+CLIP_EVENT = record(node="i8", times=SPAN, family="i8", offset="i8")
 """One clip's events of one name. Within a family, plus `offset`, the n-th event of each clip is the same event."""
-TRACK = record(cues=SPAN)
+TRACK = record(clip_events=SPAN)
 """The events of one name in one blend."""
 TRACK_STATE = record(leader="i8", count="i8")
 
 EVENT, STATE_ENTERED, STATE_EXITED, WINDOW_OPENED, WINDOW_CLOSED = range(5)
-NOTICE = record(row="i8", kind="i8", subject="i8", count="i8", weight="f8")
-"""Something to tell the world: `subject` is a cue, a state's node or a window."""
+EMITTED = record(row="i8", kind="i8", subject="i8", count="i8", weight="f8")
+"""Something to tell the world: `subject` is a clip's event, a state's node or a window."""
+
+CURSOR = record(row="i8", count="i8")
+"""The row being advanced, and the count of events so far."""
 
 INSTANCE = record(
     alive=bool,
@@ -180,7 +183,7 @@ class Graph(NamedTuple):
     machines: Records
     transitions: Records
     clocks: Records
-    cues: Records
+    clip_events: Records
     tracks: Records
     indices: Ints
     """What spans of triangles, edges, clock members, exits and triggers refer to."""
@@ -189,7 +192,7 @@ class Graph(NamedTuple):
     key_times: Floats
 
 
-class Poser(NamedTuple):
+class PoseTables(NamedTuple):
     """What posing reads, beside the graph."""
 
     order: Ints
@@ -215,6 +218,6 @@ class States(NamedTuple):
 class Scratch(NamedTuple):
     results: Floats
     """One for each instruction."""
-    notices: Records
-    cursor: Ints
-    """The row being advanced, and the count of notices so far."""
+    events: Records
+    cursor: Records
+    """One `CURSOR`."""

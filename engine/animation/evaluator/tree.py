@@ -1,9 +1,24 @@
 """Small questions about one instance's tree of nodes."""
 
+from typing import NamedTuple
+
 from engine.animation.evaluator.expressions import evaluate
 from engine.animation.evaluator.tables import CLIP, LAYERS, MACHINE, Graph, Op, Scratch, States
 from engine.core.arrays import Floats, Ints
 from engine.core.kernel import inline
+
+
+class Interval(NamedTuple):
+    start: int
+    """The index of the key that begins it."""
+    share: float
+    """Of the way from that key to the next."""
+
+
+class Leader(NamedTuple):
+    clip: int
+    is_final: bool
+    """Whether each machine on the way down to it has nowhere further to go."""
 
 
 @inline
@@ -20,8 +35,8 @@ def value_of(graph: Graph, own: States, scratch: Scratch, expression: Ints) -> f
 
 
 @inline
-def leading_clip(graph: Graph, own: States, index: int) -> tuple[int, bool]:
-    """The clip that sets the pace below a node, and whether each machine on the way has nowhere further to go."""
+def leading_clip(graph: Graph, own: States, index: int) -> Leader:
+    """The clip that sets the pace below a node."""
     is_final = True
     while graph.nodes[index].kind != CLIP:
         node = graph.nodes[index]
@@ -36,25 +51,25 @@ def leading_clip(graph: Graph, own: States, index: int) -> tuple[int, bool]:
                 if own.nodes[child].share > own.nodes[index].share:
                     index = child
                 child = graph.nodes[child].end
-    return index, is_final
+    return Leader(index, is_final)
 
 
 @inline
-def notify(scratch: Scratch, kind: int, subject: int, count: int, weight: float) -> None:
-    notice = scratch.notices[scratch.cursor[1]]
-    notice.row, notice.kind, notice.subject, notice.count, notice.weight = (
-        scratch.cursor[0],
+def emit(scratch: Scratch, kind: int, subject: int, count: int, weight: float) -> None:
+    event = scratch.events[scratch.cursor[0].count]
+    event.row, event.kind, event.subject, event.count, event.weight = (
+        scratch.cursor[0].row,
         kind,
         subject,
         count,
         weight,
     )
-    scratch.cursor[1] += 1
+    scratch.cursor[0].count += 1
 
 
 @inline
-def find_interval(times: Floats, start: int, stop: int, time: float) -> tuple[int, float]:
-    """The last of `times[start:stop - 1]` at or before `time`, and the share of the way from it to the next."""
+def find_interval(times: Floats, start: int, stop: int, time: float) -> Interval:
+    """The one that begins at the last of `times[start:stop - 1]` at or before `time`."""
     last = stop - 2
     span = times[last + 1] - times[start]
     guess = (time - times[start]) / span if span > 0.0 else 0.0
@@ -64,7 +79,7 @@ def find_interval(times: Floats, start: int, stop: int, time: float) -> tuple[in
     while index < last and times[index + 1] <= time:
         index += 1
     gap = times[index + 1] - times[index]
-    return index, min(max((time - times[index]) / gap, 0.0), 1.0) if gap > 0.0 else 1.0
+    return Interval(index, min(max((time - times[index]) / gap, 0.0), 1.0) if gap > 0.0 else 1.0)
 
 
 @inline

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from engine.animation.evaluator.tables import NONE, SPAN, WINDOW_CLOSED, WINDOW_OPENED, Scratch, States
-from engine.animation.evaluator.tree import notify
+from engine.animation.evaluator.tree import emit
 from engine.core.arrays import Floats, Record, Records, record
 from engine.core.kernel import inline, kernel
 
@@ -24,16 +24,24 @@ class Windows(NamedTuple):
     edges: Floats
 
 
+class Passage(NamedTuple):
+    """A clip and its window, over one tick."""
+
+    is_inside: bool
+    entered: int
+    """How often it went in, from either side."""
+
+
 @kernel
 def run_windows(tables: Windows, instances: Records, states: States, scratch: Scratch, first: int, end: int) -> int:
-    """After `advance`, whose notices it adds to. Returns their count."""
+    """After `advance`, to whose events it adds. Returns their count."""
     for row in range(first, end):
         if instances[row].alive:
-            scratch.cursor[0] = row
+            scratch.cursor[0].row = row
             for index in range(len(tables.windows)):
                 own = states.values[row, tables.windows[index].slot :]
                 _run_window(tables, index, states.nodes[row], own, scratch)
-    return int(scratch.cursor[1])
+    return int(scratch.cursor[0].count)
 
 
 @inline
@@ -57,15 +65,14 @@ def _run_window(tables: Windows, index: int, nodes: Records, own: Floats, scratc
             leader, heaviest = NONE, 0.0
     stays_open = was_open and opener != NONE and carries_on and (openings == 0 or opener != own[OPENED_BY])
     if was_open and not stays_open:
-        notify(scratch, WINDOW_CLOSED, index, 1, 1.0)
+        emit(scratch, WINDOW_CLOSED, index, 1, 1.0)
     if opener != NONE and not stays_open:
-        notify(scratch, WINDOW_OPENED, index, max(openings, 1), 1.0)
+        emit(scratch, WINDOW_OPENED, index, max(openings, 1), 1.0)
     own[IS_OPEN], own[OPENED_BY] = 0.0 if opener == NONE else 1.0, opener
 
 
 @inline
-def _passage(clip: Record, edges: Floats, state: Record) -> tuple[bool, int]:
-    """Whether the clip is now inside the window, and how often it went in on this tick, from either side."""
+def _passage(clip: Record, edges: Floats, state: Record) -> Passage:
     now, before = state.time, state.previous_time
     before = _BEFORE_START if before == 0.0 and now > 0.0 else before
     is_inside, entered = False, 0
@@ -76,11 +83,11 @@ def _passage(clip: Record, edges: Floats, state: Record) -> tuple[bool, int]:
             entered += starts - _crossings(clip, before, edges[pair])
         else:
             entered += _crossings(clip, before, edges[pair + 1]) - ends
-    return is_inside, entered
+    return Passage(is_inside, entered)
 
 
 @inline
 def _crossings(clip: Record, time: float, edge: float) -> int:
     if clip.loops:
-        return int(math.floor((time - edge) / clip.duration))  # noqa: RUF046 - NumPy's floats floor to Any
+        return math.floor(float((time - edge) / clip.duration))
     return 0 if time >= edge else -1

@@ -1,7 +1,7 @@
 """What can be said of a graph with no model: all but the names of its joints and of the model's own clips."""
 
 from engine.animation.graph import schema
-from engine.animation.graph.draft import MAX_NODES
+from engine.animation.graph.builder import MAX_NODES
 from engine.animation.graph.expressions import Expressions
 from engine.animation.graph.lint import Routes, lint_machine
 from engine.animation.graph.nodes.machine import check_state, sources_of

@@ -3,7 +3,15 @@
 import itertools
 
 from engine.animation.graph import schema
-from engine.animation.graph.draft import MAX_DEPTH, MAX_NODES, MAX_TRANSITIONS, Builder, Draft, Place, TooLargeError
+from engine.animation.graph.builder import (
+    MAX_DEPTH,
+    MAX_NODES,
+    MAX_TRANSITIONS,
+    GraphBuilder,
+    NodeBuilder,
+    NodeContext,
+    TooLargeError,
+)
 from engine.animation.graph.layout import window_tables
 from engine.animation.graph.nodes.blend import build_blend
 from engine.animation.graph.nodes.clip import build_clip
@@ -17,7 +25,7 @@ from engine.animation.modifiers.step import compile_steps
 from engine.assets.rig import Rig
 from engine.core.errors import DataError, warn
 
-_BUILDERS: dict[type[schema.Node], Builder] = {
+_BUILDERS: dict[type[schema.Node], NodeBuilder] = {
     schema.ClipNode: build_clip,
     schema.Select: build_select,
     schema.Lerp: build_blend,
@@ -36,38 +44,38 @@ def compile_graph(config: schema.GraphConfig, rig: Rig, size: float = 1.0) -> Pr
     Raises one `DataError` with every problem that was found.
     """
     try:
-        return _compile(Draft(rig, size, _BUILDERS), config)
+        return _compile(GraphBuilder(rig, size, _BUILDERS), config)
     except TooLargeError:
         limits = f"{MAX_NODES:,} nodes, {MAX_DEPTH} levels and {MAX_TRANSITIONS:,} transitions"
         raise DataError(f"this graph is past the limit of {limits}", config.where()) from None
 
 
-def _compile(draft: Draft, config: schema.GraphConfig) -> Program:
-    scope = draft.open(config, None)
-    draft.add_node(config.root, Place(scope))
-    draft.problems.raise_if_any()
-    ik = compile_steps(draft.solvers, draft.rig, draft.expressions, draft.legend.takes)
-    matches_phase = any(transition.sync for transition in draft.legend.transitions)
-    for clock in itertools.chain(*(plan_clocks(players, matches_phase) for players in draft.step_groups)):
-        draft.layout.add_clock(clock)
-    for track in itertools.chain(*map(plan_tracks, draft.blends)):
-        draft.layout.add_track(track)
-    _warn_of_unused(draft.parameters)
-    draft.legend.machines = sorted(draft.machine_order, key=draft.machine_order.__getitem__)
-    graph = draft.layout.graph(draft.expressions)
+def _compile(builder: GraphBuilder, config: schema.GraphConfig) -> Program:
+    scope = builder.open(config, None)
+    builder.add_node(config.root, NodeContext(scope))
+    builder.problems.raise_if_any()
+    ik = compile_steps(builder.solvers, builder.rig, builder.expressions, builder.symbols.takes)
+    matches_phase = any(transition.sync for transition in builder.symbols.transitions)
+    for clock in itertools.chain(*(plan_clocks(players, matches_phase) for players in builder.step_groups)):
+        builder.layout.add_clock(clock)
+    for track in itertools.chain(*map(plan_tracks, builder.blends)):
+        builder.layout.add_track(track)
+    _warn_of_unused(builder.parameters)
+    builder.symbols.machines = sorted(builder.machine_order, key=builder.machine_order.__getitem__)
+    graph = builder.layout.graph(builder.expressions)
     return Program(
         graph,
-        draft.layout.poser(),
-        draft.parameters,
-        draft.legend,
+        builder.layout.pose_tables(),
+        builder.parameters,
+        builder.symbols,
         ik,
-        draft.layout.event_names,
-        draft.layout.depth(),
-        draft.layout.memory_slots,
-        draft.sized_spaces,
-        window_tables(draft.parameters.windows, draft.blends),
-        draft.motion.tables(graph),
-        [(name, location) for name, (_, _, location) in draft.motion.targets.items()],
+        builder.layout.event_names,
+        builder.layout.depth(),
+        builder.layout.memory_slots,
+        builder.sized_spaces,
+        window_tables(builder.parameters.windows, builder.blends),
+        builder.motion.tables(graph),
+        [(name, location) for name, (_, _, location) in builder.motion.targets.items()],
     )
 
 

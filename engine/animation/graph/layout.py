@@ -11,11 +11,11 @@ import numpy as np
 from engine.animation.clips.keys import pose_shape, stacked
 from engine.animation.clips.library import BakedClip
 from engine.animation.evaluator import tables
-from engine.animation.evaluator.tables import NONE, Graph, Poser
+from engine.animation.evaluator.tables import NONE, Graph, PoseTables
 from engine.animation.evaluator.windows import WINDOW, WINDOW_CLIP, Windows
 from engine.animation.graph.curves import Curve
 from engine.animation.graph.expressions import Expressions, Span
-from engine.animation.graph.timing import ClipCue, ClipPlayer, Clock
+from engine.animation.graph.timing import ClipEvent, ClipPlayer, Clock
 from engine.assets.rig import Rig
 from engine.core.arrays import Floats, Records
 
@@ -32,7 +32,7 @@ class Layout:
     machines: list[Row] = field(default_factory=list)
     transitions: list[Row] = field(default_factory=list)
     clocks: list[Row] = field(default_factory=list)
-    cues: list[Row] = field(default_factory=list)
+    clip_events: list[Row] = field(default_factory=list)
     tracks: list[Row] = field(default_factory=list)
     indices: list[int] = field(default_factory=list)
     numbers: list[float] = field(default_factory=list)
@@ -40,7 +40,7 @@ class Layout:
     clips: dict[BakedClip, Span] = field(default_factory=dict)
     curves: dict[Curve, Span] = field(default_factory=dict)
     event_names: list[str] = field(default_factory=list)
-    """Parallel to `cues`."""
+    """Parallel to `clip_events`."""
     memory_slots: int = 0
 
     def __post_init__(self) -> None:
@@ -68,7 +68,7 @@ class Layout:
                 self.nodes[player.node]["pace"] = 1.0
         self.clocks.append({"members": self.add_indices(p.node for p in clock.players), "stride": clock.stride})
 
-    def add_track(self, cues: list[ClipCue]) -> None:
+    def add_track(self, clip_events: list[ClipEvent]) -> None:
         rows = [
             {
                 "node": c.player.node,
@@ -76,10 +76,10 @@ class Layout:
                 "family": c.family,
                 "offset": c.offset,
             }
-            for c in cues
+            for c in clip_events
         ]
-        self.tracks.append({"cues": extend(self.cues, rows)})
-        self.event_names += [cue.name for cue in cues]
+        self.tracks.append({"clip_events": extend(self.clip_events, rows)})
+        self.event_names += [clip_event.name for clip_event in clip_events]
 
     def reserve_memory(self) -> int:
         self.memory_slots += tables.MEMORY_SLOTS
@@ -92,18 +92,18 @@ class Layout:
             machines=records(tables.MACHINE_TABLE, self.machines),
             transitions=records(tables.TRANSITION, self.transitions),
             clocks=records(tables.CLOCK, self.clocks),
-            cues=records(tables.CUE, self.cues),
+            clip_events=records(tables.CLIP_EVENT, self.clip_events),
             tracks=records(tables.TRACK, self.tracks),
             indices=np.array(self.indices, np.int64),
             numbers=np.array(self.numbers, np.float64),
             key_times=np.concatenate([clip.times for clip in self.clips], dtype=np.float64),
         )
 
-    def poser(self) -> Poser:
+    def pose_tables(self) -> PoseTables:
         children_first = sorted(range(len(self.nodes)), key=lambda index: (self.nodes[index]["end"], -index))
         if (keys := _joined_keys.get(tuple(self.clips))) is None:
             keys = _joined_keys[tuple(self.clips)] = stacked([clip.keys for clip in self.clips])
-        return Poser(
+        return PoseTables(
             order=np.array(children_first, np.int64),
             keys=keys,
             masks=stacked([mask[None] for mask in self.masks]),

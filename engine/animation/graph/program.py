@@ -5,7 +5,7 @@ from functools import cached_property
 
 from engine.animation.clips.library import Take
 from engine.animation.evaluator.root_motion import RootMotion
-from engine.animation.evaluator.tables import Graph, Poser
+from engine.animation.evaluator.tables import Graph, PoseTables
 from engine.animation.evaluator.windows import Windows
 from engine.animation.graph.parameters import Parameters
 from engine.animation.graph.schema import ClipNode, Transition
@@ -13,11 +13,11 @@ from engine.animation.graph.spaces import Space, Topology
 from engine.animation.modifiers.step import IkStep
 from engine.core.errors import Location
 
-_NOTICES_PER_MACHINE = 4  # on a first tick: its start, a transition's exit and entry, and a restart from above
+_EVENTS_PER_MACHINE = 4  # on a first tick: its start, a transition's exit and entry, and a restart from above
 
 
 @dataclass
-class Legend:
+class Symbols:
     """For people and for Python code; no kernel reads it."""
 
     labels: list[str] = field(default_factory=list)
@@ -37,12 +37,12 @@ class Legend:
 @dataclass(frozen=True, eq=False)
 class Program:
     graph: Graph
-    poser: Poser
+    pose_tables: PoseTables
     parameters: Parameters
-    legend: Legend
+    symbols: Symbols
     ik: list[IkStep]
     event_names: list[str]
-    """By cue."""
+    """Parallel to the table of clip events."""
     depth: int
     memory_slots: int
     sized_spaces: list[Space]
@@ -59,10 +59,10 @@ class Program:
     @cached_property
     def pose_scratch_size(self) -> tuple[tuple[int, ...], int, int]:
         """The shape of a pose, the poses on the stack, and the nodes."""
-        return self.poser.keys.shape[1:], self.depth + 1, len(self.graph.nodes)
+        return self.pose_tables.keys.shape[1:], self.depth + 1, len(self.graph.nodes)
 
     @cached_property
-    def most_notices(self) -> int:
+    def most_events(self) -> int:
         """That one instance can report in a tick."""
         of_windows = 2 * len(self.parameters.windows)
-        return len(self.graph.tracks) + _NOTICES_PER_MACHINE * len(self.graph.machines) + of_windows
+        return len(self.graph.tracks) + _EVENTS_PER_MACHINE * len(self.graph.machines) + of_windows

@@ -44,7 +44,7 @@ class Clock:
 
 
 @dataclass(frozen=True)
-class ClipCue:
+class ClipEvent:
     player: ClipPlayer
     name: str
     family: int
@@ -67,15 +67,15 @@ def plan_clocks(players: list[ClipPlayer], matches_phase: bool) -> list[Clock]:
     return clocks
 
 
-def plan_tracks(players: list[ClipPlayer]) -> list[list[ClipCue]]:
+def plan_tracks(players: list[ClipPlayer]) -> list[list[ClipEvent]]:
     """For each event name in one blend, the clips that have it."""
-    tracks: defaultdict[str, list[ClipCue]] = defaultdict(list)
-    families: dict[tuple[str, Clock, Fraction], ClipCue] = {}
+    tracks: defaultdict[str, list[ClipEvent]] = defaultdict(list)
+    families: dict[tuple[str, Clock, Fraction], ClipEvent] = {}
     for player in players:
         for name, times in player.take.events.items():
             kin = families.get(key := (name, player.clock, Fraction(len(times), player.intervals)))
             offset = kin.offset + _lag(kin.player, player, name) if kin else 0
-            tracks[name].append(ClipCue(player, name, kin.family if kin else len(tracks[name]), offset))
+            tracks[name].append(ClipEvent(player, name, kin.family if kin else len(tracks[name]), offset))
             families.setdefault(key, tracks[name][-1])
     return list(tracks.values())
 

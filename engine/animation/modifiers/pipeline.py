@@ -44,20 +44,25 @@ def modify_first_pose(world: World, crowd: Crowd, row: int) -> None:
 
 def local_pose(crowd: Crowd, row: int) -> Floats:
     """[channels, lanes] of one instance, after every modifier."""
-    model, poser = crowd.poses.rig.model, crowd.program.poser
+    model, pose_tables = crowd.poses.rig.model, crowd.program.pose_tables
     local = pack(model, model.sample(None, 0))
     if len(crowd.local) and crowd.local[row].any():
         local[0] = crowd.local[row]
     status = np.zeros(1, STATUS)
     status["weight"] = 1
-    tables = poser.parents, poser.root, np.zeros_like(local[0])
+    tables = pose_tables.parents, pose_tables.root, np.zeros_like(local[0])
     update_local(crowd.data[row : row + 1], status, local, *tables, crowd.poses.matrices)
     return np.asarray(local[0])
 
 
 def _run(world: World, crowd: Crowd, rows: slice, indices: Iterable[int], seconds: float) -> None:
-    graph, poser, transforms = crowd.program.graph, crowd.program.poser, crowd.transforms.data
-    instances, matrices, values, local = crowd.data[rows], crowd.poses.matrices, crowd.seen[rows], crowd.local[rows]
+    graph, pose_tables, transforms = crowd.program.graph, crowd.program.pose_tables, crowd.transforms.data
+    instances, matrices, values, local = (
+        crowd.data[rows],
+        crowd.poses.matrices,
+        crowd.last_values[rows],
+        crowd.local[rows],
+    )
     bodies = crowd.characters.data, transforms, world.resource(Solids)
     around = Surroundings(
         graph.nodes, crowd.states.nodes[rows], *bodies, world, crowd.program.parameters, values, local, [], seconds
@@ -74,7 +79,15 @@ def _run(world: World, crowd: Crowd, rows: slice, indices: Iterable[int], second
     is_local_stale, displaced = False, 0
     for modifier, task, memory in jobs:
         if modifier.is_local:
-            poses = instances, task.status, local, poser.parents, poser.root, np.zeros_like(local[0]), matrices
+            poses = (
+                instances,
+                task.status,
+                local,
+                pose_tables.parents,
+                pose_tables.root,
+                np.zeros_like(local[0]),
+                matrices,
+            )
             if is_local_stale:
                 update_local(*poses)
             modifier.solve(task, memory, around)

@@ -40,7 +40,7 @@ class AnimationPanel:
             draw_tree(diagram, playing)
         for index in sorted([*diagram.machines, *diagram.spaces]):
             node = diagram.nodes[index]
-            title = f"{node.name}: {node.label}" if index in diagram.program.legend.state_names else node.label
+            title = f"{node.name}: {node.label}" if index in diagram.program.symbols.state_names else node.label
             if imgui.collapsing_header(f"{title}###node{index}", _OPEN):
                 (draw_machine if index in diagram.machines else draw_space)(diagram, playing, index)
 

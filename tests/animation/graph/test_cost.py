@@ -62,7 +62,7 @@ def test_graphs_that_all_differ_load_in_linear_time_and_share_their_keys(puppet)
         sim = staged({f"e{n}": {"model": str(puppet), "animator": {"graph": g}} for n, g in enumerate(graphs)})
         return sim.world.resource(Crowds).all
 
-    assert len({id(crowd.program.poser.keys) for crowd in crowds(3)}) == 1
+    assert len({id(crowd.program.pose_tables.keys) for crowd in crowds(3)}) == 1
     assert calls(lambda: crowds(160)) < 4.2 * calls(lambda: crowds(40))
 
 
@@ -97,7 +97,7 @@ def test_a_parent_s_scale_counts_towards_size(walker):
 
 
 def test_a_size_that_puts_two_points_together_is_refused(walker):
-    speed = playing(walker, "Walk")[1].rows.program.legend.takes[0].gait().speed
+    speed = playing(walker, "Walk")[1].rows.program.symbols.takes[0].gait().speed
     root = {"blend1d": 1, "points": [{"at": 2 * speed, "play": "rest"}, {"at": "auto", "play": "Walk"}]}
     with pytest.raises(DataError, match="two points"):
         sized(walker, root, [1, 2])

@@ -122,7 +122,7 @@ def test_two_workers_may_share_a_crowd(puppet):
     def run(crowd, worker, first, end):
         scratch = worker.scratch(crowd.program, end - first)
         count = advance(crowd.program.graph, crowd.data, crowd.states, scratch, first, end, 1 / 60)
-        return scratch.notices[:count].tolist()
+        return scratch.events[:count].tolist()
 
     with ThreadPoolExecutor(2) as threads:
         for _ in range(40):
@@ -130,5 +130,5 @@ def test_two_workers_may_share_a_crowd(puppet):
                 whole.states.values[:, 2:].shape
             ).round()
             halves = threads.map(run, [split] * 2, workers, (0, 4), (4, 8))
-            assert [notice for half in halves for notice in half] == run(whole, whole.worker, 0, 8)
+            assert [event for half in halves for event in half] == run(whole, whole.worker, 0, 8)
             assert np.array_equal(whole.states.nodes, split.states.nodes)

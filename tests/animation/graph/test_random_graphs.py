@@ -116,9 +116,9 @@ def test_weights_sum_to_one_and_only_clips_with_weight_are_sampled(puppet, seed)
         animator.set(**values)
         sim.step()
         weights = crowd.states.nodes[0]["weight"]
-        machines = crowd.program.legend.machines
+        machines = crowd.program.symbols.machines
         held = (
             crowd.states.machines[0]["held_share"][crowd.program.graph.nodes["machine"][machines]] @ weights[machines]
         )
         assert sum(animator.weights.values()) + held == pytest.approx(1)
-        assert crowd.sampled == np.count_nonzero(weights[list(crowd.program.legend.takes)])
+        assert crowd.sampled == np.count_nonzero(weights[list(crowd.program.symbols.takes)])

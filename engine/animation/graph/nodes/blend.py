@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.animation.evaluator import tables
 from engine.animation.graph import schema
-from engine.animation.graph.draft import Draft, Place, join_group
+from engine.animation.graph.builder import GraphBuilder, NodeContext, join_group
 from engine.animation.graph.layout import Row
 from engine.animation.graph.nodes.clip import take_of
 from engine.animation.graph.scope import ClipScope
@@ -23,39 +23,41 @@ class _Point:
     measured_speed: float | None = None
 
 
-def build_blend(draft: Draft, node: schema.Blend, index: int, place: Place) -> Row:
+def build_blend(builder: GraphBuilder, node: schema.Blend, index: int, context: NodeContext) -> Row:
     assert node.kind
     written = getattr(node, node.kind)
     inputs = written if isinstance(written, tuple) else (written, "0")
-    x, y = (draft.number(text, node.where(node.kind, axis)) for axis, text in enumerate(inputs))
-    draft.legend.labels[index] += f" {', '.join(written) if isinstance(written, tuple) else written}"
-    points = _points(draft, node, place.scope)
+    x, y = (builder.number(text, node.where(node.kind, axis)) for axis, text in enumerate(inputs))
+    builder.symbols.labels[index] += f" {', '.join(written) if isinstance(written, tuple) else written}"
+    points = _points(builder, node, context.scope)
     is_measured = np.array([point.measured_speed is not None for point in points])
     space = Space(np.array([point.at for point in points]), is_measured, isinstance(node, schema.Lerp | schema.Lerp3))
-    _refuse_repeats(draft, node, space, place.scope)
-    topology = space.topology(draft.size)
+    _refuse_repeats(builder, node, space, context.scope)
+    topology = space.topology(builder.size)
     if space.depends_on_size:
-        draft.sized_spaces.append(space)
-    in_step = join_group(place.in_step, draft.step_groups) if node.sync else None
-    blended = join_group(place.blended, draft.blends)
+        builder.sized_spaces.append(space)
+    in_step = join_group(context.in_step, builder.step_groups) if node.sync else None
+    blended = join_group(context.blended, builder.blends)
     children = []
     for position in topology.order:
         point = points[position]
-        child = place.child(index, position, at=point.at, is_measured=space.is_measured[position], is_synced=node.sync)
+        child = context.child(
+            index, position, at=point.at, is_measured=space.is_measured[position], is_synced=node.sync
+        )
         child = replace(child, in_step=in_step, blended=blended, measured_speed=point.measured_speed)
-        children.append(draft.add_node(point.play, child))
+        children.append(builder.add_node(point.play, child))
     return {
         "kind": tables.SPACE,
         "x": x,
         "y": y,
-        "triangles": draft.layout.add_indices(children[corner] for corner in topology.corners),
-        "edges": draft.layout.add_indices(children[end] for end in topology.ends),
+        "triangles": builder.layout.add_indices(children[corner] for corner in topology.corners),
+        "edges": builder.layout.add_indices(children[end] for end in topology.ends),
         "damping": node.damping,
         "keeps_up": bool(points[topology.furthest].measured_speed),
     }
 
 
-def _points(draft: Draft, node: schema.Blend, scope: ClipScope) -> list[_Point]:
+def _points(builder: GraphBuilder, node: schema.Blend, scope: ClipScope) -> list[_Point]:
     if isinstance(node, schema.Lerp | schema.Lerp3):
         return [_Point(corner, play) for corner, play in zip(_CORNERS, node.of, strict=False)]
     assert isinstance(node, schema.Blend1D | schema.Blend2D)
@@ -63,7 +65,7 @@ def _points(draft: Draft, node: schema.Blend, scope: ClipScope) -> list[_Point]:
     points: list[_Point] = []
     for written in node.points:
         if written.at is None:
-            points.append(_measured_point(draft, written, axes, scope))
+            points.append(_measured_point(builder, written, axes, scope))
         elif len(written.at) == axes:
             points.append(_Point((written.at[0], written.at[-1] * (axes - 1)), written.play))
         else:
@@ -71,12 +73,12 @@ def _points(draft: Draft, node: schema.Blend, scope: ClipScope) -> list[_Point]:
     return points
 
 
-def _refuse_repeats(draft: Draft, node: schema.Blend, space: Space, scope: ClipScope) -> None:
-    for earlier, later in space.repeats(draft.size):
+def _refuse_repeats(builder: GraphBuilder, node: schema.Blend, space: Space, scope: ClipScope) -> None:
+    for earlier, later in space.repeats(builder.size):
         assert isinstance(node, schema.Blend1D | schema.Blend2D)
         pair = node.points[earlier], node.points[later]
-        if not (draft.problems.found and any(_measures_stand_in(each, scope) for each in pair)):
-            raise _repeated(*pair, tuple(space.at(draft.size)[later, : 1 if isinstance(node, schema.Blend1D) else 2]))
+        if not (builder.problems.found and any(_measures_stand_in(each, scope) for each in pair)):
+            raise _repeated(*pair, tuple(space.at(builder.size)[later, : 1 if isinstance(node, schema.Blend1D) else 2]))
 
 
 def _measures_stand_in(point: schema.BlendPoint, scope: ClipScope) -> bool:
@@ -93,9 +95,11 @@ def _repeated(first: schema.BlendPoint, second: schema.BlendPoint, at: tuple[flo
     return DataError(message, second.where("at"), hint)
 
 
-def _measured_point(draft: Draft, written: schema.BlendPoint, axes: int, scope: ClipScope) -> _Point:
+def _measured_point(builder: GraphBuilder, written: schema.BlendPoint, axes: int, scope: ClipScope) -> _Point:
     play = written.play
-    rate = draft.expressions.constant_of(draft.number(play.speed, None)) if isinstance(play, schema.ClipNode) else None
+    rate = (
+        builder.expressions.constant_of(builder.number(play.speed, None)) if isinstance(play, schema.ClipNode) else None
+    )
     if rate is None or not isinstance(play, schema.ClipNode):
         raise DataError("`at: auto` measures a clip of constant speed", written.where("at"), "write a number here")
     velocity = take_of(play, scope, play.loop).velocity

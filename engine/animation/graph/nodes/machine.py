@@ -5,7 +5,7 @@ from collections import defaultdict
 from engine.animation.evaluator import tables
 from engine.animation.evaluator.tables import NONE
 from engine.animation.graph import schema
-from engine.animation.graph.draft import MAX_TRANSITIONS, Draft, Place, TooLargeError
+from engine.animation.graph.builder import MAX_TRANSITIONS, GraphBuilder, NodeContext, TooLargeError
 from engine.animation.graph.layout import Row, extend
 from engine.animation.graph.lint import Routes, lint_machine
 from engine.core.errors import DataError, Location, unknown
@@ -13,58 +13,60 @@ from engine.core.errors import DataError, Location, unknown
 _MODES = {"smooth": tables.SMOOTH, "frozen": tables.FROZEN, "inertial": tables.INERTIAL}
 
 
-def build_machine(draft: Draft, node: schema.StateMachine, index: int, place: Place) -> Row:
-    draft.machine_order[index] = place.written_order
-    states = {name: draft.add_node(play, place.child(index, at)) for at, (name, play) in enumerate(node.states.items())}
+def build_machine(builder: GraphBuilder, node: schema.StateMachine, index: int, context: NodeContext) -> Row:
+    builder.machine_order[index] = context.written_order
+    states = {
+        name: builder.add_node(play, context.child(index, at)) for at, (name, play) in enumerate(node.states.items())
+    }
     start = node.start or next(iter(states))
-    faults = len(draft.problems.found)
-    with draft.problems.collect():
+    faults = len(builder.problems.found)
+    with builder.problems.collect():
         check_state(start, states, node.where("start"))
-    routes, rows = _routes(draft, node, states)
-    if len(draft.problems.found) == faults:
+    routes, rows = _routes(builder, node, states)
+    if len(builder.problems.found) == faults:
         lint_machine(node, start, routes)
     left = {name for transition, _ in routes for name in transition.sources}
-    first_row, exits = len(draft.layout.transitions), defaultdict(list)
+    first_row, exits = len(builder.layout.transitions), defaultdict(list)
     for number, row in enumerate(rows, first_row):
         exits[row["source"]].append(number)
     for name, state in states.items():
-        draft.legend.state_names[state] = name
-        below = draft.layout.nodes[state : draft.layout.nodes[state]["end"]]
-        draft.layout.nodes[state] |= {
+        builder.symbols.state_names[state] = name
+        below = builder.layout.nodes[state : builder.layout.nodes[state]["end"]]
+        builder.layout.nodes[state] |= {
             "resumes": all(row.get("kind", tables.CLIP) < tables.MACHINE and row.get("loops", True) for row in below),
             "is_final": name not in left,
-            "exits": draft.layout.add_indices(exits[state]),
+            "exits": builder.layout.add_indices(exits[state]),
         }
-    remembers = any(row["fade"] > 0 and _may_capture(draft, row) for row in rows)
-    memory = draft.layout.reserve_memory() if remembers else NONE
-    draft.layout.machines.append({"transitions": extend(draft.layout.transitions, rows), "memory": memory})
-    return {"kind": tables.MACHINE, "lead": states.get(start, NONE), "machine": len(draft.layout.machines) - 1}
+    remembers = any(row["fade"] > 0 and _may_capture(builder, row) for row in rows)
+    memory = builder.layout.reserve_memory() if remembers else NONE
+    builder.layout.machines.append({"transitions": extend(builder.layout.transitions, rows), "memory": memory})
+    return {"kind": tables.MACHINE, "lead": states.get(start, NONE), "machine": len(builder.layout.machines) - 1}
 
 
-def _may_capture(draft: Draft, transition: Row) -> bool:
-    restarts = transition["source"] == transition["target"] or not draft.layout.nodes[transition["target"]]["resumes"]
+def _may_capture(builder: GraphBuilder, transition: Row) -> bool:
+    restarts = transition["source"] == transition["target"] or not builder.layout.nodes[transition["target"]]["resumes"]
     return bool(restarts or transition["mode"] != tables.SMOOTH)
 
 
-def _routes(draft: Draft, node: schema.StateMachine, states: dict[str, int]) -> tuple[Routes, list[Row]]:
+def _routes(builder: GraphBuilder, node: schema.StateMachine, states: dict[str, int]) -> tuple[Routes, list[Row]]:
     routes: Routes = []
     rows: list[Row] = []
     for transition in node.transitions:
-        with draft.problems.collect():
+        with builder.problems.collect():
             sources = sources_of(transition, states)
             row = {
-                **draft.condition(transition.condition, transition.where("when")),
+                **builder.condition(transition.condition, transition.where("when")),
                 "target": states[check_state(transition.to, states, transition.where("to"))],
                 "exit_time": transition.exit_time or 0.0,
                 "fade": transition.fade,
-                "curve": draft.layout.add_curve(transition.curve),
+                "curve": builder.layout.add_curve(transition.curve),
                 "mode": _MODES[transition.mode],
                 "sync": transition.sync,
             }
             routes.append((transition, sources))
             rows += [row | {"source": states[source]} for source in sources]
-            draft.legend.transitions += [transition] * len(sources)
-        if len(draft.legend.transitions) > MAX_TRANSITIONS:
+            builder.symbols.transitions += [transition] * len(sources)
+        if len(builder.symbols.transitions) > MAX_TRANSITIONS:
             raise TooLargeError
     return routes, rows
 

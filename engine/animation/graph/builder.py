@@ -11,7 +11,7 @@ from engine.animation.graph.expressions import Expressions, Span, asserted_names
 from engine.animation.graph.layout import Layout, Row
 from engine.animation.graph.motion import MotionBuilder
 from engine.animation.graph.parameters import Parameters
-from engine.animation.graph.program import Legend
+from engine.animation.graph.program import Symbols
 from engine.animation.graph.scope import ClipScope
 from engine.animation.graph.spaces import Space
 from engine.animation.graph.timing import ClipPlayer
@@ -23,8 +23,8 @@ MAX_NODES = 4096
 MAX_DEPTH = 48
 MAX_TRANSITIONS = 65_536
 
-Builder: TypeAlias = Callable[["Draft", Any, int, "Place"], Row]
-"""Given a node, its number and its place: adds its children to the draft, and returns the fields of its own row."""
+NodeBuilder: TypeAlias = Callable[["GraphBuilder", Any, int, "NodeContext"], Row]
+"""Given a node, its number and its context: adds its children to the builder, and returns the fields of its own row."""
 
 
 class TooLargeError(Exception):
@@ -32,7 +32,7 @@ class TooLargeError(Exception):
 
 
 @dataclass(frozen=True)
-class Place:
+class NodeContext:
     """What a node inherits from where it stands."""
 
     scope: ClipScope
@@ -46,14 +46,14 @@ class Place:
     reference: Reference | None = None
     measured_speed: float | None = None
 
-    def child(self, parent: int, position: int, **as_child: object) -> "Place":
-        return Place(self.scope, parent, as_child, (*self.written_order, position), reference=self.reference)
+    def child(self, parent: int, position: int, **as_child: object) -> "NodeContext":
+        return NodeContext(self.scope, parent, as_child, (*self.written_order, position), reference=self.reference)
 
 
-class Draft:
-    def __init__(self, rig: Rig, size: float, builders: Mapping[type[schema.Node], Builder]) -> None:
-        self.rig, self.size, self.builders = rig, size, builders
-        self.layout, self.legend, self.problems = Layout(rig), Legend(), Problems()
+class GraphBuilder:
+    def __init__(self, rig: Rig, size: float, builders: Mapping[type[schema.Node], NodeBuilder]) -> None:
+        self.rig, self.size, self.node_builders = rig, size, builders
+        self.layout, self.symbols, self.problems = Layout(rig), Symbols(), Problems()
         self.parameters = Parameters()
         self.expressions = Expressions(self.parameters)
         self.motion = MotionBuilder(self.expressions)
@@ -68,19 +68,23 @@ class Draft:
         self.solvers += config.ik
         return ClipScope(config, self.rig, outer, self.problems)
 
-    def add_node(self, node: schema.Node | None, place: Place) -> int:
+    def add_node(self, node: schema.Node | None, context: NodeContext) -> int:
         """Adds the node and all below it, and returns its number. None is the rest pose."""
         if isinstance(node, schema.SubGraph):
-            return self.add_node(node.graph.root, replace(place, scope=self.open(node.graph, place.scope)))
+            return self.add_node(node.graph.root, replace(context, scope=self.open(node.graph, context.scope)))
         index = len(self.layout.nodes)
-        if index >= MAX_NODES or len(place.written_order) > MAX_DEPTH or len(self.layout.transitions) > MAX_TRANSITIONS:
+        if (
+            index >= MAX_NODES
+            or len(context.written_order) > MAX_DEPTH
+            or len(self.layout.transitions) > MAX_TRANSITIONS
+        ):
             raise TooLargeError
-        row: Row = {"parent": place.parent, **place.as_child}
+        row: Row = {"parent": context.parent, **context.as_child}
         self.layout.nodes.append(row)
-        self.legend.labels.append(node.kind or "" if node else "rest")
+        self.symbols.labels.append(node.kind or "" if node else "rest")
         with self.problems.collect(node.where() if node else None):
             node = node or schema.ClipNode(clip="rest")
-            row |= self.builders[type(node)](self, node, index, place)
+            row |= self.node_builders[type(node)](self, node, index, context)
         row["end"] = len(self.layout.nodes)
         return index
 
