@@ -2,49 +2,28 @@
 
 import inspect
 import reprlib
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from engine.camera.camera import Camera
-from engine.camera.follow import Follow
 from engine.config.schema import Config
 from engine.config.values import MAX_MAGNITUDE
-from engine.core.errors import DataError
-from engine.ecs.columns import Bounded
+from engine.core.errors import DataWarning
+from engine.ecs.component import Component
 from engine.ecs.fields import Field as Declared
-from engine.ecs.rows import Column
 from engine.ecs.saving import is_frozen
-from engine.ecs.transform import Transform
-from engine.ecs.world import Entity
-from engine.physics.align import AlignToGround
-from engine.physics.character import MAX_SPEED, Character
-from engine.visuals.light import Light
-from engine.visuals.material import Material
+from engine.ecs.world import Entity, is_built_in
+from engine.inspector.declarations import Range, declaration
 
-Range: TypeAlias = tuple[float, float]
-Widget: TypeAlias = Literal["switch", "whole", "numbers", "color", "text"]
+Widget: TypeAlias = Literal["switch", "whole", "numbers", "color", "choice", "text"]
 
-ANY: Range = (-MAX_MAGNITUDE, MAX_MAGNITUDE)
 MAX_TEXT = 200
 
-_PLUMBING = {"rows", "row", "record", "checked_row", "counters", "config", "world", "entity", "matrix", "quaternion"}
-_PLUMBING |= {"looks_backward", "transform"}
-_RANGES: dict[type, dict[str, Range | None]] = {
-    AlignToGround: {"amount": (0, 1)},
-    Camera: {"fov": (1, 170)},
-    Character: {
-        **dict.fromkeys(("walk_speed", "run_speed"), (0.01, MAX_SPEED)),
-        **dict.fromkeys(("step_height", "jump_height"), (0, 1000)),
-        **dict.fromkeys(("grounded", "sliding")),
-    },
-    Follow: {"yaw": ANY, "pitch": (-89, 89), "distance": (0.1, 1000), "height": (-1000, 1000)},
-    Light: {"intensity": (0, 1000), "range": (0.01, 10_000)},
-    Material: {"glow": (0, 1000)},
-}
-"""For built-in values that do not check what they are given. None marks a result of the tick, not an input to it."""
+_HANDLE = {"entity", "world", "transform", "config", "rows", "row", "record", "checked_row"}
+"""What any component may have, to find its way about."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +34,9 @@ class Field:
     """A bool, an int, a list of one to four floats, or text."""
     limits: Range | None = None
     """None if it is only to be read."""
+    unit: str = ""
+    help: str = ""
+    choices: tuple[str, ...] = ()
 
 
 def components_of(entity: Entity) -> list[Any]:
@@ -62,24 +44,30 @@ def components_of(entity: Entity) -> list[Any]:
 
 
 def fields_of(component: object) -> list[Field]:
-    fields = []
+    """Declared fields first, in their order; then properties, and the attributes of a class that declares nothing."""
+    kind, fields = type(component), []
+    config = getattr(component, "config", None)
+    schema = type(config) if isinstance(config, Config) else getattr(kind, "schema", None)
     for name in dict.fromkeys(_names(component)):
-        if name.startswith("_") or name in _PLUMBING:
+        if name.startswith("_") or name in _HANDLE:
             continue
         try:
             value = getattr(component, name)
         except Exception as error:  # a property is anyone's code, and looking must not end the game
             value = f"{type(error).__name__}: {error}"
-        if shown := _shown(name, value):
-            fields.append(Field(name, *shown, None if shown[0] == "text" else _limits(component, name)))
+        about = declaration(kind, schema, name)
+        if shown := _shown(value, about.is_color):
+            widget = "choice" if isinstance(value, str) and value in about.choices else shown[0]
+            limits = about.limits if widget != "text" and _is_assignable(component, name) else None
+            fields.append(Field(name, widget, shown[1], limits, about.unit, about.help, about.choices))
     return fields
 
 
 def assign(component: object, field: Field, value: Any) -> str | None:
-    """Returns why the value was refused, if it was. Numbers are held to the field's limits."""
+    """Returns why the value was refused, or will not last. Numbers are held to the field's limits."""
     if field.limits is None:
         return f"{field.name} cannot be changed here"
-    if field.widget != "switch":
+    if field.widget not in ("switch", "choice"):
         if not np.isfinite(value).all():
             return f"{field.name} must be finite"
         value = np.clip(value, *field.limits)
@@ -89,26 +77,25 @@ def assign(component: object, field: Field, value: Any) -> str | None:
         elif not isinstance(before, np.ndarray) or field.widget == "color":
             value = (list if isinstance(before, list) else tuple)(value.tolist())
     try:
-        if isinstance(component, Transform) and field.name == "position":
-            component.teleport(value)
-        else:
+        with warnings.catch_warnings(record=True, action="always", category=DataWarning) as caught:
             setattr(component, field.name, value)
-    except (ValueError, TypeError, AttributeError, DataError) as error:
+    except (ValueError, TypeError, AttributeError) as error:
         return str(error)
-    return None
+    return str(caught[0].message) if caught else None
 
 
 def _names(component: object) -> Iterator[str]:
-    for kind in type(component).__mro__:
-        if kind.__module__.partition(".")[0] != "pydantic":
-            members = vars(kind).items()
-            yield from (
-                n for n, m in members if isinstance(m, property | Column | Declared) or inspect.ismemberdescriptor(m)
-            )
-    yield from getattr(component, "__dict__", ())
+    kind = type(component)
+    if isinstance(component, Component):
+        yield from (key for key in kind.fields if hasattr(kind, key))
+    for base in kind.__mro__:
+        if base.__module__.partition(".")[0] != "pydantic":
+            yield from (name for name, member in vars(base).items() if inspect.isdatadescriptor(member))
+    if not (isinstance(component, Component) and is_built_in(kind)):
+        yield from getattr(component, "__dict__", ())
 
 
-def _shown(name: str, value: Any) -> tuple[Widget, Any] | None:
+def _shown(value: Any, is_color: bool) -> tuple[Widget, Any] | None:
     if isinstance(value, bool | np.bool_):
         return "switch", bool(value)
     if isinstance(value, int | np.integer) and abs(int(value)) <= MAX_MAGNITUDE:
@@ -117,8 +104,7 @@ def _shown(name: str, value: Any) -> tuple[Widget, Any] | None:
         return "numbers", [float(value)]
     is_short = isinstance(value, tuple | list) or (isinstance(value, np.ndarray) and value.ndim == 1)
     if is_short and 1 < len(value) <= 4 and all(isinstance(each, float | np.floating) for each in value):
-        is_color = name.endswith("color") and len(value) > 2
-        return "color" if is_color else "numbers", [float(each) + 0.0 for each in value]
+        return "color" if is_color and len(value) > 2 else "numbers", [float(each) + 0.0 for each in value]
     text = _text(value)
     return None if text is None else ("text", text[:MAX_TEXT])
 
@@ -126,7 +112,7 @@ def _shown(name: str, value: Any) -> tuple[Widget, Any] | None:
 def _text(value: Any, nested: bool = False) -> str | None:
     """None for machinery, which means nothing to read."""
     match value:
-        case Transform(entity=entity) | (Entity() as entity):
+        case Component(entity=entity) | (Entity() as entity):
             return entity.name
         case None:
             return "none"
@@ -136,7 +122,7 @@ def _text(value: Any, nested: bool = False) -> str | None:
             return f"{value:.3g}"
         case int():
             return reprlib.repr(value) if value.bit_length() < 4000 else "a very large number"
-        case np.ndarray():
+        case np.ndarray(ndim=1):
             return f"array {list(value.shape)}"
         case dict() | list() | tuple() | set() if not nested:
             pairs = zip(range(12), value.items() if isinstance(value, dict) else (("", v) for v in value), strict=False)
@@ -146,21 +132,12 @@ def _text(value: Any, nested: bool = False) -> str | None:
     return None
 
 
-def _limits(component: object, name: str) -> Range | None:
-    kind = type(component)
-    member = inspect.getattr_static(kind, name, None)
-    if name in _RANGES.get(kind, ()):
-        return _RANGES[kind][name]
+def _is_assignable(component: object, name: str) -> bool:
+    member = inspect.getattr_static(type(component), name, None)
     if isinstance(member, Declared):
-        return None if member.readonly else (0, 1) if name.endswith("color") else member.limits
-    if isinstance(component, Transform) and Follow in component.entity:
-        return None
-    if isinstance(member, Bounded):
-        return member.low, member.high
-    if name.endswith("color") and (isinstance(member, Column) or getattr(member, "fset", None)):
-        return 0, 1
+        return not member.readonly
     if isinstance(member, property):
-        return ANY if member.fset else None
-    if kind.__module__.startswith("engine."):
-        return ANY if isinstance(member, Column) and isinstance(getattr(component, name), bool) else None
-    return None if isinstance(component, Config) or is_frozen(component) else ANY
+        return member.fset is not None
+    if inspect.isdatadescriptor(member) and not inspect.ismemberdescriptor(member):
+        return True
+    return not (is_built_in(type(component)) or isinstance(component, Config) or is_frozen(component))

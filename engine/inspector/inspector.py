@@ -4,7 +4,9 @@ from typing import Protocol
 
 from imgui_bundle import imgui
 
-from engine.inspector import gizmos, wires
+from engine.inspector import wires
+from engine.inspector.layers import all_layers
+from engine.inspector.layers.strokes import axes
 from engine.inspector.pacing import Pacing, Timings
 from engine.inspector.panels.events import InputBridge
 from engine.inspector.panels.painter import Painter
@@ -143,9 +145,9 @@ class Inspector:
 
     def _draw_gizmos(self, frame: Frame, canvas: Canvas) -> None:
         strokes = [
-            each for name, layer in gizmos.LAYERS.items() if name in self.workspace.layers for each in layer(frame)
+            each for name, layer in all_layers().items() if name in self.workspace.layers for each in layer(frame)
         ]
         if entity := self.selection.entity(frame.world):
-            strokes += gizmos.axes(frame, entity)
+            strokes += axes(frame, entity)
         lines = [(color, wires.project(segments, frame.view, canvas.size)) for color, segments in strokes]
         self._painter.draw_lines(lines, LINE_WIDTH * imgui.get_io().display_framebuffer_scale.x, canvas)

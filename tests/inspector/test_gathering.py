@@ -1,11 +1,16 @@
 """What the panels show, with no imgui and no window."""
 
 from dataclasses import dataclass
+from typing import Annotated, Literal
 
 import numpy as np
 import pytest
+from pydantic import Field as Limits
 
-from engine import Animator, Character, FogVolume, Light, Simulation, Transform
+from engine import Animator, Character, FogVolume, Light, Material, Simulation, Transform
+from engine.config.values import Color, Number
+from engine.ecs.component import Component
+from engine.ecs.fields import setting, state
 from engine.ecs.phases import Phase
 from engine.inspector.fields import assign, components_of, fields_of
 from engine.inspector.graph import Diagram, Playing
@@ -43,11 +48,30 @@ def test_edits_reach_the_component_within_its_limits():
     assert assign(transform, field(transform, "position"), [1.0, 2.0, 3.0]) is None
     assert assign(light, field(light, "range"), [-5.0]) is None
     assert assign(fog, field(fog, "color"), [1.0, 0.0, 0.0, 0.5]) is None
-    assert (transform.position.tolist(), light.range, fog.color.tolist()) == ([1, 2, 3], 0.01, [1, 0, 0, 0.5])
+    assert (transform.position.tolist(), light.range, fog.color.tolist()) == ([1, 2, 3], 1e-9, [1, 0, 0, 0.5])
     assert "must not be 0" in assign(transform, field(transform, "scale"), [0.0, 1.0, 1.0])
     assert "finite" in assign(light, field(light, "range"), [np.nan])
-    assert "cannot be changed" in assign(character, field(character, "grounded"), True)
-    assert transform.scale.tolist() == [1, 1, 1] and light.range == 0.01
+    assert "cannot be changed" in assign(character, field(character, "platform"), True)
+    assert transform.scale.tolist() == [1, 1, 1] and light.range == 1e-9
+
+
+def test_widgets_ranges_units_and_help_come_from_the_declaration():
+    class Kiln(Component):
+        heat: Annotated[Number, Limits(ge=20, le=1300)] = setting(600.0, unit="°C")
+        """How hot it burns."""
+        glaze: Color = setting((1.0, 0.5, 0.0, 1.0))
+        fuel: Literal["wood", "gas"] = setting("wood")
+        fired: int = state(0, readonly=True)
+        _secret: float = state(1.0)
+
+    sim = scene({"it": {"material": {}, "shape": {"box": 1}}})
+    kiln = sim["it"].add(Kiln(sim["it"]))
+    heat, glaze, fuel, fired = fields_of(kiln)
+    assert (heat.widget, heat.limits, heat.unit, heat.help) == ("numbers", (20, 1300), "°C", "How hot it burns.")
+    assert (glaze.widget, fuel.choices, fired.limits) == ("color", ("wood", "gas"), None)
+    assert (assign(kiln, heat, [5000.0]), assign(kiln, fuel, "gas"), kiln.heat, kiln.fuel) == (None, None, 1300, "gas")
+    roughness = field(sim["it"][Material], "roughness")
+    assert roughness.limits == (0, 1) and roughness.help
 
 
 def test_a_games_own_component_is_shown_and_edited_in_its_own_types():
@@ -75,7 +99,8 @@ def test_looking_changes_nothing_and_whatever_is_editable_takes_its_own_value(na
     found = [(c, f) for entity in sim.world.entities.values() for c in components_of(entity) for f in fields_of(c)]
     assert sim.state_hash() == before
     assert not [f for _, f in found if "Error" in str(f.value)]
-    assert {assign(c, f, f.value) for c, f in found if f.limits} == {None}
+    answers = {assign(c, f, f.value) for c, f in found if f.limits}
+    assert {answer for answer in answers if "does not last" not in str(answer)} == {None}
 
 
 def test_the_diagram_has_the_graphs_shape_weights_and_transitions():

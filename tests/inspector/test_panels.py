@@ -7,7 +7,7 @@ import pytest
 
 from engine import Animator, Simulation
 from engine.app.loop import Loop
-from engine.inspector import gizmos
+from engine.inspector.layers import all_layers, solids
 from engine.platform.sdl import pygame
 from engine.platform.window import Window
 from engine.render.objects import Canvas, live_objects
@@ -102,7 +102,7 @@ def test_outlines_and_clicks_land_on_the_picture_at_any_density_and_scale(sessio
     monkeypatch.setattr(window, "window", type("Dense", (), {"size": size, "destroy": window.window.destroy}))
     inspector = session.open(scene({"box": BOX | {"trigger": {}}}, LOW | {"scale": scale}))
     inspector.workspace.layers.add("Triggers")
-    is_line = np.abs(session.picture() / 255 - gizmos.TRIGGER).max(axis=-1) < 0.15
+    is_line = np.abs(session.picture() / 255 - solids.TRIGGER).max(axis=-1) < 0.15
     rows, columns = np.nonzero(is_line[160:, 300:])  # clear of the panels
     found = columns.min() + 300, columns.max() + 301, rows.min() + 160, rows.max() + 161
     assert found == pytest.approx((340, 460, 180, 300), abs=1.5)  # 1 m at 4 m is a quarter of 240 pixels
@@ -117,7 +117,7 @@ def test_outlines_and_clicks_land_on_the_picture_at_any_density_and_scale(sessio
 def test_typing_a_search_does_not_reach_the_game(session):
     sim = scene({"land": {"terrain": {}}, "hero": {"character": {}, "player": {}}}, LOW)
     inspector = session.open(sim)
-    session.click(100, 138)
+    session.click(100, 112)
     pygame.event.post(pygame.Event(pygame.TEXTINPUT, text="hé"))
     session.frames(2)
     assert inspector.workspace.entities.search == "hé"
@@ -132,7 +132,7 @@ def test_the_trigger_button_fires_and_why_says_so(session):
     inspector = session.open(sim)
     session.key("F2")
     assert "move -> strafe did not fire" in inspector.workspace.animation.why
-    session.click(700, 138)
+    session.click(700, 112)
     session.key("F3")
     assert sim["it"][Animator].state == "strafe" and "move -> strafe fired" in inspector.workspace.animation.why
 
@@ -141,7 +141,7 @@ def test_it_follows_its_entity_through_deletion_and_changes_of_scene(session, tm
     (tmp_path / "next.scene.yaml").write_text("render: {quality: low}\nentities: {it: {light: {}}}")
     sim = scene({"land": {"terrain": {}}, "it": ACTOR | {"character": {}}}, LOW, folder=tmp_path)
     inspector = session.open(sim)
-    inspector.workspace.layers, inspector.selection.by_hand = set(gizmos.LAYERS), True
+    inspector.workspace.layers, inspector.selection.by_hand = set(all_layers()), True
     sim.world.delete(sim["it"])
     session.frames(2, 0.02)
     assert inspector.selection.entity(sim.world) is None
@@ -160,7 +160,7 @@ def test_watching_everything_leaves_the_game_as_it_would_have_been(session):
         return scene({"land": {"terrain": {}}, "hero": hero, "wall": wall}, LOW)
 
     watched, alone = load(), load()
-    session.open(watched).workspace.layers = set(gizmos.LAYERS)
+    session.open(watched).workspace.layers = set(all_layers())
     session.click(400, 300)
     session.frames(3, 0.1)
     alone.step(watched.tick)
@@ -184,9 +184,9 @@ def test_a_quick_click_shows_the_time_of_each_system(session, monkeypatch):
     from imgui_bundle import imgui
 
     session.open(scene({}, LOW))
-    pygame.event.post(pygame.Event(pygame.MOUSEMOTION, pos=(130, 114), rel=(0, 0), buttons=(0, 0, 0)))
+    pygame.event.post(pygame.Event(pygame.MOUSEMOTION, pos=(130, 88), rel=(0, 0), buttons=(0, 0, 0)))
     for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
-        pygame.event.post(pygame.Event(kind, pos=(130, 114), button=1))
+        pygame.event.post(pygame.Event(kind, pos=(130, 88), button=1))
     texts, show = [], imgui.text_unformatted
     monkeypatch.setattr(imgui, "text_unformatted", lambda text: texts.append(text) or show(text))
     session.frames(3, 0.02)

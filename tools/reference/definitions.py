@@ -9,10 +9,10 @@ from typing import Any, TypeAlias
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from engine import Config
+from engine.config.docstrings import field_docstrings
 from engine.config.family import Family
 from engine.config.values import listed, read_name
 from engine.ui.values import AT_LEAST_ONE
-from tools.reference.docstrings import field_docstrings
 
 Schema: TypeAlias = dict[str, Any]
 

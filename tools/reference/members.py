@@ -11,7 +11,7 @@ from itertools import zip_longest
 from typing import Any
 
 from engine import Config
-from tools.reference.docstrings import field_docstrings
+from engine.config.docstrings import field_docstrings
 
 _OPERATORS = {
     "__getitem__": "[{}]",

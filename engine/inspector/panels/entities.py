@@ -10,7 +10,8 @@ from engine.inspector.panels.theme import ACCENT, FAULT, INK, caption, note
 from engine.inspector.selection import Listing, Selection, title_of
 
 LIST_SHARE = 0.28
-OPEN_AT_FIRST = ("transform", "character", "light", "fog_volume", "emitter", "water")
+OPEN_AT_FIRST = 3
+"""Of an entity's components, so many start open; and all of a game's own."""
 
 
 class EntityPanel:
@@ -59,14 +60,14 @@ class EntityPanel:
         note(entity.name, ACCENT)
         if not can_edit:
             note("Read only: a change would break the replay.")
-        for component in components_of(entity):
+        for index, component in enumerate(components_of(entity)):
             kind = type(component)
-            is_open = title_of(kind) in OPEN_AT_FIRST or not kind.__module__.startswith("engine.")
+            is_open = index < OPEN_AT_FIRST or not kind.__module__.startswith("engine.")
             imgui.push_id(f"{kind.__module__}.{kind.__qualname__}")
             if imgui.collapsing_header(title_of(kind), imgui.TreeNodeFlags_.default_open if is_open else 0):
                 fields = fields_of(component)
                 for field in fields:
-                    changed, value = _widget(field, can_edit and field.limits is not None)
+                    changed, value = field_widget(field, can_edit and field.limits is not None)
                     if changed:
                         self._refusal = assign(component, field, value)
                 if not fields:
@@ -76,7 +77,9 @@ class EntityPanel:
             note(self._refusal, FAULT)
 
 
-def drag_numbers(label: str, numbers: list[float], low: float = 0, high: float = 0) -> tuple[bool, list[float]]:
+def drag_numbers(
+    label: str, numbers: list[float], low: float = 0, high: float = 0, unit: str = ""
+) -> tuple[bool, list[float]]:
     """Side by side. The numbers that were not touched keep their full precision."""
     gap, changed, result = 3, False, list(numbers)
     width = (imgui.get_content_region_avail().x - gap * (len(numbers) - 1)) / len(numbers)
@@ -85,15 +88,15 @@ def drag_numbers(label: str, numbers: list[float], low: float = 0, high: float =
             imgui.same_line(spacing=gap)
         imgui.set_next_item_width(width)
         speed = (high - low) / 200 if 0 < high - low <= 2 else max(0.01, min(abs(number), 100) / 200)
-        form = "%.3f" if len(numbers) == 1 else "%.2f"
+        form = f"%.3f {unit.replace('%', '%%')}".strip() if len(numbers) == 1 else "%.2f"
         moved, value = imgui.drag_float(f"{label}{index}", number, speed, low, high, form)
         if moved:
             changed, result[index] = True, value
     return changed, result
 
 
-def _widget(field: Field, editable: bool) -> tuple[bool, Any]:
-    caption(field.name)
+def field_widget(field: Field, editable: bool) -> tuple[bool, Any]:
+    caption(field.name, about=f"{field.help} ({field.unit})".strip() if field.unit else field.help)
     label, value = f"##{field.name}", field.value
     if not (editable and field.limits):
         numbers = field.widget in ("numbers", "color")
@@ -104,11 +107,14 @@ def _widget(field: Field, editable: bool) -> tuple[bool, Any]:
             return imgui.checkbox(label, value)
         case "whole":
             return imgui.drag_int(label, value, 0.1)
+        case "choice":
+            changed, index = imgui.combo(label, field.choices.index(value), list(field.choices))
+            return changed, field.choices[index]
         case "color":
             edit: Any = imgui.color_edit3 if len(value) == 3 else imgui.color_edit4
             changed, color = edit(label, value, imgui.ColorEditFlags_.display_hex)
             return changed, list(color)
-    return drag_numbers(label, value, *field.limits)
+    return drag_numbers(label, value, *field.limits, field.unit)
 
 
 def _plain(value: object) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 from imgui_bundle import imgui
 
 from engine.core.arrays import Floats, Records
-from engine.inspector.gizmos import Rgb
+from engine.inspector.layers.strokes import Rgb
 from engine.render.gl import GL, set_state, switch
 from engine.render.gpu import Gpu
 from engine.render.objects import Buffer, Canvas, Owner, Texture, VertexArray

@@ -58,15 +58,24 @@ def note(text: str, color: Rgba = PALE) -> None:
     imgui.pop_style_color()
 
 
-def caption(text: str, share: float = 0.34) -> None:
+def caption(text: str, share: float = 0.34, about: str = "") -> None:
     """A name on the left, which leaves the rest of the line to the next widget."""
     width, start = imgui.get_content_region_avail().x * share, imgui.get_cursor_pos_x()
     imgui.align_text_to_frame_padding()
     imgui.text_disabled(shown := fitted(text, width - 4))
-    if shown != text:
-        imgui.set_item_tooltip(text)
+    if shown != text or about:
+        tooltip(f"{text}\n{about}".strip())
     imgui.same_line(start + width)
     imgui.set_next_item_width(-1)
+
+
+def tooltip(text: str) -> None:
+    """For the last item, wrapped."""
+    if imgui.begin_item_tooltip():
+        imgui.push_text_wrap_pos(24 * FONT_SIZE)
+        imgui.text_unformatted(text)
+        imgui.pop_text_wrap_pos()
+        imgui.end_tooltip()
 
 
 def fitted(text: str, width: float) -> str:

@@ -5,7 +5,7 @@ from imgui_bundle import imgui
 from engine.animation.animator import Animator
 from engine.ecs.phases import TICK_SECONDS
 from engine.ecs.world import World
-from engine.inspector.gizmos import LAYERS
+from engine.inspector.layers import all_layers
 from engine.inspector.pacing import Pacing, Timings
 from engine.inspector.panels.animation import AnimationPanel
 from engine.inspector.panels.entities import EntityPanel
@@ -86,17 +86,13 @@ class Workspace:
         imgui.same_line()
         if imgui.button("1x"):
             pacing.speed = 1.0
-        is_narrow = self._screen[0] < 920
-        for index, name in enumerate(LAYERS):
-            if index or not is_narrow:
-                imgui.same_line(spacing=12 if index else 24)
-            if imgui.checkbox(name, name in self.layers)[0]:
-                self.layers ^= {name}
+        imgui.same_line(spacing=24)
+        draw_menu(self.layers)
         imgui.same_line(spacing=24)
         imgui.text_disabled(f"tick {world.tick:,}    {imgui.get_io().framerate:.0f} fps")
         imgui.end()
         padding = 2 * imgui.get_style().window_padding.y
-        return imgui.get_frame_height() + is_narrow * imgui.get_frame_height_with_spacing() + padding
+        return imgui.get_frame_height() + padding
 
     def _systems(self) -> None:
         rows = self.timings.rows()
@@ -123,3 +119,13 @@ class Workspace:
                 imgui.text_disabled(f"{row.worst * 1000:.2f}")
             imgui.pop_style_var()
             imgui.end_table()
+
+
+def draw_menu(shown: set[str]) -> None:
+    """A switch for each layer of debug drawing."""
+    imgui.set_next_item_width(130)
+    if imgui.begin_combo("##layers", f"Draw: {', '.join(sorted(shown)) or 'nothing'}", imgui.ComboFlags_.height_large):
+        for name in all_layers():
+            if imgui.checkbox(name, name in shown)[0]:
+                shown ^= {name}
+        imgui.end_combo()

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from engine import Animator, Transform
-from engine.inspector import gizmos, wires
+from engine.inspector import wires
+from engine.inspector.layers import all_layers, animation, solids, strokes, volumes
 from engine.inspector.picking import pick
 from tests.graphics import scene
 from tests.inspector.support import ACTOR, at, frame_of
@@ -25,31 +26,31 @@ TURNED = at(1, 2, -9, rotation=[0, 90, 0], scale=2)
 @pytest.mark.parametrize(
     ("layer", "components", "expected"),
     [
-        (gizmos.colliders, {"collider": {"box": [1, 2, 3], "offset": [0, 0, 1]}}, [0, 0, -10, 6, 4, -8]),
-        (gizmos.colliders, {"collider": {"capsule": {"radius": 0.5, "height": 3}}}, [0, -1, -10, 2, 5, -8]),
-        (gizmos.colliders, {"collider": {}, "shape": {"cone": {"radius": 1, "height": 1}}}, [-1, 1, -11, 3, 3, -7]),
-        (gizmos.colliders, {"character": {"radius": 0.5, "height": 2}}, [0.5, 2, -9.5, 1.5, 4, -8.5]),
-        (gizmos.triggers, {"trigger": {"sphere": 1}}, [-1, 0, -11, 3, 4, -7]),
-        (gizmos.fog_volumes, {"fog_volume": {"box": [1, 2, 3]}}, [-2, 0, -10, 4, 4, -8]),
-        (gizmos.fog_volumes, {"fog_volume": {"ellipsoid": [1, 2, 3]}}, [-2, 0, -10, 4, 4, -8]),
+        (solids.colliders, {"collider": {"box": [1, 2, 3], "offset": [0, 0, 1]}}, [0, 0, -10, 6, 4, -8]),
+        (solids.colliders, {"collider": {"capsule": {"radius": 0.5, "height": 3}}}, [0, -1, -10, 2, 5, -8]),
+        (solids.colliders, {"collider": {}, "shape": {"cone": {"radius": 1, "height": 1}}}, [-1, 1, -11, 3, 3, -7]),
+        (solids.colliders, {"character": {"radius": 0.5, "height": 2}}, [0.5, 2, -9.5, 1.5, 4, -8.5]),
+        (solids.triggers, {"trigger": {"sphere": 1}}, [-1, 0, -11, 3, 4, -7]),
+        (volumes.fog_volumes, {"fog_volume": {"box": [1, 2, 3]}}, [-2, 0, -10, 4, 4, -8]),
+        (volumes.fog_volumes, {"fog_volume": {"ellipsoid": [1, 2, 3]}}, [-2, 0, -10, 4, 4, -8]),
     ],
 )
 def test_a_volume_is_outlined_where_it_is_and_by_its_own_layer_only(layer, components, expected):
     sim = scene({"it": {"transform": TURNED, **components}})
     assert expected == bounds(points(layer, sim))
-    assert not any(len(points(other, sim)) for other in gizmos.LAYERS.values() if other is not layer)
+    assert not any(len(points(other, sim)) for other in all_layers().values() if other is not layer)
 
 
 def test_outlines_move_between_ticks_with_the_picture():
     sim = scene({"it": {"collider": {"box": 2}}})
     sim.step()
     sim["it"][Transform].position = (4, 0, 0)
-    assert bounds(points(gizmos.colliders, sim, blend=0.25)) == [0, -1, -1, 2, 1, 1]
+    assert bounds(points(solids.colliders, sim, blend=0.25)) == [0, -1, -1, 2, 1, 1]
 
 
 def test_of_many_the_nearest_are_drawn():
     sim = scene({f"it{n}": {"transform": at(0, 0, -n), "trigger": {"box": 1}} for n in range(150, 0, -1)})
-    assert points(gizmos.triggers, sim)[:, 2].min() == -gizmos.NEAREST - 0.5
+    assert points(solids.triggers, sim)[:, 2].min() == -strokes.NEAREST - 0.5
 
 
 def test_bones_end_at_joints_and_a_target_shows_whether_it_was_reached():
@@ -58,11 +59,13 @@ def test_bones_end_at_joints_and_a_target_shows_whether_it_was_reached():
     animator.set(aim=animator.joint_position("left_upper_arm") + np.array([0.1, -0.1, 0.2]))
     sim.step()
     for joint in ("head", "left_hand", "right_foot"):
-        assert np.abs(points(gizmos.skeletons, sim) - animator.joint_position(joint)).max(axis=1).min() < 1e-5
-    assert points(gizmos.ik_targets, sim, gizmos.REACHED).mean(axis=0) == pytest.approx(animator.get("aim"), abs=1e-5)
+        assert np.abs(points(animation.skeletons, sim) - animator.joint_position(joint)).max(axis=1).min() < 1e-5
+    assert points(animation.ik_targets, sim, animation.REACHED).mean(axis=0) == pytest.approx(
+        animator.get("aim"), abs=1e-5
+    )
     animator.set(aim=(5, 1, 0))
     sim.step()
-    assert points(gizmos.ik_targets, sim, gizmos.MISSED).mean(axis=0) == pytest.approx((5, 1, 0), abs=1e-5)
+    assert points(animation.ik_targets, sim, animation.MISSED).mean(axis=0) == pytest.approx((5, 1, 0), abs=1e-5)
 
 
 def test_segments_are_cut_at_the_edge_of_the_view():

@@ -6,19 +6,20 @@ import textwrap
 from functools import cache
 from itertools import pairwise
 
-from engine import Config
+from engine.config.schema import Config
 
 
 def field_docstrings(config: type[Config]) -> dict[str, str]:
     """By YAML key, with those that it inherits."""
     found: dict[str, str] = {}
     for base in reversed(config.__mro__):
-        found |= _own_docstrings(vars(base).get("declared_in") or base) if issubclass(base, Config) else {}
+        found |= own_docstrings(vars(base).get("declared_in") or base) if issubclass(base, Config) else {}
     return {field.alias or name: found[name] for name, field in config.model_fields.items() if name in found}
 
 
 @cache
-def _own_docstrings(config: type) -> dict[str, str]:
+def own_docstrings(config: type) -> dict[str, str]:
+    """Of any class, by name without a leading `_`."""
     try:
         definition = ast.parse(textwrap.dedent(inspect.getsource(config))).body[0]
     except (OSError, TypeError, SyntaxError):  # made at run time, or typed at a prompt
