@@ -32,7 +32,7 @@ from engine.ecs.transform import Transform
 from engine.ecs.transform_kernels import world_pose
 from engine.ecs.world import Entity
 from engine.physics.character import Character
-from engine.visuals.model import ModelInstance
+from engine.visuals.model import Model
 
 MAX_PLAYBACK_SPEED = 100.0
 PlaybackSpeed = Annotated[NonNegative, Field(le=MAX_PLAYBACK_SPEED)]
@@ -76,7 +76,7 @@ class Animator(RowHandle):
     def __init__(self, entity: Entity, config: AnimatorConfig) -> None:
         self.config, self._entity = config, entity
         self._assigned: set[str] = set()
-        self.model, self.transform = entity.require(ModelInstance, "model"), entity[Transform]
+        self.model, self.transform = entity.require(Model, "model"), entity[Transform]
         size = abs(world_pose(self.transform.rows.data, self.transform.row)[2][2])
         crowd = entity.world.resource(Crowds).crowd_for(config.graph, self.model.rows, size)
         bind_modifiers(entity, crowd)

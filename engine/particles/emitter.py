@@ -23,7 +23,7 @@ from engine.particles.joints import JointLinks
 from engine.particles.pool import Particles
 from engine.particles.records import EMITTER
 from engine.particles.tables import emitter_fields, write_look
-from engine.visuals.model import ModelInstance
+from engine.visuals.model import Model
 
 Count: TypeAlias = Annotated[int, Field(ge=0)]
 
@@ -130,9 +130,9 @@ def _check(config: EmitterConfig, reserved: int) -> None:
         warn("there is no `burst` to repeat", config.where("burst_every"), "add a count such as `burst: 20`")
 
 
-def _find_joint(entity: Entity, config: EmitterConfig) -> tuple[ModelInstance, int]:
+def _find_joint(entity: Entity, config: EmitterConfig) -> tuple[Model, int]:
     for above in _lineage(entity):
-        if model := above.get(ModelInstance):
+        if model := above.get(Model):
             return model, model.rig.joint(str(config.joint), config.where("joint"))
     raise DataError(f"neither `{entity.name}` nor a parent of it has a `model` with joints", config.where("joint"))
 

@@ -10,7 +10,7 @@ from engine.ecs.transform import Transforms
 from engine.ecs.world import World
 from engine.particles.emission import follow_joints
 from engine.particles.pool import Particles
-from engine.visuals.model import ModelInstance
+from engine.visuals.model import Model
 from engine.visuals.poses import PoseBuffer
 
 
@@ -19,11 +19,11 @@ class JointLinks:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._links: dict[int, tuple[ModelInstance, int]] = {}
+        self._links: dict[int, tuple[Model, int]] = {}
         self._tables: dict[PoseBuffer, Ints] = {}
         self._built_for: int | None = None
 
-    def link(self, row: int, model: ModelInstance, joint: int) -> None:
+    def link(self, row: int, model: Model, joint: int) -> None:
         self._links[row], self._built_for = (model, joint), None
         self._follow(model.rows, np.array([self._entry(row)], np.int64))
 
@@ -32,7 +32,7 @@ class JointLinks:
             self._built_for = None
 
     def update(self) -> None:
-        if self._built_for != (revision := self._world.revisions[ModelInstance]):
+        if self._built_for != (revision := self._world.revisions[Model]):
             self._tables, self._built_for = self._tabulate(), revision
         for buffer, table in self._tables.items():
             self._follow(buffer, table)

@@ -8,8 +8,7 @@ from numpy.typing import ArrayLike
 
 from engine.core.arrays import Floats
 from engine.core.errors import DataError
-from engine.ecs.rows import RowHandle, Rows
-from engine.ecs.saving import Saved
+from engine.ecs.rows import RowBacked, Rows
 from engine.ecs.transform import Transform, Transforms
 from engine.ecs.world import Entity, World
 from engine.terrain.casting import block_bounds, cast_many_at_ground
@@ -66,7 +65,7 @@ class Terrains(Rows):
         return packed
 
 
-class Terrain(RowHandle):
+class Terrain(RowBacked):
     """Queries are in world space and take numbers or arrays.
 
     Off the map, heights and normals are those of the nearest point of the edge; rays meet only what is drawn.
@@ -78,8 +77,8 @@ class Terrain(RowHandle):
         grid = _checked(heights, size)
         parts = [grid.ravel(), *(level.ravel() for level in block_bounds(grid))]
         starts = np.cumsum([len(part) for part in parts[:-1]])
-        terrains = entity.world.resource(Terrains)
-        row = terrains.add_patch(
+        self.rows = entity.world.resource(Terrains)
+        self.row = self.rows.add_patch(
             np.concatenate(parts),
             transform=entity[Transform].row,
             entity=entity.id,
@@ -91,8 +90,7 @@ class Terrain(RowHandle):
             levels=len(starts),
             level_starts=np.pad(starts, (0, MAX_LEVELS - len(starts))),
         )
-        super().__init__(terrains, row)
-        self._entity = entity
+        super().__init__(entity)
 
     @property
     def heights(self) -> Floats:
@@ -129,7 +127,7 @@ class Terrain(RowHandle):
         """[..., layers]: how much of each is drawn there. They sum to 1."""
         points = np.stack(np.broadcast_arrays(x, self.height_at(x, z), z), axis=-1)
         weights = np.full((*points.shape[:-1], len(self.style.layers)), math.nan)
-        known, matrix = np.isfinite(points).all(axis=-1), self._entity[Transform].matrix
+        known, matrix = np.isfinite(points).all(axis=-1), self.entity[Transform].matrix
         weights[known] = layer_weights(self.style, self.heights, self.size, matrix, points[known])
         return weights
 
@@ -143,15 +141,10 @@ class Terrain(RowHandle):
     @property
     def style(self) -> MaterialConfig:
         """Its entity's material or, with none, grass and rock."""
-        material = self._entity.get(Material)
+        material = self.entity.get(Material)
         return material.style if material else default_material()
 
-    def saved(self) -> Saved:
-        """Play changes nothing but its transform."""
-        return {}
-
     def _alone(self) -> Ground:
-        _ = self.record  # raises if the terrain was removed
         patches, samples = self.rows.view()
         return Ground(patches[self.row : self.row + 1], samples)
 

@@ -20,7 +20,7 @@ from engine.ecs.world import Entity
 from engine.platform.context import GraphicsError
 from engine.scene.simulation import Simulation
 from engine.testing.pictures import contact_sheet
-from engine.visuals.model import ModelInstance
+from engine.visuals.model import Model
 from engine.visuals.poses import Poses
 
 FOLDER_VARIABLE = "FELLWALK_FILMSTRIPS"
@@ -38,7 +38,7 @@ class Footage:
 
     def record(self) -> None:
         world = self._sim.world
-        layout = id(world), world.revisions[Transform], world.revisions[ModelInstance]
+        layout = id(world), world.revisions[Transform], world.revisions[Model]
         if layout != self._layout:  # rows have changed hands
             self._frames.clear()
         self._layout = layout
@@ -84,10 +84,10 @@ class Footage:
 
 @contextmanager
 def _side_view(subject: Entity | None) -> Iterator[None]:
-    if subject is None or ModelInstance not in subject:
+    if subject is None or Model not in subject:
         yield
         return
-    matrix, model = subject[Transform].matrix, subject[ModelInstance]
+    matrix, model = subject[Transform].matrix, subject[Model]
     points = np.nan_to_num(model.rows.matrices[model.row, :, :, 3] @ matrix[:3, :3].T + matrix[:3, 3])
     middle, size = (points.min(axis=0) + points.max(axis=0)) / 2, max(np.ptp(points, axis=0).max(), 1.0)
     side = np.cross((0, 1, 0), subject[Transform].forward)

@@ -6,11 +6,11 @@ from engine.assets.rig import Rig
 from engine.core.arrays import Floats
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity
-from engine.visuals.model import ModelInstance
+from engine.visuals.model import Model
 
 
 def rig_of(entity: Entity) -> Rig:
-    return entity.require(ModelInstance, "model").rig
+    return entity.require(Model, "model").rig
 
 
 def joint_name(rig: Rig, joint: int) -> str:
@@ -21,7 +21,7 @@ def joint_name(rig: Rig, joint: int) -> str:
 
 def local_matrices(entity: Entity, joints: list[int]) -> Floats:
     """[joints, 3, 4], in the entity's space."""
-    model = entity[ModelInstance]
+    model = entity[Model]
     return np.array(model.rows.matrices[model.row, joints], float)
 
 

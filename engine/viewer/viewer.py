@@ -20,7 +20,7 @@ from engine.ui.menus.driver import MenuDriver
 from engine.ui.menus.menu import Menu
 from engine.viewer.subject import Subject
 from engine.viewer.turntable import Turntable
-from engine.visuals.model import ModelInstance
+from engine.visuals.model import Model
 
 STAGED_SIZE = 2.0
 """Metres. Every model is scaled to this, so that one light and one shadow map suit them all."""
@@ -46,7 +46,7 @@ class ViewerConfig(Config):
 
 class Viewer:
     def __init__(self, entity: Entity, config: ViewerConfig) -> None:
-        self.world, self.transform, self.instance = entity.world, entity[Transform], entity[ModelInstance]
+        self.world, self.transform, self.instance = entity.world, entity[Transform], entity[Model]
         self.subject = subject = Subject(self.instance.model.path, config.clips_from)
         self.turntable, self.skeleton = Turntable(), entity.add(Strokes(entity))
         self.settings: dict[str, Any] = {"play": True, "speed": 1.0, "turn": True, "close_up": False}

@@ -8,14 +8,14 @@ from engine.visuals.material_checks import check_material
 from engine.visuals.material_config import MaterialConfig
 from engine.visuals.model import register_models
 from engine.visuals.quality import RenderSettings
-from engine.visuals.shape import Shape, ShapeConfig
+from engine.visuals.shape import Shape
 
 
 def plugin(registry: Registry) -> None:
     registry.setting("render", RenderSettings)
     registry.setting("environment", Environment, check_environment, repeatable=True)
     register_models(registry)
-    registry.component("shape", ShapeConfig, Shape)
+    registry.component("shape", Shape)
     registry.component("material", MaterialConfig, Material)
     registry.component("light", Light)
 

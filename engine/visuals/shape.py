@@ -11,7 +11,7 @@ from engine.assets.mesh import Primitive
 from engine.config.schema import Config
 from engine.config.values import Positive, Scale, Vector2
 from engine.core.arrays import Floats, Ints, record
-from engine.ecs.rows import RowHandle, Rows
+from engine.ecs.rows import RowBacked, Rows
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity, World
 from engine.visuals.numbering import Numbering
@@ -71,13 +71,16 @@ class Shapes(Rows):
         self.meshes: Numbering[Primitive] = Numbering()
 
 
-class Shape(RowHandle):
+class Shape(RowBacked):
+    """Play changes nothing but its transform."""
+
+    schema = ShapeConfig
+
     def __init__(self, entity: Entity, config: ShapeConfig) -> None:
-        rows = entity.world.resource(Shapes)
+        self.rows = rows = entity.world.resource(Shapes)
         mesh, stretch = unit_mesh(config)
-        super().__init__(
-            rows, rows.add(transform=entity[Transform].row, mesh=rows.meshes.number(mesh), stretch=stretch)
-        )
+        self.row = rows.add(transform=entity[Transform].row, mesh=rows.meshes.number(mesh), stretch=stretch)
+        super().__init__(entity, config)
         self.config = config
 
 

@@ -13,7 +13,7 @@ from engine.app.notices import ERROR
 from engine.platform.sdl import pygame
 from engine.platform.window import Window
 from engine.render.objects import Canvas, live_objects
-from engine.visuals.model import ModelInstance
+from engine.visuals.model import Model
 from tests.graphics import needs_gl
 from tests.scene.projects import Project
 
@@ -154,7 +154,7 @@ def test_the_gpu_keeps_what_is_unchanged_and_nothing_that_has_gone(loop, project
     project.edit("wood.material.yaml", "#804000", "#0000ff")
     settle(loop)
     assert kept() == first and list(loop.interface.speaker.playing.values()) == [channel]
-    objects, model = live_objects.copy(), weakref.ref(loop.sim["hero"][ModelInstance].model)
+    objects, model = live_objects.copy(), weakref.ref(loop.sim["hero"][Model].model)
     for name in ("hero.glb", "paint.png", "land.png", "hum.wav"):
         project.touch(name)
         settle(loop)

@@ -7,7 +7,7 @@ from engine.ecs.phases import Phase
 from engine.ecs.transform import Transform
 from engine.particles import pool
 from engine.particles.pool import Particles
-from engine.visuals.model import ModelInstance
+from engine.visuals.model import Model
 from tests.particles.emitters import load
 
 
@@ -178,6 +178,6 @@ def test_an_emitter_rides_a_joint_of_its_parents_model(tmp_path):
     sim.step(40)
     assert emitter.positions[0] == pytest.approx([5, 2, 0], abs=1e-3)
     sim["arm"].remove(Animator)
-    sim["arm"].remove(ModelInstance)
+    sim["arm"].remove(Model)
     sim.step(2)
     assert emitter.positions[0] == pytest.approx([5, 2, 0], abs=1e-3)

@@ -9,9 +9,9 @@ from pytest import approx
 
 from engine import Simulation, Transform, load_model
 from engine.app.offscreen import studio
+from engine.assets import model as asset
 from engine.assets.material import Material as FileMaterial
 from engine.assets.mesh import Part, Primitive, Skin
-from engine.assets.model import Model
 from engine.assets.rig import Rig
 from engine.assets.skeleton import Skeleton
 from engine.core import rotations
@@ -21,7 +21,7 @@ from engine.render.meshes.simplify import levels_of_detail
 from engine.terrain.grid import grid_indices
 from engine.testing import screenshot
 from engine.visuals.mesh import Instances, Level, Mesh
-from engine.visuals.model import ModelInstance
+from engine.visuals.model import Model
 from engine.visuals.poses import Poses
 from engine.visuals.shape import ShapeConfig, unit_mesh
 from tests.graphics import light, middle, needs_gl, scene, wall
@@ -44,7 +44,7 @@ def rig_of(parts, nodes=1, morphs=0, scale=(1, 1, 1)):
     skeleton = Skeleton(tuple(map(str, range(nodes))), np.full(nodes, -1), *rest, np.arange(nodes))
     names = tuple(map(str, range(morphs)))
     return Rig(
-        Model(Path("made"), skeleton, parts=tuple(parts), morph_names=names, morph_defaults=np.zeros(morphs)),
+        asset.Model(Path("made"), skeleton, parts=tuple(parts), morph_names=names, morph_defaults=np.zeros(morphs)),
         {},
         np.eye(4),
     )
@@ -53,7 +53,7 @@ def rig_of(parts, nodes=1, morphs=0, scale=(1, 1, 1)):
 def stand(sim, rig, name="body", animated=True):
     buffer = sim.world.resource(Poses).buffer_for(rig)
     buffer.animated = animated
-    return sim[name].add(ModelInstance(sim[name], rig))
+    return sim[name].add(Model(sim[name], rig))
 
 
 def body_scene(**options):
@@ -331,7 +331,7 @@ def test_real_models_are_drawn_as_they_are_posed(name):
     camera = {"transform": {"position": [0, 0, 0]}, "camera": {"far": 5000}}
     posed = Simulation.from_yaml("entities:", overrides=settings | {"entities": {"body": body, "camera": camera}})
     posed.step(20)
-    buffer, parts = posed["body"][ModelInstance].rows, load_model(file).parts
+    buffer, parts = posed["body"][Model].rows, load_model(file).parts
     matrices = np.concatenate([buffer.matrices[0], np.tile((0, 0, 0, 1), (len(buffer.matrices[0]), 1, 1))], axis=1)
     pieces = [
         replace(p, positions=part.deform(p, matrices, buffer.morphs[0])) for part in parts for p in part.primitives
@@ -339,6 +339,6 @@ def test_real_models_are_drawn_as_they_are_posed(name):
     points = np.vstack([piece.positions for piece in pieces])
     posed["camera"][Transform].position = np.add(points.mean(axis=0), (0, 0, 1.3 * np.ptp(points, axis=0).max()))
     drawn = screenshot(posed, SIZE).any(axis=-1)
-    posed["body"][ModelInstance].visible = False
+    posed["body"][Model].visible = False
     posed["body"].add(Mesh(pieces))
     assert drawn.sum() > 50 and (drawn != screenshot(posed, SIZE).any(axis=-1)).sum() <= 3

@@ -23,7 +23,7 @@ from engine.particles.emitter import Emitter
 from engine.scatter.scatter import Scatter
 from engine.scene.history import REMEMBERED_TICKS
 from engine.visuals.material import Material
-from engine.visuals.model import ModelInstance
+from engine.visuals.model import Model
 from engine.visuals.quality import RenderSettings
 from tests.scene.projects import FILES, Project
 from tests.scene.snapshots import assert_alike
@@ -220,7 +220,7 @@ def test_a_new_heightmap_lifts_what_stands_on_it(project, sim):
 
 def test_only_what_changed_is_made_again(project, sim):
     def made():
-        return sim["grass"][Scatter], sim["hero"][ModelInstance].rig
+        return sim["grass"][Scatter], sim["hero"][Model].rig
 
     first = made()
     project.edit("wood.material.yaml", "#804000", "#0000ff")
@@ -232,12 +232,12 @@ def test_only_what_changed_is_made_again(project, sim):
 
 
 def test_a_new_model_is_worn_and_the_old_one_let_go(project, sim):
-    old = [weakref.ref(each) for each in (sim["hero"][ModelInstance].model, sim["hero"][ModelInstance].rig, sim.world)]
+    old = [weakref.ref(each) for each in (sim["hero"][Model].model, sim["hero"][Model].rig, sim.world)]
     contexts, joints = len(esper.list_worlds()), len(old[1]().skeleton.names)
     project.write("hero.glb", (DATA / "models/fox.glb").read_bytes())
     sim.reload()
     sim.step()
-    assert len(sim["hero"][ModelInstance].rig.skeleton.names) != joints and sim["hero"][Animator].state == "going"
+    assert len(sim["hero"][Model].rig.skeleton.names) != joints and sim["hero"][Animator].state == "going"
     gc.collect()
     assert [each() for each in old] == [None] * 3 and len(esper.list_worlds()) <= contexts
 

@@ -11,7 +11,7 @@ from engine.ui.menus.menu import Menu
 from engine.viewer import filmstrip
 from engine.viewer.scene import load_viewer
 from engine.viewer.viewer import Viewer
-from engine.visuals.model import ModelInstance
+from engine.visuals.model import Model
 from tests.graphics import needs_gl
 from tests.support import CORPUS, DATA, needs_corpus
 from tests.ui.screens import click, tap
@@ -36,7 +36,7 @@ def pendulum(folder, length=1.0, travel=0.0):
 
 
 def posed(sim):
-    instance = sim["subject"][ModelInstance]
+    instance = sim["subject"][Model]
     return instance.rows.matrices[instance.row], instance.rows.morphs[instance.row]
 
 

@@ -17,7 +17,7 @@ from engine.ecs.row_component import RowComponent
 from engine.ecs.rows import Rows, finite, with_room_for
 from engine.ecs.saving import Saved
 from engine.ecs.world import Entity, World
-from engine.visuals.model import ModelInstance
+from engine.visuals.model import Model
 from engine.visuals.poses import PoseBuffer
 
 Blend = str | Mapping[str, float]
@@ -86,7 +86,7 @@ class Face(RowComponent):
     _seed: float = scratch()
 
     def __init__(self, entity: Entity, config: FaceConfig) -> None:
-        self.world, self.model = entity.world, entity.require(ModelInstance, "model")
+        self.world, self.model = entity.world, entity.require(Model, "model")
         group = self.world.resource(Faces).group_for(config, self.model.rows)
         super().__init__(
             entity, None, group, pose=self.model.row, seed=self.world.random(f"face {entity.name}").random()
