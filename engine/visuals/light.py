@@ -1,15 +1,19 @@
-"""The `light` component: a point of light."""
+"""The `light` component: a point or spot light."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from engine.config.values import OpaqueColor, Positive
+from pydantic import Field
+
+from engine.config.values import Boolean, Fraction, Number, OpaqueColor, Positive
 from engine.ecs.fields import setting
 from engine.ecs.row_component import RowComponent
 from engine.visuals.material_config import WHITE, Brightness
 
+ALL_ROUND = 360.0
+
 
 class Light(RowComponent):
-    """A light that shines every way from the entity, and casts no shadows."""
+    """A light that shines from the entity: every way, or in a cone."""
 
     _color: OpaqueColor = setting(WHITE)
     """The colour of the light."""
@@ -17,6 +21,12 @@ class Light(RowComponent):
     """What a white matte surface shows when it faces the light from one metre. It falls with the distance squared."""
     range: Positive = setting(15.0, unit="m")
     """Metres at which it has faded to nothing."""
+    spot: Annotated[Number, Field(ge=0.1, le=ALL_ROUND)] = setting(ALL_ROUND, unit="°")
+    """The full angle of its cone, in degrees, along the entity's -Z. At 360 it shines every way."""
+    spot_blend: Fraction = setting(0.25)
+    """The share of the cone's angle, from its edge inward, over which it fades."""
+    shadows: Boolean = setting(False)
+    """Whether it casts shadows, while it is among the `render.shadowed_lights` that matter most."""
 
     @property
     def color(self) -> tuple[float, ...]:
