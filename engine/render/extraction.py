@@ -23,6 +23,8 @@ class Extraction:
 
     time: float
     """Of the latest tick."""
+    delta_time: float
+    """The seconds of play between that tick and the one before."""
     fog: FogConfig
     fog_volumes: Records
     waters: Records
@@ -39,6 +41,7 @@ def extract(world: World) -> Extraction:
     focus = [lights, *animated, *world.resource(TerrainFocus).tables]
     return Extraction(
         time=world.time,
+        delta_time=0.0 if world.paused else world.delta_time,
         fog=world.resource(Air).fog,
         fog_volumes=_alive(world.resource(FogVolumes)),
         waters=_alive(world.resource(Waters)),

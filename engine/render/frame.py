@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from engine.core.arrays import Floats
-from engine.ecs.phases import TICK_SECONDS
 from engine.ecs.world import World
 from engine.render.extraction import Extraction
 from engine.render.light.daylight import Daylight, daylight
@@ -34,7 +33,13 @@ class Frame:
 
     @property
     def time(self) -> float:
-        return max(self.extraction.time - (1 - self.blend) * TICK_SECONDS, 0.0)
+        """Seconds of play."""
+        return max(self.extraction.time - self.seconds_early, 0.0)
+
+    @property
+    def seconds_early(self) -> float:
+        """The seconds of play from this frame to the latest tick."""
+        return (1 - self.blend) * self.extraction.delta_time
 
     @property
     def pixels_per_metre(self) -> float:

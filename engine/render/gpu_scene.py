@@ -98,9 +98,12 @@ class GpuScene(Owner):
 
     def _find_terrains(self, world: World, cache: MeshCache, is_new_world: bool) -> None:
         entities: dict[Terrain, Entity] = {terrain: entity for entity, terrain in world.query(Terrain)}
-        for gone in self._terrains.keys() - entities:
-            old = self._terrains.pop(gone)
-            if same := next((new for new in entities if new not in self._terrains and old.has_shape_of(new)), None):
+        known, self._terrains = self._terrains, {}
+        for terrain, old in known.items():
+            # A reload builds a component again as the same object, so that alone proves nothing.
+            if terrain in entities and terrain not in self._terrains and old.shows(entities[terrain]):
+                self._terrains[terrain] = old
+            elif same := next((new for new in entities if new not in self._terrains and old.has_shape_of(new)), None):
                 self._terrains[same] = old
                 old.show(entities[same])
             else:
@@ -118,7 +121,7 @@ class GpuScene(Owner):
         known, self._instances = self._instances, {}
         wind = math.ceil(math.hypot(*world.setting(Environment).wind) / 5) * 5  # it only widens their bounds
         for instances, material, style in self._instanced:
-            own = material and (material.record["tint"].tobytes(), material.record["glow"], material.visible)
+            own = material and (material.record["tint"].tobytes(), material.record["glow_factor"], material.visible)
             settings = instances.levels, instances.sway, instances.casts_shadows, instances.is_decoration
             key = (instances, instances.revision, look := (style, own, wind, settings))
             reusable = (

@@ -2,8 +2,10 @@
 
 import os
 from collections import Counter
+from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -11,26 +13,31 @@ from engine.assets import material as asset
 from engine.config.nodes import Node, Source
 from engine.config.overrides import as_node
 from engine.config.schema import Config
-from engine.config.values import read_color
+from engine.config.values import Boolean, read_color
 from engine.core.arrays import record
 from engine.core.color import linear_rgba, to_srgb
-from engine.ecs.rows import Column, RowHandle, Rows
+from engine.core.errors import DataError
+from engine.ecs import tracing
+from engine.ecs.fields import Field, Role, state
+from engine.ecs.rows import RowBacked, Rows
 from engine.ecs.saving import Saved
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity, World
-from engine.visuals.look import emits, is_changed_by, look_of
+from engine.visuals.look import PLAIN, emits, is_changed_by, look_of
 from engine.visuals.material_checks import check_material, materials_shown
 from engine.visuals.material_config import WHITE, LayerConfig, MaterialConfig
 from engine.visuals.textures import TextureConfig
 
-Value = TypeVar("Value")
+MATERIAL = record(alive=bool, visible=bool, transform="i8", style="i8", tint="4f4", glow_factor="f4")
+
+_DEFAULTS = vars(PLAIN)
 
 
 class Materials(Rows):
     """What can differ between entities that share a draw, and the number of the style that they share."""
 
     def __init__(self, world: World) -> None:
-        super().__init__(record(alive=bool, visible=bool, transform="i8", style="i8", tint="4f4", glow="f4"))
+        super().__init__(MATERIAL)
         self.styles: dict[int, MaterialConfig] = {}
         """Those in use: a tween makes one on every tick. Numbers start at 1, and none is used twice."""
         self.revision = 0
@@ -56,69 +63,89 @@ class Materials(Rows):
                 del self._users[number], self._numbers[self.styles.pop(number)]
 
 
-class _Key(Generic[Value]):
-    """A key of the config as an attribute. One that is left to the model's file reads as that has it."""
+class _Key(Field):
+    """A setting that lies in the material's config. One that is left to the model's file reads as that has it."""
 
-    def __set_name__(self, owner: type, name: str) -> None:
-        self.name = name
-
-    def __get__(self, material: "Material | None", owner: type) -> Value:
+    def __get__(self, material: "Material | None", owner: type) -> Any:
         if material is None:
-            return self  # type: ignore[return-value]
-        value = getattr(material.config, self.name)
-        return material.inherited(self.name) if value is None else value  # type: ignore[no-any-return]
+            return self
+        super().__get__(material, owner)  # tells a reload that a builder has looked
+        value = getattr(material.config, self.key)
+        return material.inherited(self.key) if value is None else value
 
     def __set__(self, material: "Material", value: Any) -> None:
-        material.change(**{self.name: value})
+        material.change(**{self.key: value})
+
+    def load(self, material: "Material") -> Any:
+        """As a scene would write it, and None at its default."""
+        value = getattr(material.config, self.key)
+        return None if value == _DEFAULTS[self.key] else _plain(value, material.entity.world.host.folder)
+
+    def store(self, material: "Material", value: Any) -> None:
+        read = _DEFAULTS[self.key] if value is None else self.checked(material._as_written(value))
+        material._apply(material.config.model_copy(update={self.key: read}))
+
+    def fitted(self, value: Any, material: "Material") -> Any:
+        """Keys are checked together, as they are written."""
+        return value
 
 
-class Material(RowHandle):
+def _key() -> Any:
+    return _Key(Role.SETTING, None)
+
+
+class Material(RowBacked):
     """Each key takes whatever a scene would, or None for its default. `color`, `glow` and `visible` cost least."""
 
+    schema = MaterialConfig
+    dtype = MATERIAL
     rows: Materials
-    visible = Column[bool]()
-    color = _Key[tuple[float, ...]]()
-    glow = _Key[float]()
-    emissive = _Key[tuple[float, ...]]()
-    metallic = _Key[float]()
-    roughness = _Key[float]()
-    texture = _Key[TextureConfig | None]()
-    metallic_roughness_map = _Key[TextureConfig | None]()
-    normal_map = _Key[TextureConfig | None]()
-    normal_strength = _Key[float]()
-    occlusion_map = _Key[TextureConfig | None]()
-    emissive_map = _Key[TextureConfig | None]()
-    tiling = _Key[tuple[float, float]]()
-    offset = _Key[tuple[float, float]]()
-    rotation = _Key[float]()
-    filter = _Key[str | None]()
-    wrap = _Key[str | None]()
-    lod_bias = _Key[float]()
-    alpha = _Key[str]()
-    alpha_cutoff = _Key[float]()
-    two_sided = _Key[bool]()
-    unlit = _Key[bool]()
-    casts_shadows = _Key[bool]()
-    only = _Key[tuple[str, ...]]()
-    layers = _Key[tuple[LayerConfig, ...]]()
-    splat = _Key[Path | str | None]()
+
+    visible: Boolean = state(True)
+    """Whether its entity is drawn."""
+    color: tuple[float, ...] = _key()
+    glow: float = _key()
+    emissive: tuple[float, ...] = _key()
+    metallic: float = _key()
+    roughness: float = _key()
+    texture: TextureConfig | None = _key()
+    metallic_roughness_map: TextureConfig | None = _key()
+    normal_map: TextureConfig | None = _key()
+    normal_strength: float = _key()
+    occlusion_map: TextureConfig | None = _key()
+    emissive_map: TextureConfig | None = _key()
+    tiling: tuple[float, float] = _key()
+    offset: tuple[float, float] = _key()
+    rotation: float = _key()
+    filter: str | None = _key()
+    wrap: str | None = _key()
+    lod_bias: float = _key()
+    alpha: str = _key()
+    alpha_cutoff: float = _key()
+    two_sided: bool = _key()
+    unlit: bool = _key()
+    casts_shadows: bool = _key()
+    only: tuple[str, ...] = _key()
+    layers: tuple[LayerConfig, ...] = _key()
+    splat: Path | str | None = _key()
 
     def __init__(self, entity: Entity, config: MaterialConfig) -> None:
-        rows = entity.world.resource(Materials)
-        super().__init__(rows, rows.add(transform=entity[Transform].row, visible=True))
-        self.entity, self._as_built = entity, config
+        super().__init__(entity)
+        self.rows = entity.world.resource(Materials)
+        self.row = self.rows.add(transform=entity[Transform].row, visible=True)
         self._apply(config)
 
     @property
     def style(self) -> MaterialConfig:
         """The config without what is kept for each entity: entities of equal style are drawn together."""
+        if tracing.active:  # a builder is looking, as one that scatters by a terrain's layers does
+            for key in _DEFAULTS.keys() - {"color", "glow"}:
+                tracing.active[-1].use(self, key)
         return self.rows.styles[self.record["style"]]
 
     def change(self, **keys: Any) -> None:
         """Several keys at once, as for `layers` in place of `texture`. Paths start at the scene's folder."""
-        place = Node().at(Source(f"the material of `{self.entity.name}`", self.entity.world.host.folder, []), 0, 0)
-        given = {key: getattr(self.config, key) for key in self.config.model_fields_set} | as_node(keys, place)
-        config = MaterialConfig.parse({key: value for key, value in given.items() if value is not None})
+        config = self._changed(self.config, keys)
         check_material(self.entity, config, changed=keys)
         self._apply(config)
 
@@ -129,26 +156,49 @@ class Material(RowHandle):
         value = getattr(look_of(next(iter(bases), asset.DEFAULT_MATERIAL), self.style), key, None)
         return (*to_srgb(np.clip(value or (), 0, 1)).round(9).tolist(), 1.0) if key == "emissive" else value
 
+    def reconfigure(self, config: Any, edited: Collection[str]) -> bool:
+        """Takes every edit. What play has changed in the other keys stays, unless it no longer fits with them."""
+        check_material(self.entity, config)
+        kept = {key: value for key, value in vars(self.config).items() if key not in edited}
+        played = {key: value for key, value in kept.items() if value != getattr(config, key)}
+        with suppress(DataError):
+            config = self._changed(config, played) if played else config
+        self._apply(config)
+        return True
+
+    def restore(self, saved: Saved) -> None:
+        if "tint" in saved:  # format 1 has the colour in linear light, and a glow of 1 for none
+            *linear, alpha = saved["tint"]
+            saved = saved | {"color": read_color([*np.clip(to_srgb(linear), 0, 1), alpha])}
+            saved |= {"glow": None} if saved.get("glow") == 1 and self.config.glow is None else {}
+        super().restore(saved)
+
+    def _values(self) -> Saved:
+        return {"visible": bool(self.record["visible"])} | _written(self.config, self.entity.world.host.folder)
+
+    def _write(self, values: dict[Field, Any]) -> None:
+        super()._write({field: value for field, value in values.items() if field.in_row})
+        if keys := {field.key: new for field, new in values.items() if not field.in_row and new != field.load(self)}:
+            self.change(**keys)
+
+    def _changed(self, config: MaterialConfig, keys: dict[str, Any]) -> MaterialConfig:
+        given = {key: value for key, value in vars(config).items() if value != _DEFAULTS[key]} | self._as_written(keys)
+        return MaterialConfig.parse({key: value for key, value in given.items() if value is not None})
+
+    def _as_written(self, value: Any) -> Any:
+        source = Source(f"the material of `{self.entity.name}`", self.entity.world.host.folder, [])
+        return as_node(value, Node().at(source, 0, 0))
+
     def _apply(self, config: MaterialConfig) -> None:
         row, self.config = self.record, config
-        row["tint"], row["glow"] = linear_rgba(config.color), 1.0 if config.glow is None else config.glow
+        row["tint"], row["glow_factor"] = linear_rgba(config.color), 1.0 if config.glow is None else config.glow
         alpha = config.alpha or ("blend" if config.color[3] < 1 else None)
         shared = {"color": WHITE, "glow": None if config.glow is None else 1.0, "alpha": alpha}
         self.rows.restyle(self.row, config.model_copy(update=vars(config) | shared))
 
-    def state(self) -> dict[str, Any]:
-        folder, built = self.entity.world.host.folder, vars(self._as_built)
-        return {key: _plain(value, folder) for key, value in vars(self.config).items() if value != built[key]}
 
-    def saved(self) -> Saved:
-        return {key: value for key, value in super().saved().items() if key == "visible"} | self.state()
-
-    def restore(self, saved: Saved) -> None:
-        self.visible = bool(saved.get("visible", self.visible))
-        keys = {key: value for key, value in saved.items() if key in MaterialConfig.model_fields}
-        if "tint" in saved:
-            keys["color"] = read_color([*np.clip(to_srgb(saved["tint"][:3]), 0, 1), saved["tint"][3]])
-        self.change(**keys)
+def _written(config: MaterialConfig, folder: Path) -> Saved:
+    return {key: None if value == _DEFAULTS[key] else _plain(value, folder) for key, value in vars(config).items()}
 
 
 def _plain(value: Any, folder: Path) -> Any:

@@ -5,7 +5,6 @@ from engine.visuals.environment import Environment, check_environment
 from engine.visuals.light import Light
 from engine.visuals.material import Material
 from engine.visuals.material_checks import check_material
-from engine.visuals.material_config import MaterialConfig
 from engine.visuals.model import register_models
 from engine.visuals.quality import RenderSettings
 from engine.visuals.shape import Shape
@@ -16,7 +15,7 @@ def plugin(registry: Registry) -> None:
     registry.setting("environment", Environment, check_environment, repeatable=True)
     register_models(registry)
     registry.component("shape", Shape)
-    registry.component("material", MaterialConfig, Material)
+    registry.component("material", Material)
     registry.component("light", Light)
 
 

@@ -9,7 +9,6 @@ from engine.atmosphere.fog_volume import NOISE_PERIOD
 from engine.atmosphere.water import STIR_RATE, SWELL_SHARES, footprint, wave_frequencies, wave_vectors
 from engine.core.arrays import Bools, Floats, Ints, Record
 from engine.core.color import linear_rgba, to_linear
-from engine.ecs.phases import TICK_SECONDS
 from engine.render.frame import Frame
 from engine.render.view import View
 from engine.visuals.fog import FogConfig
@@ -113,7 +112,7 @@ def _write_volumes(block: Record, frame: Frame) -> Floats:
     soft_edge = np.where(rows["soft_edge"] < MIN_SOFT_EDGE, 0.0, rows["soft_edge"])
     volumes["form"] = np.column_stack([rows["is_round"], soft_edge, rows["noise"], rows["sun_scatter"]])
     fineness = 1 / rows["noise_size"][:, None]
-    eye = (frame.view.eye + rows["drift"] * _seconds_early(frame)) * fineness - rows["drifted"]
+    eye = (frame.view.eye + rows["drift"] * frame.seconds_early) * fineness - rows["drifted"]
     volumes["grain"] = np.hstack([eye % NOISE_PERIOD, fineness])
     block["volume_count"] = len(seen)
     return bounds
@@ -129,11 +128,11 @@ def _write_waters(block: Record, frame: Frame) -> Floats:
     for slot, index in zip(block["waters"], seen, strict=False):
         water, (center, turn, half) = rows[index], prints[index]
         eye, (across, along) = frame.view.eye - center, wave_vectors(water)
-        phases = water.phases - wave_frequencies(water.wave_length, water.wave_speed) * _seconds_early(frame)
+        phases = water.phases - wave_frequencies(water.wave_length, water.wave_speed) * frame.seconds_early
         turns, heights = (across * eye[0] + along * eye[2] - phases) % 1, SWELL_SHARES * water.wave_height / 2
         slot["place"], slot["frame"] = (*eye, np.sin(math.tau * turns[:4]) @ heights), (*turn, *half)
         slot["color"], slot["absorption"][:3] = (*to_linear(water.color[:3]), water.depth), water.absorption
-        stirred = water.stirred - STIR_RATE * water.wave_speed * _seconds_early(frame)
+        stirred = water.stirred - STIR_RATE * water.wave_speed * frame.seconds_early
         slot["look"], slot["heights"] = (water.ripples, water.shore, water.foam, stirred), heights
         slot["across"], slot["along"], slot["phases"] = across, along, turns
     block["water_count"] = len(seen)
@@ -147,8 +146,3 @@ def _water_box(water: Record, center: Floats, turn: tuple[float, float], half: F
         [0, (crest + water.depth) / 2, 0, center[1] + (crest - water.depth) / 2],
         [-sine * half[0], 0, cosine * half[1], center[2]],
     ]
-
-
-def _seconds_early(frame: Frame) -> float:
-    """How long before the latest tick the frame is."""
-    return (1 - frame.blend) * TICK_SECONDS

@@ -63,7 +63,7 @@ class EntityTable:
         table.shown[:] = True
         if len(self._styled):
             own = materials[self._material_rows]
-            table.records[self._styled, 3], table.records[self._styled, 4, 1] = own["tint"], own["glow"]
+            table.records[self._styled, 3], table.records[self._styled, 4, 1] = own["tint"], own["glow_factor"]
             table.shown[self._styled] = own["visible"]
         for span, group in self._models:
             assert group.buffer is not None

@@ -48,7 +48,8 @@ def table_of_instances(instances: Instances, material: Material | None, cache: M
         linear_rgba(material.color) if material else 1,
     )
     table.records[:, 3, :3] *= instances.tints[order]
-    table.records[:, 4] = 0, material.record.glow if material else 1, sway / max(height, 1e-6), min(reaches[-1], NEVER)
+    glow = material.record.glow_factor if material else 1
+    table.records[:, 4] = 0, glow, sway / max(height, 1e-6), min(reaches[-1], NEVER)
     table.shown[:] = material.visible if material else True
     table.place()
     table.bound_clusters()

@@ -61,6 +61,10 @@ class GpuTerrain(Owner):
     def has_shape_of(self, terrain: Terrain) -> bool:
         return terrain.size == self._size and np.array_equal(terrain.heights, self._samples)
 
+    def shows(self, entity: Entity) -> bool:
+        terrain = entity[Terrain]
+        return entity == self.entity and terrain.heights.base is self._samples.base and terrain.size == self._size
+
     def show(self, entity: Entity) -> None:
         """Stand for `entity`, whose terrain has this shape."""
         self.entity, self._row = entity, entity[Transform].row
@@ -117,7 +121,7 @@ class GpuTerrain(Owner):
         block = np.zeros((8, 4), np.float32)
         block[:3], block[3:6, :3] = matrix, (self._from_grid[:3, :3] @ inverse).T
         block[6] = self.component.record.tint if self.component else 1
-        block[7, :3] = *self.quadtree.cells[::-1], self.component.record.glow if self.component else 1
+        block[7, :3] = *self.quadtree.cells[::-1], self.component.record.glow_factor if self.component else 1
         self._block.write(block)
 
     def draw_depth(self, planes: Floats) -> None:
