@@ -6,18 +6,21 @@ It may look at anything, but it changes nothing except the controls.
 import argparse
 import math
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
 
 from engine import TICK_SECONDS, Animator, DataError, Follow, Prompt, Recorder, Simulation, Transform, horizontal_length
 from game.climbing import Climbable
-from game.deeds import Deed, Vector, wait
+from game.deeds import Vector
 from game.hero import ANKLE_DEEP, Hero
 from game.paths import MAIN_SCENE
 
 Place = tuple[float, float]
+Ticks = Iterator[None]
+"""A plan yields once a tick."""
 
 ROAD = ((0, 96), (-1.5, 76), (-4, 48), (-7, 18), (-9.7, -13.5))
 TO_THE_ISLAND = ((-6, -13), (0, -12), (10, -2), (19, 5), (56, 9), (59.8, 9.5))
@@ -38,6 +41,10 @@ class LostError(Exception):
     """The game was not won in time."""
 
 
+def wait(seconds: float) -> Ticks:
+    return repeat(None, round(seconds / TICK_SECONDS))
+
+
 class Autopilot:
     def __init__(self, sim: Simulation) -> None:
         self.sim, self.input = sim, sim.input
@@ -53,7 +60,7 @@ class Autopilot:
             self.sim.step()
             each_tick()
 
-    def plan(self) -> Deed:
+    def plan(self) -> Ticks:
         yield from wait(1)
         self.input.press("menu_confirm")
         yield from wait(1.6)
@@ -74,7 +81,7 @@ class Autopilot:
         yield from self.talk(until="game_won")
         yield from wait(7)
 
-    def go(self, way: Sequence[Place], run: bool = True) -> Deed:
+    def go(self, way: Sequence[Place], run: bool = True) -> Ticks:
         """From the start again, if the flame goes out."""
         returns, ahead = self.sim.events.counts["returned"], list(way)
         while ahead:
@@ -91,7 +98,7 @@ class Autopilot:
                 returns, ahead = returns + 1, list(way)
         self.input.release()
 
-    def use(self, until: str) -> Deed:
+    def use(self, until: str) -> Ticks:
         yield from wait(0.3)
         self.input.press("interact")
         count = self.sim.events.counts[until]
@@ -99,7 +106,7 @@ class Autopilot:
             yield
         yield from wait(1.2)
 
-    def talk(self, until: str) -> Deed:
+    def talk(self, until: str) -> Ticks:
         yield from self.use(until="dialogue_started")
         while not self.sim.events.counts[until]:
             if any(event.name == "dialogue_typed" for event in self.sim.events.latest):
@@ -107,7 +114,7 @@ class Autopilot:
                 self.input.press("interact")
             yield
 
-    def climb(self) -> Deed:
+    def climb(self) -> Ticks:
         self.input.press("interact")
         while not self.sim.events.counts["topped_out"]:
             if self.hero.entity[Animator].get("climbing"):

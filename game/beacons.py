@@ -1,11 +1,14 @@
 """The `beacon` component, and the objective that leads from one to the next."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from engine import (
+    Animator,
+    Character,
     Config,
     Entity,
     Event,
@@ -19,7 +22,7 @@ from engine import (
     wrap_angle,
     yaw_of,
 )
-from game.deeds import Deed, wait, walk_to
+from game.deeds import Deed, Step, Vector
 from game.hero import Hero, hero_of
 
 ARMS_LENGTH = 1.32
@@ -46,39 +49,47 @@ def build_beacon(entity: Entity, config: BeaconConfig) -> Beacon:
     def use(event: Event) -> None:
         hero = hero_of(entity.world)
         if event.entity == entity and hero.flame and not entity[Beacon].lit:
-            hero.perform(_kindle(hero, entity))
+            hero.perform(Kindle(entity, _way_round(entity, hero.at)))
 
     entity.world.events.on("interact", use)
     return Beacon(str(config.task))
 
 
-def _kindle(hero: Hero, beacon: Entity) -> Deed:
-    world, middle, front = beacon.world, beacon[Transform].position, beacon[Transform].forward
-    world.events.emit("reached_for", beacon)
-    yield from _walk_round(hero, beacon)
-    hero.character.face(-front)
-    hero.animator.set(wick=beacon.find("wick")[Transform].position + LANTERN_DROP, reaching=True)
-    yield from wait(1.1)
-    beacon[Beacon].lit, hero.flame, hero.checkpoint = True, 1.0, middle + 2 * front
-    world.events.emit("lit", beacon)
-    yield from wait(0.6)
-    hero.animator.set(reaching=False)
-    hero.character.face(front)
-    yield from walk_to(hero.entity, hero.checkpoint)
-    hero.animator.trigger("cheer")
-    yield from wait(3.2)
-    world.events.emit("admired", beacon)
-    point_the_way(world)
+@dataclass
+class Kindle(Deed):
+    beacon: Entity
+    way_round: list[Vector]
+
+    def steps(self, hero: Entity) -> Iterator[Step]:
+        beacon, world = self.beacon, hero.world
+        middle, front = beacon[Transform].position, beacon[Transform].forward
+        yield lambda: world.events.emit("reached_for", beacon)
+        yield from (self.walk_to(hero, place, 0.4) for place in self.way_round)
+        yield self.walk_to(hero, middle + ARMS_LENGTH * front)
+        yield lambda: hero[Character].face(-front)
+        yield lambda: hero[Animator].set(wick=beacon.find("wick")[Transform].position + LANTERN_DROP, reaching=True)
+        yield self.wait(1.1)
+        yield lambda: self._light(hero[Hero], middle + 2 * front)
+        yield self.wait(0.6)
+        yield lambda: hero[Animator].set(reaching=False)
+        yield lambda: hero[Character].face(front)
+        yield self.walk_to(hero, middle + 2 * front)
+        yield lambda: hero[Animator].trigger("cheer")
+        yield self.wait(3.2)
+        yield lambda: world.events.emit("admired", beacon)
+        yield lambda: point_the_way(world)
+
+    def _light(self, hero: Hero, checkpoint: Vector) -> None:
+        self.beacon[Beacon].lit, hero.flame, hero.checkpoint = True, 1.0, checkpoint
+        hero.world.events.emit("lit", self.beacon)
 
 
-def _walk_round(hero: Hero, beacon: Entity) -> Deed:
+def _way_round(beacon: Entity, start: Vector) -> list[Vector]:
     """To the wick's side, by an arc that clears the stonework."""
-    middle, front = beacon[Transform].position, beacon[Transform].forward
-    goal = yaw_of(front)
-    turn = wrap_angle(yaw_of(hero.transform.position - middle) - goal)
-    for bearing in goal + np.linspace(turn, 0, math.ceil(abs(turn) / 40) + 1)[1:-1]:
-        yield from walk_to(hero.entity, middle + 1.7 * direction_of(bearing), 0.4)
-    yield from walk_to(hero.entity, middle + ARMS_LENGTH * front)
+    middle, goal = beacon[Transform].position, yaw_of(beacon[Transform].forward)
+    turn = wrap_angle(yaw_of(start - middle) - goal)
+    bearings = goal + np.linspace(turn, 0, math.ceil(abs(turn) / 40) + 1)[1:-1]
+    return [middle + 1.7 * direction_of(bearing) for bearing in bearings]
 
 
 def point_the_way(world: World) -> None:

@@ -1,14 +1,16 @@
 """The `climbable` component: a wall with holds along a route. The hero's graph solves for hands and feet together."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
 from engine import (
-    TICK_SECONDS,
+    Animator,
+    Character,
+    Component,
     Config,
     Entity,
     Event,
@@ -20,10 +22,11 @@ from engine import (
     lerp,
     normalize,
     smoothstep,
+    state,
     wrap_angle,
 )
-from game.deeds import Deed, Vector, over, toward, walk_to
-from game.hero import Hero, hero_of
+from game.deeds import Deed, Step, Vector, toward
+from game.hero import hero_of
 
 LIMBS = {"left_hand": (-0.27, 1.5), "right_foot": (0.2, 0.3), "right_hand": (0.27, 1.5), "left_foot": (-0.2, 0.3)}
 """Where each is most at ease: metres to the right of the body, and above its soles."""
@@ -31,7 +34,7 @@ GRIP = {"hand": (0, -0.03, 0.1), "foot": (0, 0.13, 0.16)}
 """From a hold to the wrist or ankle that uses it."""
 BODY_GAP = 0.37
 HOLD_SPACING = (0.5, 0.44)
-MOVE_SECONDS = 0.22
+MOVE_SECONDS, TOP_OUT_SECONDS = 0.22, 0.9
 
 
 class ClimbableConfig(Config):
@@ -45,19 +48,17 @@ class ClimbableConfig(Config):
     """Metres a second."""
 
 
-@dataclass
-class _Limb:
-    left: Vector
-    hold: int
-    moved: float = 1.0
+class Climbable(Component):
+    schema = ClimbableConfig
 
+    along: float = state(0.0, unit="m")
+    """How much of the route has been climbed."""
 
-class Climbable:
     def __init__(self, entity: Entity, config: ClimbableConfig) -> None:
-        self.entity, self.config, self.route = entity, config, np.array(config.route)
+        super().__init__(entity, config)
+        self.config, self.route = config, np.array(config.route)
         self._marks = np.cumsum([0, *np.linalg.norm(np.diff(self.route, axis=0), axis=1)])
-        self.along = 0.0
-        """Metres of the route that have been climbed."""
+        self.length = float(self._marks[-1])
         self.holds = self._lay_holds()
         entity.world.events.on("interact", self._use)
 
@@ -71,7 +72,7 @@ class Climbable:
 
     def _lay_holds(self) -> Vector:
         """The cells of a shaken grid that a hand or a foot will pass over."""
-        passed = [self.point(along) + at for along in np.arange(0, self._marks[-1], 0.1) for at in LIMBS.values()]
+        passed = [self.point(along) + at for along in np.arange(0, self.length, 0.1) for at in LIMBS.values()]
         cells = np.unique(np.floor(np.divide(passed, HOLD_SPACING)), axis=0)
         holds = (cells + 0.5 + self.entity.world.random("holds").uniform(-0.2, 0.2, cells.shape)) * HOLD_SPACING
         holds[:, 1] = holds[:, 1].clip(0.15, self.config.top - 0.08)
@@ -79,65 +80,87 @@ class Climbable:
             self.entity.world.spawn("hold", f"{self.entity.name}/hold_{number}", position=(x, y, 0), parent=self.entity)
         return np.asarray(holds)
 
-    def _in_world(self, point: Iterable[float]) -> Vector:
+    def in_world(self, point: Iterable[float]) -> Vector:
         return np.asarray(self.entity[Transform].matrix[:3] @ (*point, 1))
+
+    def nearest_hold(self, limb: str, lead: Vector | float = 0.0) -> int:
+        return int(np.argmin(np.linalg.norm(self.holds - (self.point(self.along) + LIMBS[limb] + lead), axis=1)))
 
     def _use(self, event: Event) -> None:
         if event.entity == self.entity:
-            hero = hero_of(self.entity.world)
-            hero.perform(self._climb(hero))
+            hero_of(self.entity.world).perform(Climb(self.entity))
 
-    def _climb(self, hero: Hero) -> Deed:
-        world, self.along = self.entity.world, 0.0
-        yield from walk_to(hero.entity, self._in_world((*self.route[0], BODY_GAP + 0.1)), 0.15)
-        hero.character.face(-self.entity[Transform].forward)
-        hero.animator.set(climbing=True)
-        world.events.emit("climb_began", self.entity)
-        limbs = {name: _Limb(hero.animator.joint_position(name), self._nearest(name), 0.0) for name in LIMBS}
+
+@dataclass
+class Limb:
+    left: Vector
+    hold: int
+    moved: float = 0.0
+
+
+@dataclass
+class Climb(Deed):
+    wall: Entity
+    limbs: dict[str, Limb] = field(default_factory=dict)
+
+    def steps(self, hero: Entity) -> Iterator[Step]:
+        wall = self.wall[Climbable]
+        yield self.walk_to(hero, wall.in_world((*wall.route[0], BODY_GAP + 0.1)), 0.15)
+        yield lambda: self._take_hold(hero, wall)
+        yield lambda: self._climb(hero, wall)
+        yield lambda: wall.along >= wall.length and self._top_out(hero, wall)
+        yield lambda: hero[Animator].set(climbing=False)
+        yield lambda: hero.world.events.emit("climb_ended", self.wall)
+
+    def _take_hold(self, hero: Entity, wall: Climbable) -> None:
+        wall.along = 0.0
+        hero[Character].face(-self.wall[Transform].forward)
+        hero[Animator].set(climbing=True)
+        hero.world.events.emit("climb_began", self.wall)
+        self.limbs = {name: Limb(hero[Animator].joint_position(name), wall.nearest_hold(name)) for name in LIMBS}
+
+    def _climb(self, hero: Entity, wall: Climbable) -> bool:
+        world = hero.world
+        if not 0 <= wall.along < wall.length or world.input.pressed("jump"):
+            return False
+        push = float(np.clip(1.5 * np.dot(world.input.vector("move"), wall.heading), -1, 1))
+        wall.along += push * wall.config.speed * world.delta_time
+        _hold_at(hero, wall.in_world((*wall.point(wall.along), BODY_GAP)))
+        self._move_limbs(hero[Animator], wall, 0.2 * push * wall.heading)
         camera = world.find("camera")[Follow]
-        while 0 <= self.along < self._marks[-1] and not world.input.pressed("jump"):
-            push = float(np.clip(1.5 * np.dot(world.input.vector("move"), self.heading), -1, 1))
-            self.along += push * self.config.speed * TICK_SECONDS
-            _hold_at(hero, self._in_world((*self.point(self.along), BODY_GAP)))
-            self._move_limbs(hero, limbs, 0.2 * push * self.heading)
-            if abs(off := wrap_angle(float(self.entity[Transform].rotation[1]) - camera.yaw - 180)) > 50:
-                camera.yaw += 0.05 * (off - np.sign(off) * 50)  # or left and right would swap
-            yield
-        if self.along >= self._marks[-1]:
-            yield from self._top_out(hero)
-        hero.animator.set(climbing=False)
-        world.events.emit("climb_ended", self.entity)
+        if abs(off := wrap_angle(float(self.wall[Transform].rotation[1]) - camera.yaw - 180)) > 50:
+            camera.yaw += 0.05 * (off - np.sign(off) * 50)  # or left and right would swap
+        return True
 
-    def _nearest(self, limb: str, lead: Vector | float = 0.0) -> int:
-        return int(np.argmin(np.linalg.norm(self.holds - (self.point(self.along) + LIMBS[limb] + lead), axis=1)))
-
-    def _move_limbs(self, hero: Hero, limbs: dict[str, _Limb], lead: Vector) -> None:
+    def _move_limbs(self, animator: Animator, wall: Climbable, lead: Vector) -> None:
         """A limb lets go only while the other of its pair holds on, and swings out from the rock on its way."""
-        for name, limb in limbs.items():
-            kind = name.partition("_")[2]
-            pair_holds = all(other.moved == 1 for key, other in limbs.items() if key.endswith(kind))
-            if pair_holds and lead.any() and (better := self._nearest(name, lead)) != limb.hold:
-                limb.left, limb.hold, limb.moved = hero.animator.get(name), better, 0.0
-                self.entity.world.events.emit("gripped", self.entity)
-            limb.moved = toward(limb.moved, 1, MOVE_SECONDS)
-            swing = 0.3 * limb.moved * (1 - limb.moved) * self.entity[Transform].forward
-            goal = self._in_world(np.add((*self.holds[limb.hold], 0), GRIP[kind]))
-            hero.animator.set(**{name: lerp(limb.left, goal, smoothstep(limb.moved)) + swing})
+        world = self.wall.world
+        for name in LIMBS:
+            limb, kind = self.limbs[name], name.partition("_")[2]
+            pair_holds = all(other.moved == 1 for key, other in self.limbs.items() if key.endswith(kind))
+            if pair_holds and lead.any() and (better := wall.nearest_hold(name, lead)) != limb.hold:
+                limb.left, limb.hold, limb.moved = np.array(animator.get(name)), better, 0.0
+                world.events.emit("gripped", self.wall)
+            limb.moved = toward(limb.moved, 1, MOVE_SECONDS, world.delta_time)
+            swing = 0.3 * limb.moved * (1 - limb.moved) * self.wall[Transform].forward
+            goal = wall.in_world(np.add((*wall.holds[limb.hold], 0), GRIP[kind]))
+            animator.set(**{name: lerp(limb.left, goal, smoothstep(limb.moved)) + swing})
 
-    def _top_out(self, hero: Hero) -> Deed:
-        x, y = self.route[-1]
-        for share in over(0.9):
-            rise, inward = min(1.5 * share, 1), max(2 * share - 1, 0)
-            hero.animator.set(climbing=share < 0.3)
-            _hold_at(hero, self._in_world((x, y + (self.config.top - y) * rise, BODY_GAP - inward)))
-            yield
-        self.entity.world.events.emit("topped_out", self.entity)
+    def _top_out(self, hero: Entity, wall: Climbable) -> bool:
+        if not self.within(TOP_OUT_SECONDS):
+            hero.world.events.emit("topped_out", self.wall)
+            return False
+        (x, y), share = wall.route[-1], smoothstep((self.elapsed + hero.world.delta_time) / TOP_OUT_SECONDS)
+        rise, inward = min(1.5 * share, 1), max(2 * share - 1, 0)
+        hero[Animator].set(climbing=share < 0.3)
+        _hold_at(hero, wall.in_world((x, y + (wall.config.top - y) * rise, BODY_GAP - inward)))
+        return True
 
 
-def _hold_at(hero: Hero, place: Vector) -> None:
-    hero.transform.position = place
-    hero.character.launch((0, 0, 0))
+def _hold_at(hero: Entity, place: Vector) -> None:
+    hero[Transform].position = place
+    hero[Character].launch((0, 0, 0))
 
 
 def plugin(registry: Registry) -> None:
-    registry.component("climbable", ClimbableConfig, Climbable)
+    registry.component("climbable", Climbable)

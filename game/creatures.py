@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine import (
-    TICK_SECONDS,
     Agent,
     Animator,
     Character,
+    Component,
     Config,
     Entity,
     Fraction,
@@ -21,6 +21,8 @@ from engine import (
     horizontal_length,
     normalize,
     rotate,
+    setting,
+    state,
 )
 from game.deeds import Vector
 from game.hero import Hero, hero_of
@@ -32,42 +34,38 @@ OUT_OF_SIGHT = np.full(3, np.inf)
 GLARE_RANGE, GLARE_COSINE = 6.5, math.cos(math.radians(55))
 
 
-class WispConfig(Config):
+class Wisp(Component):
     """Chases the flame, and flees a raised lantern. Emits `noticed`, `scared` and `stung`."""
 
-    sight: Positive = 13.0
+    sight: Positive = setting(13.0, unit="m")
     """Metres from which it sees the hero."""
-    leash: Positive = 22.0
+    leash: Positive = setting(22.0, unit="m")
     """Metres from home beyond which it leaves the hero alone."""
-    sting: Fraction = 0.4
+    sting: Fraction = setting(0.4)
     """The share of the flame that a touch takes."""
+    shy_until: float = state(0.0, unit="s")
 
-
-class Wisp:
-    def __init__(self, entity: Entity, config: WispConfig) -> None:
-        self.entity, self.config, self.home = entity, config, entity[Transform].position
-        self.shy_until = 0.0
+    def __init__(self, entity: Entity, config: Config) -> None:
+        super().__init__(entity, config)
+        self.home = entity[Transform].position
 
     def think(self, hero: Hero) -> None:
         agent, world = self.entity[Agent], self.entity.world
         if world.time < self.shy_until:
             return
-        tempted = hero.flame and hero.deed is None and horizontal_length(hero.at - self.home) < self.config.leash
+        tempted = hero.flame and hero.deed is None and horizontal_length(hero.at - self.home) < self.leash
         offset = self.entity[Transform].position - hero.at if tempted else OUT_OF_SIGHT
-        if (distance := max(horizontal_length(offset), 1e-6)) > self.config.sight:
+        if (distance := max(horizontal_length(offset), 1e-6)) > self.sight:
             if agent.order != "wander":
                 agent.wander(5, self.home)
         elif hero.aiming and distance < GLARE_RANGE and offset @ hero.transform.forward > GLARE_COSINE * distance:
             self._flee(offset / distance, "scared")
         elif distance < TOUCH:
-            hero.dim(self.config.sting)
+            hero.dim(self.sting)
             self._flee(offset / distance, "stung")
         elif agent.order != "follow":
             agent.follow(hero.entity, distance=0, run=True)
             world.events.emit("noticed", self.entity)
-
-    def state(self) -> float:
-        return self.shy_until
 
     def _flee(self, away: Vector, why: str) -> None:
         self.shy_until = self.entity.world.time + 2.5
@@ -95,7 +93,7 @@ class Companion:
         feet, turn, time = entity[Transform].position, entity[Transform].quaternion, entity.world.time
         calm = 1 / (1 + horizontal_length(entity[Character].velocity))
         wag = (0.24 * calm * math.sin(7 * time), 0.1 * calm * math.sin(0.9 * time), 0)
-        self.tip += (rotate(turn, self.tail + wag) - self.tip) * 14 * TICK_SECONDS
+        self.tip += (rotate(turn, self.tail + wag) - self.tip) * min(14 * entity.world.delta_time, 1)
         to_hero = hero.at - feet + (0, 1, 0)
         nose = rotate(turn, self.nose) + normalize(to_hero) * 0.09 * calm
         entity[Animator].set(tail=feet + self.tip, nose=feet + nose)
@@ -115,6 +113,6 @@ def guide_creatures(world: World) -> None:
 
 
 def plugin(registry: Registry) -> None:
-    registry.component("wisp", WispConfig, Wisp)
+    registry.component("wisp", Wisp)
     registry.component("companion", CompanionConfig, build_companion)
     registry.system(Phase.LOGIC, guide_creatures)

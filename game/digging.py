@@ -1,8 +1,13 @@
 """The `diggable` component: voxels that the hero can break through."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
+
 import numpy as np
 
 from engine import (
+    Animator,
+    Character,
     Config,
     Entity,
     Event,
@@ -16,7 +21,7 @@ from engine import (
     World,
     horizontal_length,
 )
-from game.deeds import Deed, Vector, wait
+from game.deeds import Deed, Step, Vector
 from game.hero import Hero, hero_of
 
 NEARBY = 12.0
@@ -56,18 +61,26 @@ class Diggable:
 
     def _use(self, event: Event) -> None:
         if event.entity == self.face:
-            hero = hero_of(self.entity.world)
-            hero.perform(self._dig(hero, self.face[Transform].position))
+            hero_of(self.entity.world).perform(Dig(self.entity, self.face[Transform].position))
 
-    def _dig(self, hero: Hero, rock: Vector) -> Deed:
-        hero.character.stop()
-        hero.animator.trigger("dig")
-        yield from wait(0.3)
+
+@dataclass
+class Dig(Deed):
+    diggable: Entity
+    rock: Vector
+
+    def steps(self, hero: Entity) -> Iterator[Step]:
+        yield hero[Character].stop
+        yield lambda: hero[Animator].trigger("dig")
+        yield self.wait(0.3)
+        yield lambda: self._strike(hero[Transform].forward)
+        yield self.wait(0.3)
+
+    def _strike(self, ahead: Vector) -> None:
         # From under the feet to well over the head: the floor stays level, and the camera has room to follow.
-        shaft = {"radius": self.config.bite, "height": 4.6}
-        self.entity[Voxels].carve(rock - 0.25 * hero.transform.forward + (0, 0.2, 0), capsule=shaft)
-        self.entity.world.events.emit("struck", self.entity, position=rock)
-        yield from wait(0.3)
+        shaft = {"radius": self.diggable[Diggable].config.bite, "height": 4.6}
+        self.diggable[Voxels].carve(self.rock - 0.25 * ahead + (0, 0.2, 0), capsule=shaft)
+        self.diggable.world.events.emit("struck", self.diggable, position=self.rock)
 
 
 def offer_digging(world: World) -> None:

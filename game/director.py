@@ -1,6 +1,23 @@
 """The `director` component and wiring's `show`: a camera that glides between the player's view and set shots."""
 
-from engine import Camera, Config, Cue, Entity, Name, Phase, Positive, Registry, World, lerp, smoothstep, wrap_angle
+from engine import (
+    Camera,
+    Component,
+    Config,
+    Cue,
+    Entity,
+    Fraction,
+    Name,
+    Phase,
+    Positive,
+    Registry,
+    World,
+    lerp,
+    link,
+    smoothstep,
+    state,
+    wrap_angle,
+)
 from game.deeds import toward
 
 
@@ -24,49 +41,50 @@ class ShowConfig(Config):
     """How long the glide takes."""
 
 
-class Director:
+class Director(Component):
+    schema = DirectorConfig
+
+    shot: Entity | None = link()
+    source: Entity | None = link()
+    """The camera that it is gliding away from."""
+    progress: Fraction = state(1.0)
+    seconds: Positive = state(1.0, unit="s")
+
     def __init__(self, entity: Entity, config: DirectorConfig) -> None:
-        self.camera, self.home = entity[Camera], entity.find(config.home)[Camera]
-        self.shot = self.source = entity.find(config.shot)[Camera]
-        self.progress, self.seconds = 1.0, 1.0
+        super().__init__(entity, config)
+        self.camera, self.home = entity[Camera], entity.find(config.home)
+        self.shot = self.source = entity.find(config.shot)
         self.update()
 
-    def show(self, shot: Camera, seconds: float) -> None:
-        if shot is self.source and self.progress < 1:  # turning back half way
+    def show(self, shot: Entity, seconds: float) -> None:
+        if shot == self.source and self.progress < 1:  # turning back half way
             self.source, self.shot, self.progress = self.shot, shot, 1 - self.progress
-        elif shot is not self.shot:
+        elif shot != self.shot:
             self.source, self.shot, self.progress = self.shot, shot, 0.0
         self.seconds = seconds
 
     def update(self) -> None:
-        self.progress = toward(self.progress, 1, self.seconds)
-        if self.shot is self.home and self.progress == 1:
-            if not self.home.active:
-                self.home.active = True
+        if self.progress < 1:
+            self.progress = toward(self.progress, 1, self.seconds, self.entity.world.delta_time)
+        source, shot = ((each or self.home)[Camera] for each in (self.source, self.shot))
+        if shot.entity == self.home and self.progress == 1:
+            if not shot.active:
+                shot.active = True
             return
-        own, start, end = self.camera.transform, self.source.transform, self.shot.transform
+        own, start, end = self.camera.transform, source.transform, shot.transform
         share = smoothstep(self.progress)
         position = lerp(start.position, end.position, share)
         own.position = position
         own.rotation = start.rotation + wrap_angle(end.rotation - start.rotation) * share
-        self.camera.fov = lerp(self.source.fov, self.shot.fov, share)
+        self.camera.fov = lerp(source.fov, shot.fov, share)
         if not self.camera.active:
             own.teleport(position)
             self.camera.active = True
 
-    def state(self) -> dict[str, object]:
-        return {"shot": self.shot.entity, "progress": self.progress}
-
-    def saved(self) -> dict[str, Entity]:
-        return {"shot": self.shot.entity}
-
-    def restore(self, saved: dict[str, Entity]) -> None:
-        self.shot = self.source = saved["shot"][Camera]
-
 
 def show(cue: Cue, config: ShowConfig) -> None:
     if (shot := cue.entity(config.show, config.where("show"))) and cue.event:
-        cue.world.find("director")[Director].show(shot[Camera], config.seconds)
+        cue.world.find("director")[Director].show(shot, config.seconds)
 
 
 def direct(world: World) -> None:
@@ -75,6 +93,6 @@ def direct(world: World) -> None:
 
 
 def plugin(registry: Registry) -> None:
-    registry.component("director", DirectorConfig, Director)
+    registry.component("director", Director)
     registry.action("show", ShowConfig, show, show)
     registry.system(Phase.CAMERA, direct)

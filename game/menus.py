@@ -11,10 +11,12 @@ from engine import (
     Registry,
     Remember,
     RenderSettings,
+    Resource,
     Sounds,
     Text,
     UserSettings,
     World,
+    state,
 )
 
 GAME, SLOT = "lanterns", "beacon"
@@ -75,21 +77,27 @@ def announce(world: World, text: str) -> None:
     world.events.emit("announced")
 
 
+class MoveHeld(Resource):
+    """For how long the player has pushed to move at the title screen."""
+
+    ticks: int = state(0)
+
+
 class Title:
     """A resource. It is made on a world's first tick, which for a saved game is after the save has been applied."""
 
     def __init__(self, world: World) -> None:
-        self.world, self.menu, self.held = world, world.find("title")[Menu], 0
+        self.world, self.menu = world, world.find("title")[Menu]
         if world.setting(Remember).on:
             self._use_files()
         else:
             world.find("settings")[Settings].apply()
 
     def update(self) -> None:
-        controls = self.world.input
+        controls, held = self.world.input, self.world.resource(MoveHeld)
         waiting = self.menu.visible and not self.world.find("settings")[Menu].visible
-        self.held = self.held + 1 if waiting and controls.held("move") and not controls.held("menu_down") else 0
-        if self.held >= (HOLD_TO_BEGIN if controls.held("menu_up") else 1):
+        held.ticks = held.ticks + 1 if waiting and controls.held("move") and not controls.held("menu_down") else 0
+        if held.ticks >= (HOLD_TO_BEGIN if controls.held("menu_up") else 1):
             self.menu.press(self.menu["New game"])
 
     def _use_files(self) -> None:

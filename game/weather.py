@@ -1,12 +1,13 @@
 """The `weather` component: one number, for wiring to tween, that takes the valley from misty to clear to night."""
 
+from collections.abc import Collection
 from itertools import accumulate
 from typing import Any
 
 import numpy as np
 from pydantic import Field
 
-from engine import Config, Entity, Environment, Registry, lerp
+from engine import Component, Config, Entity, Environment, NonNegative, Registry, lerp, state
 
 
 class WeatherConfig(Config):
@@ -16,29 +17,20 @@ class WeatherConfig(Config):
     """Each changes only the numbers and colours that it names."""
 
 
-class Weather:
+class Weather(Component):
+    schema = WeatherConfig
+
+    stage: NonNegative = state(0.0)
+
     def __init__(self, entity: Entity, config: WeatherConfig) -> None:
-        self.world, self._stage, self._changes = entity.world, 0.0, config.stages
-        first = self.world.setting(Environment)
+        super().__init__(entity, config)
+        self._changes, first = config.stages, entity.world.setting(Environment)
         self._starts = list(accumulate(config.stages, lambda start, end: _between(start, end, 1), initial=first))
 
-    @property
-    def stage(self) -> float:
-        return self._stage
-
-    @stage.setter
-    def stage(self, stage: float) -> None:
-        self._stage = min(max(float(stage), 0.0), float(len(self._changes)))
-        index = min(int(self._stage), len(self._changes) - 1)
-        self.world.settings[Environment] = _between(self._starts[index], self._changes[index], self._stage - index)
-
-    def state(self) -> dict[str, float]:
-        return {"stage": self._stage}
-
-    saved = state
-
-    def restore(self, saved: dict[str, float]) -> None:
-        self.stage = saved["stage"]
+    def changed(self, keys: Collection[str]) -> None:
+        index = min(int(self.stage), len(self._changes) - 1)
+        mixed = _between(self._starts[index], self._changes[index], min(self.stage - index, 1))
+        self.entity.world.settings[Environment] = mixed
 
 
 def _between(start: Any, end: Any, share: float) -> Any:
@@ -52,4 +44,4 @@ def _between(start: Any, end: Any, share: float) -> Any:
 
 
 def plugin(registry: Registry) -> None:
-    registry.component("weather", WeatherConfig, Weather)
+    registry.component("weather", Weather)

@@ -28,6 +28,7 @@ PROMISED = {
         "Character": """move(direction, run=) face(direction) jump() launch(velocity) stop() enabled grounded sliding
             velocity platform radius height step_height jump_height walk_speed run_speed""",
         "Collider": "enabled",
+        "Component": "(entity, config=) entity fields schema shorthand changed(keys) reconfigure(config, edited)",
         "Config": "load(path) parse(value) where()",
         "Cue": "world owner event entity(name)",
         "DataError": "(message, location=, hint=) problems",
@@ -39,10 +40,11 @@ PROMISED = {
         "Entity": """__getitem__ __contains__ id name world alive get(kind) require(kind, key) add(component)
             remove(kind) find(name) has_tag(tag)""",
         "Environment": "sun sky ambient background fog wind",
-        "Event": "name entity data",
+        "Event": "name entity data world",
         "Face": "set(**) express(expression, fade=) play(key_poses) speak(visemes) say(text) weights",
         "FogVolume": "size color density soft_edge noise noise_size drift sun_scatter",
         "Follow": "target yaw pitch distance height snap()",
+        "GoneError": "",
         "Hints": "visible opacity offset color",
         "Hud": "visible",
         "Image": "visible opacity size offset color",
@@ -57,10 +59,13 @@ PROMISED = {
         "Player": "enabled",
         "Prompt": "visible opacity text",
         "Recorder": "(simulation, path, hash_every=) __enter__ close()",
-        "Registry": """component(key, schema, build) setting(key, schema) system(phase, system, in_pause=)
+        "Registry": """component(key, schema, build) setting(key, schema) on(name, handler) emits()
+            system(phase, system, in_pause=, *, before=, after=)
             action(key, schema, run, check=) finisher(finish)""",
         "RenderSettings": "quality presets antialias",
         "Replay": "load(path) play() start()",
+        "Resource": "(world) fields changed(keys)",
+        "RowComponent": "(entity, config=) table",
         "Simulation": """load(path, seed=, overrides=, plugins=) from_yaml(text, seed=, overrides=, plugins=, folder=)
             __getitem__ step(ticks=) state_hash() save(slot=) restore(slot=) change_scene(path) check_spawns() close()
             edited_files() reload() world scene input events tick""",
@@ -75,7 +80,8 @@ PROMISED = {
             layer_at(x, z) layer_weights(x, z) layer_names
             raycast(origins, directions, max_distance=)""",
         "Text": "visible opacity text offset color",
-        "Transform": "position rotation scale quaternion matrix forward parent look_at(point) teleport(point)",
+        "Transform": """position rotation scale quaternion matrix forward parent look_at(point) teleport(point)
+            local_position local_rotation""",
         "Trigger": "enabled inside",
         "UserSettings": "(game, **) __getitem__ __setitem__ save()",
         "Voxels": """carve(at, **) fill(at, **) paint(at, **) set(cell, material) batch() __getitem__ cell_at(points)
@@ -84,8 +90,12 @@ PROMISED = {
             wave_length wave_speed wave_direction""",
         "World": """query() resource(kind) setting(kind) settings entities tagged(tag) random(purpose) delete(entity)
             spawn(prefab=, name=, *, position=, rotation=, scale=, parent=, **) change_scene(path) save(slot)
-            restore(slot) has_save(slot) input events tick time paused carried""",
+            restore(slot) has_save(slot) input events tick time paused carried time_scale delta_time""",
+        "link": "()",
         "load_model": "(path)",
+        "scratch": "(default=)",
+        "setting": "(default=, *, unit=)",
+        "state": "(default=, *, unit=, readonly=)",
     },
     "engine.testing": {
         "CameraClear": "(sim, aspect=, ignore=)",

@@ -1,22 +1,14 @@
 """A component, a system and an action of one's own, for spinner.scene.yaml."""
 
-from dataclasses import dataclass
-
-from engine import TICK_SECONDS, Config, Cue, Entity, Phase, Registry, Transform, World
-from engine.config.values import Name, Number
+from engine import Component, Config, Cue, Name, Number, Phase, Registry, Transform, World, setting, state
 
 
-class SpinnerConfig(Config):
+class Spinner(Component):
     """Turns the entity about its y."""
 
-    speed: Number = 90.0
+    speed: Number = setting(90.0, unit="°/s")
     """Degrees a second."""
-
-
-@dataclass
-class Spinner:
-    speed: float
-    angle: float = 0.0
+    angle: Number = state(0.0, unit="°")
 
 
 class ReverseConfig(Config):
@@ -26,13 +18,9 @@ class ReverseConfig(Config):
     """The entity."""
 
 
-def build_spinner(entity: Entity, config: SpinnerConfig) -> Spinner:
-    return Spinner(config.speed)
-
-
 def spin(world: World) -> None:
     for _, spinner, transform in world.query(Spinner, Transform):
-        spinner.angle += spinner.speed * TICK_SECONDS
+        spinner.angle += spinner.speed * world.delta_time
         transform.rotation = (0, spinner.angle, 0)
 
 
@@ -47,6 +35,6 @@ def check_reverse(cue: Cue, config: ReverseConfig) -> None:
 
 
 def plugin(registry: Registry) -> None:
-    registry.component("spinner", SpinnerConfig, build_spinner)
+    registry.component("spinner", Spinner)
     registry.system(Phase.LOGIC, spin)
     registry.action("reverse", ReverseConfig, reverse, check_reverse)

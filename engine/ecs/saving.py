@@ -1,18 +1,16 @@
-"""What a component or a resource does to be saved.
+"""What a component or a resource does to be saved, where declared fields or those of a dataclass do not say it all.
 
 To open a save, the scene is built as its files now stand, the deleted entities go, the spawned ones are built again,
 and then each `restore` is handed what its `saved` returned: components first, oldest entity first, then resources.
 So `saved` covers only what play can change, and says it in names, never in row numbers or raw records.
 
-- A dataclass component needs nothing: its fields are saved. A `RowHandle` has a default: see there.
-- `saved` may return None, booleans, numbers, text, lists, tuples, sets, dicts, arrays of numbers, entities, enums and
-  dataclasses. They come back as they were, but for a deleted entity, which comes back as one that is not `alive`.
+- `saved` may return whatever `scene/encoding.py` holds. It comes back as it was, but for a deleted entity, which comes
+  back as one that is not `alive`. It is hashed too, with whatever more a `state()` method returns.
 - The save may be older than the code or the scene: `restore` keeps what it has for a key that is missing, and ignores
   one that it does not know. If it raises `ValueError`, `KeyError`, `IndexError` or `TypeError`, the player is warned
   and the rest of the save still opens. Whatever reaches a kernel as an index must be checked.
 - A component is filed under its YAML key. A resource, or a component with no key, is filed under the name of its class,
-  or under its `saved_as` attribute if it has one.
-- `state()` must not cover rows that are not alive. The hash leaves those out of arrays that have an `alive` field.
+  or under its `saved_as` attribute if it has one. The engine's own have `engine.` in front, so no game's can clash.
 """
 
 from collections.abc import Iterable, Mapping

@@ -22,6 +22,7 @@ WORKLOADS = (
     "game",
     "frame",
     "start",
+    "reload",
     "soak",
 )
 """Modules of this package."""

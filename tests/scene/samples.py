@@ -1,0 +1,94 @@
+"""A prefab for each kind of component, doing something. A new component needs one, and is then tested with the rest.
+
+Paths start from data/. Each may be placed anywhere on the ground, and may name `hero`.
+"""
+
+import yaml
+
+SAMPLES = """
+lamp:
+  tags: [lamp, tall]
+  shape: {cylinder: {radius: 0.1, height: 2}}
+  material: {color: "#886644", emissive: "#ffcc88", glow: 1}
+  children:
+    bulb: {transform: {position: [0, 2, 0]}, light: {intensity: 1}}
+  wiring: {on: beat, every: 2, do: {tween: bulb.light.intensity, by: 0.5, seconds: 0.3}}
+lift:
+  shape: {box: [3, 0.3, 3]}
+  collider: {}
+  wiring: {on: start, do: {tween: self.transform.position, by: [1, 1, 0], seconds: 0.8, repeat: back_and_forth}}
+gate:
+  trigger: {sphere: 4}
+  wiring: {on: trigger_entered, after: 0.1, do: {emit: beat}}
+dig:
+  voxels: {cell: 0.5, materials: {rock: "#888888"}, steps: [{sphere: 1.2}]}
+grove:
+  scatter: {model: models/pine_far.glb, count: 4, area: [6, 6], trunk_radius: 0.2}
+walker:
+  model: models/hero.glb
+  character: {}
+  agent: {wander: 5, wait: [0.1, 0.4]}
+  animator:
+    graph:
+      parameters: {speed: 0}
+      root:
+        states: {still: idle, going: walk}
+        start: still
+        transitions:
+          - {from: still, to: going, when: speed > 0.1, fade: 0.4, mode: inertial}
+          - {from: going, to: still, when: speed < 0.1, fade: 0.3}
+      ik: [{feet: auto}]
+  face: {blink: 0.3}
+  children:
+    torch: {socket: {entity: parent, joint: right_hand}, particles: {rate: 20, life: 0.4}}
+follower:
+  character: {radius: 0.2, height: 0.6}
+  align_to_ground: {}
+  agent: {follow: hero, distance: 1}
+fire:
+  particles: {rate: 30, life: {between: [0.3, 0.8]}, speed: 2, gravity: 3, turbulence: 1, burst: 5, burst_on: {beat: 4}}
+  sound: [{file: sounds/fire.wav, loop: true}, {on: beat, file: [sounds/dig_1.wav, sounds/dig_2.wav], vary: 2}]
+mist:
+  fog_volume: {sphere: 2, noise: 1, drift: [1, 0, 0]}
+pond:
+  water: {size: [4, 4], wave_height: 0.1}
+tripod:
+  camera: {active: false}
+board:
+  panel: {size: [300, 100]}
+  children:
+    name: {text: {text: Find the cairn, inside: parent}}
+    icon: {image: {file: textures/rock.png, size: [20, 20]}}
+    gauge: {bar: {value: 0.5}}
+    help: {hints: {actions: {jump: Jump}}}
+  wiring: {on: beat, do: {tween: gauge.bar.value, to: 1, seconds: 1}}
+sign:
+  marker: {text: Sign}
+  prompt: {text: Read, range: 30}
+  dialogue: {lines: [Few come this far., {text: Fewer go on., event: beat}]}
+options:
+  menu: {action: pause, items: [{slider: Volume, value: 0.5}, {toggle: Invert}, {button: Back, close: true}]}
+"""
+PREFABS = yaml.load(SAMPLES, yaml.BaseLoader)
+
+
+def scene_of(places, wiring=()):
+    """The text of a scene with a hero, and a sample for each `(name, x, z)`."""
+    entities = {
+        "land": {"terrain": {"size": [40, 40]}},
+        "hero": {"character": {}, "player": {}},
+        "camera": {"camera": {}, "follow": {"target": "hero"}},
+    }
+    for name, x, z in places:
+        entities[name] = {"prefab": name, "transform": {"position": [x, "ground", z]}}
+    beat = [{"on": "start", "do": {"emit": "beat"}}, {"on": "beat", "once": True, "after": 0.4, "do": {"emit": "beat"}}]
+    used = {name: PREFABS[name] for name, _, _ in places}
+    document = {"prefabs": used, "entities": entities, "wiring": [*beat, *wiring]}
+    return yaml.dump(document, Dumper=_Plain, sort_keys=False)
+
+
+class _Plain(yaml.SafeDumper):
+    """Leaves "3" and "true" unquoted, as they were written above."""
+
+    def resolve(self, kind, value, implicit):
+        return yaml.BaseDumper.resolve(self, kind, value, implicit)
