@@ -18,6 +18,8 @@ MAX_INSTANCES = 4_000_000
 class Mesh:
     """Triangles in the entity's space. Each piece is uploaded and culled by itself, so changing one is cheap."""
 
+    __slots__ = ("__weakref__", "pieces", "revision")
+
     def __init__(self, primitives: Iterable[Primitive] = ()) -> None:
         self.pieces: dict[Hashable, Primitive] = dict(enumerate(primitives))
         """To read. Change it with `set`, and never write to a primitive's arrays."""
@@ -44,6 +46,8 @@ class Level:
 
 class Instances:
     """Many copies of one model, placed in the world's space and drawn together."""
+
+    __slots__ = ("__weakref__", "casts_shadows", "is_decoration", "levels", "matrices", "revision", "sway", "tints")
 
     def __init__(
         self,
