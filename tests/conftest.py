@@ -14,6 +14,7 @@ settings.load_profile("seeded")
 
 def pytest_configure(config):
     config.addinivalue_line("filterwarnings", "error::engine.DataWarning")
+    config.addinivalue_line("filterwarnings", "ignore:.*horse.glb.*is not drawn:engine.DataWarning")
 
 
 @pytest.fixture(scope="session", autouse=True)

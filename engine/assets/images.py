@@ -1,8 +1,10 @@
 """Pictures, decoded to RGBA only when something draws them."""
 
+import hashlib
 import io
+import math
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,7 +12,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from engine.assets import ktx2
 from engine.assets.cache import cached_by_file
 from engine.core.arrays import Pixels
 from engine.core.errors import DataError, warn
@@ -24,6 +28,9 @@ MAX_IMAGE_SIDE = 16385
 MAX_IMAGE_PIXELS = 8193 * 8193
 FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "DDS", "TGA")
 
+_BAND = 64
+"""Rows that are mixed at a time, to bound the memory."""
+
 
 @dataclass(frozen=True, eq=False)
 class Image:
@@ -35,11 +42,7 @@ class Image:
     def pixels(self) -> Pixels:
         """[height, width, 4], top row first. Damaged data gives a warning and one white pixel."""
         try:
-            with opened(self.encoded, self.path) as picture:
-                if picture.mode.startswith("I;16"):
-                    grey = (np.asarray(picture) >> 8).astype(np.uint8)
-                    return np.dstack([grey, grey, grey, np.full_like(grey, 255)])
-                return np.asarray(picture.convert("RGBA"))
+            return self.decoded()
         except DataError as error:
             warn(error.problems[0].message, self.path, "a plain colour is drawn in its place")
             return np.full((1, 1, 4), 255, np.uint8)
@@ -47,8 +50,67 @@ class Image:
     @cached_property
     def size(self) -> tuple[int, int]:
         """Width and height, from the header alone. Raises `DataError` if this is no picture that can be read."""
+        if self.encoded.startswith(ktx2.KTX2_MAGIC):
+            header = ktx2.read_header(self.encoded, self.path)
+            check_size(header.width, header.height, self.path)
+            return header.width, header.height
         with opened(self.encoded, self.path) as picture:
             return picture.size
+
+    @cached_property
+    def has_alpha(self) -> bool:
+        """Whether its format can be see-through, from the header alone."""
+        if self.encoded.startswith(ktx2.KTX2_MAGIC):
+            return True
+        with opened(self.encoded, self.path) as picture:
+            return picture.has_transparency_data
+
+    def decoded(self) -> Pixels:
+        """As `pixels`, but not kept, and raising `DataError`."""
+        if self.encoded.startswith(ktx2.KTX2_MAGIC):
+            _ = self.size
+            return ktx2.decode(self.encoded, self.path)
+        with opened(self.encoded, self.path) as picture:
+            if picture.mode.startswith("I;16"):
+                grey = (np.asarray(picture) >> 8).astype(np.uint8)
+                return np.dstack([grey, grey, grey, np.full_like(grey, 255)])
+            return np.asarray(picture.convert("RGBA"))
+
+
+@dataclass(frozen=True, eq=False)
+class Composite(Image):
+    """A picture that is worked out from others. Its `encoded` only tells it from every other."""
+
+    mix: Callable[..., list[ArrayLike]]
+    sources: tuple[Image | None, ...]
+
+    @cached_property
+    def size(self) -> tuple[int, int]:
+        return max((source.size for source in self.sources if source), key=math.prod)
+
+    def decoded(self) -> Pixels:
+        import PIL.Image
+
+        def stretched(source: Image) -> Pixels:
+            pixels = source.decoded()
+            if source.size == self.size:
+                return pixels
+            return np.dstack([PIL.Image.fromarray(plane).resize(self.size) for plane in np.moveaxis(pixels, -1, 0)])
+
+        width, height = self.size
+        white, pixels = np.full((height, 1, 4), 255, np.uint8), np.empty((height, width, 4), np.uint8)
+        sources = [stretched(source) if source else white for source in self.sources]
+        for rows in (slice(top, top + _BAND) for top in range(0, height, _BAND)):
+            for channel, values in enumerate(self.mix(*(source[rows] / np.float32(255) for source in sources))):
+                pixels[rows, :, channel] = np.clip(values, 0, 1) * 255 + 0.5
+        return pixels
+
+
+def composite(mix: Callable[..., list[ArrayLike]], sources: Sequence[Image | None], recipe: object = None) -> Image:
+    """`mix` takes the sources' RGBA from 0 to 1, white for None, and gives four channels. `recipe` tells it apart."""
+    digests = [source and hashlib.blake2b(source.encoded).hexdigest() for source in sources]
+    path = next(source.path for source in sources if source)
+    return Composite(path, repr((mix.__qualname__, recipe, digests)).encode(), mix, tuple(sources))
 
 
 @cached_by_file
@@ -61,9 +123,8 @@ def load_image(path: Path) -> Image:
 
 def check_if_picture(path: Path) -> None:
     """Loading reads only a picture's header. This raises `DataError` if the rest is damaged or not written yet."""
-    if path.suffix.lower() in (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga"):
-        with opened(read_bytes(path, MAX_IMAGE_BYTES), path) as picture:
-            picture.load()
+    if path.suffix.lower() in (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga", ".ktx2"):
+        Image(path, read_bytes(path, MAX_IMAGE_BYTES)).decoded()
 
 
 @contextmanager

@@ -40,6 +40,21 @@ class Texture:
 
 
 @dataclass(frozen=True, eq=False)
+class Toon:
+    """MToon's shading. Of a light, the lit share is `linearstep(toony - 1, 1 - toony, dot(normal, light) + shift)`."""
+
+    shade_color: tuple[float, ...] = (0.0, 0.0, 0.0)
+    """Linear. It takes the base colour's place where that share is 0."""
+    shade_map: Texture | None = None
+    shift: float = 0.0
+    toony: float = 0.9
+    rim_color: tuple[float, ...] = (0.0, 0.0, 0.0)
+    """Added by `saturate(1 - dot(normal, view) + rim_lift) ** rim_power`."""
+    rim_power: float = 5.0
+    rim_lift: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
 class Material:
     """Factors are in linear light and multiply their maps. The base colour and emissive maps are sRGB."""
 
@@ -62,6 +77,18 @@ class Material:
     alpha_cutoff: float = 0.5
     two_sided: bool = False
     unlit: bool = False
+    toon: Toon | None = None
+    transmission: float = 0.0
+    """The share of the diffuse light that passes straight through instead, tinted by the base colour: 1 for glass."""
+    writes_depth: bool = False
+    """Though it is blended. It is then drawn before those of its model that do not."""
+    queue: int = 0
+    """Among the blended parts of a model, a lower one is drawn first, whatever their depths."""
+
+    @property
+    def textures(self) -> list[Texture]:
+        maps = (*vars(self).values(), self.toon and self.toon.shade_map)
+        return [each for each in maps if isinstance(each, Texture)]
 
 
 DEFAULT_MATERIAL = Material(metallic=0.0)

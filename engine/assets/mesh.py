@@ -1,6 +1,7 @@
 """Triangle meshes and skins as plain arrays. Vertex data is float32, and every index has been checked."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -40,6 +41,47 @@ class Primitive:
     @property
     def morph_count(self) -> int:
         return 0 if self.morph_positions is None else len(self.morph_positions)
+
+    def placed(self, matrices: Floats) -> "Primitive":
+        """A copy at each of [count, 4, 4], as one primitive. A mirrored one keeps its front."""
+        linear, count = matrices[:, :3, :3].astype(np.float32), len(matrices)
+        mirrored = np.linalg.det(linear) < 0
+        for_normals = np.swapaxes(np.linalg.pinv(linear), 1, 2)
+        for_normals /= np.maximum(np.linalg.norm(for_normals, axis=(1, 2), keepdims=True) / 3**0.5, 1e-30)
+
+        def turned(vectors: Floats | None, by: Floats) -> Any:
+            if vectors is None:
+                return None
+            copies = vectors[..., None, :, :3] @ np.swapaxes(by, 1, 2)
+            return copies.reshape(*vectors.shape[:-2], count * vectors.shape[-2], 3)
+
+        def repeated(values: Any) -> Any:
+            return values if values is None or count == 1 else np.tile(values, (count, 1))
+
+        tangents = None
+        if self.tangents is not None:
+            hands = np.where(mirrored, -1, 1)[:, None] * self.tangents[:, 3]
+            tangents = np.column_stack([rotations.unit(turned(self.tangents, linear)), hands.ravel()])
+        shifts = np.repeat(matrices[:, :3, 3].astype(np.float32), len(self.positions), axis=0)
+        starts = np.arange(count, dtype=np.uint32)[:, None, None] * np.uint32(len(self.positions))
+        return replace(
+            self,
+            positions=turned(self.positions, linear) + shifts,
+            normals=rotations.unit(turned(self.normals, for_normals)).astype(np.float32),
+            indices=(np.where(mirrored[:, None, None], self.indices[:, ::-1], self.indices) + starts).reshape(-1, 3),
+            tangents=None if tangents is None else tangents.astype(np.float32),
+            uvs=tuple(map(repeated, self.uvs)),
+            colors=repeated(self.colors),
+            joints=repeated(self.joints),
+            weights=repeated(self.weights),
+            morph_positions=turned(self.morph_positions, linear),
+            morph_normals=turned(self.morph_normals, for_normals),
+            morph_tangents=turned(self.morph_tangents, linear),
+        )
+
+    @property
+    def nbytes(self) -> int:
+        return sum(each.nbytes for each in (*vars(self).values(), *self.uvs) if isinstance(each, np.ndarray))
 
     def thinned(self, stride: int) -> "Primitive":
         """Every `stride`th vertex, with its skin weights and nothing else: enough to measure a shape by."""
@@ -90,6 +132,13 @@ class Part:
         for joints, shares in zip(primitive.joints.T, primitive.weights.T, strict=True):
             blended += palette[joints] * shares[:, None, None]
         return np.asarray(np.einsum("vij,vj->vi", blended[..., :3], points) + blended[..., 3])
+
+
+def heaviest_first(joints: Ints, weights: Floats) -> tuple[Ints, Floats]:
+    """[vertices, influences] each, as a `Primitive` holds them. Every vertex must have some weight."""
+    heaviest = np.argsort(-weights, axis=1, kind="stable")
+    weights = np.take_along_axis(weights / weights.sum(axis=1, keepdims=True), heaviest, axis=1)
+    return np.take_along_axis(joints, heaviest, axis=1).astype(np.uint16), weights
 
 
 def smooth_normals(positions: Floats, indices: Ints) -> Floats:

@@ -1,4 +1,4 @@
-"""What a glTF, VRM or BVH file holds, in its own units and axes."""
+"""What a model's file holds, in its own units and axes."""
 
 import operator
 from bisect import bisect_left
@@ -6,11 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.assets.clip import Clip
+from engine.assets.fixtures import Convention, Lamp, Lens
 from engine.assets.material import Material
 from engine.assets.mesh import Part, Skin
 from engine.assets.skeleton import LocalPoses, Skeleton
@@ -39,6 +41,19 @@ class Model:
     """Motion capture, which has no agreed unit or axes, and whose rest pose may be no pose at all."""
     springs: tuple[SpringBone, ...] = ()
     """A VRM's spring bones, parents first."""
+    hidden_parts: tuple[Part, ...] = ()
+    """Those that the file itself hides. Only a `level` uses them."""
+    lamps: Mapping[int, Lamp] = field(default_factory=dict)
+    """By node, as are the next two."""
+    lenses: Mapping[int, Lens] = field(default_factory=dict)
+    properties: Mapping[int, Mapping[str, Any]] = field(default_factory=dict)
+    """The custom properties that the artist gave it."""
+    unused_nodes: frozenset[int] = frozenset()
+    """Those outside the default scene."""
+    undrawn: tuple[str, ...] = ()
+    """What the file uses that is not drawn, each in a few words."""
+    convention: Convention | None = None
+    """An FBX file's own word on its units and axes."""
 
     @cached_property
     def part_at(self) -> dict[int, Part]:
@@ -153,17 +168,30 @@ class Pose:
 
     def vertices(self, node: int | str, primitive: int = 0) -> Floats:
         """[count, 3], morphed and then skinned."""
-        names, parts = self.model.skeleton.names, self.model.parts
-        namesakes = (part for part in parts if names[part.node] == node)  # a mesh often shares its bone's name
-        part = next(namesakes, None) or self.model.part_at.get(self.model.find_node(node))
+        part = self._part(node)
         if part is None or not 0 <= primitive < len(part.primitives):
             raise DataError(f"node `{node}` has no primitive {primitive}", self.model.path)
         return part.deform(part.primitives[primitive], self.matrices, self.morphs)
+
+    def bounds(self, node: int | str) -> Floats:
+        """[2, 3]: the least and the greatest corner of that node's faces, morphed and then skinned."""
+        part = self._part(node)
+        meshes = (
+            [part.deform(p, self.matrices, self.morphs)[p.indices.ravel()] for p in part.primitives] if part else []
+        )
+        if not len(points := np.concatenate([np.zeros((0, 3)), *meshes])):
+            raise DataError(f"node `{node}` has no faces", self.model.path)
+        return np.array([points.min(axis=0), points.max(axis=0)])
 
     def all_vertices(self) -> Floats:
         """[count, 3] over every part."""
         meshes = [part.deform(p, self.matrices, self.morphs) for part in self.model.parts for p in part.primitives]
         return np.concatenate([np.zeros((0, 3)), *meshes])
+
+    def _part(self, node: int | str) -> Part | None:
+        names, parts = self.model.skeleton.names, self.model.parts
+        namesakes = (part for part in parts if names[part.node] == node)  # a mesh often shares its bone's name
+        return next(namesakes, None) or self.model.part_at.get(self.model.find_node(node))
 
 
 def _or_empty(weights: Sequence[float] | Floats | None) -> Sequence[float] | Floats:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,15 @@ from engine.assets.skeleton import Skeleton
 from engine.core import rotations
 from engine.core.arrays import Floats
 from engine.core.errors import DataError, suggest
+
+NO_FIXTURES: dict[str, Any] = {
+    "hidden_parts": (),
+    "lamps": {},
+    "lenses": {},
+    "properties": {},
+    "unused_nodes": frozenset(),
+}
+"""For a model whose nodes are numbered afresh."""
 
 
 def nodes_named(model: Model, name: str) -> list[int]:
@@ -65,6 +75,7 @@ def subtree(model: Model, node: int) -> Model:
         skins=tuple(rebound.values()),
         parts=tuple(replace(part, node=new[part.node], skin=part.skin and rebound[part.skin]) for part in parts),
         declared_roles={role: new[old] for role, old in model.declared_roles.items() if old in new},
+        **NO_FIXTURES,
     )
 
 

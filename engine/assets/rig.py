@@ -16,6 +16,7 @@ from engine.assets.mesh import Part
 from engine.assets.model import Model
 from engine.assets.parts import nodes_named, parts_shown, subtree
 from engine.assets.skeleton import Skeleton
+from engine.assets.undrawn import warn_once
 from engine.config.schema import Config
 from engine.config.values import FilePath, Name, Names, Positive
 from engine.core.arrays import Floats
@@ -111,6 +112,7 @@ def load_whole_rig(config: RigConfig) -> Rig:
         rig = _build_rig(model, given, config.units, config.up, config.facing)
         if not isinstance(config, ModelConfig):
             return rig
+        warn_once(model)
         if config.node:
             with located(config.where("node")):
                 rig = rig_of_node(rig, config.node, tuple(config.roles.items()))

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.core import rotations
-from engine.core.arrays import Floats, Ints
+from engine.core.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +81,13 @@ class Skeleton:
         for level in self.levels[1:]:
             matrices[:, level] = matrices[:, self.parents[level]] @ matrices[:, level]
         return matrices
+
+    def with_descendants(self, chosen: Bools) -> Bools:
+        """Of a flag for each node."""
+        chosen = chosen.copy()
+        for level in self.levels[1:]:
+            chosen[level] |= chosen[self.parents[level]]
+        return chosen
 
     def contains(self, ancestor: int, node: int) -> bool:
         """Whether `node` is `ancestor` or lies below it."""

@@ -70,6 +70,22 @@ def encoded(pixels, kind="PNG", **options):
     return stream.getvalue()
 
 
+def ktx2(pixels, uastc=False):
+    """Plain RGBA or, with `uastc`, a 4 x 4 block of one colour (mode 8, whose code is 0x17) for each pixel."""
+    blocks = (
+        (0x17 | int.from_bytes(rgba, "little") << 5).to_bytes(16, "little")
+        for rgba in map(bytes, pixels.reshape(-1, 4))
+    )
+    data, side = (b"".join(blocks), 4) if uastc else (pixels.tobytes(), 1)
+    described = struct.pack(
+        "<IIHH4B4B8B", 44, 0, 2, 40, 166 if uastc else 1, 1, 2, 0, side - 1, side - 1, 0, 0, 16, *[0] * 7
+    )
+    described += struct.pack("<HBB4xII", 0, 127, 3, 0, 2**32 - 1) + bytes(12)
+    sizes = 0 if uastc else 43, 1, pixels.shape[1] * side, pixels.shape[0] * side, 0, 0, 1, 1, 0
+    index = struct.pack("<4I5Q", 104, 44, 0, 0, 0, 0, 160, len(data), len(data))
+    return b"\xabKTX 20\xbb\r\n\x1a\n" + struct.pack("<9I", *sizes) + index + described + data
+
+
 def puppet():
     """A textured, skinned, morphed and animated triangle: something of everything."""
     document = Document(scene=0, scenes=[{"nodes": [0, 1]}])

@@ -14,10 +14,11 @@ from engine.animation.gait.report import describe, describe_rig
 from engine.animation.retarget.retarget import retarget
 from engine.assets.heightmap import load_heightmap
 from engine.assets.humanoid.roles import ROLES
+from engine.assets.images import load_image
 from engine.assets.loading import load_model
 from engine.assets.rig import RigConfig, load_rig, rig_of
 from engine.core.errors import DataError
-from tests.assets.documents import encoded, puppet
+from tests.assets.documents import encoded, ktx2, puppet
 from tests.assets.figures import Figure
 from tests.assets.test_gltf import draco_triangle, meshopt_triangle
 from tests.assets.test_heightmap import SAMPLES, png
@@ -134,6 +135,13 @@ def test_heightmaps(tmp_path, suffix, data):
         assert np.isfinite(load_heightmap(path).heights).all()
 
     survive(tmp_path, suffix, 200, lambda chance: damaged_bytes(data, chance), use)
+
+
+@pytest.mark.parametrize("uastc", [False, True])
+def test_ktx2(tmp_path, uastc):
+    pytest.importorskip("opengl_basisu")
+    data = ktx2(np.arange(64, dtype=np.uint8).reshape(4, 4, 4), uastc)
+    survive(tmp_path, ".ktx2", 200, lambda chance: damaged_bytes(data, chance), lambda path: load_image(path).decoded())
 
 
 def test_roles_given_to_the_wrong_joints(tmp_path):

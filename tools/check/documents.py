@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from engine import DataError, Registry
-from engine.assets.gltf.container import PROJECT_MARKERS
+from engine.assets.neighbours import PROJECT_MARKERS
 from engine.config.reader import read_yaml
 from engine.config.values import listed, read_path
 from engine.scene.builtin import PLUGINS

@@ -2,8 +2,6 @@
 
 import base64
 import json
-import os
-import re
 import struct
 from pathlib import Path
 from urllib.parse import unquote, unquote_to_bytes
@@ -11,16 +9,14 @@ from urllib.parse import unquote, unquote_to_bytes
 from engine.assets import limits
 from engine.assets.gltf.compression import decode_meshopt
 from engine.assets.gltf.document import Item
-from engine.config.versions import note
+from engine.assets.neighbours import locate
 from engine.core.errors import DataError, Location
 from engine.core.files import decode_text, read_bytes
 
 GLB_MAGIC = b"glTF"
 MESHOPT_EXTENSIONS = ("EXT_meshopt_compression", "KHR_meshopt_compression")
-PROJECT_MARKERS = ("pyproject.toml", ".git")
 
 _HEADER, _CHUNK_HEADER = struct.Struct("<4sII"), struct.Struct("<I4s")
-_SCHEME = re.compile(r"[a-z][a-z0-9+.-]+:|//", re.IGNORECASE)
 
 
 class Container:
@@ -50,15 +46,10 @@ class Container:
         uri = owner.text("uri")
         if uri[:5].lower() == "data:":
             return None
-        name = unquote(uri).replace("\\", "/")
-        if _SCHEME.match(name) or "\0" in name:
-            raise owner.error(f"`{uri[:80]}` is not a file's path; nothing is fetched", "put the file beside the model")
-        # Exporters often forget to escape a `%`, and Windows forgives a name in the wrong case.
-        spellings = [self._inside_project(spelling, owner) for spelling in (name, uri.replace("\\", "/"))]
-        found = next((path for path in spellings if os.path.lexists(path)), None)
-        found = found or self._inside_project(_in_any_case(spellings[0]), owner)
-        note(found)
-        return found
+        try:
+            return locate(self.path, unquote(uri), uri)  # exporters often forget to escape a `%`
+        except DataError as error:
+            raise owner.error(error.problems[0].message, error.problems[0].hint) from None
 
     def fetch(self, owner: Item) -> bytes:
         """What an item's URI holds or names."""
@@ -75,14 +66,6 @@ class Container:
             return base64.b64decode(data + b"==") if header.lower().endswith(";base64") else data
         except ValueError:
             raise owner.error("its data URI is not valid base64") from None
-
-    def _inside_project(self, name: str | Path, owner: Item) -> Path:
-        folder = self.path.parent.resolve()
-        path = Path(os.path.realpath(folder / name))
-        if not path.is_relative_to(folder) and not path.is_relative_to(_project_of(folder)):
-            message = f"`{owner.text('uri')[:80]}` lies outside the model's folder and its project"
-            raise owner.error(message, "put the file beside the model, or in a folder below it")
-        return path
 
     def _slice(self, view: Item) -> memoryview:
         buffer = view.follow("buffer", self.root.children("buffers"))
@@ -129,24 +112,3 @@ def _parse_json(data: bytes, path: Path) -> object:
         raise DataError(f"this is not valid JSON: {error.msg}", place, "is it a whole glTF file?") from None
     except (RecursionError, ValueError):
         raise DataError("the JSON is nested past the limit, or holds a number of absurd length", path) from None
-
-
-def _project_of(folder: Path) -> Path:
-    """The nearest folder that is marked as a project. A home folder or a whole drive is never one."""
-    for parent in (folder, *folder.parents[:-1]):
-        if parent == Path(os.path.realpath(os.path.expanduser("~"))):  # noqa: PTH111 - Path.home may raise
-            break
-        if any(os.path.lexists(parent / marker) for marker in PROJECT_MARKERS):
-            return parent
-    return folder
-
-
-def _in_any_case(path: Path) -> Path:
-    found = Path(path.anchor)
-    try:
-        for part in path.parts[1:]:
-            namesakes = (entry for entry in found.iterdir() if entry.name.casefold() == part.casefold())
-            found = found / part if (found / part).exists() else min(namesakes)
-    except (OSError, ValueError):
-        return path
-    return found

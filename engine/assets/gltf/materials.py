@@ -1,14 +1,23 @@
 """glTF materials and their textures."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from engine.assets.gltf.container import Container
 from engine.assets.gltf.document import Item
+from engine.assets.gltf.mtoon import MTOON_EXTENSION, read_mtoon, read_old_mtoon
+from engine.assets.gltf.specular import as_metallic_roughness
 from engine.assets.images import Image
 from engine.assets.material import DEFAULT_MATERIAL, AlphaMode, Material, Sampler, Texture, Wrap
 from engine.core.errors import DataError, warn
+
+DRAWN = (
+    *(f"KHR_materials_{name}" for name in ("unlit", "emissive_strength", "pbrSpecularGlossiness", "transmission")),
+    *(MTOON_EXTENSION, "KHR_texture_transform", "KHR_texture_basisu", "EXT_texture_webp", "MSFT_texture_dds"),
+)
+DRAWN_UV_SETS = 2
 
 _WRAPS: dict[int, Wrap] = {10497: "repeat", 33071: "clamp", 33648: "mirror"}
 _ALPHA_MODES: dict[str, AlphaMode] = {"OPAQUE": "opaque", "MASK": "mask", "BLEND": "blend"}
@@ -23,6 +32,9 @@ class Materials:
         self.container, self.root = container, container.root
         self._materials: dict[Item, Material] = {}
         self._images: dict[Item, Image | None] = {}
+        old = self.root.extension("VRM").children("materialProperties")
+        self._old_toons = dict(zip(self.root.children("materials"), old, strict=False))
+        self.undrawn: list[str] = []
 
     def of(self, primitive: Item) -> Material:
         if "material" not in primitive:
@@ -33,6 +45,28 @@ class Materials:
         return self._materials[item]
 
     def _material(self, item: Item) -> Material:
+        self.undrawn += [f"the extension {name[:60]}" for name in item.child("extensions").values if name not in DRAWN]
+        material = replace(self._standard(item), **self._toon(item))
+        if any(texture.uv_set >= DRAWN_UV_SETS for texture in material.textures):
+            self.undrawn.append(f"a texture on TEXCOORD_{DRAWN_UV_SETS} or higher")
+        if material.toon:
+            return replace(material, unlit=False)  # which is only there for programs that lack MToon
+        return replace(material, emissive=(0.0, 0.0, 0.0), emissive_map=None) if material.unlit else material
+
+    def _toon(self, item: Item) -> dict[str, Any]:
+        old = self._old_toons.get(item)
+        if MTOON_EXTENSION in item.child("extensions"):
+            fields, undrawn = read_mtoon(item.extension(MTOON_EXTENSION), self._texture)
+        elif old and old.text("shader") == "VRM/MToon":
+            fields, undrawn = read_old_mtoon(old, self._texture)
+        else:
+            return {}
+        self.undrawn += undrawn
+        return fields
+
+    def _standard(self, item: Item) -> Material:
+        glass = item.extension("KHR_materials_transmission")
+        self.undrawn += ["the transmissionTexture of KHR_materials_transmission"] * ("transmissionTexture" in glass)
         return Material(
             name=item.text("name"),
             emissive=item.numbers("emissiveFactor", (0, 0, 0)),
@@ -46,19 +80,20 @@ class Materials:
             alpha_cutoff=item.number("alphaCutoff", 0.5),
             two_sided=item.flag("doubleSided"),
             unlit="KHR_materials_unlit" in item.child("extensions"),
+            transmission=_fraction(glass.number("transmissionFactor", 0)),
             **self._surface(item),
         )
 
     def _surface(self, item: Item) -> dict[str, Any]:
         pbr, older = item.child("pbrMetallicRoughness"), item.extension("KHR_materials_pbrSpecularGlossiness")
-        if older.values and not pbr.values:
-            has_gloss_map = "specularGlossinessTexture" in older
-            return {
-                "base_color": older.numbers("diffuseFactor", _WHITE),
-                "base_color_map": self._texture(older.child("diffuseTexture")),
-                "metallic": 0.0,
-                "roughness": 0.7 if has_gloss_map else _fraction(1 - older.number("glossinessFactor", 1)),
-            }
+        has_own = "baseColorFactor" in pbr or "baseColorTexture" in pbr  # the author's own conversion
+        if "KHR_materials_pbrSpecularGlossiness" in item.child("extensions") and not has_own:
+            return as_metallic_roughness(
+                older.numbers("diffuseFactor", _WHITE),
+                (*older.numbers("specularFactor", (1, 1, 1)), older.number("glossinessFactor", 1)),
+                self._texture(older.child("diffuseTexture")),
+                self._texture(older.child("specularGlossinessTexture")),
+            )
         return {
             "base_color": pbr.numbers("baseColorFactor", _WHITE),
             "base_color_map": self._texture(pbr.child("baseColorTexture")),

@@ -12,7 +12,7 @@ from engine.assets.gltf.accessors import Accessors
 from engine.assets.gltf.compression import DRACO_EXTENSION, decode_draco
 from engine.assets.gltf.document import Item, printable
 from engine.assets.gltf.materials import Materials
-from engine.assets.mesh import Primitive, smooth_normals
+from engine.assets.mesh import Primitive, heaviest_first, smooth_normals
 from engine.core.arrays import Floats, Ints
 
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
@@ -58,15 +58,18 @@ class _PrimitiveReader:
     def read(self, materials: Materials, morph_count: int) -> Primitive:
         triangles, flat = self._triangles(), "NORMAL" not in self.attributes
         joints, weights = self._influences() if "JOINTS_0" in self.attributes else (None, None)
+        material = materials.of(self.item)
+        if self.item.integer("mode", _TRIANGLES) < _TRIANGLES:
+            materials.undrawn.append("a mesh of points or lines")
         return Primitive(
             positions=self.positions,
             normals=smooth_normals(self.positions, triangles) if flat else self._attribute("NORMAL", 3),
             indices=triangles,
-            material=materials.of(self.item),
+            material=material,
             flat=flat,
             tangents=self._attribute("TANGENT", 4) if "TANGENT" in self.attributes else None,
             uvs=tuple(self._attribute(name, 2) for name in self._sets("TEXCOORD")),
-            colors=self._colors() if "COLOR_0" in self.attributes else None,
+            colors=self._colors() if "COLOR_0" in self.attributes and not material.toon else None,  # MToon's rule
             joints=joints,
             weights=weights,
             morph_positions=self._morphs("POSITION", morph_count) if morph_count else None,
@@ -115,9 +118,7 @@ class _PrimitiveReader:
         joints[weights == 0] = 0  # exporters leave anything in an unused slot
         if joints.max(initial=0) >= limits.MAX_NODES:
             raise self.attributes.error(f"a vertex names joint {joints.max():,}; the limit is {limits.MAX_NODES:,}")
-        heaviest = np.argsort(-weights, axis=1, kind="stable")
-        weights = np.take_along_axis(weights / weights.sum(axis=1, keepdims=True), heaviest, axis=1)
-        return np.take_along_axis(joints, heaviest, axis=1).astype(np.uint16), weights
+        return heaviest_first(joints, weights)
 
     def _joints(self, name: str) -> Ints:
         joints = self.accessors.integers(self.attributes, name, 4, self.unpacked.get(name))

@@ -4,11 +4,15 @@ import numpy as np
 
 from engine.assets import limits
 from engine.assets.clip import unit_rotations
+from engine.assets.gltf.accessors import Accessors
 from engine.assets.gltf.document import Item
 from engine.assets.skeleton import Skeleton
 from engine.core import rotations
-from engine.core.arrays import Bools
+from engine.core.arrays import Bools, Floats
 
+VISIBILITY_EXTENSION, INSTANCING_EXTENSION = "KHR_node_visibility", "EXT_mesh_gpu_instancing"
+
+_AT_REST = {"TRANSLATION": (0.0, 0.0, 0.0), "ROTATION": (0.0, 0.0, 0.0, 1.0), "SCALE": (1.0, 1.0, 1.0)}
 _IDENTITY = tuple(np.eye(4).ravel().tolist())
 
 
@@ -37,9 +41,30 @@ def in_default_scene(root: Item, skeleton: Skeleton) -> Bools:
     if not scenes:
         return np.ones(count, bool)
     shown = np.isin(skeleton.file_indices, scenes[root.index("scene", len(scenes), 0)].indices("nodes", count))
-    for level in skeleton.levels[1:]:
-        shown[level] |= shown[skeleton.parents[level]]
-    return shown
+    return skeleton.with_descendants(shown)
+
+
+def is_hidden(root: Item, skeleton: Skeleton) -> Bools:
+    """For each node of the skeleton."""
+    says = [
+        node.extension(VISIBILITY_EXTENSION).values if "extensions" in node else {} for node in root.children("nodes")
+    ]
+    return skeleton.with_descendants(np.array([each.get("visible") is False for each in says])[skeleton.file_indices])
+
+
+def read_instances(node: Item, accessors: Accessors) -> Floats | None:
+    """[count, 4, 4] in the node's space, if it shows its mesh many times."""
+    attributes = node.extension(INSTANCING_EXTENSION).child("attributes")
+    given = {
+        key: accessors.floats(attributes, key, (len(rest),)) for key, rest in _AT_REST.items() if key in attributes
+    }
+    if not given:
+        return None
+    if len({len(values) for values in given.values()}) > 1:
+        raise attributes.error("they differ in their counts")
+    accessors.container.spend(256 * len(next(iter(given.values()))))
+    translations, turns, scales = (given.get(key, np.array(rest)) for key, rest in _AT_REST.items())
+    return rotations.compose(translations, unit_rotations(turns), scales)
 
 
 def _depth_first(nodes: list[Item]) -> tuple[list[int], list[int]]:
