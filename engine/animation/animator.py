@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from pydantic.functional_validators import ModelWrapValidatorHandler
 
 from engine.animation.crowd import Crowd, Crowds
-from engine.animation.evaluator.tables import MORPHS, NONE, ROTATION, SCALE, TRANSLATION
+from engine.animation.evaluator.tables import INSTANCE, MORPHS, NONE, ROTATION, SCALE, TRANSLATION
 from engine.animation.evaluator.triggers import OUTCOME, PENDING, WAITED
 from engine.animation.evaluator.windows import IS_OPEN
 from engine.animation.graph.compiler import compile_graph
@@ -26,7 +26,8 @@ from engine.config.schema import Config
 from engine.config.values import MAX_MAGNITUDE, Fraction, Name, NonNegative
 from engine.core.arrays import Floats
 from engine.core.errors import DataError, DataWarning, located, unknown, warn
-from engine.ecs.rows import RowHandle
+from engine.ecs.fields import setting, state
+from engine.ecs.row_component import RowComponent
 from engine.ecs.saving import Saved
 from engine.ecs.transform import Transform
 from engine.ecs.transform_kernels import world_pose
@@ -38,7 +39,7 @@ MAX_PLAYBACK_SPEED = 100.0
 PlaybackSpeed = Annotated[NonNegative, Field(le=MAX_PLAYBACK_SPEED)]
 
 
-class AnimatorConfig(Config):
+class AnimatorKeys(Config):
     """Poses the entity's model with an animation graph."""
 
     shorthand = "graph"
@@ -47,8 +48,6 @@ class AnimatorConfig(Config):
     """The graph, or the path of its file."""
     phase: Fraction = 0.0
     """Where its loops start, so that a crowd does not move as one."""
-    playback_speed: PlaybackSpeed = 1.0
-    """How fast its whole graph plays: clips, fades and `time`. 0 freezes it, as for a hit-stop."""
     parameters: dict[Name, Parameter] = Field(default_factory=dict)
     """First values for this entity, in place of the graph's defaults."""
 
@@ -70,49 +69,45 @@ class LocalJoint(NamedTuple):
     scale: Floats
 
 
-class Animator(RowHandle):
+class Animator(RowComponent):
+    """Plays a graph on its entity's model."""
+
+    schema = AnimatorKeys
+    dtype = INSTANCE
+    edits_in_place = True
     rows: Crowd
 
-    def __init__(self, entity: Entity, config: AnimatorConfig) -> None:
-        self.config, self._entity = config, entity
-        self._assigned: set[str] = set()
-        self.model, self.transform = entity.require(Model, "model"), entity[Transform]
-        size = abs(world_pose(self.transform.rows.data, self.transform.row)[2][2])
+    playback_speed: PlaybackSpeed = setting(1.0)
+    """How fast its whole graph plays: clips, fades and `time`. 0 freezes it, as for a hit-stop."""
+    _started: bool = state()
+    _unposed: Annotated[int, Field(ge=0)] = state()
+
+    def __init__(self, entity: Entity, config: AnimatorKeys) -> None:
+        self.config, self.model = config, entity.require(Model, "model")
+        transform = entity[Transform]
+        size = abs(world_pose(transform.rows.data, transform.row)[2][2])
         crowd = entity.world.resource(Crowds).crowd_for(config.graph, self.model.rows, size)
         bind_modifiers(entity, crowd)
-        values = _first_values(config, crowd.program.parameters)
-        character = entity.get(Character)
+        self._first_values = _first_values(config, crowd.program.parameters)
+        self._assigned: set[str] = set()
         _check_motion(entity, crowd.program)
-        links = {
-            "transform": self.transform.row,
-            "character": character.row if character else NONE,
-            "pose": self.model.row,
-        }
-        row = crowd.join(values, **links, phase=config.phase, playback_speed=config.playback_speed, size=size)
-        super().__init__(crowd, row)
+        if (character := entity.get(Character)) and crowd.uses_characters:
+            entity.require(Character, "character")
+        links = {"character": character.row if character else NONE, "pose": self.model.row}
+        super().__init__(entity, config, crowd, **links, phase=config.phase, size=size)
+        crowd.join(self.row, self._first_values)
         modify_first_pose(entity.world, crowd, self.row)
-
-    @property
-    def playback_speed(self) -> float:
-        """How fast the whole graph plays, from 0 to 100."""
-        return float(self.record.playback_speed)
-
-    @playback_speed.setter
-    def playback_speed(self, speed: float) -> None:
-        if not 0 <= speed <= MAX_PLAYBACK_SPEED:
-            raise ValueError(f"playback_speed is from 0 to {MAX_PLAYBACK_SPEED:g}, not {speed}")
-        self.record.playback_speed = speed
 
     def set(self, /, **parameters: Any) -> None:
         """Give parameters new values, from the next tick on."""
         for name, value in parameters.items():
-            _assign(self.rows.program.parameters, self._values, name, value)
+            _assign(self.rows.program.parameters, self._slots, name, value)
             self._assigned.add(name)
 
     def get(self, name: str) -> Any:
         """A parameter's value: a float, a bool, or an array for a vector."""
         declared = _declared(self.rows.program.parameters, name)
-        value = self._values[declared.slots]
+        value = self._slots[declared.slots]
         if declared.kind is Kind.VECTOR:
             return value.copy()
         return float(value[0]) if declared.kind is Kind.NUMBER else bool(value[0])
@@ -122,10 +117,10 @@ class Animator(RowHandle):
         declared = _declared(self.rows.program.parameters, name)
         if declared.kind is not Kind.TRIGGER:
             raise DataError(f"`{name}` is a {declared.kind}, not a trigger", hint=f"use set({name}=...)")
-        _assign(self.rows.program.parameters, self._values, name, True)
+        _assign(self.rows.program.parameters, self._slots, name, True)
 
     @property
-    def state(self) -> str | None:
+    def state(self) -> str | None:  # type: ignore[override] # so the hash takes what is saved
         """The first state machine's current state: during a fade, the one being entered."""
         machines = self.rows.program.symbols.machines
         return self._state_of(machines[0]) if machines else None
@@ -139,7 +134,7 @@ class Animator(RowHandle):
     @property
     def windows(self) -> list[str]:
         """The names of the windows that are open."""
-        values = self._values
+        values = self._slots
         return [name for name, slot in self.rows.program.parameters.windows.items() if values[slot + IS_OPEN]]
 
     @property
@@ -181,16 +176,19 @@ class Animator(RowHandle):
         return "\n".join([explain(crowd, self.row, symbols), *map(str, self.ik)])
 
     def saved(self) -> Saved:
-        first_values = _first_values(self.config, self.rows.program.parameters)
-        return save_instance(self.rows, self.row, first_values, self._assigned)
+        own = save_instance(self.rows, self.row, self._first_values, self._assigned)
+        return super().saved() | own | {"assigned": sorted(self._assigned)}
 
     def restore(self, saved: Saved) -> None:
-        restore_instance(self.rows, self.row, saved)
-        self._assigned.update(saved.get("parameters", ()))
+        super().restore(saved)
+        if "shape" in saved:
+            restore_instance(self.rows, self.row, saved, self._first_values)
+            named = saved.get("parameters", {}).keys() & self.rows.program.parameters.by_name
+            self._assigned = named & set(saved.get("assigned", named))
 
     def detach(self) -> None:
         for window in self.windows:
-            self.rows.events.emit("window_closed", self._entity, window=window)
+            self.rows.events.emit("window_closed", self.entity, window=window)
         if self.model.row != NONE:
             self.model.rows.rest(self.model.row)
         if self.record.character != NONE:
@@ -198,7 +196,7 @@ class Animator(RowHandle):
         super().detach()
 
     @property
-    def _values(self) -> Floats:
+    def _slots(self) -> Floats:
         return np.asarray(self.rows.states.values[self.checked_row])
 
     def _node(self, joint: str | int) -> int:
@@ -225,7 +223,7 @@ def _check_motion(entity: Entity, program: Program) -> None:
             )
 
 
-def _first_values(config: AnimatorConfig, parameters: Parameters) -> Floats:
+def _first_values(config: AnimatorKeys, parameters: Parameters) -> Floats:
     values = np.array(parameters.defaults)
     for name, first in config.parameters.items():
         with located(config.where("parameters", name)):

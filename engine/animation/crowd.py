@@ -30,7 +30,7 @@ from engine.ecs.rows import Rows, with_room_for
 from engine.ecs.transform import Transforms
 from engine.ecs.world import World
 from engine.physics.character import Characters
-from engine.visuals.poses import PoseBuffer, in_order, live_rows
+from engine.visuals.poses import PoseBuffer
 
 KEPT_EMPTY_CROWDS = 8
 """For what is spawned again and again. Spawns that each differ in graph would otherwise pile up."""
@@ -59,6 +59,7 @@ class Crowd(Rows):
             world.resource(Transforms),
             world.resource(Characters),
         )
+        world.events.declared.update(self.program.event_names)
         graph, parameters, pose_shape = (
             self.program.graph,
             self.program.parameters,
@@ -95,21 +96,23 @@ class Crowd(Rows):
         self._has_characters = False
         self.on_emptied: Callable[[Crowd], object] = lambda _: None
 
-    def join(self, values: Floats, **fields: float) -> int:
-        """A new row, already in its first pose."""
-        row = self.add(**fields)
+    @property
+    def uses_characters(self) -> bool:
+        """Whether the graph is fed by an instance's character, or drives it."""
+        return bool(self.program.root_motion or (self._fed != NONE).any())
+
+    def join(self, row: int, values: Floats) -> None:
+        """Puts a row that has just been added in its first pose."""
         self.joins += 1
         if row >= len(self.memory):
             self._grow(row)
         for array in (*self.states, *(array for memory in self.ik_memory for array in memory.values())):
             array[row] = np.zeros((), array.dtype)
         self.states.values[row] = self.last_values[row] = values
-        self._has_characters |= fields["character"] != NONE
-        if _is_unposed.get():
-            return row
-        self.poses.animated = True
-        self.restart(row)
-        return row
+        self._has_characters |= self.data["character"][row] != NONE
+        if not _is_unposed.get():
+            self.poses.animated = True
+            self.restart(row)
 
     def remove(self, row: int) -> None:
         super().remove(row)
@@ -154,11 +157,6 @@ class Crowd(Rows):
             names = [None if name in self.program.parameters.by_name else name for name, _ in targets]
             self._targets[id(targets)] = TargetRows(names)
         return self._targets[id(targets)].rows(self.world, self.data, self.joins)
-
-    def state(self) -> dict[str, Any]:
-        rows = live_rows(self)
-        states = self.states._replace(values=self.states.values[:, tables.FIRST_PARAMETER :])  # the rest is scratch
-        return {name: array[rows] for name, array in states._asdict().items()}
 
     def _pose(self, first: int, end: int, seconds: float) -> int:
         program, poses, scratch = self.program, self.poses, self.worker.pose_scratch(self.program)
@@ -233,9 +231,6 @@ class Crowds:
             self._emptied[crowd] = None  # until somebody joins
         variants.by_size = {size: crowd}
         return crowd
-
-    def state(self) -> dict[str, Any]:
-        return {"crowds": [crowd.state() for crowd in in_order(self.all)]}
 
     def _variants(self, config: GraphConfig, poses: PoseBuffer) -> _Variants:
         known = self._by_identity.get((id(config), poses))

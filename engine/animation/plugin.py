@@ -1,6 +1,6 @@
 """What animation adds to a scene."""
 
-from engine.animation.animator import Animator, AnimatorConfig
+from engine.animation.animator import Animator
 from engine.animation.crowd import advance_graphs, pose_graphs
 from engine.animation.detail import AnimationSettings, choose_detail
 from engine.animation.face.face import Face, clear_faces, pose_faces
@@ -12,9 +12,10 @@ from engine.ecs.plugins import Registry
 
 def plugin(registry: Registry) -> None:
     registry.setting("animation", AnimationSettings)
-    registry.component("animator", AnimatorConfig, Animator)
+    registry.component("animator", Animator)
     registry.component("face", Face)
     registry.component("socket", Socket)
+    registry.emits("state_entered", "state_exited", "window_opened", "window_closed")
     registry.system(Phase.GRAPH, advance_graphs)
     registry.system(Phase.POSE, choose_detail)
     registry.system(Phase.POSE, clear_faces)

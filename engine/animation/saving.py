@@ -3,8 +3,6 @@
 Times, fades and IK go too, under a fingerprint of the graph's shape, and are used only where that still matches.
 """
 
-import hashlib
-from collections import Counter
 from collections.abc import Collection
 
 import numpy as np
@@ -22,30 +20,31 @@ _NEWER = {"playback_speed", "handover", "machines.fired", "machines.start_time",
 def save_instance(crowd: Crowd, row: int, first_values: Floats, assigned: Collection[str]) -> Saved:
     """A parameter that play has never touched is left out, so that an edit to its first value shows."""
     program, states = crowd.program, crowd.states
-    moved = (states.values[row] != first_values) | (np.signbit(states.values[row]) != np.signbit(first_values))
+    moved = (states.values[row].view(np.int64) != first_values.view(np.int64)).tolist()  # by bits, as -0.0 is not 0.0
     every = program.parameters.by_name
-    declared = {name: each for name, each in every.items() if name in assigned or moved[each.slots].any()}
+    declared = {name: each for name, each in every.items() if name in assigned or any(moved[each.slots])}
     in_state = {
-        path: program.symbols.state_names[states.machines[row, program.graph.nodes[node].machine].state]
-        for node, path in _machine_paths(program).items()
-        if states.nodes[row, node].current
+        path: program.symbols.state_names[states.machines["state"][row, program.graph.nodes["machine"][node]]]
+        for node, path in program.machine_paths.items()
+        if states.nodes["current"][row, node]
     }
     return {
         "parameters": {name: states.values[row, parameter.slots].tolist() for name, parameter in declared.items()},
         "states": in_state,
-        "shape": _fingerprint(program),
+        "shape": program.fingerprint,
         "playback": {name: array.copy() for name, array in _playback(crowd, row).items()},
     }
 
 
-def restore_instance(crowd: Crowd, row: int, saved: Saved) -> None:
+def restore_instance(crowd: Crowd, row: int, saved: Saved, first_values: Floats) -> None:
     program, values = crowd.program, crowd.states.values[row]
+    values[:] = first_values
     for name, value in saved.get("parameters", {}).items():
         if (parameter := program.parameters.by_name.get(name)) and np.shape(value) == values[parameter.slots].shape:
             values[parameter.slots] = np.clip(np.asarray(value, float), -MAX_MAGNITUDE, MAX_MAGNITUDE)
     live, written = _playback(crowd, row), saved.get("playback", {})
     written = {name: array for name, array in live.items() if name in _NEWER} | written
-    if saved.get("shape") == _fingerprint(program) and live.keys() <= written.keys():
+    if saved.get("shape") == program.fingerprint and live.keys() <= written.keys():
         fitted = {name: _bounded(fit(written[name], array, name)) for name, array in live.items()}
         _check_links(program, fitted)
         for name, array in live.items():
@@ -58,54 +57,20 @@ def restore_instance(crowd: Crowd, row: int, saved: Saved) -> None:
 
 def _playback(crowd: Crowd, row: int) -> dict[str, Records]:
     """Views of all that the instance carries from one tick to the next."""
-    pose = crowd.data[row].pose
+    pose = crowd.data["pose"][row]
     arrays = {name: array[row] for name, array in crowd.states._asdict().items() if name != "values"}
     arrays |= {"memory": crowd.memory[row], "pose": crowd.poses.matrices[pose], "morphs": crowd.poses.morphs[pose]}
     for step, memory in enumerate(crowd.ik_memory):
         arrays |= {f"ik{step}.{name}": array[row : row + 1] for name, array in memory.items() if name != "goals"}
-    views = {name: crowd.data[name][row : row + 1] for name in ("started", "unposed", "playback_speed")}
-    views |= {label: crowd.states.values[row, slots] for label, slots in crowd.program.parameters.reserved.items()}
+    views = {label: crowd.states.values[row, slots] for label, slots in crowd.program.parameters.reserved.items()}
     for name, array in arrays.items():
         fields = [field for field in array.dtype.names or () if field != "miss"]
         views |= {f"{name}.{field}": array[field] for field in fields} if fields else {name: array}
     return {name: view for name, view in views.items() if view.size}
 
 
-def _fingerprint(program: Program) -> str:
-    graph, symbols = program.graph, program.symbols
-    routes = graph.transitions[["source", "target"]].tolist()
-    sizes = [
-        len(graph.clocks),
-        len(graph.clip_events),
-        len(graph.tracks),
-        program.memory_slots,
-        program.pose_tables.keys.shape[1:],
-    ]
-    solvers = [(step.config.kind, [array.shape[1:] for array in step.memory().values()]) for step in program.ik]
-    shape = [
-        symbols.labels,
-        symbols.state_names,
-        graph.nodes[["parent", "clock", "loops"]].tolist(),
-        routes,
-        sizes,
-        solvers,
-    ]
-    return hashlib.blake2b(repr([shape, len(program.pose_tables.parents)]).encode(), digest_size=8).hexdigest()
-
-
-def _machine_paths(program: Program) -> dict[int, str]:
-    """Each machine by the states that it stands in, and its number among those that stand in the same."""
-    inside, paths, counts = {NONE: ""}, {}, Counter[str]()
-    for node, parent in enumerate(program.graph.nodes["parent"].tolist()):
-        inside[node] = inside[parent] + (f"{name}/" if (name := program.symbols.state_names.get(node)) else "")
-    for machine in program.symbols.machines:
-        paths[machine] = f"{inside[machine]}{counts[inside[machine]]}"
-        counts[inside[machine]] += 1
-    return paths
-
-
 def _resume_states(crowd: Crowd, row: int, in_state: dict[str, str]) -> None:
-    nodes, paths = crowd.program.graph.nodes, _machine_paths(crowd.program)
+    nodes, paths = crowd.program.graph.nodes, crowd.program.machine_paths
     for node, name in crowd.program.symbols.state_names.items():
         if name == in_state.get(paths[nodes[node].parent]):
             crowd.states.machines[row, nodes[nodes[node].parent].machine].resume = node

@@ -69,6 +69,9 @@ def _upgrade_components(components: dict[str, Any]) -> None:
         components["wiring"] = {"heard": components["wiring"]}
     if (light := components.get("light")) and "linear_color" in light:
         light["color"] = [*np.clip(to_srgb(light.pop("linear_color")), 0, 1).tolist(), 1.0]
+    for key in ("started", "unposed"):
+        if key in (playback := (components.get("animator") or {}).get("playback", {})):
+            components["animator"][key] = playback.pop(key)["values"][0]
     for key, angle in (("character", "turn_speed"), ("align_to_ground", "max_tilt")):
         if angle in (components.get(key) or ()):
             components[key][angle] = round(math.degrees(components[key][angle]), 9)

@@ -1,17 +1,12 @@
 """The posed joints and morph weights of every model: written by animation, read by drawing."""
 
-from collections.abc import Iterable
-from typing import TypeVar
-
 import numpy as np
 
 from engine.assets.rig import Rig
-from engine.core.arrays import Floats, Ints, record
+from engine.core.arrays import Floats, record
 from engine.ecs.rows import Rows, with_room_for
 from engine.ecs.world import World
 from engine.visuals.numbering import Numbering
-
-Table = TypeVar("Table", bound=Rows)
 
 INSTANCE = record(alive=bool, visible=bool, transform="i8", outfit="i8")
 
@@ -61,19 +56,6 @@ class Poses:
         if rig not in self.buffers:
             self.buffers[rig] = PoseBuffer(rig)
         return self.buffers[rig]
-
-
-def live_rows(table: Rows) -> Ints:
-    """For the state hash: in the order of their transforms, which does not depend on what came and went before."""
-    rows = np.flatnonzero(table.data["alive"])
-    return np.asarray(rows[np.argsort(table.data["transform"][rows])])
-
-
-def in_order(tables: Iterable[Table]) -> list[Table]:
-    """For the state hash: those that are in use, by their first transform."""
-    return sorted(
-        (table for table in tables if table.live), key=lambda table: table.data[live_rows(table)[0]].transform
-    )
 
 
 def begin_posing(world: World) -> None:

@@ -1,11 +1,13 @@
 """A compiled graph: the evaluator's tables, and the names that explain them."""
 
+import hashlib
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from engine.animation.clips.library import Take
 from engine.animation.evaluator.root_motion import RootMotion
-from engine.animation.evaluator.tables import Graph, PoseTables
+from engine.animation.evaluator.tables import NONE, Graph, PoseTables
 from engine.animation.evaluator.windows import Windows
 from engine.animation.graph.parameters import Parameters
 from engine.animation.graph.schema import ClipNode, Transition
@@ -60,6 +62,29 @@ class Program:
     def pose_scratch_size(self) -> tuple[tuple[int, ...], int, int]:
         """The shape of a pose, the poses on the stack, and the nodes."""
         return self.pose_tables.keys.shape[1:], self.depth + 1, len(self.graph.nodes)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of its shape: the same for two graphs if one can play on from the other's state."""
+        graph, symbols = self.graph, self.symbols
+        tree = graph.nodes[["parent", "clock", "loops"]].tolist()
+        routes = graph.transitions[["source", "target"]].tolist()
+        counts = len(graph.clocks), len(graph.clip_events), len(graph.tracks)
+        sizes = [*counts, self.memory_slots, self.pose_tables.keys.shape[1:]]
+        solvers = [(step.config.kind, [array.shape[1:] for array in step.memory().values()]) for step in self.ik]
+        shape = [symbols.labels, symbols.state_names, tree, routes, sizes, solvers]
+        return hashlib.blake2b(repr([shape, len(self.pose_tables.parents)]).encode(), digest_size=8).hexdigest()
+
+    @cached_property
+    def machine_paths(self) -> dict[int, str]:
+        """Each machine by the states that it stands in, and its number among those that stand in the same."""
+        inside, paths, counts = {NONE: ""}, {}, Counter[str]()
+        for node, parent in enumerate(self.graph.nodes["parent"].tolist()):
+            inside[node] = inside[parent] + (f"{name}/" if (name := self.symbols.state_names.get(node)) else "")
+        for machine in self.symbols.machines:
+            paths[machine] = f"{inside[machine]}{counts[inside[machine]]}"
+            counts[inside[machine]] += 1
+        return paths
 
     @cached_property
     def most_events(self) -> int:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from engine import Animator
+from engine import Animator, Character
 from tests.animation.graph.test_random_graphs import PARAMETERS, posed, random_node, stream
 from tests.animation.puppets import playing, trace
 
@@ -52,3 +52,33 @@ def test_a_damaged_save_is_refused_before_a_kernel_sees_it(puppet, field, value)
         animator.restore(saved)
     sim.step()
     assert sim["hero"][Animator].state == "idle"
+
+
+def test_a_fed_parameter_that_returns_to_its_default_hashes_alike_after_a_restore(puppet, tmp_path):
+    root = {"lerp": "speed", "of": ["x", "y"]}
+    (first, _), (second, _) = (playing(puppet, root, {"speed": 0}, hero={"character": {}}) for _ in "ab")
+    first["hero"][Character].move((0, 1))
+    first.step(20)
+    first.save(tmp_path / "moving.json")
+    second.restore(tmp_path / "moving.json")
+    for sim in (first, second):
+        sim["hero"][Character].stop()
+        sim.step(90)
+    assert first["hero"][Animator].get("speed") == 0 and first.state_hash() == second.state_hash()
+
+
+def test_a_restore_takes_back_what_was_set_since_the_save(puppet):
+    _, animator = playing(puppet, machine(), {"go": False})
+    saved = animator.saved()
+    animator.set(go=True)
+    animator.restore(saved)
+    assert animator.get("go") is False and animator.saved()["parameters"] == {}
+
+
+def test_a_character_that_feeds_the_graph_cannot_be_removed(puppet):
+    sim, _ = playing(puppet, {"lerp": "speed", "of": ["x", "y"]}, {"speed": 0}, hero={"character": {}})
+    with pytest.raises(ValueError, match="the Animator of `hero` needs it"):
+        sim["hero"].remove(Character)
+    sim, _ = playing(puppet, "x", hero={"character": {}})
+    sim["hero"].remove(Character)
+    sim.step()
