@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any
 from unittest import mock
 
-from engine import Simulation, Transform
+from engine import Follow, Simulation, Transform
 from engine.app.offscreen import studio
 from engine.platform.context import GraphicsError
 from engine.visuals.quality import RenderSettings, resolve_quality
@@ -42,13 +42,13 @@ def run(_: Inputs) -> Iterator[Result]:
         calls = max(gpu.draw_calls.values())
         if gpu.triangles["opaque"] < TREES:
             raise UnequalWorkError("the forest was not drawn")
-        milliseconds = _python_side(simulation)
+        milliseconds = python_share(simulation)
     name = "20,000 trees and 200 characters"
     yield Result(f"{name}: most draw calls in a pass", calls, "calls", target=100, goal="at most")
     yield Result(f"{name}: Python's share of a frame", milliseconds, "ms", target=4, goal="at most")
 
 
-def _python_side(simulation: Simulation) -> float:
+def python_share(simulation: Simulation) -> float:
     """The median CPU time of this thread for a frame in which every GL call is made, but nothing is rasterised.
 
     Draws are given no vertices and copies no pixels, since a software rasteriser does that work on this thread.
@@ -60,6 +60,8 @@ def _python_side(simulation: Simulation) -> float:
     film = Surface(renderer.gpu, SIZE, "rgba8")
     quality = resolve_quality(simulation.world.setting(RenderSettings))
     elements, arrays, blit = direct.draw, GL.glDrawArrays, GL.glBlitFramebuffer
+    camera = simulation["camera"]
+    simulation.input.hold(move=(0, 1))
     GL.glEnable(GL.GL_RASTERIZER_DISCARD)
     with (
         mock.patch.object(direct, "draw", lambda *arguments: elements(*arguments[:-1], 0)),
@@ -67,7 +69,8 @@ def _python_side(simulation: Simulation) -> float:
         mock.patch.object(GL, "glBlitFramebuffer", lambda *arguments: blit(*[0] * 8, *arguments[8:])),
     ):
         for _ in range(FRAMES):
-            simulation["camera"][Transform].position += (0, 0, -CAMERA_SPEED)
+            if Follow not in camera:
+                camera[Transform].position += (0, 0, -CAMERA_SPEED)
             simulation.step()
             start = time.thread_time()
             renderer.draw(simulation.world, quality, film.framebuffer, blend=0.5)

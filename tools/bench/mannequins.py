@@ -17,7 +17,7 @@ WALK, JOG = 1.12, 5.97
 """Metres a second of the model's clips."""
 SPACING = 4.0
 WATCHED_JOINT = "DEF-hand.L"
-_SETTLING_TICKS = 180
+SETTLING_TICKS = 180
 
 _MOVE = {
     "blend2d": ["velocity_x", "velocity_z"],
@@ -89,7 +89,7 @@ def _tick_time(simulation: Simulation, count: int, repeats: int) -> float:
             [np.linalg.solve(w[Transform].matrix, (*w[Animator].joint_position(WATCHED_JOINT), 1)) for w in walkers]
         )
 
-    simulation.step(_SETTLING_TICKS)
+    simulation.step(SETTLING_TICKS)
     milliseconds, before = cpu_milliseconds(simulation.step, repeats), hands()
     simulation.step()
     if (posed := np.count_nonzero(np.linalg.norm(hands() - before, axis=1) > 1e-7)) < count:

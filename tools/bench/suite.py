@@ -3,7 +3,7 @@
 import importlib
 import os
 import platform
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -50,11 +50,17 @@ class Report:
         return table
 
 
-def run_suite(names: Iterable[str], inputs: Inputs) -> Report:
+def run_workload(name: str, inputs: Inputs) -> Iterable[Result]:
+    return importlib.import_module(f"tools.bench.{name}").run(inputs)  # type: ignore[no-any-return]
+
+
+def run_suite(
+    names: Iterable[str], inputs: Inputs, run: Callable[[str, Inputs], Iterable[Result]] = run_workload
+) -> Report:
     report = Report()
     for name in names:
         try:
-            for result in importlib.import_module(f"tools.bench.{name}").run(inputs):
+            for result in run(name, inputs):
                 report.results.append(result)
         except UnavailableError as reason:
             report.skipped[name] = str(reason)

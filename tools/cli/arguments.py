@@ -59,6 +59,7 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     bench = command("bench", "measure the engine beside its peers")
     bench.add_argument("workloads", nargs="*", metavar="WORKLOAD", help="default: all")
     bench.add_argument("--shared", type=Path, metavar="DIR", help="holds corpus/ and peers/ (default: ../shared)")
+    bench.add_argument("--against", metavar="COMMIT", help="measure beside that commit of the engine, by turns")
     bench.add_argument("--json", action="store_true")
 
     command("doctor", "report on OpenGL and audio")

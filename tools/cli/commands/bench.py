@@ -8,6 +8,7 @@ from pathlib import Path
 from rich.console import Console
 
 from engine.core.errors import suggest
+from tools.bench.against import ROWS, checked_out
 from tools.bench.measure import Inputs
 from tools.bench.suite import WORKLOADS, run_suite
 from tools.bootstrap import ROOT
@@ -15,14 +16,19 @@ from tools.cli.scenes import compile_progress
 
 
 def run(arguments: Namespace) -> int:
+    known = list(ROWS if arguments.against else WORKLOADS)
     for name in arguments.workloads:
-        if name not in WORKLOADS:
-            print(f"unknown workload `{name}`; {suggest(name, WORKLOADS)}", file=sys.stderr)
+        if name not in known:
+            print(f"unknown workload `{name}`; {suggest(name, known)}", file=sys.stderr)
             return 2
     beside_checkout = ROOT.parent / "shared"
     shared = arguments.shared or (beside_checkout if beside_checkout.is_dir() else Path("../shared"))
-    with compile_progress():
-        report = run_suite(arguments.workloads or WORKLOADS, Inputs(shared))
+    if arguments.against:
+        with checked_out(arguments.against) as rivals:
+            report = run_suite(arguments.workloads or known, Inputs(shared), rivals.run)
+    else:
+        with compile_progress():
+            report = run_suite(arguments.workloads or known, Inputs(shared))
     if arguments.json:
         print(json.dumps(report.as_json(), indent=2))
     else:
