@@ -46,6 +46,7 @@ from engine.core.maths import (
     wrap_angle,
     yaw_of,
 )
+from engine.dynamics.rigid_body import RigidBody
 from engine.ecs.component import Component, Resource
 from engine.ecs.events import Event
 from engine.ecs.fields import link, scratch, setting, state
@@ -137,6 +138,7 @@ __all__ = [
     "RenderSettings",
     "Replay",
     "Resource",
+    "RigidBody",
     "RowComponent",
     "Scale",
     "Simulation",

@@ -76,7 +76,7 @@ class Registry:
         self.plugins: list[Plugin] = []
         self._rules: list[tuple[Phase, System, System | str, bool]] = []
         self.replaceable: set[str] = set()
-        """Built-in settings that are newer than some games, whose own setting of that name then takes their place."""
+        """Built-in keys that are newer than some games, whose own setting or component then takes their place."""
         for plugin in plugins:
             self.add(plugin)
 
@@ -96,7 +96,11 @@ class Registry:
         Steps run in the order of registration, each for every new entity, so a builder can rely on all earlier kinds
         of component, on any entity. Every entity has a `Transform`.
         """
-        if key in self.components or key in STRUCTURE_KEYS:
+        if key in self.components and key in self.replaceable:
+            self.replaceable.discard(key)
+            self.classes.pop(key, None)
+            self.build_steps = [step for step in self.build_steps if step.key != key]
+        elif key in self.components or key in STRUCTURE_KEYS:
             raise ValueError(f"the component `{key}` was registered twice")
         if build is None:
             if not issubclass(schema, Component):
@@ -124,7 +128,8 @@ class Registry:
         """
         if key in self.sections and key not in self.replaceable:
             raise ValueError(f"the setting `{key}` was registered twice")
-        self.replaceable.discard(key)
+        if key in self.sections:
+            self.replaceable.discard(key)
         self.sections[key] = Section(schema, apply, repeatable)
 
     def action(

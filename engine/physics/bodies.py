@@ -31,11 +31,14 @@ class Bodies(Rows):
         self._tree = np.zeros(0, NODE)
         self._next_leaf = 0
         self._wear_left = -1.0
+        self.edited: set[int] = set()
+        """Rows that have come, gone, or changed their pieces or layers, since dynamics last emptied it."""
 
     def add_body(self, entity: Entity, kind: int, layers: int, **fields: Any) -> int:
         with preferring_row(-1):
             row = self.add(kind=kind, transform=entity[Transform].row, entity=entity.id, layers=layers, **fields)
         self._census[layers] += 1
+        self.edited.add(row)
         self._wear_left -= 1
         if self._next_leaf < len(self._tree):
             self.data[row]["leaf"], self._tree[self._next_leaf]["item"] = self._next_leaf, row
@@ -57,6 +60,17 @@ class Bodies(Rows):
         self._geometry.release(self._keys[row])
         self._keys[row] = key
         body["placed"] = False
+        self.edited.add(row)
+
+    def key_of(self, row: int) -> Hashable:
+        """Bodies with the same key have the same pieces."""
+        return self._keys[row]
+
+    def pieces(self, row: int) -> Floats:
+        """[count, 3, 3], as `BodyView.corners` has them."""
+        first, leaves = int(self.data["first"][row]), int(self.data["leaves"][row])
+        count = np.count_nonzero(self._geometry.nodes["item"][first + leaves : first + 2 * leaves] != NO_ITEM)
+        return self._geometry.corners[first // 2 : first // 2 + count]
 
     def remove(self, row: int) -> None:
         body = self.data[row]
@@ -65,12 +79,14 @@ class Bodies(Rows):
         if row in self._keys:
             self._geometry.release(self._keys.pop(row))
         self._census[int(body["layers"])] -= 1
+        self.edited.add(row)
         super().remove(row)
 
     def set_layers(self, row: int, layers: int) -> None:
         self._census[int(self.data[row]["layers"])] -= 1
         self._census[layers] += 1
         self.data[row]["layers"] = layers
+        self.edited.add(row)
 
     def has_any(self, chosen: Filter) -> bool:
         return any(count and passes(layers, chosen) for layers, count in self._census.items())

@@ -4,6 +4,7 @@ from engine.animation.plugin import plugin as animation
 from engine.atmosphere.plugin import plugin as atmosphere
 from engine.audio.plugin import plugin as audio
 from engine.camera.plugin import plugin as camera
+from engine.dynamics.plugin import plugin as dynamics
 from engine.ecs.bindings import plugin as input_actions
 from engine.ecs.plugins import Plugin
 from engine.ecs.tags import plugin as tags
@@ -29,6 +30,7 @@ PLUGINS: tuple[Plugin, ...] = (
     voxels,
     physics,
     scatter,
+    dynamics,
     animation,
     camera,
     particles,

@@ -12,15 +12,20 @@ import numpy as np
 
 from engine import Character, DataError, Phase, Simulation, Transform, Voxels
 from engine.ecs.component import Declared
-from tests.scene.samples import PREFABS, scene_of
+from tests.scene.samples import PREFABS, WEIGHTY, scene_of
 
 TICKS_AFTER = 45
+
+
+def has_weight(seed):
+    return seed % 8 >= 5
 
 
 def mixed_scene(seed):
     random = np.random.default_rng(seed)
     # Dealt in turn as well as drawn, so that a few seeds leave no sample out.
     names = [name for place, name in enumerate(PREFABS) if place % 4 == seed % 4 or random.random() < 0.4]
+    names = [name for name in names if name not in WEIGHTY] + (WEIGHTY if has_weight(seed) else [])
     places = [(str(name), *random.uniform(-5, 5, 2).round(2).tolist()) for name in random.permutation(names)]
     actions = [
         {"spawn": str(random.choice(names)), "at": "hero", "position": [2, 0, 1]},

@@ -3,6 +3,8 @@
 Paths start from data/. Each may be placed anywhere on the ground, and may name `hero`.
 """
 
+import re
+
 import yaml
 
 SAMPLES = """
@@ -24,6 +26,10 @@ dig:
   voxels: {cell: 0.5, materials: {rock: "#888888"}, steps: [{sphere: 1.2}]}
 grove:
   scatter: {model: models/pine_far.glb, count: 4, area: [6, 6], trunk_radius: 0.2}
+crate:
+  shape: {box: 0.6}
+  collider: {}
+  rigid_body: {mass: 8, velocity: [1, 3, 0], angular_velocity: [90, 0, 20]}
 walker:
   model: models/hero.glb
   character: {}
@@ -70,6 +76,8 @@ options:
   menu: {action: pause, items: [{slider: Volume, value: 0.5}, {toggle: Invert}, {button: Back, close: true}]}
 """
 PREFABS = yaml.load(SAMPLES, yaml.BaseLoader)
+WEIGHTY = [name for name, prefab in PREFABS.items() if re.search("rigid_body|soft_body|ragdoll", str(prefab))]
+"""Saves hold no contacts. So with these, two restores go on alike, but not just as the game that was saved did."""
 
 
 def scene_of(places, wiring=()):

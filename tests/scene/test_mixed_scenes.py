@@ -19,6 +19,10 @@ def test_any_scene_saved_at_any_tick_goes_on_alike_in_another_process_and_folder
         with mixed.load(path) as sim:
             mixed.play(sim, int(np.random.default_rng(seed).integers(1, 130)))
             sim.save(path.with_suffix(".json"))
+            if mixed.has_weight(seed):
+                saved = sim.state_hash()
+                sim.restore(path.with_suffix(".json"))
+                assert sim.state_hash() == saved, f"seed {seed}"
             stories.append(mixed.story(sim))
     (tmp_path / "moved").mkdir()
     there = here.rename(tmp_path / "moved/there")

@@ -1,0 +1,1 @@
+"""All that imports Rapier. Nothing imports this folder until a scene has something to simulate."""

@@ -1,0 +1,25 @@
+"""What this folder adds to a scene."""
+
+from engine.config.schema import Config
+from engine.dynamics.rigid_body import RigidBody, check_parts
+from engine.dynamics.settings import DynamicsSettings
+from engine.dynamics.stepping import step_dynamics
+from engine.ecs.phases import Phase
+from engine.ecs.plugins import Registry
+from engine.ecs.world import Entity
+from engine.physics.character import step_characters
+from engine.physics.layers import Layers
+
+
+def _check_layers(entity: Entity, config: Config) -> None:
+    entity.world.resource(Layers).check_spelling(config, "ignore")
+
+
+def plugin(registry: Registry) -> None:
+    registry.setting("dynamics", DynamicsSettings, repeatable=True)
+    registry.emits("collided")
+    registry.component("rigid_body", RigidBody)
+    registry.build_step("rigid_body", check_parts)
+    registry.build_step("rigid_body", _check_layers)
+    registry.system(Phase.MOVEMENT, step_dynamics, before=step_characters)
+    registry.replaceable.update(("dynamics", "rigid_body"))

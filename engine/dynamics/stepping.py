@@ -1,0 +1,50 @@
+"""The door to Rapier. A world pays for it, and imports it, only from the first tick in which something has weight."""
+
+from typing import TYPE_CHECKING
+
+from engine.ecs.component import Component
+from engine.ecs.world import World
+
+if TYPE_CHECKING:
+    from engine.dynamics.mirror.space import Space
+
+
+class Dynamics:
+    """The components that Rapier is to mirror."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._space: Space | None = None
+        self.arrivals: dict[Component, None] = {}
+        """Those that it has yet to build."""
+
+    @property
+    def space(self) -> "Space":
+        if self._space is None:
+            from engine.dynamics.mirror.space import Space
+
+            self._space = Space(self._world, self.arrivals)
+        return self._space
+
+    def join(self, component: Component) -> None:
+        self.arrivals[component] = None
+
+    def leave(self, component: Component) -> None:
+        if component in self.arrivals:
+            del self.arrivals[component]
+        elif self._space:
+            self._space.forget(component)
+
+    def step(self) -> None:
+        if self._space or self.arrivals:
+            self.space.step(self._world.delta_time)
+
+
+def space_of(world: World) -> "Space":
+    """For a module that adds bodies of its own, as a `Member`."""
+    return world.resource(Dynamics).space
+
+
+def step_dynamics(world: World) -> None:
+    if dynamics := world.resources.get(Dynamics):
+        dynamics.step()
