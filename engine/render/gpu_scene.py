@@ -51,7 +51,7 @@ class GpuScene(Owner):
     def update(self, world: World, quality: Quality, matrices: Floats, blend: float) -> None:
         cache = self._cache_for(quality)
         if world is not self.world:
-            self.world, self._entities, self._revisions = world, EntityTable(world, cache), []
+            self.world, self.entities, self._revisions = world, EntityTable(world, cache), []
             self.gpu.trim_programs()
         revisions = [
             *(world.revisions[kind] for kind in (Terrain, Instances, Material)),
@@ -61,9 +61,9 @@ class GpuScene(Owner):
             self._find_terrains(world, cache, is_new_world=not self._revisions)
             self._instanced = [_with_material(entity, instances) for entity, instances in world.query(Instances)]
             self._revisions = revisions
-        changed |= self._entities.update(matrices, blend)
+        changed |= self.entities.update(matrices, blend)
         if self._update_instances(world, cache) or changed:
-            self.tables = [self._entities.table, *self._instances.values()]
+            self.tables = [self.entities.table, *self._instances.values()]
             submeshes = [submesh for table in self.tables for submesh in table.submeshes]
             cache.keep_only(submeshes)
             materials = [submesh.material for submesh in submeshes] + [each.material for each in self.terrains]

@@ -6,11 +6,9 @@ from engine.render.frame import Frame
 from engine.render.gl import GL, set_state
 from engine.render.gpu import Gpu
 from engine.render.gpu_scene import GpuScene
-from engine.render.light.points import light_block, light_slots
-from engine.render.light.shadows import Shadows
+from engine.render.light.lighting import Lighting
 from engine.render.meshes.draws import DrawList
 from engine.render.meshes.table import Batch
-from engine.render.objects import Buffer
 from engine.render.passes import Pass
 from engine.render.targets import Targets
 
@@ -31,15 +29,11 @@ class OpaquePass(Pass):
         self.lighting: dict[str, float] = {}
         """The defines of lighting.glsl."""
         self.batches: list[Batch] = []
-        self._shadows, self._lights = Shadows(gpu), Buffer(self)
+        self._lighting = Lighting(gpu, scene)
         self._near, self._far = DrawList(self, gpu), DrawList(self, gpu)
 
     def prepare(self, frame: Frame) -> bool:
-        self.lighting = self._shadows.draw(frame, self.scene)
-        if slots := light_slots(frame):
-            self._lights.write(light_block(frame, slots))
-            self._lights.bind_block("Lights")
-            self.lighting["POINT_LIGHTS"] = slots
+        self.lighting = self._lighting.prepare(frame)
         self.batches = [batch for table in self.scene.tables for batch in table.batches(frame, frame.view.planes)]
         self._near.collect_opaque([batch for batch in self.batches if batch.nearest < BEFORE_TERRAIN_METRES])
         self._far.collect_opaque([batch for batch in self.batches if batch.nearest >= BEFORE_TERRAIN_METRES])

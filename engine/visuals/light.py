@@ -1,12 +1,15 @@
 """The `light` component: a point or spot light."""
 
+from collections.abc import Collection
 from typing import Annotated, Any
 
 from pydantic import Field
 
+from engine.config.schema import Config
 from engine.config.values import Boolean, Fraction, Number, OpaqueColor, Positive
 from engine.ecs.fields import setting
 from engine.ecs.row_component import RowComponent
+from engine.ecs.world import Entity
 from engine.visuals.material_config import WHITE, Brightness
 
 ALL_ROUND = 360.0
@@ -27,6 +30,16 @@ class Light(RowComponent):
     """The share of the cone's angle, from its edge inward, over which it fades."""
     shadows: Boolean = setting(False)
     """Whether it casts shadows, while it is among the `render.shadowed_lights` that matter most."""
+
+    edits_in_place = True
+
+    def __init__(self, entity: Entity, config: Config | None = None) -> None:
+        super().__init__(entity, config)
+        self.transform.looks_backward |= self.spot < ALL_ROUND  # so that `look_at` aims the cone
+
+    def reconfigure(self, config: Any, edited: Collection[str]) -> bool:
+        turns_round = "spot" in edited and (config.spot < ALL_ROUND) != self.transform.looks_backward
+        return not turns_round and super().reconfigure(config, edited)
 
     @property
     def color(self) -> tuple[float, ...]:

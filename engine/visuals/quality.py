@@ -21,6 +21,7 @@ PRESETS: tuple[Preset, ...] = get_args(Preset)
 STILL_PRESET: Preset = "high"
 """What `auto` means for a picture, which has no frame rate to hold and should not depend on the machine."""
 MAX_POINT_LIGHTS = 32
+MAX_SHADOWED_LIGHTS = 16
 
 
 class QualityConfig(Config):
@@ -37,17 +38,21 @@ class QualityConfig(Config):
     shadow_size: Annotated[Annotated[Integer, Field(ge=64, le=8192)] | None, Needs("no shadow_cascades: 0")] = None
     """Texels along one side of each cascade."""
     shadow_cascades: Annotated[Integer, Field(ge=0, le=4)] | None = None
-    """0 turns shadows off."""
+    """0 turns the sun's shadows off."""
     shadow_distance: Annotated[Annotated[Number, Field(ge=1, le=100_000)] | None, Needs("no shadow_cascades: 0")] = None
     """Metres from the camera at which shadows have faded out."""
-    soft_shadows: Annotated[Boolean | None, Needs("no shadow_cascades: 0")] = None
-    """Smooths their edges with four lookups in place of one."""
+    soft_shadows: Boolean | None = None
+    """Smooths the edges of all shadows with four lookups in place of one."""
     cached_shadows: Annotated[Boolean | None, Needs("no shadow_cascades: 0")] = None
     """Redraws the shadows of what stands still only as the camera travels. Those of plants then do not sway."""
     highlights: Boolean | None = None
     """Without them, rough surfaces that are not metal are drawn matte, and mostly lit at their vertices."""
     point_lights: Annotated[Integer, Field(ge=0, le=MAX_POINT_LIGHTS)] | None = None
     """How many shine at once: those that matter most to the camera."""
+    shadowed_lights: Annotated[Integer, Field(ge=0, le=MAX_SHADOWED_LIGHTS)] | None = None
+    """How many of those may have `shadows`; any more stay dark. With 0, all shine and none casts."""
+    light_shadow_size: Annotated[Integer, Field(ge=64, le=2048)] | None = None
+    """Texels along one side of each of such a light's six maps."""
     bloom: Fraction | None = None
     """The share of the light above 1 that spills around its source."""
     lod_error: Annotated[NonNegative, Field(le=100)] | None = None
@@ -93,6 +98,8 @@ class Quality:
     cached_shadows: bool
     highlights: bool
     point_lights: int
+    shadowed_lights: int
+    light_shadow_size: int
     bloom: float
     lod_error: float
     scatter_distance: float

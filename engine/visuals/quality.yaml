@@ -11,6 +11,8 @@ low:  # for software rasterisers
   cached_shadows: true
   highlights: false
   point_lights: 4
+  shadowed_lights: 4
+  light_shadow_size: 256
   bloom: 0
   lod_error: 2.5
   scatter_distance: 0.6
@@ -27,6 +29,8 @@ medium:  # for integrated GPUs
   cached_shadows: false
   highlights: true
   point_lights: 8
+  shadowed_lights: 8
+  light_shadow_size: 384
   bloom: 0.15
   lod_error: 1
   scatter_distance: 0.8
@@ -43,6 +47,8 @@ high:
   cached_shadows: false
   highlights: true
   point_lights: 16
+  shadowed_lights: 12
+  light_shadow_size: 512
   bloom: 0.15
   lod_error: 0.5
   scatter_distance: 1
@@ -59,6 +65,8 @@ ultra:
   cached_shadows: false
   highlights: true
   point_lights: 32
+  shadowed_lights: 16
+  light_shadow_size: 768
   bloom: 0.15
   lod_error: 0.25
   scatter_distance: 1.5

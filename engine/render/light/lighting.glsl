@@ -1,7 +1,8 @@
-// Sun, sky and point lights on a metallic-roughness surface. Lights are scaled so that the 1/pi of Lambert's law
+// Sun, sky, point and spot lights on a metallic-roughness surface. Lights are scaled so that the 1/pi of Lambert's law
 // cancels: a light of 1 shows a white matte surface that faces it as 1.
 #include "glsl/frame.glsl"
 #include "light/gradient.glsl"
+#include "light/light_shadows.glsl"
 #include "light/shadows.glsl"
 
 struct Surface {
@@ -17,6 +18,7 @@ struct Surface {
 struct PointLight {
     vec4 place;  // w is 1 / range squared
     vec4 light;
+    vec4 cone;  // its dot product with (the way to the light, 1) rises from 0 at the edge to 1
 };
 
 layout(std140) uniform Lights {
@@ -57,14 +59,22 @@ vec3 sky_response(Surface s, vec3 to_eye) {
 #endif
 }
 
-vec3 point_response(Surface s, vec3 to_eye) {
+// `normal` is the mesh's own, without bumps.
+vec3 point_response(Surface s, vec3 normal, vec3 to_eye) {
     vec3 light = vec3(0.0);
 #ifdef POINT_LIGHTS
     for (int i = 0; i < POINT_LIGHTS; i++) {
         vec3 offset = point_lights[i].place.xyz - s.position;
         float squared = max(dot(offset, offset), 0.01), reach = squared * point_lights[i].place.w;
-        float falloff = max(1.0 - reach * reach, 0.0) / squared;
-        light += direct_response(s, to_eye, offset * inversesqrt(squared)) * point_lights[i].light.rgb * falloff;
+        float falloff = max(1.0 - reach * reach, 0.0) / squared, inverse = inversesqrt(squared);
+#ifdef SPOT_LIGHTS
+        float inside = clamp(dot(point_lights[i].cone, vec4(offset * inverse, 1.0)), 0.0, 1.0);
+        falloff *= inside * inside;
+#endif
+#ifdef SHADOWED_LIGHTS
+        if (i < SHADOWED_LIGHTS && falloff > 0.0) falloff *= light_share(i, -offset, squared * inverse, normal);
+#endif
+        light += direct_response(s, to_eye, offset * inverse) * point_lights[i].light.rgb * falloff;
     }
 #endif
     return light;
@@ -74,12 +84,12 @@ vec3 point_response(Surface s, vec3 to_eye) {
 // What a white MATTE surface shows under every light but the sun.
 vec3 matte_fill(vec3 position, vec3 normal) {
     Surface white = Surface(position, normal, vec3(1.0), 0.0, 1.0, 1.0);
-    return sky_response(white, normal) + point_response(white, normal);
+    return sky_response(white, normal) + point_response(white, normal, normal);
 }
 #else
-vec3 reflected_light(Surface s) {
+vec3 reflected_light(Surface s, vec3 normal) {
     vec3 to_eye = normalize(eye - s.position);
     vec3 sun = direct_response(s, to_eye, to_sun) * sun_light * sunlit();
-    return sun + sky_response(s, to_eye) * s.occlusion + point_response(s, to_eye);
+    return sun + sky_response(s, to_eye) * s.occlusion + point_response(s, normal, to_eye);
 }
 #endif

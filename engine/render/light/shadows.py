@@ -6,14 +6,15 @@ import numpy as np
 
 from engine.core.arrays import Bools, Floats
 from engine.render.frame import Frame
-from engine.render.gl import GL, set_state, switch
+from engine.render.gl import GL, set_state
 from engine.render.gpu import Gpu
 from engine.render.gpu_scene import GpuScene
 from engine.render.light.cascades import Cascade, fit_cascades, sun_space
+from engine.render.light.casters import ShadowAtlas, flatten_casters
 from engine.render.light.daylight import Daylight
 from engine.render.light.static_casters import StaticCasters
 from engine.render.meshes.draws import DrawList
-from engine.render.objects import Buffer, Owner, Surface
+from engine.render.objects import Buffer, Owner
 
 
 class Shadows(Owner):
@@ -22,9 +23,9 @@ class Shadows(Owner):
     def __init__(self, gpu: Gpu) -> None:
         super().__init__(gpu)
         self.gpu = gpu
-        self._atlases: dict[str, Surface] = {}
+        self._atlases: dict[str, ShadowAtlas] = {}
         self._cached_for: dict[int, object] = {}
-        self._block, self._caster_block = Buffer(self), Buffer(self)
+        self._block = Buffer(self)
         self._draws, self._static = DrawList(self, gpu), StaticCasters()
 
     def draw(self, frame: Frame, scene: GpuScene) -> dict[str, float]:
@@ -35,9 +36,9 @@ class Shadows(Owner):
         texels = min(quality.shadow_size, self.gpu.driver.max_texture_size // count)
         distance, space = min(quality.shadow_distance, frame.view.far), _sun_space(frame.daylight)
         cascades = fit_cascades(frame.view, space, count, distance, texels, quality.cached_shadows)
-        atlas = self._atlas("live", (texels * count, texels))
+        atlas = self._atlas("live", (count, 1, texels))
         set_state(depth_test=True, depth_write=True)
-        _flatten_casters(True)
+        flatten_casters(True)
         if quality.cached_shadows:
             self._cache(frame, scene, cascades, atlas)
         else:
@@ -50,7 +51,7 @@ class Shadows(Owner):
             else:
                 self._draw_entities(frame, scene, cascade.planes)
                 self._draw_scenery(frame, scene, cascade.planes)
-        _flatten_casters(False)
+        flatten_casters(False)
 
         block = np.zeros((9, 4), np.float32)
         block[:4], block[8, 0] = space, distance
@@ -60,29 +61,21 @@ class Shadows(Owner):
         atlas.texture.bind("shadow_map")
         return {"CASCADES": count, "SHADOW_SIZE": texels, "SOFT_SHADOWS": quality.soft_shadows}
 
-    def _cache(self, frame: Frame, scene: GpuScene, cascades: list[Cascade], atlas: Surface) -> None:
+    def _cache(self, frame: Frame, scene: GpuScene, cascades: list[Cascade], atlas: ShadowAtlas) -> None:
         """Start `atlas` from the shadows of what stands still, after redrawing any cascade that has moved."""
-        cache, scenery = self._atlas("cache", atlas.texture.size), scene.scenery_key(frame.matrices)
+        cache, scenery = self._atlas("cache", atlas.layout), scene.scenery_key(frame.matrices)
         self._static.update(scene.tables[0])
         for number, cascade in enumerate(cascades):
             if (key := (scenery, self._static.revision, cascade.matrix.tobytes())) != self._cached_for.get(number):
                 self._cached_for[number] = key
-                self._begin(cache, number, cascade, sway=0)
-                switch(GL.GL_SCISSOR_TEST, True)
-                GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
-                switch(GL.GL_SCISSOR_TEST, False)
+                self._begin(cache, number, cascade, sway=0, clear=True)
                 self._draw_entities(frame, scene, cascade.planes, self._static.still)
                 self._draw_scenery(frame, scene, cascade.planes)
         cache.framebuffer.copy_to(atlas.framebuffer, GL.GL_DEPTH_BUFFER_BIT)
 
-    def _begin(self, atlas: Surface, number: int, cascade: Cascade, sway: float) -> None:
+    def _begin(self, atlas: ShadowAtlas, number: int, cascade: Cascade, sway: float, clear: bool = False) -> None:
         self.gpu.current_pass = f"shadow{number}"
-        atlas.framebuffer.bind()
-        side = atlas.texture.size[1]
-        GL.glViewport(number * side, 0, side, side)
-        GL.glScissor(number * side, 0, side, side)
-        self._caster_block.write(cascade.matrix.astype(np.float32), np.full(4, sway, np.float32))
-        self._caster_block.bind_block("Caster")
+        atlas.begin(number, 0, cascade.matrix, sway, clear)
 
     def _draw_entities(self, frame: Frame, scene: GpuScene, planes: Floats, among: Bools | None = None) -> None:
         self._draws.collect_casters(scene.tables[0].batches(frame, planes, among))
@@ -95,23 +88,13 @@ class Shadows(Owner):
         for terrain in scene.terrains:
             terrain.draw_depth(planes)
 
-    def _atlas(self, name: str, size: tuple[int, ...]) -> Surface:
-        if name in self._atlases and self._atlases[name].texture.size != size:
+    def _atlas(self, name: str, layout: tuple[int, int, int]) -> ShadowAtlas:
+        if name in self._atlases and self._atlases[name].layout != layout:
             self._atlases.pop(name).release()
             self._cached_for.clear()
         if name not in self._atlases:
-            self._atlases[name] = Surface(self, size, "depth16")
-            self._atlases[name].texture.edit()
-            GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_COMPARE_MODE, GL.GL_COMPARE_REF_TO_TEXTURE)
-            GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_COMPARE_FUNC, GL.GL_LEQUAL)
+            self._atlases[name] = ShadowAtlas(self, *layout)
         return self._atlases[name]
-
-
-def _flatten_casters(on: bool) -> None:
-    """What is nearer the sun than a cascade's cube is pressed onto its face, not clipped."""
-    switch(GL.GL_DEPTH_CLAMP, on)
-    switch(GL.GL_POLYGON_OFFSET_FILL, on)
-    GL.glPolygonOffset(0.5, 2.0)
 
 
 @lru_cache(8)

@@ -1,7 +1,11 @@
 """Geometry and poses on the GPU."""
 
+import math
+from functools import cache
+
 import numpy as np
 
+from engine.core.arrays import Floats, Ints
 from engine.render.gl import GL, direct
 from engine.render.meshes.geometry import VERTEX, Geometry, Palette
 from engine.render.meshes.kernels import RECORD_ROWS, pose_palettes
@@ -16,10 +20,23 @@ _INSTANCE_LOCATIONS = range(4, 4 + RECORD_ROWS)
 _FIRST_SKIN_LOCATION = 9
 
 
+def fingerprints(numbers: Floats) -> Ints:
+    """A hash of the bits of each row of float32 `numbers`."""
+    bits = np.ascontiguousarray(numbers).reshape(len(numbers), math.prod(numbers.shape[1:])).view(np.int32)
+    return np.asarray(bits @ _hash_factors(bits.shape[1]))
+
+
+@cache
+def _hash_factors(count: int) -> Ints:
+    return np.random.default_rng(count).integers(1 << 62, size=count) | 1
+
+
 class GpuMesh(Owner):
     def __init__(self, owner: Owner, geometry: Geometry) -> None:
         super().__init__(owner)
         geometry, self.solid_triangles = solids_first(in_cache_order(geometry))
+        self.version = 0
+        """Whoever writes to its vertices adds to this, so that shadows which are kept follow."""
         self.triangles = len(geometry.indices)
         self.defines: dict[str, float] = {"FLAT": geometry.flat}
         self.uniforms: dict[str, int] = {}
@@ -83,6 +100,10 @@ class GpuPoses(Owner):
         self._joints.write(self._matrices)
         if buffer.morphs.size:
             self._write_morphs(count)
+
+    def fingerprints(self) -> Ints:
+        """For each instance, a number that changes with its pose."""
+        return fingerprints(self._matrices) + fingerprints(self.buffer.morphs[: len(self._matrices)])
 
     def bind(self) -> None:
         self._joints.bind("joint_matrices")

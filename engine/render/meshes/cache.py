@@ -1,7 +1,7 @@
 """Turns what entities show into chains of levels to draw, and owns what those need on the GPU."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeAlias
@@ -85,6 +85,14 @@ class Submesh:
     is_coarse: bool
     programs: dict[object, Program] = field(default_factory=dict)
     """By the pass and its lighting."""
+
+    @property
+    def casts(self) -> bool:
+        return self.material.look.casts_shadows
+
+    def shadow_key(self, time: float) -> Hashable:
+        """Equal for as long as the shadow of an instance that holds still is."""
+        return self.mesh, self.mesh.version, self.material.shadow_key(time)
 
 
 @dataclass(frozen=True)

@@ -73,5 +73,8 @@ vec3 scattered_position(vec3 point, mat3x4 matrix, float sway, float vanish) {
 #ifndef DEPTH_ONLY
     if (sway > 0.0) offset.xz *= parted_share(root - eye, offset);
 #endif
-    return root + offset * clamp((1.0 - distance(root, eye) / vanish) * 7.0, 0.0, 1.0);
+#ifndef NEAR_LIGHT  // that shadow is kept as the camera travels
+    offset *= clamp((1.0 - distance(root, eye) / vanish) * 7.0, 0.0, 1.0);
+#endif
+    return root + offset;
 }

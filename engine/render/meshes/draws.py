@@ -36,7 +36,7 @@ class DrawList(Owner):
 
     def collect_casters(self, batches: list[Batch]) -> None:
         self._collect(batches)
-        self.draws = [draw for draw in self.draws if draw.submesh.material.look.casts_shadows]
+        self.draws = [draw for draw in self.draws if draw.submesh.casts]
 
     def collect_opaque(self, batches: list[Batch]) -> None:
         """The nearest first, so that what is hidden fails the depth test before it is shaded."""
@@ -67,12 +67,22 @@ class DrawList(Owner):
         for draw in self.draws:
             mesh, look = draw.submesh.mesh, draw.submesh.material.look
             solid = mesh.solid_triangles if look.two_sided and look.alpha == "opaque" else 0
-            self._bind(draw, self._program(draw.submesh, None))
+            self._bind(draw, self._depth_program(draw.submesh))
             if solid < mesh.triangles:
                 self.gpu.draw_instances(mesh.triangles - solid, draw.instances, first_triangle=solid)
             if solid:
                 switch(GL.GL_CULL_FACE, True)
                 self.gpu.draw_instances(solid, draw.instances)
+        GL.glFrontFace(GL.GL_CCW)
+
+    def draw_depth_near_light(self) -> None:
+        """Both sides of everything: a wall may be a single sheet that faces away."""
+        for draw in self.draws:
+            self._bind(draw, self._depth_program(draw.submesh, near_light=True))
+            switch(GL.GL_CULL_FACE, False)
+            switch(GL.GL_CLIP_DISTANCE0, draw.submesh.material.glows)
+            self.gpu.draw_instances(draw.submesh.mesh.triangles, draw.instances)
+        switch(GL.GL_CLIP_DISTANCE0, False)
         GL.glFrontFace(GL.GL_CCW)
 
     def draw_color(self, lighting: Mapping[str, float], multisampled: bool) -> None:
@@ -102,18 +112,23 @@ class DrawList(Owner):
             return sys.maxsize
         return max(SOFTWARE_DRAW_TRIANGLES // max(submesh.mesh.triangles, 1), 1)
 
-    def _program(self, submesh: Submesh, lighting: tuple[tuple[str, float], ...] | None) -> Program:
-        """With no lighting, the one that draws only depth."""
+    def _depth_program(self, submesh: Submesh, near_light: bool = False) -> Program:
+        if near_light not in submesh.programs:
+            defines = submesh.material.depth_defines | {"FLAT": False, "NEAR_LIGHT": near_light}
+            defines["FLAME"] = near_light and submesh.material.glows
+            submesh.programs[near_light] = self._compile(submesh, defines)
+        return submesh.programs[near_light]
+
+    def _program(self, submesh: Submesh, lighting: tuple[tuple[str, float], ...]) -> Program:
         if lighting not in submesh.programs:
-            defines = submesh.mesh.defines | {"SCATTERED": submesh.scattered}
-            if lighting is None:
-                defines |= submesh.material.depth_defines | {"FLAT": False}
-            else:
-                defines |= submesh.material.defines | dict(lighting)
-                if defines["FLAT"] or (submesh.is_coarse and "POINT_LIGHTS" in defines):
-                    defines["VERTEX_LIT"] = False
-            submesh.programs[lighting] = self.gpu.program("meshes/mesh.glsl", **defines)
+            defines = submesh.material.defines | dict(lighting)
+            if not _suits_vertex_light(submesh, defines):
+                defines["VERTEX_LIT"] = False
+            submesh.programs[lighting] = self._compile(submesh, defines)
         return submesh.programs[lighting]
+
+    def _compile(self, submesh: Submesh, defines: dict[str, float]) -> Program:
+        return self.gpu.program("meshes/mesh.glsl", **submesh.mesh.defines | defines, SCATTERED=submesh.scattered)
 
     def _issue(self, draw: Draw, program: Program) -> None:
         self._bind(draw, program)
@@ -129,3 +144,15 @@ class DrawList(Owner):
         submesh.material.bind()
         GL.glFrontFace(GL.GL_CW if draw.mirrored else GL.GL_CCW)
         submesh.mesh.bind(self._instances, draw.first)
+
+
+def _suits_vertex_light(submesh: Submesh, defines: Mapping[str, float]) -> bool:
+    """The edge of a cone or a shadow needs pixels, but on a figure or a plant, whose triangles are small."""
+    if has_edges(defines) and (submesh.is_coarse or not (submesh.poses or submesh.scattered)):
+        return False
+    return not (submesh.mesh.defines["FLAT"] or (submesh.is_coarse and "POINT_LIGHTS" in defines))
+
+
+def has_edges(lighting: Mapping[str, float]) -> bool:
+    """Whether the light other than the sun's changes too sharply for vertices to catch."""
+    return "SPOT_LIGHTS" in lighting or "SHADOWED_LIGHTS" in lighting

@@ -11,7 +11,7 @@ from engine.assets.rig import Rig, rig_of_parts, rig_without
 from engine.core.arrays import Bools, Floats, Ints
 from engine.ecs.transform import Transform, Transforms
 from engine.ecs.world import World
-from engine.render.meshes.buffers import GpuPoses
+from engine.render.meshes.buffers import GpuPoses, fingerprints
 from engine.render.meshes.cache import LodChain, MeshCache, PreparedModel, prepare_posable, prepare_static
 from engine.render.meshes.table import InstanceTable
 from engine.visuals.look import is_self_lit
@@ -74,6 +74,18 @@ class EntityTable:
         table.place()
         return restyled
 
+    def casters(self, time: float) -> tuple[Ints, Floats]:
+        """For each that casts a shadow: a number that changes whenever its shadow may, and its sphere."""
+        table = self.table
+        shapes = [tuple(each.shadow_key(time) for each in chain[0].submeshes if each.casts) for chain in table.chains]
+        prints = np.array([hash(shape) if shape else 0 for shape in shapes], np.int64)[table.chain_of]
+        casting = table.shown & (prints != 0)
+        prints += fingerprints(table.records[:, :3]) + fingerprints(table.records[:, 3:, 3])
+        for span, group in self._models:
+            if group.poses:
+                prints[span] += group.poses.fingerprints()[group.rows]
+        return prints[casting], table.spheres[casting]
+
     def _revision(self) -> object:
         revisions = self.world.revisions
         if revisions[Mesh] != self._mesh_revision:
@@ -92,7 +104,7 @@ class EntityTable:
         self._group_of = group_of = np.repeat(np.arange(len(groups)), sizes)
         self.table = table = InstanceTable(len(group_of))
         self._find_materials()
-        table.records[:, 3], table.records[:, 4, 1] = 1, 1
+        table.records[:, 3], table.records[:, 4, 1], table.owners[:] = 1, 1, self._transforms
         table.local_spheres[:] = np.array([group.model.sphere for group in groups]).reshape(-1, 4)[group_of]
         self._stretch = np.ones((len(group_of), 1, 4), np.float32)
         self._models = []

@@ -45,6 +45,9 @@ void main() {
     vec3 world = vec4(point, 1.0) * matrix;
 #endif
     gl_Position = PROJECTION * vec4(world, 1.0);
+#ifdef FLAME
+    gl_ClipDistance[0] = gl_Position.w - 0.35;  // what glows does not shade a light that it surrounds
+#endif
 #ifdef HAS_MAPS
     uvs = with_base_uv(in_uvs);
 #endif

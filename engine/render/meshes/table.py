@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,6 +30,13 @@ class Batch:
         return (int(self.distances[0]) / kernels.DISTANCE_STEPS) ** 2
 
 
+class Viewpoint(NamedTuple):
+    """What levels of detail are chosen for."""
+
+    eye: Floats
+    pixels_per_metre: float
+
+
 class InstanceTable:
     def __init__(self, count: int) -> None:
         """Fill in `records` and `local_spheres`, then `set_chains` and `place`."""
@@ -44,8 +52,14 @@ class InstanceTable:
         self._clusters = np.zeros((0, 4), np.float32)
         self._keys = np.zeros(count, np.int64)
 
+    @property
+    def owners(self) -> Floats:
+        """In the table of entities, the transform's row of each."""
+        return self.records[:, 4, 3]
+
     def set_chains(self, chains: Sequence[LodChain], chain_of: Ints) -> None:
         """Instance i is drawn with `chains[chain_of[i]]`."""
+        self.chains, self.chain_of = chains, chain_of
         self.is_posed = np.array([any(each.poses for each in chain[0].submeshes) for chain in chains], bool)[chain_of]
         self._levels = [level for chain in chains for level in chain]
         self.submeshes = [submesh for level in self._levels for submesh in level.submeshes]
@@ -64,14 +78,16 @@ class InstanceTable:
         radii = (np.linalg.norm(whole[..., :3] - centers[:, None], axis=-1) + whole[..., 3]).max(axis=1)
         self._clusters = np.column_stack([centers, radii]).astype(np.float32)
 
-    def batches(self, frame: Frame, planes: Floats, among: Bools | None = None) -> list[Batch]:
-        """What lies inside `planes`, at the level of detail that the frame's camera calls for."""
+    def batches(
+        self, frame: Frame, planes: Floats, among: Bools | None = None, viewpoint: Viewpoint | None = None
+    ) -> list[Batch]:
+        """What lies inside `planes`, at the level of detail that `viewpoint` or the frame's camera calls for."""
         if not len(self.records):
             return []
-        metres_per_error = frame.pixels_per_metre / max(frame.quality.lod_error, 1e-9)
+        eye, pixels_per_metre = viewpoint or (np.ascontiguousarray(frame.view.eye), frame.pixels_per_metre)
+        metres_per_error = pixels_per_metre / max(frame.quality.lod_error, 1e-9)
         shown = self.shown if among is None else self.shown & among
         instances = self._clusters, self.spheres, self._scales, shown, self._first_levels, self._level_rows
-        eye = np.ascontiguousarray(frame.view.eye)
         count = kernels.cull(*instances, planes, eye, float(self.farthest), metres_per_error, self._keys)
         if not count:
             return []

@@ -99,7 +99,7 @@ vec3 shade_material(vec3 color, vec3 position, vec3 normal, vec4 uvs, float glow
 #ifdef UNLIT
     vec3 light = color + emitted;
 #else
-    vec3 light = reflected_light(surface) + emitted;
+    vec3 light = reflected_light(surface, normal) + emitted;
 #endif
 
 #if defined(DEBUG_NORMALS)

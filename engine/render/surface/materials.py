@@ -1,5 +1,7 @@
 """A look as a uniform block, textures and the shader features that it needs."""
 
+from collections.abc import Hashable
+
 import numpy as np
 
 from engine.render.gl import GL, switch
@@ -41,6 +43,14 @@ class GpuMaterial(Owner):
         cut_out = self.look.alpha == "mask"
         textured = cut_out and "BASE_MAP" in self.defines
         return {"DEPTH_ONLY": True, "MASK": cut_out, "BASE_MAP": textured, "HAS_MAPS": textured}
+
+    @property
+    def glows(self) -> bool:
+        """As a flame or a lantern's glass does."""
+        return self.look.self_lit or self.look.unlit or any(self.look.emissive)
+
+    def shadow_key(self, time: float) -> Hashable:
+        return self if self.look.alpha == "mask" else self.glows
 
     @property
     def textures(self) -> list[Texture]:

@@ -14,6 +14,7 @@ from engine.render.frame import Frame
 from engine.render.gl import GL
 from engine.render.gpu import Gpu
 from engine.render.meshes.cache import MeshCache
+from engine.render.meshes.draws import has_edges
 from engine.render.meshes.geometry import COARSE_AREA
 from engine.render.objects import Buffer, Owner, Texture, VertexArray
 from engine.render.shaders import Define
@@ -136,7 +137,7 @@ class GpuTerrain(Owner):
         if self._layers:
             self._layers.bind()
         defines = {**self.material.defines, **lighting, **(self._layers.defines if self._layers else {})}
-        if "POINT_LIGHTS" in lighting and self._cell_area > 2 * COARSE_AREA:
+        if has_edges(lighting) or ("POINT_LIGHTS" in lighting and self._cell_area > 2 * COARSE_AREA):
             defines["VERTEX_LIT"] = False
         self._draw(planes, defines)
 
