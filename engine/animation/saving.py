@@ -15,6 +15,7 @@ from engine.core.arrays import Floats, Records
 from engine.ecs.saving import Saved, fit
 
 _NEWER = {"playback_speed", "handover", "machines.fired", "machines.start_time", "machines.pose_interval"}
+_POSES = ("memory", "pose", "morphs")
 
 
 def save_instance(crowd: Crowd, row: int, first_values: Floats, assigned: Collection[str]) -> Saved:
@@ -32,7 +33,7 @@ def save_instance(crowd: Crowd, row: int, first_values: Floats, assigned: Collec
         "parameters": {name: states.values[row, parameter.slots].tolist() for name, parameter in declared.items()},
         "states": in_state,
         "shape": program.fingerprint,
-        "playback": {name: array.copy() for name, array in _playback(crowd, row).items()},
+        "playback": _packed(_playback(crowd, row)),
     }
 
 
@@ -42,10 +43,10 @@ def restore_instance(crowd: Crowd, row: int, saved: Saved, first_values: Floats)
     for name, value in saved.get("parameters", {}).items():
         if (parameter := program.parameters.by_name.get(name)) and np.shape(value) == values[parameter.slots].shape:
             values[parameter.slots] = np.clip(np.asarray(value, float), -MAX_MAGNITUDE, MAX_MAGNITUDE)
-    live, written = _playback(crowd, row), saved.get("playback", {})
+    written = _unpacked(saved.get("playback", {}), live := _playback(crowd, row))
     written = {name: array for name, array in live.items() if name in _NEWER} | written
     if saved.get("shape") == program.fingerprint and live.keys() <= written.keys():
-        fitted = {name: _bounded(fit(written[name], array, name)) for name, array in live.items()}
+        fitted = {name: fit(_bounded(written[name]), array, name) for name, array in live.items()}
         _check_links(program, fitted)
         for name, array in live.items():
             array[...] = fitted[name]
@@ -69,6 +70,26 @@ def _playback(crowd: Crowd, row: int) -> dict[str, Records]:
     return {name: view for name, view in views.items() if view.size}
 
 
+def _packed(views: dict[str, Records]) -> Saved:
+    """Dozens of tiny arrays would cost most of a hash, so all but the poses go in one, with their names and sizes."""
+    small = {name: view for name, view in views.items() if name not in _POSES}
+    return {name: views[name].copy() for name in _POSES if name in views} | {
+        "sizes": ",".join([f"{name}={view.size}" for name, view in small.items()]),
+        "numbers": np.concatenate(list(small.values()), axis=None, dtype=float),
+    }
+
+
+def _unpacked(playback: Saved, like: dict[str, Records]) -> Saved:
+    """Format 1 has each array under its own name."""
+    arrays, start = dict(playback), 0
+    for entry in playback["sizes"].split(",") if "sizes" in playback else ():
+        name, size = entry.split("=")
+        numbers, start = np.asarray(playback["numbers"][start : start + int(size)]), start + int(size)
+        fits = name in like and like[name].size == numbers.size
+        arrays[name] = numbers.reshape(like[name].shape) if fits else numbers
+    return arrays
+
+
 def _resume_states(crowd: Crowd, row: int, in_state: dict[str, str]) -> None:
     nodes, paths = crowd.program.graph.nodes, crowd.program.machine_paths
     for node, name in crowd.program.symbols.state_names.items():
@@ -77,8 +98,8 @@ def _resume_states(crowd: Crowd, row: int, in_state: dict[str, str]) -> None:
     crowd.restart(row)
 
 
-def _bounded(array: Records) -> Records:
-    if array.dtype.kind == "f" and np.abs(array).max() > MAX_MAGNITUDE:
+def _bounded(written: object) -> Records:
+    if (array := np.asarray(written)).dtype.kind == "f" and (np.abs(array) > MAX_MAGNITUDE).any():
         raise ValueError("an animator's numbers are out of range")
     return array
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from engine import Animator, Character, Transform
+from engine import Animator, Character, DataWarning, Transform
 from tests.animation.puppets import playing, staged
 from tests.assets.figures import SPEED, Figure
 
@@ -153,3 +153,14 @@ def test_a_row_that_is_used_again_starts_clean(puppet):
     assert [sim[name][Animator].joint_position("base")[0] for name in ("new", "other")] == pytest.approx(
         [0.1, 0.45], abs=1e-5
     )
+
+
+@pytest.mark.parametrize(("slip", "meant"), [("footstpe", "footstep"), ("window_opend", "window_opened")])
+def test_wiring_is_warned_of_a_slip_in_the_name_of_a_graph_s_event(puppet, slip, meant):
+    def wired(name):
+        hero = {"wiring": [{"on": name, "do": {"emit": "heard"}}]}
+        return playing(puppet, "x", hero=hero, clips={"x": {"events": {"footstep": 0.1}}})
+
+    wired(meant)
+    with pytest.warns(DataWarning, match=f"did you mean `{meant}`"):
+        wired(slip)

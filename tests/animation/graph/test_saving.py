@@ -47,7 +47,9 @@ def test_after_an_edit_to_the_graph_parameters_and_states_carry_over(puppet):
 def test_a_damaged_save_is_refused_before_a_kernel_sees_it(puppet, field, value):
     sim, animator = playing(puppet, machine(), {"go": False})
     saved = animator.saved()
-    saved["playback"][field][:] = value
+    sizes = dict(entry.split("=") for entry in saved["playback"]["sizes"].split(","))
+    parts = np.split(saved["playback"]["numbers"], np.cumsum([int(size) for size in sizes.values()]))
+    parts[list(sizes).index(field)][:] = value
     with pytest.raises(ValueError, match="animator"):
         animator.restore(saved)
     sim.step()
