@@ -58,6 +58,7 @@ from engine.ecs.tags import Tags
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity, World
 from engine.gameplay.cues import Cue
+from engine.level.level import Level
 from engine.navigation.agent import Agent
 from engine.navigation.paths import Navigation
 from engine.particles.emitter import Emitter
@@ -117,6 +118,7 @@ __all__ = [
     "Hud",
     "Image",
     "Integer",
+    "Level",
     "Light",
     "Marker",
     "Material",

@@ -48,6 +48,7 @@ PROMISED = {
         "Hints": "visible opacity offset color",
         "Hud": "visible",
         "Image": "visible opacity size offset color",
+        "Level": "nodes properties(node)",
         "Light": "color intensity range",
         "Marker": "visible opacity text color",
         "Material": "color glow visible emissive roughness metallic texture change(**)",

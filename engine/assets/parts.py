@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from engine.assets.clip import Clip
 from engine.assets.mesh import Part, Skin
@@ -46,13 +47,23 @@ def parts_shown(model: Model, hidden: Iterable[str]) -> tuple[Part, ...]:
 
 def subtree(model: Model, node: int) -> Model:
     """That node and what hangs from it, with the joints and clips that move them, brought to the origin."""
-    rest, parts = model.skeleton, model.parts_under(node)
-    skins = dict.fromkeys(part.skin for part in parts if part.skin)
-    joints = {joint for skin in skins for joint in skin.joints.tolist()}
-    below = {each for top in (node, *joints) for each in range(top, rest.subtree_ends[top])}
-    kept = sorted(below.union(*map(rest.lineage, (node, *joints))))
-    new = {old: index for index, old in enumerate([-1, *kept])}  # a new root carries the move
-    translation, rotation = _to_origin(model, node)
+    ends, parts = model.skeleton.subtree_ends, model.parts_under(node)
+    joints = {joint for part in parts if part.skin for joint in part.skin.joints.tolist()}
+    below = {each for top in (node, *joints) for each in range(top, ends[top])}
+    return restricted(model, below, parts, *_to_origin(model, node))
+
+
+def restricted(
+    model: Model,
+    nodes: Iterable[int],
+    parts: tuple[Part, ...],
+    translation: ArrayLike = (0, 0, 0),
+    rotation: ArrayLike = (0, 0, 0, 1),
+) -> Model:
+    """Only those nodes, those above them and those parts, under a new root that is placed so."""
+    rest, skins = model.skeleton, dict.fromkeys(part.skin for part in parts if part.skin)
+    kept = sorted({above for node in nodes for above in rest.lineage(node)})
+    new = {old: index for index, old in enumerate([-1, *kept])}
     skeleton = Skeleton(
         names=("", *(rest.names[old] for old in kept)),
         parents=np.array([-1, *(new[parent] for parent in rest.parents[kept].tolist())]),

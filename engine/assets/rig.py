@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import Field
 
 from engine.assets.cache import cached_by_assets
+from engine.assets.fixtures import Convention
 from engine.assets.humanoid.axes import AXES, Stance, across_from, nearest_axis, root_matrix
 from engine.assets.humanoid.bones import Bones
 from engine.assets.humanoid.figure import arms_of, guess_roles, legs_of
@@ -23,8 +24,8 @@ from engine.core.arrays import Floats
 from engine.core.errors import DataError, Location, Problems, located, suggest, unknown
 
 
-class RigConfig(Config):
-    """A glTF, GLB, VRM or BVH file. A humanoid's other keys are guessed; `fellwalk inspect` shows the guesses."""
+class PlacedFile(Config):
+    """A model's file, with its units and axes."""
 
     shorthand = "file"
 
@@ -36,12 +37,17 @@ class RigConfig(Config):
     """The file's axis that points up."""
     facing: Literal["auto", "+x", "-x", "+y", "-y", "+z", "-z"] = "auto"
     """The file's axis that the model faces."""
+
+
+class RigConfig(PlacedFile):
+    """A glTF, GLB, VRM, FBX or BVH file. A humanoid's other keys are guessed; `fellwalk inspect` shows the guesses."""
+
     roles: dict[Name, Name] = Field(default_factory=dict)
     """Humanoid roles and the joints that play them, as in `{left_foot: Bone.014}`. The rest are still guessed."""
 
 
 class ModelConfig(RigConfig):
-    """A glTF, GLB, VRM or BVH file, or part of one. `fellwalk inspect` lists its parts, and a humanoid's guesses."""
+    """A glTF, GLB, VRM, FBX, OBJ or BVH file, or part of one. `fellwalk inspect` lists its parts and guesses."""
 
     node: Name | None = None
     """Shows only this node and what hangs from it, at the entity's origin."""
@@ -176,17 +182,35 @@ def _bones_of(model: Model) -> Bones:
 
 @cached_by_assets
 def _build_rig(model: Model, given: tuple[tuple[str, int], ...], units: float | None, up: str, facing: str) -> Rig:
-    if up != "auto" and up[1:] == facing[1:]:
-        raise DataError(f"`up` and `facing` both lie along {up[1]}", hint="they must be different axes")
+    _check_axes(up, facing)
     bones = _bones_of(model)
     roles = guess_roles(bones, {**model.declared_roles, **dict(given)}, AXES.get(facing))
     legs, arms = legs_of(roles), arms_of(roles)
-    stance = Stance(bones, legs, arms) if legs and arms else None
-    if up == "auto":
-        up = stance.up() if stance else "+y"
-        if up[1:] == facing[1:]:
-            up = "+z" if facing[1] == "y" else "+y"
-    if facing == "auto":
-        facing = stance.facing(up) if stance else across_from(up)[0]
     ordered = {role: roles[role] for role in ROLES if role in roles}
-    return Rig(model, ordered, root_matrix(units or (stance.units() if stance else 1.0), up, facing))
+    if not (legs and arms):
+        return Rig(model, ordered, declared_root(model, units, up, facing))
+    stance = Stance(bones, legs, arms)
+    up = _upright(stance.up(), facing) if up == "auto" else up
+    facing = stance.facing(up) if facing == "auto" else facing
+    return Rig(model, ordered, root_matrix(units or stance.units(), up, facing))
+
+
+def declared_root(model: Model, units: float | None, up: str, facing: str) -> Floats:
+    """A `Rig.root` from what is given, or else from what the file says, or else for metres, +Y and +Z."""
+    _check_axes(up, facing)
+    own = model.convention or Convention(1.0, "+y", "+z")
+    up = _upright(own.up, facing) if up == "auto" else up
+    if facing == "auto":
+        facing = own.facing if own.facing[1] != up[1] else across_from(up)[0]
+    root = root_matrix(units or own.units, up, facing)
+    root[0] *= -1 if own.is_left_handed else 1
+    return root
+
+
+def _upright(guess: str, facing: str) -> str:
+    return guess if guess[1:] != facing[1:] else "+z" if facing[1] == "y" else "+y"
+
+
+def _check_axes(up: str, facing: str) -> None:
+    if up != "auto" and up[1:] == facing[1:]:
+        raise DataError(f"`up` and `facing` both lie along {up[1]}", hint="they must be different axes")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar, overload
 
+from engine.config.nodes import Mapping
 from engine.config.schema import Config
 from engine.core.errors import suggest, unknown
 from engine.ecs.component import Component
@@ -53,6 +54,18 @@ class Drawing:
     """One of `PASS_SLOTS`, or None for an overlay."""
 
 
+@dataclass(frozen=True)
+class Written:
+    """What a scene says of one entity."""
+
+    layers: list[Mapping]
+    """Its prefabs' mappings, and then its own."""
+    opened: Callable[[Any], list[Mapping]]
+    """Gives the same for another entity's mapping."""
+    keys: tuple[str, ...]
+    """All that an entity may have."""
+
+
 class Registry:
     """What a set of plugins declares. Loading, checking and documenting scenes all read it."""
 
@@ -77,6 +90,7 @@ class Registry:
         self._rules: list[tuple[Phase, System, System | str, bool]] = []
         self.replaceable: set[str] = set()
         """Built-in keys that are newer than some games, whose own setting or component then takes their place."""
+        self.implied: dict[str, Callable[[Any, Written], list[Mapping]]] = {}
         for plugin in plugins:
             self.add(plugin)
 
@@ -99,6 +113,7 @@ class Registry:
         if key in self.components and key in self.replaceable:
             self.replaceable.discard(key)
             self.classes.pop(key, None)
+            self.implied.pop(key, None)
             self.build_steps = [step for step in self.build_steps if step.key != key]
         elif key in self.components or key in STRUCTURE_KEYS:
             raise ValueError(f"the component `{key}` was registered twice")
@@ -110,6 +125,10 @@ class Registry:
             self.classes[key] = build
         self.components[key] = schema
         self.build_step(key, build)
+
+    def implies(self, key: str, layers: Callable[[Any, Written], list[Mapping]]) -> None:
+        """The mappings that `layers(config, written)` gives lie beneath an entity with `key`, as a prefab does."""
+        self.implied[key] = layers
 
     def build_step(self, key: str, build: Callable[[Entity, Any], object]) -> None:
         """A later step for a key that is registered already, for work that needs other components to exist."""

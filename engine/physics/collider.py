@@ -93,7 +93,8 @@ class Collider(Volume):
                 entity, MESH, layer, (source, config.offset), partial(_triangles, source, config.offset)
             )
         super().__init__(entity, config, row)
-        if isinstance(source, Rig) and not config.mesh:
+        self._takes_model = isinstance(source, Rig) and not config.mesh
+        if self._takes_model:
             entity[Model].followers.append(self._follow_model)
 
     def _follow_model(self, shown: Rig) -> None:

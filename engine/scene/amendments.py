@@ -1,5 +1,6 @@
 """Overrides, for a scene whose entities may come from includes and prefabs."""
 
+import re
 from collections.abc import Mapping as AnyMapping
 from typing import Any
 
@@ -8,6 +9,9 @@ from engine.config.overrides import apply_overrides
 from engine.config.values import listed
 from engine.core.errors import DataError, Problems, suggest
 from engine.scene.includes import TABLES, Sources
+
+_NUMBERED = re.compile(r"\.\d+(?![^./])")
+"""As in `Cube.001`, which is one name: no component is a number."""
 
 
 class Amendment(Mapping):
@@ -51,6 +55,7 @@ def _amend(sources: Sources, path: str, value: Any) -> None:
 def _split(path: str, names: Mapping) -> tuple[str, str]:
     """The name that `path` starts with, and what follows it. `lamp/bulb` is short for `lamp.children.bulb`."""
     ends = [index for index, letter in enumerate(path + ".") if letter in "./"]
+    ends = [end for end in ends if path[:end] in names or not _NUMBERED.match(path, end)]
     end = next((end for end in reversed(ends) if path[:end] in names), ends[0])
     rest = path[end + 1 :]
     return path[:end], f"children.{rest.replace('/', '.children.')}" if path[end : end + 1] == "/" else rest

@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ from engine.config.nodes import Mapping, Node, location_of
 from engine.config.schema import Config, merge, read_document, unknown_key
 from engine.config.values import expected, listed, read_name, read_path
 from engine.core.errors import DataError, Location, Problems, located, unknown
-from engine.ecs.plugins import STRUCTURE_KEYS, Registry
+from engine.ecs.plugins import STRUCTURE_KEYS, Registry, Written
 from engine.scene.amendments import Amendment
 from engine.scene.copies import CopiesConfig
 
@@ -157,6 +157,7 @@ class Blueprints:
     def _combine(self, layers: list[_Layer], depth: int) -> Blueprint:
         values: dict[str, list[Any]] = {"transform": []}
         children: dict[str, list[_Layer]] = {}
+        layers = [*self._implied(layers), *layers]
         for layer in layers:
             self._leave_out(layer.written, values, children)
             for key, value in layer.written.items():
@@ -181,6 +182,29 @@ class Blueprints:
         blueprint.height += max((b.height for b in (*blueprint.children.values(), *blueprint.choices)), default=0)
         return blueprint
 
+    def _implied(self, layers: list[_Layer]) -> Iterator[_Layer]:
+        """What a component such as `level` puts beneath its entity. Its faults are the shape's: names hang on it."""
+        for key, imply in self.registry.implied.items():
+            parts: list[Any] = []
+            for layer in layers:
+                parts = [] if key in listed(layer.written.get("without") or []) else parts
+                parts += [layer.written[key]] if layer.written.get(key) is not None else []
+            if parts:
+                chain, keys = layers[-1].chain, (*self.registry.components, *STRUCTURE_KEYS)
+                written = Written([layer.written for layer in layers], partial(self._mappings, chain), keys)
+                with located(_place_of(key, layers)):
+                    implied = imply(self._config(key, self.registry.components[key], parts), written)
+                yield from (_Layer(mapping, chain) for mapping in implied)
+
+    def _mappings(self, chain: tuple[str | Path, ...], written: Any) -> list[Mapping]:
+        return [layer.written for layer in self._opened(_Layer(written, chain))]
+
+    def _config(self, key: str, schema: type[Config], parts: list[Any]) -> Config:
+        if (identity := (str(key), *map(id, parts))) not in self._configs:
+            known = self._earlier.pop(identity, None)
+            self._configs[identity] = known or (schema.parse(reduce(_lay_over, parts, None)), parts)
+        return self._configs[identity][0]
+
     def _leave_out(self, written: Any, values: dict[str, list[Any]], children: dict[str, list[_Layer]]) -> None:
         for item in listed(written.get("without") or []):
             with self.problems.collect(location_of(item) or location_of(written, "without")):
@@ -193,19 +217,15 @@ class Blueprints:
 
     def _add_component(self, blueprint: Blueprint, key: str, parts: list[Any], layers: list[_Layer]) -> None:
         schema = CopiesConfig if key == "copies" else self.registry.components.get(key)
-        identity = (str(key), *map(id, parts))
         try:
             if schema is None:
                 raise unknown_key(key, [*self.registry.components, *STRUCTURE_KEYS])
-            if identity not in self._configs:
-                known = self._earlier.pop(identity, None)
-                self._configs[identity] = known or (schema.parse(reduce(_lay_over, parts, None)), parts)
+            config = self._config(key, schema, parts)
         except DataError as error:
             with self.problems.collect(_place_of(key, layers)):
                 blueprint.failed.update(difflib.get_close_matches(key[:100], [*self.registry.components], n=1))
                 raise error
             return
-        config = self._configs[identity][0]
         if isinstance(config, CopiesConfig):
             blueprint.copies = config
         else:

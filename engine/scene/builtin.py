@@ -10,6 +10,8 @@ from engine.ecs.plugins import Plugin
 from engine.ecs.tags import plugin as tags
 from engine.ecs.transform import plugin as transforms
 from engine.gameplay.plugin import plugin as gameplay
+from engine.level.plugin import late_plugin as level_late
+from engine.level.plugin import plugin as level
 from engine.navigation.plugin import plugin as navigation
 from engine.particles.plugin import plugin as particles
 from engine.physics.plugin import plugin as physics
@@ -31,8 +33,10 @@ PLUGINS: tuple[Plugin, ...] = (
     physics,
     scatter,
     dynamics,
+    level,
     animation,
     camera,
+    level_late,
     particles,
     atmosphere,
     navigation,

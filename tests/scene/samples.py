@@ -58,6 +58,8 @@ mist:
   fog_volume: {sphere: 2, noise: 1, drift: [1, 0, 0]}
 pond:
   water: {size: [4, 4], wave_height: 0.1}
+burrow:
+  level: {file: models/fox.glb}
 tripod:
   camera: {active: false}
 board:

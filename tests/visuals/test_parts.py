@@ -72,6 +72,7 @@ def test_what_is_hidden_is_gone_with_what_hangs_from_it(kit, tmp_path, sense, an
     assert sense(sim) == {"sword", "shield"}
 
 
+@pytest.mark.filterwarnings("ignore:.*the collider stays in the rest pose")
 def test_a_node_is_at_the_origin_with_its_size_and_its_clips(kit):
     shield = {"transform": AHEAD, "model": {"file": kit, "node": "shield"}, "collider": {}}
     sim = scene({"it": shield | {"animator": {"graph": GRAPH}}})
