@@ -3,6 +3,9 @@
 The test kit is `engine.testing`.
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from engine.animation.animator import Animator
 from engine.animation.face.face import Face
 from engine.app.play import play
@@ -86,6 +89,9 @@ from engine.visuals.model import Model
 from engine.visuals.quality import RenderSettings
 from engine.voxels.voxels import Voxels
 
+if TYPE_CHECKING:
+    from engine.editing.scene_editor import SceneEditor
+
 __all__ = [
     "TICK_SECONDS",
     "Agent",
@@ -143,6 +149,7 @@ __all__ = [
     "RigidBody",
     "RowComponent",
     "Scale",
+    "SceneEditor",
     "Simulation",
     "Solids",
     "SoundSource",
@@ -178,3 +185,13 @@ __all__ = [
     "wrap_angle",
     "yaw_of",
 ]
+
+_ON_DEMAND = {"SceneEditor": "engine.editing.scene_editor"}
+"""A game that only plays never imports these."""
+
+if not TYPE_CHECKING:  # or mypy would let any name through
+
+    def __getattr__(name: str) -> Any:
+        if name not in _ON_DEMAND:
+            raise AttributeError(f"module 'engine' has no attribute '{name}'")
+        return getattr(import_module(_ON_DEMAND[name]), name)

@@ -17,9 +17,9 @@ MAX_DEPTH = 100
 MAX_ALIASED_VALUES = 500_000
 
 _TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
-_NULLS = {"", "~", "null", "Null", "NULL"}
+NULLS = {"", "~", "null", "Null", "NULL"}
 _STANDARD_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "map", "seq", "null")}
-_Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
 def read_yaml(path: Path) -> Any:
@@ -31,7 +31,7 @@ def parse_yaml(text: str, name: Path | str, folder: Path, skipped_lines: int = 0
     """The one document in `text`, or None if it is empty."""
     source = Source(name, folder, text.split("\n"), skipped_lines)
     try:
-        return _TreeBuilder(source, yaml.parse(text, _Loader)).document()
+        return _TreeBuilder(source, yaml.parse(text, Loader)).document()
     except yaml.YAMLError as error:
         explained = typos.explain_syntax_error(error, source)
         if "nesting depth" in str(error):  # the scanner reads ahead, so it can meet its own limit before ours
@@ -86,7 +86,7 @@ class _TreeBuilder:
         return self._place(items, event)
 
     def _scalar(self, event: Any) -> Text | None:
-        if event.style or event.value not in _NULLS:
+        if event.style or event.value not in NULLS:
             return self._place(Text(event.value), event)  # type: ignore[no-any-return]
         with self.problems.collect():
             typos.refuse_unquoted_color(self._location(event))

@@ -14,6 +14,7 @@ from pydantic import BeforeValidator, Field, WithJsonSchema
 from engine.config import typos
 from engine.config.nodes import Node, location_of
 from engine.config.versions import absolute, note
+from engine.core.drafts import draft_of
 from engine.core.errors import DataError, suggest, warn
 from engine.core.files import missing_file
 
@@ -129,7 +130,7 @@ def read_path(value: Any) -> Path:
     folder = value.source.folder if isinstance(value, Node) else Path()
     path = folder / str(value).replace("\\", "/")
     note(absolute(path))
-    if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on a name that is too long
+    if not os.path.exists(path) and draft_of(path) is None:  # noqa: PTH110 - Path.exists raises on a name that is too long
         raise missing_file(Path(os.path.normpath(path)), location_of(value))
     return path.resolve()
 

@@ -7,6 +7,8 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import TypeAlias
 
+from engine.core.drafts import draft_of
+
 Stamp: TypeAlias = tuple[int, ...]
 Versions: TypeAlias = dict[Path, Stamp]
 
@@ -15,6 +17,8 @@ _noted: ContextVar[tuple[Versions, ...]] = ContextVar("noted", default=())
 
 def stamp(path: Path) -> Stamp:
     """Differs once the file has been written or replaced; empty if it is not there."""
+    if (draft := draft_of(path)) is not None:
+        return hash(draft), len(draft)
     try:
         status = path.stat()
     except (OSError, ValueError):

@@ -5,6 +5,7 @@ import stat
 from collections.abc import Iterator
 from pathlib import Path
 
+from engine.core.drafts import draft_of
 from engine.core.errors import DataError, Location, suggest
 
 MEGABYTE = 1 << 20
@@ -25,6 +26,8 @@ def missing_file(path: Path, location: Location | None = None) -> DataError:
 
 def read_bytes(path: Path, limit: int) -> bytes:
     """The whole of an ordinary file of at most `limit` bytes."""
+    if (draft := draft_of(path)) is not None:
+        return draft
     try:
         status = path.stat()
         if status.st_size <= limit and stat.S_ISREG(status.st_mode):

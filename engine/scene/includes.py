@@ -10,7 +10,7 @@ from engine.config.values import expected, listed, read_path
 from engine.core.errors import DataError, Problems
 
 TABLES = ("entities", "prefabs")
-_JOINED_LISTS = ("plugins", "wiring")
+JOINED_LISTS = ("plugins", "wiring")
 
 
 class Sources:
@@ -66,7 +66,7 @@ class Sources:
                 table[name] = written
         elif before is None:
             self.document[key] = value
-        elif key in _JOINED_LISTS:
+        elif key in JOINED_LISTS:
             self.document[key] = Sequence([*listed(before), *listed(value or [])]).placed_like(document)
         elif value is not None:
             self.document[key] = merge(before, value)

@@ -3,11 +3,11 @@
 import json
 import re
 
+from engine.scene.kinds import kind_by_name
 from tests.support import DATA
 from tests.test_api import PROMISED
 from tools.cli.main import main
 from tools.reference.generated import generated_files
-from tools.reference.kinds import kind_by_name
 from tools.reference.member_page import member_page
 
 

@@ -10,9 +10,9 @@ from jsonschema import Draft7Validator
 
 from engine import DataError, Registry, Simulation
 from engine.scene.builtin import PLUGINS
+from engine.scene.kinds import kind_by_keys, kind_by_name
 from tests.support import DATA, EXAMPLES, ROOT
 from tools.reference.catalog import Catalog
-from tools.reference.kinds import kind_by_keys, kind_by_name
 from tools.reference.pages import reference_page
 from tools.reference.project import registry_for
 from tools.reference.schemas import schema_files

@@ -12,10 +12,10 @@ from engine.config.schema import read_document
 from engine.core.errors import Problems, warn
 from engine.core.files import missing_file
 from engine.scene.blueprints import Blueprints
+from engine.scene.kinds import FILE_CONFIGS, KINDS
 from tools.check.assets import ASSET_SUFFIXES, RAW_SUFFIXES, check_asset
 from tools.check.documents import Documents, is_yaml
 from tools.check.report import Report
-from tools.reference.kinds import FILE_CONFIGS, KINDS
 from tools.reference.project import files_under, registry_for
 
 

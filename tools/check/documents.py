@@ -11,8 +11,8 @@ from engine.assets.neighbours import PROJECT_MARKERS
 from engine.config.reader import read_yaml
 from engine.config.values import listed, read_path
 from engine.scene.builtin import PLUGINS
+from engine.scene.kinds import YAML_SUFFIXES, kind_by_keys, kind_by_name
 from tools.check.assets import ASSET_SUFFIXES
-from tools.reference.kinds import YAML_SUFFIXES, kind_by_keys, kind_by_name
 from tools.reference.project import files_under
 
 

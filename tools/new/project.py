@@ -10,10 +10,10 @@ from pathlib import Path
 from string import Template
 
 from engine import DataError
+from engine.scene.kinds import KINDS
 from game.paths import DATA
 from tools.new.names import package_name
 from tools.reference.catalog import Catalog
-from tools.reference.kinds import KINDS
 from tools.reference.project import registry_for
 from tools.reference.schemas import write_schemas
 

@@ -4,8 +4,8 @@ from engine import Config, Registry
 from engine.config.schema import FORMAT_VERSION
 from engine.gameplay.schema import WireConfig
 from engine.scene.copies import CopiesConfig
+from engine.scene.kinds import FILE_CONFIGS
 from tools.reference.definitions import Schema, describe_configs, one_or_many, ref
-from tools.reference.kinds import FILE_CONFIGS
 
 VERSION = {"const": FORMAT_VERSION, "description": "The version of the file format."}
 _TEXT = {"type": "string"}

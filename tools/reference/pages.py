@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterable, Iterator
 
 from engine.ecs.bindings import GAMEPAD, KEYS, MOUSE, InputSettings
+from engine.scene.kinds import FILE_CONFIGS
 from engine.ui.actions import default_bindings
 from tools.reference.catalog import Catalog
 from tools.reference.definitions import PREFIX, Definition, Schema, members_of
-from tools.reference.kinds import FILE_CONFIGS
 
 _INTRODUCTION = """\
 # YAML reference

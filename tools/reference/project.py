@@ -10,7 +10,7 @@ from engine.core.files import missing_file
 from engine.scene.builtin import PLUGINS
 from engine.scene.imports import add_plugins
 from engine.scene.includes import Sources
-from tools.reference.kinds import YAML_SUFFIXES, kind_by_name
+from engine.scene.kinds import YAML_SUFFIXES, kind_by_name
 
 _NOT_THE_PROJECTS = ("__pycache__", "node_modules", "site-packages")
 

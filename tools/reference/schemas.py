@@ -9,9 +9,9 @@ from typing import Any
 from engine import Config
 from engine.audio.source import SoundSourceConfig
 from engine.gameplay.schema import WiringConfig
+from engine.scene.kinds import FILE_CONFIGS
 from tools.reference.catalog import VERSION, Catalog
 from tools.reference.definitions import PREFIX, Schema, members_of, ref, rewritten
-from tools.reference.kinds import FILE_CONFIGS
 
 DRAFT = "http://json-schema.org/draft-07/schema#"
 _ONE_ITEM_WILL_DO = (WiringConfig, SoundSourceConfig)

@@ -3,11 +3,12 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from engine import Config, Registry, Replay
 from engine.animation.graph.schema import GraphConfig
-from engine.ecs.plugins import STRUCTURE_KEYS
+from engine.config.schema import Config
+from engine.ecs.plugins import STRUCTURE_KEYS, Registry
 from engine.particles.config import EmitterConfig
 from engine.scene.loader import SCENE_KEYS
+from engine.scene.replay import Replay
 from engine.ui.dialogue import DialogueConfig
 from engine.ui.menus.config import MenuConfig
 from engine.ui.theme import Theme
