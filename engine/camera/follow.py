@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from pydantic import Field, model_validator
 
 from engine.camera.camera import Camera
-from engine.camera.follow_kernels import PROBES, follow_target, place_camera
+from engine.camera.follow_kernels import PROBES, SKIN, follow_target, place_camera
 from engine.config.schema import Config
 from engine.config.values import Boolean, Name, Names, NonNegative, Number, Positive, Vector2, Vector3
 from engine.core.arrays import Bools, Floats
@@ -21,7 +21,7 @@ from engine.ecs.row_component import RowComponent
 from engine.ecs.transform import Transform, Transforms
 from engine.ecs.world import Entity, World
 from engine.physics.character import Character
-from engine.physics.layers import Layers
+from engine.physics.layers import SOLID, Layers
 from engine.physics.queries import Solids
 
 SHOULDER_SHARE = 0.8
@@ -188,8 +188,14 @@ class Follow(RowComponent):
         rig = self.record
         lines = np.reshape(places, (-1, 1, 1)) * (rig["wanted"] - rig["anchor"]) + rig["probes"]
         lengths = np.sqrt((lines * lines).sum(axis=-1))
-        hits = solids.raycast(rig["anchor"], lines, lengths, ignore=self.ignore, exclude=self.target)
-        return np.asarray(hits.hit.any(axis=1))
+        blocked = solids.raycast(rig["anchor"], lines, lengths, ignore=self.ignore, exclude=self.target).hit.any(axis=1)
+        if solids.bodies.has_any(SOLID):  # a post can stand between two rays, so a ball is swept across the near plane
+            left, across = (lines[:, 0] + lines[:, 5]) / 2, lines[:, 4] - lines[:, 0]
+            radius, width = float(rig["half_height"]) + SKIN / 2, math.hypot(*across[0])
+            starts, unseen = rig["anchor"] + left + across * (radius / width), (*self.ignore, "terrain")
+            swept = solids.sphere_cast(starts, across, radius, width - 2 * radius, ignore=unseen, exclude=self.target)
+            blocked |= swept.hit
+        return np.asarray(blocked)
 
 
 @dataclass(frozen=True)

@@ -70,7 +70,7 @@ def _arrive(view: BodyView | None, body: Record, moved: Vec, footing: Footing) -
 
 
 @inline
-def _take_step(ground: Ground, view: BodyView | None, body: Record, feet: Vec, step: Vec, seconds: float) -> Vec:
+def take_step(ground: Ground, view: BodyView | None, body: Record, feet: Vec, step: Vec, seconds: float) -> Vec:
     """A short level `step`, and then up or down to the floor, or as gravity says."""
     moved, stride = vec.add(feet, step), vec.length(step)
     rise = -SNAP - stride * body.max_rise if body.grounded else _fall(body, seconds)
@@ -157,7 +157,7 @@ def move_characters(
             for _ in range(steps):
                 step = vec.scale(vec.along(vec.load(body.shove), level(vec.load(body.motion)), seconds), 1.0 / steps)
                 step = _along_slope(body, step) if body.grounded and not body.root_driven else step
-                feet = _take_step(
+                feet = take_step(
                     ground, view, body, feet, slide_along_terrain(ground, body, feet, step), seconds / steps
                 )
             if view is not None:  # noqa: SIM102 - Numba prunes only a bare test for None

@@ -58,6 +58,21 @@ def _tread(view: BodyView, body: Record, normal: Vec, point: Vec) -> tuple[bool,
 
 
 @kernel
+def _crease(ground: Ground, view: BodyView, body: Record, feet: Vec, normal: Vec) -> Vec:
+    """The normal of the groove in which a second steep surface stops a slide down the first; else the first's."""
+    downhill = vec.unit(vec.reject((0.0, -1.0, 0.0), normal), vec.ZERO)
+    met = advance(view, body, body.transform, feet, vec.scale(downhill, TOUCHING))
+    floor, other = floor_under(ground, feet)
+    if met.share < math.inf:
+        other = met.normal
+    elif feet[1] - floor > TOUCHING:
+        return normal
+    if is_walkable(body, other) or vec.dot(other, downhill) > -1e-3:
+        return normal
+    return vec.unit(vec.reject(vec.Y, vec.unit(vec.cross(normal, other), vec.Y)), normal)
+
+
+@kernel
 def settle(ground: Ground, view: BodyView | None, body: Record, feet: Vec, rise: float, leeway: float) -> Footing:
     """Go up or down by `rise`, but not under the terrain. It may go `leeway` aside to get past a leaning wall."""
     goal = feet[1] + rise
@@ -77,12 +92,20 @@ def settle(ground: Ground, view: BodyView | None, body: Record, feet: Vec, rise:
                 holds, surface, height = _tread(view, body, slant, point)
                 if holds:
                     return Footing(feet, FLOOR, surface, height, row)
+                groove = _crease(ground, view, body, feet, slant)
+                if is_walkable(body, groove):
+                    return Footing(feet, FLOOR, groove, feet[1], row)
             if attempt == 4 or leeway == 0.0 or (abs(slant[1]) > GLANCING and not body.grounded):
                 return Footing(feet, STEEP if rise < 0.0 else CEILING, slant, point[1], row)
             needed = abs(rise * slant[1]) * (1.0 - share) / max(vec.length(level(slant)), vec.TINY)
             aside = vec.scale(vec.unit(level(slant), vec.ZERO), min(needed, leeway) + SKIN)
     feet = feet[0], max(goal, floor), feet[2]
     found = AIR if floor < goal else STEEP if is_slippery(ground, body, feet, normal) else FLOOR
+    if view is not None:  # noqa: SIM102 - Numba prunes only a bare test for None
+        if found == STEEP:
+            groove = _crease(ground, view, body, feet, normal)
+            if is_walkable(body, groove):
+                return Footing(feet, FLOOR, groove, floor, NO_BODY)
     return Footing(feet, found, normal, floor, NO_BODY)
 
 

@@ -35,7 +35,7 @@ def next_body(tree: Records, leaf: int, capsule: Capsule, direction: Vec, reach:
 
 
 @inline
-def _piece(view: BodyView, body: Record, axes: tuple[Vec, Vec, Vec], leaf: int) -> Piece:
+def piece_of(view: BodyView, body: Record, axes: tuple[Vec, Vec, Vec], leaf: int) -> Piece:
     if body.leaves == 0:
         return Piece(vec.load(body.center), axes[0], axes[1], vec.load(body.extent), body.rounding)
     corners = view.corners[body.first // 2 + leaf - body.leaves]
@@ -50,7 +50,7 @@ def _piece(view: BodyView, body: Record, axes: tuple[Vec, Vec, Vec], leaf: int) 
 
 
 @inline
-def _in_own_space(body: Record, axes: tuple[Vec, Vec, Vec], v: Vec) -> Vec:
+def in_own_space(body: Record, axes: tuple[Vec, Vec, Vec], v: Vec) -> Vec:
     return vec.dot(v, axes[0]) / body.scale[0], vec.dot(v, axes[1]) / body.scale[1], vec.dot(v, axes[2]) / body.scale[2]
 
 
@@ -62,8 +62,8 @@ def sweep_body(
     body, (center, half, radius) = view.bodies[row], capsule
     axes = axes_of(body)
     start, rate = (
-        _in_own_space(body, axes, vec.sub(center, vec.load(body.position))),
-        _in_own_space(body, axes, direction),
+        in_own_space(body, axes, vec.sub(center, vec.load(body.position))),
+        in_own_space(body, axes, direction),
     )
     pad = (
         (radius + half * abs(axes[0][1])) / abs(body.scale[0]),
@@ -77,7 +77,7 @@ def sweep_body(
             leaf = next_leaf(view.nodes, body.first, body.leaves, leaf, start, rate, pad, within)
             if leaf == DONE:
                 break
-        touch = sweep_piece(_piece(view, body, axes, leaf), capsule, direction, reach, may_leave)
+        touch = sweep_piece(piece_of(view, body, axes, leaf), capsule, direction, reach, may_leave)
         if touch.distance < best.distance:
             best = touch
         if leaf == DONE:

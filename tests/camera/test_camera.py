@@ -7,6 +7,7 @@ from engine.camera.follow_kernels import smoothed
 from engine.ecs.transform import Transform, Transforms
 from engine.physics.queries import Solids
 from engine.render.framing import camera_view
+from tests.physics.props import box
 from tests.support import refusal
 from tests.terrain.grounds import FLAT, profile, rough, scene, simulate
 
@@ -213,3 +214,18 @@ def test_code_cannot_set_a_lens_that_a_scene_could_not(name, value):
     with pytest.raises(ValueError, match=name):
         setattr(lens, name, value)
     assert (lens.fov, lens.near, lens.far) == (55, 0.1, 2000)
+
+
+@pytest.mark.parametrize("width", [0.3, 0.06, 0.01])
+def test_the_near_plane_never_cuts_into_a_post(width):
+    places = [(2 * np.sin(turn), 2, 2 * np.cos(turn)) for turn in range(6)]
+    posts = {f"post{i}": box(place, (width, 4, width)) for i, place in enumerate(places)}
+    sim = simulate(eye="camera: {}, follow: hero", hero=HERO, **posts)
+    follow, lens = sim["eye"][Follow], sim["eye"][Camera]
+    half = lens.near * np.tan(np.radians(lens.fov / 2))
+    plane = [(x * half * 32 / 9, y * half, -lens.near, 1) for x in np.linspace(-1, 1, 75) for y in (-1, 0, 1)]
+    for tick in range(400):
+        follow.yaw, follow.pitch = tick * 2.3, 20 + 50 * np.sin(tick / 37)
+        sim.step()
+        points = (plane @ sim["eye"][Transform].matrix.T)[:, None, :3]
+        assert not (abs(points - places) < (width / 2, 2, width / 2)).all(axis=2).any()

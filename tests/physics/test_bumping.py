@@ -379,3 +379,39 @@ def test_characters_thrown_at_random_geometry_never_end_inside_it(seed):
             assert feet[1] >= sim.world.resource(Solids).ground_height(feet[0], feet[2]) - 1e-9
             touches += gap < 0.31
     assert touches > 20
+
+
+def leaning(side, degrees, yaw):
+    """A plank that rises to one `side` from a level line at a height of 3 m, which runs along the `yaw`."""
+    tilt, turn = np.radians(degrees), np.radians(yaw)
+    x, y = side * (2 * np.cos(tilt) + 0.1 * np.sin(tilt)), 3 + 2 * np.sin(tilt) - 0.1 * np.cos(tilt)
+    return box((x * np.cos(turn), y, -x * np.sin(turn)), (4, 0.2, 100), (0, yaw, side * degrees))
+
+
+@pytest.mark.parametrize(("left", "right", "yaw"), [(60, 60, 0), (50, 75, 33), (90, 55, 120)])
+def test_in_a_level_groove_between_steep_colliders_it_walks_stops_and_jumps(left, right, yaw):
+    way = np.array([np.sin(np.radians(yaw)), 0, np.cos(np.radians(yaw))])
+    start = np.cross((0, 1, 0), way) * 0.35 + (0, 4.5, 0)
+    sim, hero, body = walker(start, terrain=None, left=leaning(-1, left, yaw), right=leaning(1, right, yaw))
+    sim.step(60)
+    hero.move(way)
+    assert track(sim, 60, lambda: hero.grounded).all()
+    hero.stop()
+    sim.step(15)
+    stopped = body.position
+    assert stopped @ way == pytest.approx(2, abs=0.1)
+    sim.step(60)
+    np.testing.assert_allclose(body.position, stopped, atol=0.01)
+    hero.jump()
+    assert track(sim, 30, lambda: body.position[1]).max() == pytest.approx(stopped[1] + 1.1, abs=0.02)
+
+
+def test_it_stands_in_the_groove_between_a_wall_and_steep_terrain():
+    sim, hero, body = walker((0, 3, 1), terrain=ramp(60, 20), wall=box((0, 0, -0.1), (30, 40, 0.2)))
+    body.teleport((0, sim.world.resource(Solids).ground_height(0, 1), 1))
+    sim.step(60)
+    hero.move((1, 0))
+    assert track(sim, 60, lambda: hero.grounded).all()
+    hero.stop()
+    sim.step(90)
+    assert body.position[0] == pytest.approx(2, abs=0.1)
