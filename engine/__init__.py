@@ -49,6 +49,7 @@ from engine.core.maths import (
     wrap_angle,
     yaw_of,
 )
+from engine.dynamics.joint import Joint
 from engine.dynamics.rigid_body import RigidBody
 from engine.ecs.component import Component, Resource
 from engine.ecs.events import Event
@@ -124,6 +125,7 @@ __all__ = [
     "Hud",
     "Image",
     "Integer",
+    "Joint",
     "Level",
     "Light",
     "Marker",

@@ -1,6 +1,7 @@
 """What this folder adds to a scene."""
 
 from engine.config.schema import Config
+from engine.dynamics.joint import Joint
 from engine.dynamics.rigid_body import RigidBody, check_parts
 from engine.dynamics.settings import DynamicsSettings
 from engine.dynamics.stepping import step_dynamics
@@ -17,9 +18,10 @@ def _check_layers(entity: Entity, config: Config) -> None:
 
 def plugin(registry: Registry) -> None:
     registry.setting("dynamics", DynamicsSettings, repeatable=True)
-    registry.emits("collided")
+    registry.emits("collided", "joint_broke")
     registry.component("rigid_body", RigidBody)
     registry.build_step("rigid_body", check_parts)
     registry.build_step("rigid_body", _check_layers)
+    registry.component("joint", Joint)
     registry.system(Phase.MOVEMENT, step_dynamics, before=step_characters)
-    registry.replaceable.update(("dynamics", "rigid_body"))
+    registry.replaceable.update(("dynamics", "rigid_body", "joint"))

@@ -216,6 +216,14 @@ RigidBodies = RigidBody.table
 _OF_MOTION = {"velocity", "angular_velocity", "sleeping", "force", "torque", "displaced"}
 
 
+def body_above(entity: Entity) -> RigidBody | None:
+    """The entity's own, or else that of the nearest entity that it hangs from."""
+    transform = entity.get(Transform)
+    while transform and RigidBody not in transform.entity:
+        transform = transform.parent
+    return transform.entity[RigidBody] if transform else None
+
+
 def _vector(value: ArrayLike) -> Any:
     return np.array(read_vector(3)(value))
 

@@ -79,6 +79,10 @@ class Character(RowComponent):
     """Seconds before landing in which a jump is remembered."""
     coyote_time: NonNegative = setting(0.12, unit="s")
     """Seconds after leaving the ground in which it can still jump."""
+    mass: Annotated[Number, Field(ge=0.01, le=1e6)] = setting(70.0, unit="kg")
+    """Kilograms, as rigid bodies feel it when it stands on them, runs into them or is hit."""
+    push_force: Annotated[NonNegative, Field(le=1e9)] = setting(400.0, unit="N")
+    """Newtons with which it leans on a rigid body. The default slides one of 80 kg, at a friction of 0.5."""
 
     enabled: Boolean = state(True)
     """While false it neither moves nor falls, so that game code can place it. Triggers and others still notice it."""

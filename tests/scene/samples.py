@@ -30,6 +30,13 @@ crate:
   shape: {box: 0.6}
   collider: {}
   rigid_body: {mass: 8, velocity: [1, 3, 0], angular_velocity: [90, 0, 20]}
+swing:
+  children:
+    seat:
+      transform: {position: [1, 2, 0]}
+      collider: {sphere: 0.2}
+      rigid_body: {}
+      joint: {hinge: parent, axis: [0, 0, 1], limits: [-90, 90], motor_speed: 20, motor_force: 50, break_force: 9000}
 walker:
   model: models/hero.glb
   character: {}

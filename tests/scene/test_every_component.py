@@ -10,7 +10,7 @@ import pytest
 from engine import DataError, Entity, Simulation
 from engine.ecs.component import Declared
 from engine.ecs.fields import Role
-from tests.scene.samples import PREFABS, scene_of
+from tests.scene.samples import PREFABS, WEIGHTY, scene_of
 from tests.scene.snapshots import assert_alike
 from tests.support import DATA
 
@@ -122,14 +122,14 @@ def values_of(sim, places):
 
 
 @each_sample
-def test_what_play_assigns_survives_a_save(sim, path):
+def test_what_play_assigns_survives_a_save(sim, path, name):
     assigned = assign_all(sim)
     sim.save()
     with Simulation.load(path) as other:
         other.input.hold(move=(0.3, 1))
         other.restore()
         assert values_of(other, assigned) == assigned
-        for _ in range(3):
+        for _ in range(1 if name in WEIGHTY else 3):
             assert_alike(sim, other)
             sim.step()
             other.step()

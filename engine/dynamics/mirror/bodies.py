@@ -106,6 +106,8 @@ class BodyMirror(Member):
         self.views[row].add_force(vector(force), wake)
         self.views[row].add_torque(vector(torque), wake)
         self._pushed.append(row)
+        if wake:
+            self.space.disturb()
 
     def center_of(self, body: RigidBody) -> Floats:
         self._make_current(body)

@@ -31,6 +31,9 @@ class Member:
     def before_step(self, seconds: float) -> None:
         """Every body and the scenery are in place."""
 
+    def after_each_step(self) -> None:
+        """A tick is several steps while `time_scale` is over 1."""
+
     def after_step(self) -> None:
         """Read back what Rapier did. It is not called for a tick in which everything slept."""
 

@@ -51,6 +51,8 @@ class SolidMirror(Member):
         self._spans: Ints = np.zeros((0, 6), np.int64)
         self._blocks: set[tuple[int, ...]] = set()
         self._has_news = False
+        self.revision = 0
+        """Changes whenever Rapier loses one."""
 
     def survey(self, owners: Ints) -> list[int]:
         """Take in what has come, gone or moved. Returns the rigid bodies whose parts have."""
@@ -81,6 +83,12 @@ class SolidMirror(Member):
         """A rigid body's parts: the row of each, and how it lies."""
         rows = sorted(self._parts[owner], key=lambda row: int(self._seen["transform"][row]))
         return [(row, self._seen[row]) for row in rows]
+
+    def body_of(self, row: int) -> rp.RigidBodyHandle | None:
+        """Of scenery, near a body or not. None if it is disabled."""
+        if self._waiting.pop(row, None) is not None:
+            self._add(row, self._seen[row], self._table.data[row])
+        return self._handles.get(row)
 
     def disown(self, owner: int) -> None:
         for row in self._parts.pop(owner, ()):
@@ -126,6 +134,7 @@ class SolidMirror(Member):
             self.space.rapier.remove_body(handle)
             self.space.disturb()
             self._meshes.clear()
+            self.revision += 1
         self._moved.discard(row)
         self._waiting.pop(row, None)
         self._posts.pop(row, None)

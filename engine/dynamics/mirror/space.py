@@ -7,8 +7,11 @@ import numpy as np
 import rapier3d as rp
 
 from engine.dynamics.mirror.bodies import BodyMirror
+from engine.dynamics.mirror.floating import Floating
 from engine.dynamics.mirror.impacts import Impacts
+from engine.dynamics.mirror.joints import JointMirror
 from engine.dynamics.mirror.member import NOWHERE, Member
+from engine.dynamics.mirror.pushing import Pushing
 from engine.dynamics.mirror.resting import lay_to_rest
 from engine.dynamics.mirror.solids import SolidMirror
 from engine.dynamics.mirror.tiles import TerrainTiles
@@ -54,7 +57,9 @@ class Space:
         self._sleepers: list[tuple[rp.RigidBodyHandle, bool]] = []
         self._moves: list[tuple[rp.RigidBody, rp.Isometry3, rp.Isometry3]] = []
         self.impacts, self.solids, self.bodies = Impacts(self), SolidMirror(self), BodyMirror(self)
-        self.members: list[Member] = [self.bodies, self.solids, TerrainTiles(self)]
+        self.floating = Floating(self)
+        self.members: list[Member] = [self.bodies, self.solids, TerrainTiles(self), self.floating, Pushing(self)]
+        self.members.append(JointMirror(self))
 
     def add(self, member: Member) -> None:
         self.members.append(member)
@@ -151,6 +156,8 @@ class Space:
                 body.set_next_kinematic_position(goal if step == steps else start.lerp_slerp(goal, step / steps))
             self.rapier.step()
             self.impacts.report()
+            for member in self.members:
+                member.after_each_step()
         self._moves = []
 
     def _configure(self) -> None:
