@@ -103,10 +103,14 @@ def _bounds(requirement: str) -> tuple[str, ...]:
 
 
 def _holds(marker: str) -> bool:
-    """For markers that are equalities joined by `and`."""
+    """For markers that are `==` and `!=` tests, joined by `and` and `or` with no brackets."""
     facts = {"sys_platform": sys.platform, "platform_machine": platform.machine()}
-    tests = [test.split("==") for test in marker.split(" and ") if test]
-    return all(facts[name.strip()] == value.strip(" '") for name, value in tests)
+
+    def is_true(test: str) -> bool:
+        name, operator, value = test.split()
+        return (facts[name] == value.strip("'")) == (operator == "==")
+
+    return not marker or any(all(map(is_true, either.split(" and "))) for either in marker.split(" or "))
 
 
 def _try_extra(python: Path, extra: str) -> None:
