@@ -24,7 +24,7 @@ OPTIONAL_SECONDS = 120
 
 # An older wheel is better than a newer release that would have to be built.
 _PIP_INSTALL = ("-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--prefer-binary")
-_REQUIREMENT = re.compile(r"([\w.-]+)(?:>=([\d.]+),?)?(?:<([\d.]+))?")
+_REQUIREMENT = re.compile(r"([\w.-]+)(?:>=([\w.]+),?)?(?:<([\d.]+))?")
 
 
 def extras_for(words: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -131,7 +131,8 @@ def _try_extra(python: Path, extra: str) -> None:
 
 
 def _numbers(version: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", version)]
+    """Those of the release, so that an alpha counts as the version that it leads to."""
+    return [int(number) for number in re.findall(r"\d+", re.split("[a-z+]", version)[0])]
 
 
 def _run(command: Sequence[str | Path], advice: str) -> None:
