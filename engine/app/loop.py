@@ -61,6 +61,8 @@ class Loop:
         self.notices = Notices(self.renderer.gpu)
         self.reloader: Reloader | None = None
         """Set by `watch`."""
+        self.inspects = True
+        """Whether F1 opens the inspector."""
         self._inspector: Tool | None = None
         self._has_reloaded = self._is_unshown = False
         self._compiled = 0
@@ -112,7 +114,7 @@ class Loop:
         if ticks := self.clock.advance(seconds):
             self.devices.drive(self.sim.input, self._bindings(), ticks)
             self.interface.drive(self.sim.world)
-            with self._guard():
+            with self._guard(), on_compile(self._on_compile):  # if play outruns the compiler, the window still answers
                 self.step(ticks)
                 self.interface.after_ticks(self.sim.world)
         self._present(shows_late)
@@ -146,6 +148,8 @@ class Loop:
 
     def _open_inspector(self) -> None:
         """It starts open, and sees every later F1 itself."""
+        if not self.inspects:
+            return
         try:
             from engine.inspector.inspector import Inspector
 

@@ -3,9 +3,12 @@
 import contextlib
 from collections.abc import Callable
 from os import PathLike
+from pathlib import Path
 
 from engine.app.pictures import write_shot
 from engine.app.play import WINDOW_SIZE
+from engine.app.precompile import finishing_in_background, sharing_the_start
+from engine.assets.images import load_image
 from engine.ecs.phases import TICKS_PER_SECOND
 from engine.platform.window import Window
 from engine.scene.simulation import Simulation
@@ -14,11 +17,16 @@ WALK_SECONDS = 3
 
 
 def play_in_window(
-    load_simulation: Callable[[], Simulation], title: str = "Fellwalk", size: tuple[int, int] = WINDOW_SIZE
+    load_simulation: Callable[[], Simulation],
+    title: str = "Fellwalk",
+    size: tuple[int, int] = WINDOW_SIZE,
+    *,
+    icon: Path | None = None,
+    is_shipped: bool = False,
 ) -> Simulation | None:
     """Open a window and play until it is closed. Ask `has_display` first: with none, nobody could close it.
 
-    Edits to the scene's files take effect as it plays, unless it is being recorded or replayed.
+    Edits to the scene's files take effect as it plays, unless it is being recorded or replayed, or is shipped.
 
     Returns the simulation as it ended, or None if the window was closed while it loaded. Raises `GraphicsError`.
     """
@@ -26,12 +34,17 @@ def play_in_window(
         from engine.app.loop import Closed, Loop  # PyOpenGL cannot be imported on a machine with no GL
 
         window.fit_to_screen()
+        if icon:
+            window.set_icon(load_image(icon).decoded())
         loop = Loop(window)
+        loop.inspects = not is_shipped
         try:
-            loop.start(load_simulation)
-            if not loop.sim.observers:  # an edit would make a recording or a replay diverge
+            with sharing_the_start():
+                loop.start(load_simulation)
+            if not (is_shipped or loop.sim.observers):  # an edit would make a recording or a replay diverge
                 loop.watch()
-            loop.run()
+            with finishing_in_background():
+                loop.run()
         except Closed:
             return None
         finally:

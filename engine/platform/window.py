@@ -3,6 +3,7 @@
 import contextlib
 import ctypes
 
+from engine.core.arrays import Pixels
 from engine.platform.context import Context
 from engine.platform.devices import key_labels
 from engine.platform.gamepads import Gamepads
@@ -48,6 +49,9 @@ class Window(Context):
         if min(room.size) > 0 and not room.contains(place):
             place = place.fit(room) if place.w > room.w or place.h > room.h else place.clamp(room)
             self.window.size, self.window.position = place.size, place.topleft
+
+    def set_icon(self, pixels: Pixels) -> None:
+        self.window.set_icon(pygame.image.frombytes(pixels.tobytes(), pixels.shape[1::-1], "RGBA"))
 
     def to_pixels(self, point: tuple[float, float]) -> tuple[float, float]:
         """A mouse position as a place in the drawn picture, from its top left corner."""

@@ -48,7 +48,7 @@ ROWS = {
 class Rivals:
     commit: str
     folder: Path
-    """It holds the commit's `scenes` (its game and data), its `engine` and its `tools`, each in a folder of that name."""
+    """Holds the commit's `scenes` (its game and data), `engine` and `tools`, each in a folder of that name."""
 
     def paths(self, is_ours: bool, own_tools: bool = False) -> list[Path]:
         parts = ["scenes"] if is_ours else ["scenes", "engine", *(["tools"] if own_tools else [])]

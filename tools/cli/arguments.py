@@ -52,6 +52,9 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     new = command("new", "start a game of your own")
     new.add_argument("folder", type=Path, metavar="DIR")
 
+    export = command("export", "make a folder, and a zip, that plays with no Python")
+    export.add_argument("--out", type=Path, metavar="DIR", help="default: dist/NAME")
+
     schema = command("schema", "write JSON Schemas, for completion in an editor")
     schema.add_argument("scenes", type=Path, nargs="*", metavar="SCENE", help="add the components of its plugins")
     schema.add_argument("--out", type=Path, metavar="DIR", help="default: data/schemas")

@@ -6,18 +6,20 @@ from contextlib import ExitStack
 
 from engine import Recorder, Simulation
 from engine.app.pictures import write_shot
+from engine.app.precompile import sharing_the_start
 from engine.app.windowed import play_in_window, walk_to_picture
 from engine.platform.context import has_display
+from tools.cli import project
 from tools.cli.graphics import fallback_picture, needs_graphics
 from tools.cli.scenes import compile_progress, load_scene, scratch_user_data, ticks_to_run
-from tools.cli.warm_up import compiling_in_parallel
+from tools.cli.warm_up import warming_up
 
 
 @needs_graphics()
 def run(arguments: Namespace) -> int:
     if arguments.quality:  # as an override, it lasts through a change of scene
         arguments.set.append(f"render.quality={arguments.quality}")
-    with compiling_in_parallel(arguments.scene), ExitStack() as recordings:
+    with warming_up(arguments.scene), ExitStack() as recordings:
 
         def load() -> Simulation:
             simulation = load_scene(arguments)
@@ -28,9 +30,10 @@ def run(arguments: Namespace) -> int:
         if has_display():
             if not (arguments.record or arguments.replay):
                 arguments.set.insert(0, "remember=true")  # first, so that the user's own `--set` wins
-            play_in_window(load)
+            game = project.current_project()
+            play_in_window(load, game.title, icon=game.icon, is_shipped=game is project.shipped)
         else:
-            with compile_progress(), scratch_user_data():
+            with sharing_the_start(), compile_progress(), scratch_user_data():
                 _draw_instead(load(), arguments)
     return 0
 

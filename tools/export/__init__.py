@@ -1,0 +1,1 @@
+"""`fellwalk export`: a game as a folder that runs with no Python."""
