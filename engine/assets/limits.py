@@ -21,6 +21,21 @@ MAX_MORPHS = 65_535
 MAX_INFLUENCES = 32
 MAX_CLIP_SECONDS = 3600
 MAX_MAGNITUDE = 1e12
+MAX_UV_SETS = 8
+RECORD_BYTES = 200
+"""What one of a file's records costs as a Python object."""
+
+
+class Budget:
+    """Counts the bytes about to be allocated: a small file can ask for the same large array many times over."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.spent = path, 0
+
+    def spend(self, size: int) -> None:
+        self.spent += size
+        if self.spent > MAX_DECODED_BYTES:
+            check_limit("bytes once decoded", self.spent, MAX_DECODED_BYTES, self.path)
 
 
 def check_limit(what: str, count: float, limit: int, location: Location | Path | None = None) -> None:

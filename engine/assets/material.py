@@ -8,6 +8,8 @@ import numpy as np
 from engine.assets.images import Image
 from engine.core.arrays import Floats
 
+DRAWN_UV_SETS = 2
+
 Wrap: TypeAlias = Literal["repeat", "clamp", "mirror"]
 AlphaMode: TypeAlias = Literal["opaque", "mask", "blend"]
 

@@ -189,7 +189,7 @@ class Pose:
         return np.concatenate([np.zeros((0, 3)), *meshes])
 
     def _part(self, node: int | str) -> Part | None:
-        names, parts = self.model.skeleton.names, self.model.parts
+        names, parts = self.model.skeleton.names, (*self.model.parts, *self.model.hidden_parts)
         namesakes = (part for part in parts if names[part.node] == node)  # a mesh often shares its bone's name
         return next(namesakes, None) or self.model.part_at.get(self.model.find_node(node))
 

@@ -27,16 +27,18 @@ def locate(model: Path, *spellings: str) -> Path:
     return found
 
 
-def search(model: Path, *written: str) -> Path:
+def search(model: Path, *written: str, beside: Path | None = None) -> Path:
     """For formats that record where a file lay on the artist's machine. What `locate` refuses is never opened.
 
     After the paths as written, it tries their ends: beside the model, and in the folders where exporters put textures.
+    `beside` is the folder of another file that names it, and comes first.
     """
     names = [name.replace("\\", "/") for name in written if name]
     ends = [PurePosixPath(name).parts[-count:] for count in range(_KEPT_FOLDERS, 0, -1) for name in names]
     folders = (f"{model.stem}.fbm", "textures", "../textures")
     guesses = [*map("/".join, ends), *(f"{folder}/{PurePosixPath(name).name}" for folder in folders for name in names)]
-    for name in dict.fromkeys([*(name for name in names if not _DRIVE.match(name)), *guesses]):
+    tried = [*(name for name in names if not _DRIVE.match(name)), *guesses]
+    for name in dict.fromkeys([*(str(beside / name) for name in tried if beside), *tried]):
         try:
             if os.path.isfile(found := locate(model, name)):  # noqa: PTH113 - Path.is_file raises for a long name
                 return found

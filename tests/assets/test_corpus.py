@@ -11,7 +11,7 @@ from tests.support import CORPUS, needs_corpus
 
 pytestmark = needs_corpus
 
-REFERENCES = [json.loads(path.read_text("utf-8")) for path in sorted(CORPUS.glob("expected/*.json"))]
+REFERENCES = [json.loads(path.read_text("utf-8")) for path in sorted(CORPUS.glob("expected*/*.json"))]
 
 
 def each(kind):
@@ -24,8 +24,8 @@ def assert_near(found, wanted, expected):
 
 
 def test_no_reference_is_left_out():
-    assert len(REFERENCES) >= 70
-    assert {reference["kind"] for reference in REFERENCES} == {"gltf", "bvh", "heightmap"}
+    assert len(REFERENCES) >= 82
+    assert {reference["kind"] for reference in REFERENCES} == {"gltf", "fbx", "bvh", "heightmap"}
 
 
 @each("gltf")
@@ -60,6 +60,17 @@ def test_bvh(expected):
     for pose, wanted in [(model.pose(), expected["rest"]), *poses]:
         points = wanted["joints"] + wanted["end_sites"]
         assert_near([pose.position(index) for index in range(len(points))], points, expected)
+
+
+@each("fbx")
+def test_fbx(expected):
+    model, tolerance = load_model(CORPUS / expected["file"]), 1e-4 * expected["size"]
+    assert model.convention.units == pytest.approx(expected["unit_metres"])
+    for sample in expected["samples"]:
+        pose = model.pose(sample["clip"], sample["time"])
+        np.testing.assert_allclose([pose.position(name) for name in expected["nodes"]], sample["nodes"], 0, tolerance)
+        for name, box in sample["boxes"].items():
+            np.testing.assert_allclose(pose.bounds(name), box, 0, tolerance)
 
 
 @each("heightmap")

@@ -237,7 +237,7 @@ def test_bad_arrays(tmp_path, positions, indices, words):
         ("a.glb", b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
         ("a.gltf", b'{\n "asset": ]', "a.gltf:2:11: this is not valid JSON"),
         ("a.gltf", b"[" * 100_000, "nested"),
-        ("a.FBX", b"Kaydara FBX Binary  \0", "Export > glTF 2.0"),
+        ("a.FBX", b"Kaydara FBX Binary  \0", "cut off"),
         ("a.obj", b"v 0 0 0", "a model is one of"),
     ],
     ids=range(7),

@@ -126,9 +126,9 @@ class Take:
 
 def load_take(name: str, config: ClipConfig, rig: Rig) -> Take:
     source = load_rig(config.file) if config.file else rig
-    if not config.file and config.clip and config.clip.lower().endswith((*MODEL_SUFFIXES, ".fbx")):
+    if not config.file and config.clip and config.clip.lower().endswith(MODEL_SUFFIXES):
         _refuse_path(config.clip, rig, config.where("clip"))
-    is_only = config.clip is None and config.file and len(source.model.clips) == 1
+    is_only = config.clip is None and config.file and _has_one_clip(source)
     clip = source.model.find_clip(0 if is_only else config.clip or name, config.where("clip"))
     if config.range and config.range[1] > clip.duration + _END_SLACK:
         raise DataError(f"`{clip.name}` is only {clip.duration:.3f} s long", config.where("range"))
@@ -147,6 +147,11 @@ def load_take(name: str, config: ClipConfig, rig: Rig) -> Take:
     for window, stretches in config.windows.items():
         take.windows[window] = tuple(take.stretch(each, config.where("windows", window)) for each in stretches)
     return take.travelling(config.travel) if config.travel else take
+
+
+def _has_one_clip(rig: Rig) -> bool:
+    """Not counting empty ones after it, as Mixamo's FBX has."""
+    return bool(clips := rig.model.clips) and not any(clip.channels for clip in clips[1:])
 
 
 def lead_in_of(clip: Clip) -> float:

@@ -25,12 +25,7 @@ class Container:
         text, self._binary = _split_glb(data, path) if data.startswith(GLB_MAGIC) else (data, None)
         self.root = Item(_parse_json(text, path), path)
         self._contents: dict[Item, memoryview] = {}
-        self._spent = 0
-
-    def spend(self, size: int) -> None:
-        """Count bytes about to be allocated: a small file can ask for the same large array many times over."""
-        self._spent += size
-        limits.check_limit("bytes once decoded", self._spent, limits.MAX_DECODED_BYTES, self.path)
+        self.spend = limits.Budget(path).spend
 
     def view(self, view: Item) -> memoryview:
         """The bytes of a buffer view, decompressed."""

@@ -10,14 +10,13 @@ from engine.assets.gltf.document import Item
 from engine.assets.gltf.mtoon import MTOON_EXTENSION, read_mtoon, read_old_mtoon
 from engine.assets.gltf.specular import as_metallic_roughness
 from engine.assets.images import Image
-from engine.assets.material import DEFAULT_MATERIAL, AlphaMode, Material, Sampler, Texture, Wrap
+from engine.assets.material import DEFAULT_MATERIAL, DRAWN_UV_SETS, AlphaMode, Material, Sampler, Texture, Wrap
 from engine.core.errors import DataError, warn
 
 DRAWN = (
     *(f"KHR_materials_{name}" for name in ("unlit", "emissive_strength", "pbrSpecularGlossiness", "transmission")),
     *(MTOON_EXTENSION, "KHR_texture_transform", "KHR_texture_basisu", "EXT_texture_webp", "MSFT_texture_dds"),
 )
-DRAWN_UV_SETS = 2
 
 _WRAPS: dict[int, Wrap] = {10497: "repeat", 33071: "clamp", 33648: "mirror"}
 _ALPHA_MODES: dict[str, AlphaMode] = {"OPAQUE": "opaque", "MASK": "mask", "BLEND": "blend"}

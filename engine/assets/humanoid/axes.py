@@ -18,7 +18,7 @@ AXES: dict[str, Floats] = {
 HUMAN_HEIGHT = 1.72
 HUMAN_HEIGHTS = (1.4, 2.1)
 STYLISED_HEIGHTS = (0.1, 10.0)
-"""A glTF figure between these is taken at its word: glTF is in metres."""
+"""A figure between these is taken at its word: glTF is in metres, and FBX states its unit."""
 KNOWN_UNITS = (1.0, 0.01, 0.001, 0.0254, 0.0254 / 0.45, 0.1, 0.3048, 100.0)
 """Metres, centimetres, millimetres, inches, the CMU database's unit, decimetres, feet, and centimetres undone twice."""
 
@@ -31,10 +31,11 @@ class Stance:
 
     def __init__(self, bones: Bones, legs: Pair, arms: Pair) -> None:
         model, rest = bones.model, bones.skeleton.rest_matrices
-        self.is_capture = model.is_capture
+        self.is_capture, self.declared = model.is_capture, model.convention
+        self.declared_up = model.convention.up if model.convention else "+y"
         poses, nodes = rest[None], range(len(rest))
         self._measure(bones, poses, legs, arms)
-        if model.is_capture or nearest_axis(self.ups[0], AXES) != "+y":
+        if model.is_capture or nearest_axis(self.ups[0], AXES) != self.declared_up:
             moments = np.linspace(0.02, 1, _SAMPLES)
             moving = [model.trace(clip, moments * clip.duration, nodes) for clip in model.clips[:_CLIPS_CONSULTED]]
             self._measure(bones, poses := np.concatenate([poses, *moving]), legs, arms)
@@ -45,8 +46,10 @@ class Stance:
 
     def units(self) -> float:
         """Metres in one unit of the file."""
-        if not self.height > 1e-9 or (not self.is_capture and STYLISED_HEIGHTS[0] < self.height < STYLISED_HEIGHTS[1]):
-            return 1.0
+        stated = self.declared.units if self.declared else 1.0
+        lowest, highest = HUMAN_HEIGHTS if self.is_capture else STYLISED_HEIGHTS
+        if not self.height > 1e-9 or lowest < stated * self.height < highest:
+            return stated
         exact = HUMAN_HEIGHT / self.height
         known = min(KNOWN_UNITS, key=lambda unit: abs(math.log(unit / exact)))
         if HUMAN_HEIGHTS[0] < known * self.height < HUMAN_HEIGHTS[1]:
@@ -60,7 +63,7 @@ class Stance:
             return at_rest
         in_motion = nearest_axis(moving.mean(axis=0), AXES)
         if not self.is_capture:
-            return in_motion if in_motion == "+y" else at_rest
+            return in_motion if in_motion == self.declared_up else at_rest
         return at_rest if np.mean(moving @ AXES[at_rest] > 0.85) > 0.1 else in_motion
 
     def facing(self, up: str) -> str:

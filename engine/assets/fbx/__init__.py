@@ -1,0 +1,1 @@
+"""The reader of FBX 7, binary and ASCII."""
