@@ -12,7 +12,7 @@ from engine.assets.model import Model
 from engine.core.errors import DataError
 from engine.core.files import read_bytes
 
-MODEL_SUFFIXES = (".gltf", ".glb", ".vrm", ".vrma", ".fbx", ".bvh")
+MODEL_SUFFIXES = (".gltf", ".glb", ".vrm", ".vrma", ".fbx", ".obj", ".bvh")
 
 _CONVERT = "in Blender, import it and choose File > Export > glTF 2.0"
 
@@ -31,6 +31,10 @@ def load_model(path: Path) -> Model:
         from engine.assets.fbx.reader import read_fbx
 
         return read_fbx(data, path)
+    if suffix == ".obj":
+        from engine.assets.obj.reader import read_obj
+
+        return read_obj(data, path)
     if suffix not in MODEL_SUFFIXES:
         raise DataError(
             f"a model is one of {', '.join(MODEL_SUFFIXES)}", path, f"to convert another format: {_CONVERT}"

@@ -47,6 +47,16 @@ class Polygons:
         areas = np.cross(spokes, np.roll(spokes, -1, axis=0))  # the spoke after a polygon's last has no length
         return np.stack([np.bincount(owners, axis, len(self.sizes)) for axis in areas.T], axis=-1)
 
+    def only(self, chosen: Ints) -> "Polygons":
+        """Those polygons, with all the points."""
+        sizes = self.sizes[chosen]
+        kept = np.arange(sizes.sum()) + np.repeat(self.starts[chosen] - (np.cumsum(sizes) - sizes), sizes)
+        normals, tangents, colors = (
+            None if each is None else each[kept] for each in (self.normals, self.tangents, self.colors)
+        )
+        uvs = [each[kept] for each in self.uvs]
+        return Polygons(self.points, self.corners[kept], sizes, self.slots[chosen], normals, tangents, uvs, colors)
+
     def primitives(self, budget: limits.Budget) -> Iterator[tuple[int, Primitive, Ints]]:
         """For each material in use: its slot, its triangles, and the point that each of their vertices is."""
         budget.spend(160 * len(self.corners))

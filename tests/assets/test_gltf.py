@@ -238,7 +238,7 @@ def test_bad_arrays(tmp_path, positions, indices, words):
         ("a.gltf", b'{\n "asset": ]', "a.gltf:2:11: this is not valid JSON"),
         ("a.gltf", b"[" * 100_000, "nested"),
         ("a.FBX", b"Kaydara FBX Binary  \0", "cut off"),
-        ("a.obj", b"v 0 0 0", "a model is one of"),
+        ("a.dae", b"<COLLADA/>", "a model is one of"),
     ],
     ids=range(7),
 )
