@@ -91,6 +91,7 @@ from engine.visuals.quality import RenderSettings
 from engine.voxels.voxels import Voxels
 
 if TYPE_CHECKING:
+    from engine.editing.rewind import Rewind
     from engine.editing.scene_editor import SceneEditor
 
 __all__ = [
@@ -148,6 +149,7 @@ __all__ = [
     "RenderSettings",
     "Replay",
     "Resource",
+    "Rewind",
     "RigidBody",
     "RowComponent",
     "Scale",
@@ -188,7 +190,7 @@ __all__ = [
     "yaw_of",
 ]
 
-_ON_DEMAND = {"SceneEditor": "engine.editing.scene_editor"}
+_ON_DEMAND = {"Rewind": "engine.editing.rewind", "SceneEditor": "engine.editing.scene_editor"}
 """A game that only plays never imports these."""
 
 if not TYPE_CHECKING:  # or mypy would let any name through

@@ -111,7 +111,7 @@ class Loop:
         self.window.capture_mouse(bool(self.sim.world.query(Follow)) and not (pointing or frees_mouse(self.sim.world)))
         for tool in self.tools:
             seconds = tool.pace(seconds)
-        if ticks := self.clock.advance(seconds):
+        if ticks := self.clock.advance(0 if self.reloader and self.reloader.is_halted else seconds):
             self.devices.drive(self.sim.input, self._bindings(), ticks)
             self.interface.drive(self.sim.world)
             with self._guard(), on_compile(self._on_compile):  # if play outruns the compiler, the window still answers
@@ -162,7 +162,7 @@ class Loop:
             self.tools.append(self._inspector)
 
     def _guard(self) -> AbstractContextManager[None]:
-        return self.reloader.playing() if self.reloader else nullcontext()
+        return self.reloader.playing(self.sim) if self.reloader else nullcontext()
 
     def _bindings(self) -> dict[str, Binding]:
         """Those of the scene as it is now, which may not be the one that was started."""

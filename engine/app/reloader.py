@@ -2,7 +2,6 @@
 
 import gc
 import logging
-import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,8 +10,9 @@ from pathlib import Path
 from engine.app.notices import ERROR, NEWS, WARNING, Notice, Notices
 from engine.app.watcher import Watcher
 from engine.assets.cache import frozen_files
-from engine.core.errors import DataError, DataWarning, Location, Problem
+from engine.core.errors import DataError, DataWarning, Problem
 from engine.render.gpu import Gpu
+from engine.scene.code import is_from_game, place_of
 from engine.scene.simulation import Simulation
 
 NEWS_SECONDS, PROBLEM_SECONDS = 1.5, 10.0
@@ -26,6 +26,10 @@ class Reloader:
         self.gpu, self.notices, self.watcher = gpu, notices, Watcher()
         self._warned: set[str] = set()
         self._has_garbage = False
+        self.forgives = False
+        """Whether an exception in the game's own code is shown, and does not end it. Editing that code turns it on."""
+        self.is_halted = False
+        """After such an exception with no earlier code to go back to: the game stands still until the next edit."""
         # An old world is full of cycles and large arrays. With what is here for good set aside, collecting it is quick.
         gc.freeze()
 
@@ -38,12 +42,14 @@ class Reloader:
         if shaders := edited & self.gpu.shader_files.keys():
             self._attempt("shaders", self.gpu.reload_programs, shaders)
         if files := edited & versions.keys():
+            self.forgives |= any(path.suffix == ".py" for path in files)
+            self.is_halted = False
             self._attempt("scene", sim.reload, files)
         self._has_garbage = bool(edited)
         return bool(edited)
 
     @contextmanager
-    def playing(self) -> Iterator[None]:
+    def playing(self, sim: Simulation) -> Iterator[None]:
         """For ticks and drawing, which keep to the last good files. Bad data that only they meet is shown too."""
         try:
             with frozen_files():
@@ -52,10 +58,25 @@ class Reloader:
             self.notices.post(
                 "play", Notice("The game met a problem in its files", error.problems, ERROR, PROBLEM_SECONDS)
             )
+        except Exception as error:
+            if not (self.forgives and is_from_game(error)):
+                raise
+            self._recover(sim, error)
 
     def close(self) -> None:
         self.watcher.close()
         gc.unfreeze()
+
+    def _recover(self, sim: Simulation, error: Exception) -> None:
+        if self.is_halted:  # it is a render pass that fails, on every frame
+            return
+        try:
+            self.is_halted = not sim.revert_code()
+        except DataError:
+            self.is_halted = True
+        outcome = "it waits for an edit" if self.is_halted else "the last good code plays on"
+        self.notices.clear("news")
+        self.notices.post("play", Notice(f"The game's code failed: {outcome}", _problems_of(error)))
 
     def _attempt(self, topic: str, reload: Callable[[], None], files: set[Path]) -> None:
         self.notices.clear("news")
@@ -78,9 +99,8 @@ class Reloader:
 def _problems_of(error: Exception) -> tuple[Problem, ...]:
     if isinstance(error, DataError):
         return error.problems
-    log.error("the reload failed in Python code", exc_info=error)
-    last = traceback.extract_tb(error.__traceback__)[-1]
-    return (Problem(f"{type(error).__name__}: {error}", Location(last.filename, last.lineno or 0, 0, last.line or "")),)
+    log.error("Python code failed", exc_info=error)
+    return (Problem(f"{type(error).__name__}: {error}", place_of(error)),)
 
 
 def _named(files: set[Path]) -> str:

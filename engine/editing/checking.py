@@ -34,7 +34,7 @@ class Checker:
         """As of the last time that it loaded. It is never stepped."""
         self.warnings: list[str] = []
         self._problems: tuple[Problem, ...] = ()
-        self._checked = -1
+        self._checked: object = None
         if self.kind == "scene":
             with suppress(DataError):  # a check reports it
                 written = read_sources(read_document(path), {}).document.get("plugins")
@@ -47,9 +47,12 @@ class Checker:
 
     def problems(self, afresh: bool = False) -> tuple[Problem, ...]:
         """`afresh` looks at the disk too, although the editor has changed nothing."""
-        if afresh or self._checked != self.files.revision:
-            self._problems, self._checked = self._attempt(self._load), self.files.revision
+        if afresh or self._checked != self._state():
+            self._problems, self._checked = self._attempt(self._load), self._state()
         return self._problems
+
+    def _state(self) -> object:
+        return self.files.revision, self.simulation and self.simulation.reloads
 
     def _attempt(self, load: Callable[[], object]) -> tuple[Problem, ...]:
         with (
@@ -73,7 +76,7 @@ class Checker:
             FILE_CONFIGS[self.kind].load(self.path)
         elif self.simulation is None:
             self.simulation = Simulation.load(self.path, plugins=self.plugins)
-        elif outdated(self.simulation.scene.versions):
+        elif outdated(self.simulation.scene.versions) or self.simulation.edited_files():
             self.simulation.reload()
         if self.simulation:
             self.registry = self.simulation.registry

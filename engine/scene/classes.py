@@ -12,6 +12,7 @@ from engine.ecs.component import Resource
 from engine.ecs.plugins import Plugin
 from engine.ecs.saving import Saveable
 from engine.ecs.world import is_built_in
+from engine.scene.code import latest
 
 _PLAIN_BASES = (Enum, dict, list, tuple, set, frozenset, str, int, float)
 
@@ -50,7 +51,8 @@ class Classes:
 
     def learn(self, other: "Classes") -> None:
         """A class that is defined inside a function can be found only by having been met."""
-        self._met, self._names = other._met | self._met, other._names | self._names
+        met = {name: kind for name, kind in other._met.items() if latest(kind) is kind}
+        self._met, self._names = met | self._met, {kind: name for name, kind in met.items()} | self._names
 
     @cached_property
     def _of_game(self) -> dict[str, type]:

@@ -4,15 +4,16 @@ import importlib
 import importlib.machinery
 import importlib.util
 import sys
-import traceback
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from engine.config.nodes import Node, location_of
 from engine.config.values import expected, listed
-from engine.core.errors import DataError, Location, Problems
+from engine.config.versions import absolute, note
+from engine.core.errors import DataError, Problems
 from engine.ecs.plugins import Plugin, Registry
+from engine.scene.code import place_of, track
 
 _imported_by_path: set[str] = set()
 
@@ -36,6 +37,7 @@ def add_plugins(registry: Registry, written: Any, folder: Path) -> None:
 
 
 def _plugin_of(name: str, folder: Path) -> Plugin:
+    known = set(sys.modules)
     if root := _project_root(name, folder):
         _import_package(name.partition(".")[0], root)
     try:
@@ -45,6 +47,8 @@ def _plugin_of(name: str, folder: Path) -> Plugin:
             raise
         hint = f"{name.replace('.', '/')}.py is not in {folder} or a folder above it, and is not installed"
         raise DataError(f"there is no Python module `{name}`", hint=hint) from None
+    if root:
+        track(root, [name.partition(".")[0], *(new for new in sys.modules.keys() - known if "." not in new)])
     plugin = getattr(module, "plugin", None)
     if isinstance(plugin, ModuleType) or not callable(plugin):
         raise DataError(f"`{name}` has no `plugin` function", hint="add `def plugin(registry: Registry) -> None:`")
@@ -89,9 +93,6 @@ def _import_package(top: str, root: Path) -> None:
 
 
 def _failure(name: str, error: Exception) -> DataError:
-    if isinstance(error, SyntaxError):
-        place = Location(error.filename or name, error.lineno or 0)
-    else:
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        place = Location(frame.filename, frame.lineno or 0)
+    place = place_of(error)
+    note(absolute(place.path))  # so that mending it is noticed, though it was never imported
     return DataError(f"the plugin `{name}` failed: {type(error).__name__}: {error}", hint=f"see {place}")

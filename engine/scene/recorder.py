@@ -30,9 +30,12 @@ class Recorder:
     What a full disk will not take waits in memory. At a replay's limits the recording ends, with a warning.
     """
 
-    def __init__(self, simulation: Simulation, path: FileName, hash_every: int = TICKS_PER_SECOND) -> None:
-        """With a `hash_every` of 0 there are no hashes."""
-        if simulation.tick:
+    def __init__(
+        self, simulation: Simulation, path: FileName, hash_every: int = TICKS_PER_SECOND, save: FileName | None = None
+    ) -> None:
+        """With a `hash_every` of 0 there are no hashes. With `save`, it starts at any tick, and saves there first."""
+        self._save = None if save is None else simulation.save(Path(save))
+        if simulation.tick and save is None:
             raise ValueError(f"a recording starts at tick 0, and this simulation is at {simulation.tick}")
         self.path, self._simulation, self._hash_every = Path(path), simulation, hash_every
         self._command: Command = {}
@@ -107,6 +110,8 @@ class Recorder:
         if first.path:
             heading["scene"] = relative(first.path, folder)
         heading["seed"] = int(self._simulation.world.seed)
+        if self._save:
+            heading["save"] = relative(self._save, folder)
         if self._hash_every:
             heading |= {"build": build_id(), "machine": machine_id()}
         if first.overrides:

@@ -80,6 +80,8 @@ class Replay(Config):
     """The path of the scene."""
     seed: Annotated[int, BeforeValidator(_read_seed)] = 0
     """For all randomness."""
+    save: Name | None = None
+    """The path of a save to start from, in place of tick 0."""
     overrides: dict[Name, Any] = Field(default_factory=dict)
     """As `--set` gave them."""
     build: Name | None = None
@@ -111,7 +113,7 @@ class Replay(Config):
         overrides: Mapping[str, Any] | None = None,
         plugins: Iterable[Plugin] = (),
     ) -> Simulation:
-        """Its scene at tick 0, or another, with this replay driving it."""
+        """Its scene, or another, at tick 0 or at its `save`, with this replay driving it."""
         overrides = overrides or {}
         for path in self.overrides.keys() - overrides.keys():
             if path.partition(".")[0] == "plugins":
@@ -121,6 +123,8 @@ class Replay(Config):
                 )
         seed = self.seed if seed is None else seed
         simulation = Simulation.load(scene or self._scene_path(), seed, self.overrides | dict(overrides), plugins)
+        if self.save:
+            simulation.restore(self._file("save", self.save))
         self.drive(simulation)
         return simulation
 
@@ -132,25 +136,27 @@ class Replay(Config):
 
     def drive(self, simulation: Simulation) -> None:
         """Give the simulation's coming ticks their input, in place of any other, and check each hash."""
-        playback = _Playback(self)
+        playback = _Playback(self, simulation.tick if self.save else 0)
         playback.after_tick(simulation)
         simulation.observers.append(playback)
 
     def _scene_path(self) -> Path:
-        place = self.where("scene")
         if self.scene is None:
-            raise DataError("this replay names no scene", place, "give the scene too")
-        folder = Path(place.path).parent if place else Path()
+            raise DataError("this replay names no scene", self.where("scene"), "give the scene too")
+        return self._file("scene", self.scene)
+
+    def _file(self, key: str, name: str) -> Path:
+        place = self.where(key)
         with located(place):
-            return read_path(folder / self.scene)
+            return read_path((Path(place.path).parent if place else Path()) / name)
 
 
 class _Playback:
-    def __init__(self, replay: Replay) -> None:
+    def __init__(self, replay: Replay, first_tick: int) -> None:
         self._replay, self._is_checking = replay, True
         self._steps: Iterator[StepConfig] = iter(replay.steps)
         self._step: StepConfig | None = StepConfig.parse({})
-        self._left, self._played, self._agreed = 1, -1, 0
+        self._left, self._played, self._agreed = 1, first_tick - 1, 0
 
     def before_tick(self, simulation: Simulation) -> None:
         if self._step:

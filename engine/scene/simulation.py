@@ -1,8 +1,8 @@
 """`Simulation`: a scene that can be stepped with no window."""
 
 import weakref
-from collections.abc import Iterable, Mapping
-from contextlib import ExitStack, closing
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from os import PathLike
@@ -22,13 +22,14 @@ from engine.ecs.input import Input
 from engine.ecs.plugins import Plugin, Registry
 from engine.ecs.world import Entity, World
 from engine.gameplay.spawning import try_spawns
-from engine.scene.carryover import Carryover
+from engine.scene.carryover import Carryover, carry_settings
+from engine.scene.code import Modules, latest, put_back, reimporting
 from engine.scene.difference import Difference, TooWideError
 from engine.scene.host import SceneHost
 from engine.scene.loader import build_host
 from engine.scene.patch import Patch
 from engine.scene.restore import Restore
-from engine.scene.saves import read_save, write_save
+from engine.scene.saves import Save, capture, read_save, write_save
 from engine.scene.scene import Scene
 from engine.scene.snapshot import state_hash
 from engine.scene.userdata import slot_path
@@ -57,7 +58,10 @@ class Simulation:
     ) -> None:
         documents = documents or Documents()
         self.observers: list[Observer] = []
-        self._plugins = tuple(plugins)
+        self.reloads = 0
+        """How many have succeeded."""
+        self._plugins, self._is_repeating = tuple(plugins), False
+        self._earlier_code: Modules = {}
         self._document = nodes.copy_tree(document) if not isinstance(document.source.name, Path) else None
         self._refused: Versions = {}
         """The files of a reload that failed, which are not worth another try until they change again."""
@@ -149,22 +153,23 @@ class Simulation:
         self._enter(host)
 
     def reload(self) -> None:
-        """Take in the edits to the scene's files, and play on from here. On `DataError`, nothing has changed."""
-        old, before = self._host, self.scene.versions
-        edited = outdated(before)
+        """Take in the edits to the scene's files and plugins, and play on. On `DataError`, nothing has changed."""
+        edited = outdated(self.scene.versions)
         self._refused = dict(edited)
-        if self._patch(edited):
-            return
-        with noting(self._refused), ExitStack() as undo:
-            host = self._load(old.scene.path, old.world.seed)
-            undo.callback(host.world.close)
-            host.world.input.take_over(self.input)
-            Carryover(old, host, edited).run()
-            for path, version in host.scene.versions.items():
-                if version and before.get(path) != version:
-                    check_if_picture(path)
-            undo.pop_all()
-        self._enter(host)
+        if not self._patch(edited):
+            with reimporting(self.scene.versions) as replaced:
+                self._rebuild(edited)
+            self._earlier_code = replaced or self._earlier_code
+        self.reloads += 1
+
+    def revert_code(self) -> bool:
+        """Play on from here with the plugins as they were before their last reload. False if there was none."""
+        earlier, self._earlier_code = self._earlier_code, {}
+        if earlier:
+            put_back(earlier)
+            self._rebuild({})
+            self.reloads += 1
+        return bool(earlier)
 
     def versions(self) -> Versions:
         """Every file that the scene names, as it was last read."""
@@ -183,19 +188,27 @@ class Simulation:
     def restore(self, slot: FileName = "quick") -> None:
         """Replace the world with a saved one. If that raises `DataError`, nothing has changed."""
         path = slot_path(self.scene.game, slot)
-        save = read_save(path, self.first_scene.folder)
-        if save.scene is None and self.first_scene.path:
-            raise DataError("this save is of a scene that has no file", path)
-        with located(Location(path)):
-            host = self._load(None if save.scene is None else self.first_scene.folder / save.scene, save.seed)
-        host.world.input.take_over(self.input)
-        try:
-            host.ledger.classes.learn(self._host.ledger.classes)
-            Restore(host, save, path).run()
-        except BaseException:
-            host.world.close()
-            raise
+        self._enter(self._restored(read_save(path, self.first_scene.folder), path))
+
+    def capture(self) -> dict[str, Any]:
+        """What a save would hold, as data that `json` can write."""
+        return capture(self._host)
+
+    def resume(self, captured: Mapping[str, Any]) -> None:
+        """Replace the world with one that `capture` gave. Settings that play has changed stay as they are."""
+        old, host = self._host, self._restored(Save.model_validate(captured), self.scene.path or Path("<scene>"))
+        if host.scene.path == old.scene.path:
+            carry_settings(host, old.first_settings, old.world.settings)
         self._enter(host)
+
+    @contextmanager
+    def repeating(self) -> Iterator[None]:
+        """The block's ticks have been played before, so a save that they ask for must not overwrite a later one."""
+        self._is_repeating = True
+        try:
+            yield
+        finally:
+            self._is_repeating = False
 
     def check_spawns(self) -> None:
         """Loading parses the prefabs that wiring spawns; this builds them too, in a second world, or raises."""
@@ -217,12 +230,41 @@ class Simulation:
         if request == "change_scene":
             self.change_scene(subject)
             return
+        if request == "save" and self._is_repeating:
+            return
         try:
             (self.save if request == "save" else self.restore)(subject)
         except DataError as error:  # a full disk or a damaged file must not end the game
             problem = error.problems[0]
             self.events.emit(f"{request}_failed", message=problem.message, slot=subject)
             warn(f"the {request} failed: {problem.message}", problem.location, problem.hint)
+
+    def _restored(self, save: Save, path: Path) -> SceneHost:
+        if save.scene is None and self.first_scene.path:
+            raise DataError("this save is of a scene that has no file", path)
+        with located(Location(path)):
+            host = self._load(None if save.scene is None else self.first_scene.folder / save.scene, save.seed)
+        host.world.input.take_over(self.input)
+        try:
+            host.ledger.classes.learn(self._host.ledger.classes)
+            Restore(host, save, path).run()
+        except BaseException:
+            host.world.close()
+            raise
+        return host
+
+    def _rebuild(self, edited: Versions) -> None:
+        old, before = self._host, self.scene.versions
+        with noting(self._refused), ExitStack() as undo:
+            host = self._load(old.scene.path, old.world.seed)
+            undo.callback(host.world.close)
+            host.world.input.take_over(self.input)
+            Carryover(old, host, edited).run()
+            for path, version in host.scene.versions.items():
+                if version and before.get(path) != version:
+                    check_if_picture(path)
+            undo.pop_all()
+        self._enter(host)
 
     def _patch(self, edited: Versions) -> bool:
         """False if it could not be done, and nothing has changed. A whole reload then finds what is wrong, if any."""
@@ -247,7 +289,7 @@ class Simulation:
         versions: Versions = {}
         with noting(versions), (documents := Documents()).in_use():
             document = read_document(path) if path else nodes.copy_tree(self._document)
-            host = build_host(document, seed, _copied(overrides), self._plugins, documents, self._host)
+            host = build_host(document, seed, _copied(overrides), map(latest, self._plugins), documents, self._host)
         host.scene.overrides, host.scene.game, host.scene.versions = overrides, first.game, versions
         return host
 

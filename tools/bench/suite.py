@@ -23,6 +23,7 @@ WORKLOADS = (
     "frame",
     "start",
     "reload",
+    "rewind",
     "soak",
 )
 """Modules of this package."""

@@ -1,0 +1,42 @@
+"""What `Rewind` adds to a tick, beside the same game without it; and what going back takes."""
+
+import random
+import statistics
+import time
+from collections.abc import Iterator
+from functools import partial
+
+from engine import Rewind, Simulation
+from game.paths import MAIN_SCENE
+from tools.bench.game import start
+from tools.bench.measure import Inputs, Result, UnequalWorkError
+
+TURNS, TICKS_A_TURN, SEEKS = 120, 20, 7
+SCENES = {"Sample game": start, "One hero": partial(Simulation.load, MAIN_SCENE.parent / "examples/yard.scene.yaml")}
+
+
+def run(_: Inputs) -> Iterator[Result]:
+    for name, load in SCENES.items():
+        with load() as plain, load() as kept:
+            for simulation in (plain, kept):
+                simulation.step(60)
+            rewind, spent, chance = Rewind(kept), {plain: 0.0, kept: 0.0}, random.Random(0)
+            for turn in range(TURNS):
+                move = chance.uniform(-1, 1), chance.uniform(-1, 1)
+                for simulation in (plain, kept)[:: 1 if turn % 2 else -1]:
+                    simulation.input.hold(move=move)
+                    began = time.process_time()
+                    simulation.step(TICKS_A_TURN)
+                    spent[simulation] += time.process_time() - began
+            size, seeks = rewind.size, []
+            for tick in (*chance.sample(range(rewind.first, rewind.last), SEEKS), rewind.last):
+                began = time.process_time()
+                rewind.seek(tick)
+                seeks.append(time.process_time() - began)
+            if kept.state_hash() != plain.state_hash():
+                raise UnequalWorkError("the game that was rewound did not come back to the same state")
+        yield Result(
+            f"{name}: a tick with rewind on", spent[kept] / spent[plain], "of one without", target=1.1, goal="at most"
+        )
+        yield Result(f"{name}: snapshots of 30 s", size / 1e6, "MB")
+        yield Result(f"{name}: going to a tick", 1000 * statistics.median(seeks), "ms")
