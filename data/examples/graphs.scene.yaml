@@ -48,3 +48,9 @@ entities:
     transform: {position: [0, 0, -2], rotation: [0, 30, 0]}
     model: ../models/hero.glb
     animator: graphs/select.graph.yaml
+  match:
+    transform: {position: [-3, 0, -4]}
+    model: ../models/hero.glb
+    animator: graphs/match.graph.yaml
+    character: {}
+    agent: {patrol: [[3, -4], [-3, -4]], wait: 1}

@@ -23,7 +23,7 @@ from engine.animation.targets import check_targets
 from engine.animation.why import explain
 from engine.config.nodes import location_of
 from engine.config.schema import Config
-from engine.config.values import MAX_MAGNITUDE, Fraction, Name, NonNegative
+from engine.config.values import MAX_MAGNITUDE, Fraction, Name, NonNegative, Vector3
 from engine.core.arrays import Floats
 from engine.core.errors import DataError, DataWarning, located, unknown, warn
 from engine.ecs.fields import setting, state
@@ -81,6 +81,9 @@ class Animator(RowComponent):
     """How fast its whole graph plays: clips, fades and `time`. 0 freezes it, as for a hit-stop."""
     _started: bool = state()
     _unposed: Annotated[int, Field(ge=0)] = state()
+    _shift: Vector3 = state(unit="m")
+    _turn: float = state()
+    _heading: float = state()
 
     def __init__(self, entity: Entity, config: AnimatorKeys) -> None:
         self.config, self.model = config, entity.require(Model, "model")
@@ -91,6 +94,8 @@ class Animator(RowComponent):
         self._first_values = _first_values(config, crowd.program.parameters)
         self._assigned: set[str] = set()
         _check_motion(entity, crowd.program)
+        for node in crowd.program.match_nodes.values():
+            node.check(entity, size)
         if (character := entity.get(Character)) and crowd.uses_characters:
             entity.require(Character, "character")
         links = {"character": character.row if character else NONE, "pose": self.model.row}
@@ -141,9 +146,11 @@ class Animator(RowComponent):
     def weights(self) -> dict[str, float]:
         """Each clip that shows, and its weight before masks. Each layer's clips add up to that layer's weight."""
         weights: dict[str, float] = {}
+        matches = self.rows.program.match_nodes
         for node, take in self.rows.program.symbols.takes.items():
             if weight := float(self.rows.states.nodes[self.row, node].weight):
-                weights[take.name] = weights.get(take.name, 0.0) + weight
+                name = str(matches[node - 1].take(self.rows, self.row)) if node - 1 in matches else take.name
+                weights[name] = weights.get(name, 0.0) + weight
         return weights
 
     @property

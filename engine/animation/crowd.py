@@ -84,6 +84,8 @@ class Crowd(Rows):
         """How many have ever joined: a key for caches by row."""
         self.sampled = 0
         """How many clips the latest tick sampled."""
+        self.searches = 0
+        """How many times its `match` nodes searched."""
         self.worker = world.resource(Worker)
         self._triggers = [trigger.slots.start for trigger in parameters.triggers(waiting=False)]
         waiting = parameters.triggers(waiting=True)
@@ -99,7 +101,7 @@ class Crowd(Rows):
     @property
     def uses_characters(self) -> bool:
         """Whether the graph is fed by an instance's character, or drives it."""
-        return bool(self.program.root_motion or (self._fed != NONE).any())
+        return bool(self.program.root_motion or self.program.matching or (self._fed != NONE).any())
 
     def join(self, row: int, values: Floats) -> None:
         """Puts a row that has just been added in its first pose."""
@@ -161,7 +163,12 @@ class Crowd(Rows):
     def _pose(self, first: int, end: int, seconds: float) -> int:
         program, poses, scratch = self.program, self.poses, self.worker.pose_scratch(self.program)
         arrays = self.data, self.states, self.memory, scratch, self.local, poses.matrices, poses.previous, poses.morphs
-        return pose(program.graph, program.pose_tables, *arrays, first, end, seconds)
+        if program.matching:
+            program.matching.run(self, first, end, seconds)
+        sampled = pose(program.graph, program.pose_tables, *arrays, first, end, seconds)
+        if program.matching:
+            program.matching.shift(self, first, end)
+        return sampled
 
     def _grow(self, row: int) -> None:
         self.states = States(*(with_room_for(array, row) for array in self.states))

@@ -29,6 +29,7 @@ def explain(crowd: Crowd, row: int, symbols: Symbols) -> str:
 class _Explanation:
     def __init__(self, crowd: Crowd, row: int, symbols: Symbols) -> None:
         self.graph, self.symbols = crowd.program.graph, symbols
+        self.crowd, self.row, self.matches = crowd, row, crowd.program.match_nodes
         self.parameters = copy.deepcopy(crowd.program.parameters)
         self.nodes, self.machines = crowd.states.nodes[row], crowd.states.machines[row]
         self.values: Floats = crowd.last_values[row].copy()
@@ -43,6 +44,8 @@ class _Explanation:
         for child in children_of(self.graph.nodes, index):
             if self.nodes[child].weight > 0 or (self.nodes[child].current and node.kind != tables.SPACE):
                 yield from self.tree(child, indent + "  ")
+        if match := self.matches.get(index):
+            yield from (f"{indent}  {line}" for line in match.explain(self.crowd, self.row))
         if node.kind == tables.CLIP:
             yield from (f"{indent}  {line}" for line in (*self._motion(index), *self._windows(index)))
         if node.kind == tables.MACHINE:
@@ -97,6 +100,8 @@ class _Explanation:
 
     def _heading(self, index: int) -> str:
         node, state, label = self.graph.nodes[index], self.nodes[index], self.symbols.labels[index]
+        if match := self.matches.get(index - 1):
+            return match.playing(self.crowd, self.row)
         if node.kind == tables.CLIP:
             label += ", mirrored," if self.symbols.takes[index].is_mirrored else ""
             return f"{label} at {state.time % node.duration if node.loops else state.time:.2f} of {node.duration:.2f} s"
@@ -106,7 +111,7 @@ class _Explanation:
         if node.kind == tables.MACHINE:
             machine = self.machines[node.machine]
             return f"state machine in {self.symbols.state_names[machine.state]} for {machine.time:.2f} s"
-        if node.kind == tables.SELECT:
+        if node.kind == tables.SELECT and index not in self.matches:
             machine = self.machines[node.machine]
             chosen = list(children_of(self.graph.nodes, index)).index(machine.state)
             return f"{label} = {chosen}, from {machine.start_time:.2f} s, for {machine.time:.2f} s"

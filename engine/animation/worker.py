@@ -7,6 +7,8 @@ from engine.animation.evaluator import tables
 from engine.animation.evaluator.posing import PoseScratch
 from engine.animation.evaluator.tables import Scratch
 from engine.animation.graph.program import Program
+from engine.core.arrays import Floats
+from engine.ecs.rows import with_room_for
 from engine.ecs.world import World
 
 
@@ -19,6 +21,7 @@ class Worker:
     def __init__(self, world: World | None = None) -> None:
         self._scratch = Scratch(np.zeros(0), np.zeros(0, tables.EMITTED), np.zeros(1, tables.CURSOR))
         self._by_pose_shape: dict[tuple[int, ...], PoseScratch] = {}
+        self._floats: Floats = np.zeros(0, np.float32)
 
     def scratch(self, program: Program, rows: int = 0) -> Scratch:
         """With room for all that so many rows can report in a tick."""
@@ -28,6 +31,11 @@ class Worker:
         if len(scratch.events) < events:
             scratch = self._scratch = scratch._replace(events=np.zeros(2 * events, tables.EMITTED))
         return scratch
+
+    def floats(self, count: int) -> Floats:
+        """At least so many, of float32."""
+        self._floats = with_room_for(self._floats, count)
+        return self._floats
 
     def pose_scratch(self, program: Program) -> PoseScratch:
         shape, levels, nodes = program.pose_scratch_size

@@ -5,8 +5,9 @@ import pytest
 
 from engine import Animator, Transform
 from engine.inspector import wires
-from engine.inspector.layers import all_layers, animation, solids, strokes, volumes
+from engine.inspector.layers import all_layers, animation, matching, solids, strokes, volumes
 from engine.inspector.picking import pick
+from tests.animation.matching.sticks import matched
 from tests.graphics import scene
 from tests.inspector.support import ACTOR, at, frame_of
 
@@ -97,3 +98,13 @@ def test_picking_takes_the_nearest_surface_that_is_drawn():
     assert name(0, -3, -5) == "land"  # in front of the buried part of the wall
     assert name(*sim["it"][Animator].joint_position("left_hand")) == "it"
     assert name(3, 3, -4) is None
+
+
+def test_trajectories_lead_where_a_matched_character_is_walking():
+    sim = matched(others={"camera": {"camera": {}}})
+    sim.input.hold(move=(1, 0))
+    sim.step(150)
+    paths = [points(matching.trajectories, sim, color) for color in (matching.WANTED, matching.MATCHED)]
+    sim.step(60)
+    for path, tolerance in zip(paths, (0.01, 0.25), strict=True):
+        assert np.linalg.norm((path - sim["hero"][Transform].position)[:, ::2], axis=1).min() < tolerance

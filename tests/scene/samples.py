@@ -54,6 +54,11 @@ walker:
   face: {blink: 0.3}
   children:
     torch: {socket: {entity: parent, joint: right_hand}, particles: {rate: 20, life: 0.4}}
+rambler:
+  model: models/hero.glb
+  character: {}
+  agent: {wander: 5, wait: [0.1, 0.4]}
+  animator: {graph: {root: {match: [takes/walk.bvh, takes/run.bvh, takes/walk_turn.bvh], idle: idle}}}
 follower:
   character: {radius: 0.2, height: 0.6}
   align_to_ground: {}

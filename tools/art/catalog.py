@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from tools.art import gltf, png, scenery, terrain, textures
-from tools.art.figure import cast
+from tools.art.figure import cast, takes
 from tools.art.fox.fox import fox
 from tools.art.knight import armor, knight
 from tools.art.lantern import lantern
@@ -19,6 +19,7 @@ FILES: dict[str, Callable[[], bytes]] = {
     "models/keeper.glb": cast.keeper,
     **{f"models/villager_{number}.glb": partial(cast.villager, number) for number in cast.VILLAGERS},
     "models/dances.glb": cast.dancer,
+    **{f"takes/{name}.bvh": partial(takes.capture, name) for name in takes.TAKES},
     "models/fox.glb": fox,
     "models/knight.glb": knight.champion,
     "models/knight_rival.glb": knight.rival,

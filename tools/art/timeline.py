@@ -30,6 +30,11 @@ class Timeline:
         padded = [(pairs[0][0] - 1, pairs[0][1]), *pairs, (pairs[-1][0] + 1, pairs[-1][1])]
         return np.asarray(PchipInterpolator(*zip(*padded, strict=True))(self.phase))
 
+    def add_turns(self, other: "Timeline", weights: Floats) -> None:
+        """Adds so much of every angle of another with the same frames."""
+        for joint, angles in other._angles.items():
+            self._angles[joint] += angles * weights[:, None]
+
     def turn(self, joint: str, pitch: ArrayLike = 0, yaw: ArrayLike = 0, roll: ArrayLike = 0) -> None:
         """Adds degrees: pitch tips an upright joint forward, yaw turns it left, roll tips it right."""
         self._angles[joint] += vectors(pitch, yaw, roll)

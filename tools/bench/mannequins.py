@@ -45,7 +45,9 @@ GRAPH = {
 }
 
 
-def mannequin_crowd(model: Path, count: int, settings: dict[str, Any] | None = None, **others: Any) -> Simulation:
+def mannequin_crowd(
+    model: Path, count: int, settings: dict[str, Any] | None = None, graph: dict[str, Any] = GRAPH, **others: Any
+) -> Simulation:
     """Wanderers that never wait, on rolling hills with knolls too steep to climb."""
     side = math.ceil(math.sqrt(count))
     size = side * SPACING + 40
@@ -58,7 +60,7 @@ def mannequin_crowd(model: Path, count: int, settings: dict[str, Any] | None = N
         entities[f"walker{number}"] = {
             "transform": {"position": [east, "ground", south]},
             "model": str(model),
-            "animator": {"graph": GRAPH, "phase": number * GOLDEN_RATIO % 1},
+            "animator": {"graph": graph, "phase": number * GOLDEN_RATIO % 1},
             "character": {"walk_speed": 1.2 + number * GOLDEN_RATIO % 1, "run_speed": JOG},
             "agent": {"wander": 15, "wait": 0},
         }

@@ -42,7 +42,7 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
 
     add_view_arguments(command("view", "show a model on a turntable, with its clips, skeleton and morphs"))
 
-    inspect = command("inspect", "describe a model, a motion capture or a heightmap")
+    inspect = command("inspect", "describe a model, a motion capture, a folder of takes or a heightmap")
     inspect.add_argument("file", type=Path, metavar="FILE")
     inspect.add_argument("--json", action="store_true")
 

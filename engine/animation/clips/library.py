@@ -15,7 +15,7 @@ from engine.assets.cache import cached_by_assets
 from engine.assets.clip import Clip
 from engine.assets.loading import MODEL_SUFFIXES
 from engine.assets.rig import Rig, load_rig
-from engine.core.arrays import Floats
+from engine.core.arrays import Bools, Floats
 from engine.core.errors import DataError, Location, located
 
 Travel: TypeAlias = Literal["keep", "in_place", "root_motion"]
@@ -46,6 +46,20 @@ class BakedClip:
 
 
 @dataclass(frozen=True, eq=False)
+class Footwork:
+    """The left and right foot in takes that lie end to end, at evenly spaced frames."""
+
+    contacts: Bools
+    """[frames, feet]."""
+    spots: Floats
+    """[frames, feet, (x, z)] of the ankles."""
+    firsts: list[int]
+    """The frame at which each take starts."""
+    interval: float
+    """Seconds between frames."""
+
+
+@dataclass(frozen=True, eq=False)
 class Take:
     """A clip on a rig's own skeleton, with what the graph says about it."""
 
@@ -60,6 +74,8 @@ class Take:
     lead_in: float = 0.0
     """The seconds before its first key."""
     is_mirrored: bool = False
+    footwork: Footwork | None = None
+    """Of the takes that a `match` node plays, for which `clip` only stands in."""
 
     @property
     def duration(self) -> float:

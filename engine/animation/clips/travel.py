@@ -66,6 +66,12 @@ def in_place(rig: Rig, times: Floats, poses: LocalPoses) -> LocalPoses:
     return _without(_progress(times)[:, None] * (x, z, 0), rig, poses, matrices, _carrier(rig, matrices))
 
 
+def without_path(rig: Rig, poses: LocalPoses, path: Floats) -> LocalPoses:
+    """The poses as seen from what moves along [times, (x, z, yaw)]."""
+    matrices = rig.root @ rig.skeleton.world_matrices(poses)
+    return _without(path, rig, poses, matrices, _carrier(rig, matrices))
+
+
 def _carrier(rig: Rig, matrices: Floats) -> int:
     """The topmost node that the clip moves: a root bone if it has one in use, or else the hips."""
     candidates = rig.skeleton.lineage(rig.roles["hips"]) if "hips" in rig.roles else range(matrices.shape[1])

@@ -165,6 +165,13 @@ INSTANCE = record(
     playback_speed="f8",
     size="f8",  # of the entity, as it was built
     unposed="i8",  # ticks since level of detail last let it be posed
+    # Where motion matching has the body, from its entity, in the world's axes:
+    shift="3f8",
+    turn="f8",  # about Y
+    heading="f8",  # the entity's own yaw, on the latest tick
+    spin="f8",  # the rates of change, over that tick, of `heading`, `shift` and `turn`
+    shift_rate="3f8",
+    turn_rate="f8",
 )
 
 

@@ -62,7 +62,7 @@ def cut_cycle(rig: Rig, clip: Clip) -> Clip:
     """
     if not clip.channels or clip.duration < STRIDE_SECONDS[0]:
         return clip
-    clip = _excerpt(clip, _usable_span(rig, clip))
+    clip = _excerpt(clip, usable_span(rig, clip))
     body = _body(rig, clip)
     take = _Take(rig, clip, body)
     gait = measure_gait(rig, clip)
@@ -88,7 +88,7 @@ def _headings(rig: Rig, clip: Clip, times: Floats, body: int) -> Floats:
     return np.asarray(np.arctan2(-left[:, 2], left[:, 0]))
 
 
-def _usable_span(rig: Rig, clip: Clip) -> _Span:
+def usable_span(rig: Rig, clip: Clip) -> _Span:
     """Without the T pose that converters put in front of a take, for one frame or held for many."""
     keys = max((channel.times for channel in clip.channels), key=len)
     keys = np.append(0, keys[(keys > 0) & (keys <= clip.duration)])  # a trimmed clip has keys outside its range

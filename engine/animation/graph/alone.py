@@ -32,6 +32,8 @@ def check_alone(graph: schema.GraphConfig) -> None:
             with problems.collect():
                 expressions.number(part.start or "0", part.where("start"))
                 expressions.condition(part.when or "true", part.where("when"))
+        if isinstance(part, schema.Match):
+            _check_match(part, expressions, problems)
     problems.raise_if_any()
 
 
@@ -56,6 +58,16 @@ def _check_declarations(graph: schema.GraphConfig, parameters: Parameters, probl
         with problems.collect(graph.where("clips", name)):
             if clip.file and (len((model := load_rig(clip.file).model).clips) != 1 or clip.clip):
                 model.find_clip(clip.clip or name, clip.where("clip"))
+
+
+def _check_match(node: schema.Match, expressions: Expressions, problems: Problems) -> None:
+    from engine.animation.matching.database import check_takes
+
+    for tag, text in node.tags.items():
+        with problems.collect():
+            expressions.condition(text, node.where("tags", tag))
+    with problems.collect(node.where("match")):
+        check_takes(node.match)
 
 
 def _check_machine(machine: schema.StateMachine, expressions: Expressions, problems: Problems) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from engine.animation.clips.library import Reference
 from engine.animation.evaluator.tables import NONE
@@ -18,6 +18,9 @@ from engine.animation.graph.timing import ClipPlayer
 from engine.animation.ik.schema import SolverConfig
 from engine.assets.rig import Rig
 from engine.core.errors import Location, Problems
+
+if TYPE_CHECKING:
+    from engine.animation.matching.matching import Matching
 
 MAX_NODES = 4096
 MAX_DEPTH = 48
@@ -62,6 +65,7 @@ class GraphBuilder:
         self.machine_order: dict[int, tuple[int, ...]] = {}
         self.solvers: list[SolverConfig] = []
         self.sized_spaces: list[Space] = []
+        self.matching: Matching | None = None
 
     def open(self, config: schema.GraphConfig, outer: ClipScope | None) -> ClipScope:
         self.parameters.declare_all(config, self.problems)

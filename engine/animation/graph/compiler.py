@@ -17,6 +17,7 @@ from engine.animation.graph.nodes.blend import build_blend
 from engine.animation.graph.nodes.clip import build_clip
 from engine.animation.graph.nodes.layers import build_additive, build_layers
 from engine.animation.graph.nodes.machine import build_machine
+from engine.animation.graph.nodes.match import build_match
 from engine.animation.graph.nodes.select import build_select
 from engine.animation.graph.parameters import Parameters
 from engine.animation.graph.program import Program
@@ -28,6 +29,7 @@ from engine.core.errors import DataError, warn
 _BUILDERS: dict[type[schema.Node], NodeBuilder] = {
     schema.ClipNode: build_clip,
     schema.Select: build_select,
+    schema.Match: build_match,
     schema.Lerp: build_blend,
     schema.Lerp3: build_blend,
     schema.Blend1D: build_blend,
@@ -76,6 +78,7 @@ def _compile(builder: GraphBuilder, config: schema.GraphConfig) -> Program:
         window_tables(builder.parameters.windows, builder.blends),
         builder.motion.tables(graph),
         [(name, location) for name, (_, _, location) in builder.motion.targets.items()],
+        builder.matching,
     )
 
 

@@ -86,6 +86,10 @@ class Expressions:
     def condition(self, text: str, location: Location | None = None) -> Span:
         return self._compile(text, location, is_condition=True)
 
+    def slot(self, slot: int) -> Span:
+        """One of the values that a node keeps for itself."""
+        return self._emit(Op.LOAD, slot), len(self.instructions)
+
     def constant_of(self, span: Span) -> float | None:
         op, _, _, value = self.instructions[span[1] - 1]
         return value if op is Op.CONSTANT else None

@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from engine.animation.clips.library import Take
 from engine.animation.evaluator.root_motion import RootMotion
@@ -14,6 +15,9 @@ from engine.animation.graph.schema import ClipNode, Transition
 from engine.animation.graph.spaces import Space, Topology
 from engine.animation.modifiers.step import IkStep
 from engine.core.errors import Location
+
+if TYPE_CHECKING:
+    from engine.animation.matching.matching import Matching, MatchNode
 
 _EVENTS_PER_MACHINE = 4  # on a first tick: its start, a transition's exit and entry, and a restart from above
 
@@ -53,6 +57,7 @@ class Program:
     root_motion: RootMotion | None
     motion_targets: list[tuple[str, Location | None]]
     """Those of warps and of steering."""
+    matching: "Matching | None"
 
     def topology(self, size: float) -> tuple[Topology, ...]:
         """All that an entity's size changes in the tables. Sizes that give the same can share them."""
@@ -62,6 +67,10 @@ class Program:
     def pose_scratch_size(self) -> tuple[tuple[int, ...], int, int]:
         """The shape of a pose, the poses on the stack, and the nodes."""
         return self.pose_tables.keys.shape[1:], self.depth + 1, len(self.graph.nodes)
+
+    @property
+    def match_nodes(self) -> dict[int, "MatchNode"]:
+        return self.matching.nodes if self.matching else {}
 
     @cached_property
     def fingerprint(self) -> str:
@@ -73,6 +82,7 @@ class Program:
         sizes = [*counts, self.memory_slots, self.pose_tables.keys.shape[1:]]
         solvers = [(step.config.kind, [array.shape[1:] for array in step.memory().values()]) for step in self.ik]
         shape = [symbols.labels, symbols.state_names, tree, routes, sizes, solvers]
+        shape += [node.database.digest for node in self.match_nodes.values()]
         return hashlib.blake2b(repr([shape, len(self.pose_tables.parents)]).encode(), digest_size=8).hexdigest()
 
     @cached_property

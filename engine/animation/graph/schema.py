@@ -2,17 +2,20 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from engine.animation.clips.schema import ClipConfig, Stretch, TravelConfig
 from engine.animation.graph.curves import NAMED_CURVES
 from engine.animation.graph.values import Expression, FadeCurve, Mask, Parameter, Position
 from engine.animation.ik.schema import SolverConfig
+from engine.animation.matching.schema import FeatureWeights, TakesConfig
 from engine.config.family import Family
 from engine.config.schema import Config
-from engine.config.values import Boolean, Integer, Name, Names, NonNegative, Positive
+from engine.config.values import Boolean, Integer, Name, Names, NonNegative, Number, Positive, listed
+from engine.core.errors import Problems, suggest, warn
 
 MAX_BLEND_POINTS = 256
+MAX_TAGS = 32
 
 
 class Node(Family):
@@ -84,6 +87,44 @@ class Select(Node):
     """A condition on which it jumps, even within the same clip. By default it jumps when the choice changes."""
     fade: NonNegative = 0.2
     """Seconds; 0 cuts."""
+
+
+class Match(Node):
+    """Motion matching: plays whichever frames of its takes best follow the steering of the entity's `character`."""
+
+    kind = "match"
+
+    match: Annotated[
+        list[TakesConfig],
+        Field(min_length=1),
+        BeforeValidator(listed, json_schema_input_type=TakesConfig | list[TakesConfig]),
+    ]
+    """Files or folders of takes, from any humanoids."""
+    idle: Node | None = None
+    """What plays while the character stands still; by default, takes that stand."""
+    tags: dict[Name, Expression] = Field(default_factory=dict, max_length=MAX_TAGS)
+    """A condition for each tag. While it holds, only takes with that tag play, and otherwise only those without."""
+    weights: FeatureWeights = FeatureWeights()
+    """How much each group of features counts."""
+    interval: Annotated[Number, Field(ge=0.01, le=10)] = 0.1
+    """Seconds between searches. A sharp change of steering is searched for at once."""
+    fade: NonNegative = 0.25
+    """Seconds of the inertial fade at each jump."""
+    max_distance: Annotated[NonNegative, Field(le=10)] = 0.25
+    """Metres, times the entity's scale, that the body may stray from its character as it follows its takes."""
+    max_angle: Annotated[NonNegative, Field(le=150)] = 100.0
+    """Degrees that it may turn from the way that its character faces."""
+
+    @model_validator(mode="after")
+    def _tags_are_known(self) -> Self:
+        problems, given = Problems(), dict.fromkeys(tag for takes in self.match for tag in takes.tags)
+        for tag in (tag for tag in self.tags if tag not in given):
+            problems.add(f"no take has the tag `{tag}`", self.where("tags", tag), suggest(tag, given))
+        problems.raise_if_any()
+        for takes in self.match:
+            for tag in (tag for tag in takes.tags if tag not in self.tags):
+                warn(f"the tag `{tag}` does nothing", takes.where("tags"), "give it a condition in the node's `tags`")
+        return self
 
 
 class Blend(Node):

@@ -76,7 +76,7 @@ def _run(world: World, crowd: Crowd, rows: slice, indices: Iterable[int], second
         read_goals(task, step.slots, crowd.target_rows(step.solver.targets)[rows], values, transforms)
         step.solver.before(task, memory)
         jobs.append((step.solver, task, memory))
-    is_local_stale, displaced = False, 0
+    is_local_stale, displaced = bool(crowd.program.matching), 0
     for modifier, task, memory in jobs:
         if modifier.is_local:
             poses = (

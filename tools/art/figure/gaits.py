@@ -97,11 +97,16 @@ def gait_clips(skeleton: Skeleton) -> list[Clip]:
 def cycle(skeleton: Skeleton, gait: Gait) -> Motion:
     motion = Motion(skeleton, gait.seconds, rate=60)
     motion.feet = {side: _step(motion, gait, side) for side in rig.SIDES}
+    move_body(motion, gait)
+    _settle_hips(motion)
+    return motion
+
+
+def move_body(motion: Motion, gait: Gait) -> None:
+    """All but the feet, at each of the motion's phases."""
     _carry_trunk(motion, gait)
     _swing_arms(motion, gait)
     _trail_kit(motion, gait)
-    _settle_hips(motion)
-    return motion
 
 
 def _step(motion: Motion, gait: Gait, side: str) -> Foot:

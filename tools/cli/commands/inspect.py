@@ -6,13 +6,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from engine.animation.gait.report import describe
+from engine.animation.matching.coverage import ranges_text
+from engine.animation.matching.report import describe_takes
 from engine.core.errors import escaped
 
 _MOST_INDENT = 24
+_LEAST_TURN = 20  # degrees
 
 
 def run(arguments: Namespace) -> int:
-    report = describe(arguments.file)
+    report = describe_takes(arguments.file) if arguments.file.is_dir() else describe(arguments.file)
     if arguments.json:
         print(json.dumps(report, indent=2))
     elif report["kind"] == "heightmap":
@@ -20,9 +23,37 @@ def run(arguments: Namespace) -> int:
             f"{escaped(report['file'])}: a heightmap of {report['columns']} x {report['rows']} {report['type']} samples"
         )
         print(f"from {report['lowest']:g} to {report['highest']:g}, times the terrain's `height`")
+    elif report["kind"] == "takes":
+        print(*map(escaped, _takes_lines(report)), sep="\n")
     else:
         print(*map(escaped, _model_lines(report)), sep="\n")
     return 0
+
+
+def _takes_lines(report: dict[str, Any]) -> Iterator[str]:
+    yield f"{report['file']}: {len(report['takes'])} takes, {report['seconds']:.1f} s in all"
+    yield f"steady speeds, slowed down or sped up: {ranges_text(report['speeds'])}"
+    for verb, wanted in (("has", True), ("lacks", False)):
+        if names := [name for name, is_there in report["has"].items() if is_there == wanted]:
+            yield f"{verb}: {', '.join(names)}"
+
+    yield ""
+    yield "seconds at each speed, in m/s, and rate of turning, in degrees a second"
+    yield " " * 14 + "".join(f"{band:>10}" for band in report["coverage"][0]["seconds"])
+    for row in report["coverage"]:
+        cells = "".join(f"{seconds:10.1f}" if seconds else f"{'-':>10}" for seconds in row["seconds"].values())
+        yield f"  {row['speed'][0]:4.1f} to {row['speed'][1]:4.1f}{cells}"
+
+    yield ""
+    yield "takes"
+    for take in report["takes"]:
+        (start, end), (slowest, fastest), turn = take["range"], take["speed"], take["turn"]
+        deeds = [deed for deed in ("starts", "stops") if take[deed]]
+        deeds += [f"turns {abs(turn)} degrees {'left' if turn > 0 else 'right'}"] * (abs(turn) >= _LEAST_TURN)
+        figures = f"{start:6.2f} to {end:6.2f} s {slowest:6.1f} to {fastest:3.1f} m/s"
+        yield f"  {take['name']:30} {figures}  {', '.join(deeds)}".rstrip()
+    for refused in report["refused"]:
+        yield f"  {refused['file']} cannot be matched: {refused['why']}"
 
 
 def _model_lines(report: dict[str, Any]) -> Iterator[str]:
