@@ -3,7 +3,7 @@
 from functools import cache
 
 from engine.core.arrays import Pixels
-from engine.core.errors import DataError
+from engine.core.errors import DataError, warn
 from engine.platform.context import Context
 from engine.scene.simulation import Simulation
 from engine.visuals.quality import RenderSettings, resolve_quality
@@ -36,6 +36,11 @@ class OffscreenRenderer:
             self._target = Surface(self.renderer.gpu, size, "rgba8")
         quality = resolve_quality(sim.world.setting(RenderSettings))
         self.renderer.draw(sim.world, quality, self._target.framebuffer, blend)
+        for error, has_fallback in self.renderer.gpu.shader_faults:
+            if not has_fallback:
+                raise DataError.of(error.problems)
+            for problem in error.problems:
+                warn(problem.message, problem.location, "its last good version is drawn")
         return self._target.framebuffer.read()
 
 

@@ -37,6 +37,7 @@ class Reloader:
         """Call it between ticks. Returns whether it tried a reload, which takes time that is not the game's."""
         if self._has_garbage:  # a frame later, so that the edit has been seen
             gc.collect()
+        self._show_shader_faults()
         versions = sim.versions()
         edited = self.watcher.settled(versions | self.gpu.shader_files, seconds)
         if shaders := edited & self.gpu.shader_files.keys():
@@ -77,6 +78,16 @@ class Reloader:
         outcome = "it waits for an edit" if self.is_halted else "the last good code plays on"
         self.notices.clear("news")
         self.notices.post("play", Notice(f"The game's code failed: {outcome}", _problems_of(error)))
+
+    def _show_shader_faults(self) -> None:
+        """Only drawing compiles a material's shader, so these come a frame after the reload."""
+        if problems := [problem for fault in self.gpu.shader_faults for problem in fault.error.problems]:
+            self.notices.clear("news")
+            self.notices.post(
+                "surfaces", Notice("A shader does not compile: the game plays on without the edit", problems)
+            )
+        else:
+            self.notices.clear("surfaces")
 
     def _attempt(self, topic: str, reload: Callable[[], None], files: set[Path]) -> None:
         self.notices.clear("news")

@@ -9,6 +9,7 @@ from pydantic import AfterValidator
 from engine.animation.animator import Animator
 from engine.animation.face.face import Face
 from engine.animation.face.kernels import SET
+from engine.config.schema import Config
 from engine.config.values import Name, expected, is_number, read_boolean, read_color, read_number, read_vector
 from engine.core.arrays import Floats
 from engine.core.errors import DataError, unknown
@@ -16,6 +17,8 @@ from engine.ecs.component import Component
 from engine.ecs.fields import Field
 from engine.ecs.saving import is_frozen
 from engine.ecs.world import Entity, MissingComponentError
+from engine.visuals.material import Material
+from engine.visuals.shader import load_shader
 
 _NOT_FOR_WIRING = {"row", "rows"}
 
@@ -31,7 +34,7 @@ AttributePath: TypeAlias = Annotated[Name, AfterValidator(_three_parts)]
 
 @dataclass(frozen=True, slots=True)
 class Attribute:
-    """An attribute of a component's handle, a parameter of an animator's graph, or an action unit of a face."""
+    """An attribute of a component's handle, a graph's parameter, a face's action unit, or a shader's uniform."""
 
     entity: Entity
     key: str
@@ -51,8 +54,11 @@ class Attribute:
             return component.get(self.name)
         if isinstance(component, Face):
             return float(component.rows.layers[component.row, SET, component.rows.map.channels(self.name)].mean())
+        if self._is_uniform(component):
+            return component.uniforms[self.name]
         if not _is_settable(component, self.name):
             known = [name for name in dir(component) if _is_settable(component, name)]
+            known += component.uniforms if isinstance(component, Material) else ()
             raise unknown(f"`{self.key}` attribute", self.name, known)
         return getattr(component, self.name)
 
@@ -60,6 +66,8 @@ class Attribute:
         try:
             if isinstance(component := self.component(), Animator | Face) and not self._is_own(component):
                 component.set(**{self.name: value})
+            elif self._is_uniform(component):
+                component.uniforms[self.name] = round(value) if type(self.get()) is int else value
             else:
                 setattr(component, self.name, value)
         except DataError:
@@ -74,6 +82,10 @@ class Attribute:
             is_animator and self.name == "playback_speed" and self.name not in component.rows.program.parameters.by_name
         )
 
+    def _is_uniform(self, component: Any) -> bool:
+        """A uniform wins over a key of the same name."""
+        return isinstance(component, Material) and self.name in component.uniforms
+
     def checked(self, value: Any) -> Any:
         """Raises now what setting it would, as far as its declaration can tell."""
         if (field := self._field()) and not field.tidy:
@@ -87,12 +99,18 @@ class Attribute:
 
     def _field(self) -> Field | None:
         component = self.component()
-        field = component.fields.get(self.name) if isinstance(component, Component) else None
+        field = (
+            component.fields.get(self.name)
+            if isinstance(component, Component) and not self._is_uniform(component)
+            else None
+        )
         return field if field and field.name == self.name else None
 
     def read(self, written: Any, is_offset: bool = False) -> Any:
         """What was written, as a value of the kind that the attribute has now."""
         now = self.get()
+        if self._is_uniform(material := self.component()) and not isinstance(now, Config):
+            return load_shader(material.shader).read_uniform(self.name, written)
         if isinstance(now, bool | np.bool_):
             return read_boolean(written)
         if isinstance(now, str) and isinstance(written, str):

@@ -1,9 +1,12 @@
 """What every pass shares: the driver's limits, compiled programs and a count of draw calls."""
 
 from collections import Counter
+from collections.abc import Collection
 from pathlib import Path
+from typing import NamedTuple
 
 from engine.config.versions import Versions, noting, stamp
+from engine.core.errors import DataError
 from engine.render.gl import GL, Driver, direct
 from engine.render.objects import Owner, VertexArray
 from engine.render.shaders import ROOT, Define, Program, Source, read_source
@@ -11,6 +14,12 @@ from engine.render.shaders import ROOT, Define, Program, Source, read_source
 FLUSHED_TRIANGLES = 8000
 """A software driver shades vertices on this thread, and its other threads idle until they are handed a batch."""
 KEPT_SPECIALISED_PROGRAMS = 8
+
+
+class ShaderFault(NamedTuple):
+    error: DataError
+    has_fallback: bool
+    """Whether an earlier version of the file is drawn in its place. If not, the plain material is."""
 
 
 class Gpu(Owner):
@@ -24,19 +33,21 @@ class Gpu(Owner):
         self.triangles: Counter[str] = Counter()
         self.current_pass = ""
         self.shader_files: Versions = {}
+        self.shader_faults: list[ShaderFault] = []
+        """Of the surface shaders in the latest frame."""
         self._sources: dict[Path, Source] = {}
         self._programs: dict[object, Program] = {}
         self._unflushed = 0
         self._no_vertices = VertexArray(self)
 
-    def program(self, path: str | Path, **defines: Define) -> Program:
+    def program(self, path: str | Path, shader: Source | None = None, **defines: Define) -> Program:
         """A GLSL file, absolute or from `engine/render/`, compiled once for each set of defines. False omits one."""
-        key = (path, frozenset((name, value) for name, value in defines.items() if value is not False))
+        key = (path, shader, frozenset((name, value) for name, value in defines.items() if value is not False))
         if key not in self._programs:
             if (file := ROOT / path) not in self._sources:
                 with noting(self.shader_files):
                     self._sources[file] = read_source(file)
-            self._programs[key] = Program(self, self._sources[file], dict(sorted(defines.items())))
+            self._programs[key] = Program(self, self._sources[file], dict(sorted(defines.items())), shader)
         return self._programs[key]
 
     def reload_programs(self) -> None:
@@ -46,7 +57,7 @@ class Gpu(Owner):
             with noting(self.shader_files):
                 sources = {path: read_source(path) for path in self._sources}
             edited = [old for old in self._programs.values() if old.source != sources[old.source.path]]
-            fresh = [Program(trial, sources[old.source.path], old.defines) for old in edited]
+            fresh = [Program(trial, sources[old.source.path], old.defines, old.shader) for old in edited]
             for old, new in zip(edited, fresh, strict=True):
                 old.trade_places(new)
             self._sources = sources
@@ -57,6 +68,11 @@ class Gpu(Owner):
         """Some have a material's numbers compiled in, and so every edit to those makes another. Keep the newest."""
         specialised = [key for key, each in self._programs.items() if tuple in map(type, each.defines.values())]
         for key in specialised[:-KEPT_SPECIALISED_PROGRAMS]:
+            self._programs.pop(key).release()
+
+    def keep_shaders(self, shaders: Collection[Source]) -> None:
+        """Release the programs that have any other surface shader in them."""
+        for key in [key for key, each in self._programs.items() if each.shader and each.shader not in shaders]:
             self._programs.pop(key).release()
 
     def count_draw(self, triangles: int = 0) -> None:

@@ -16,6 +16,7 @@ from engine.render.meshes.entities import EntityTable
 from engine.render.meshes.instances import table_of_instances
 from engine.render.meshes.table import InstanceTable
 from engine.render.objects import Owner
+from engine.render.surface.surface_shaders import SurfaceShaders
 from engine.render.surface.textures import Textures
 from engine.render.terrain.gpu_terrain import GpuTerrain
 from engine.terrain.terrain import Terrain
@@ -40,6 +41,7 @@ class GpuScene(Owner):
         """The entities', then one for each `Instances`."""
         self.terrains: list[GpuTerrain] = []
         self._textures = Textures(self, gpu.driver)
+        self._shaders = SurfaceShaders(self, gpu)
         self._cache: MeshCache | None = None
         self._terrains: dict[Terrain, GpuTerrain] = {}
         self._instances: dict[tuple[Instances, int, object], InstanceTable] = {}
@@ -53,6 +55,7 @@ class GpuScene(Owner):
         if world is not self.world:
             self.world, self.entities, self._revisions = world, EntityTable(world, cache), []
             self.gpu.trim_programs()
+            self._shaders.trim()
         revisions = [
             *(world.revisions[kind] for kind in (Terrain, Instances, Material)),
             world.resource(Materials).revision,
@@ -70,6 +73,8 @@ class GpuScene(Owner):
             used = [submesh.material.textures for submesh in submeshes] + [each.textures for each in self.terrains]
             self._textures.keep_only(chain.from_iterable(used))
             self.is_lit = not all(material.look.unlit for material in materials)
+            self.gpu.shader_faults = list(dict.fromkeys(material.fault for material in materials if material.fault))
+        self._shaders.upload(world.resource(Materials))
 
     def choose_patches(self, frame: Frame) -> None:
         if self.terrains:
@@ -92,7 +97,7 @@ class GpuScene(Owner):
         if self._cache is None or quality != self._cache.quality:
             if self._cache:
                 self._cache.release()
-            self._cache, self._instances, self.world = MeshCache(self, self._textures, quality), {}, None
+            self._cache, self._instances, self.world = MeshCache(self, self._textures, self._shaders, quality), {}, None
             self._scenery_revision += 1
         return self._cache
 
@@ -121,7 +126,12 @@ class GpuScene(Owner):
         known, self._instances = self._instances, {}
         wind = math.ceil(math.hypot(*world.setting(Environment).wind) / 5) * 5  # it only widens their bounds
         for instances, material, style in self._instanced:
-            own = material and (material.record["tint"].tobytes(), material.record["glow_factor"], material.visible)
+            own = material and (
+                material.record["tint"].tobytes(),
+                material.record["glow_factor"],
+                material.visible,
+                material.row,
+            )
             settings = instances.levels, instances.sway, instances.casts_shadows, instances.is_decoration
             key = (instances, instances.revision, look := (style, own, wind, settings))
             reusable = (

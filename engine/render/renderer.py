@@ -15,6 +15,7 @@ from engine.render.gl import GL, check_errors
 from engine.render.gpu import Gpu
 from engine.render.gpu_scene import GpuScene
 from engine.render.hud.overlay import HudOverlay
+from engine.render.light.occlusion import OcclusionPass
 from engine.render.light.sky import SkyPass
 from engine.render.objects import Buffer, Canvas
 from engine.render.passes import Pass, run_passes
@@ -38,7 +39,12 @@ class Renderer:
         self.gpu = gpu = Gpu()
         self.scene = GpuScene(gpu)
         opaque = OpaquePass(gpu, self.scene)
-        self.passes: list[Pass] = [opaque, SkyPass(gpu), *effect_passes(gpu, BlendedPass(gpu, opaque))]
+        self.passes: list[Pass] = [
+            opaque,
+            OcclusionPass(opaque),
+            SkyPass(gpu),
+            *effect_passes(gpu, BlendedPass(gpu, opaque)),
+        ]
         self.overlays: list[Overlay] = [HudOverlay(gpu)]
         self._plugins = PluginPasses(gpu)
         self._block = Buffer(gpu)

@@ -5,27 +5,27 @@ One file holds both stages, under `#ifdef VERTEX` and `#ifdef FRAGMENT`. `#inclu
 """
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from engine.config.versions import note
 from engine.core.errors import DataError, Location, Problem
-from engine.core.files import MEGABYTE, read_text
 from engine.render.gl import GL
 from engine.render.objects import GlObject, Owner, block_binding, texture_unit
+from engine.visuals.shader import lines_of
 
 Define: TypeAlias = float | tuple[tuple[float, ...], ...]
 """A number, or rows that become a list of `vec4`."""
 
 ROOT = Path(__file__).parent
+OWN_PREFIX = "own_"
+"""Before each name that a game's surface shader defines."""
 
-_INCLUDE = re.compile(r'^[ \t]*#include "(.+)"[ \t]*$')
 _NAMED_LINE = re.compile(r"\b0[:(](\d+)(?:\(\d+\)|\))? ?: ?")
+_WARNING = re.compile(r"^WARNING|: warning\b")
 _SAMPLER = re.compile(r"\buniform\s+[iu]?sampler\w+\s+(\w+)")
 _BLOCK = re.compile(r"\buniform\s+(\w+)\s*\{")
 _VECTOR_SETTERS = {1: GL.glUniform1fv, 2: GL.glUniform2fv, 3: GL.glUniform3fv, 4: GL.glUniform4fv}
@@ -37,40 +37,26 @@ class Source:
     """A file with its includes pasted in, as lines that know where they were written."""
 
     path: Path
-    lines: tuple[Location, ...]
-
-    @cached_property
-    def text(self) -> str:
-        return "".join(f"{line.text}\n" for line in self.lines)
+    lines: tuple[Location, ...] = field(hash=False)
+    text: str
+    """What the driver is given for those lines."""
 
 
 def read_source(path: Path) -> Source:
-    if not (lines := tuple(_lines_of(path, set()))):
+    if not (lines := tuple(lines_of(path, ROOT))):
         raise DataError("the file is empty", path)
-    return Source(path, lines)
-
-
-def _lines_of(path: Path, seen: set[Path]) -> Iterator[Location]:
-    if (path := path.resolve()) in seen:
-        return
-    seen.add(path)
-    note(path)
-    for number, text in enumerate(read_text(path, MEGABYTE).splitlines(), 1):
-        if match := _INCLUDE.fullmatch(text):
-            beside = path.parent / match[1]
-            note(beside)
-            yield from _lines_of(beside if beside.is_file() else ROOT / match[1], seen)
-        else:
-            yield Location(path, number, 0, text)
+    return Source(path, lines, "".join(f"{line.text}\n" for line in lines))
 
 
 class Program(GlObject):
     plural = "Programs"
 
-    def __init__(self, owner: Owner, source: Source, defines: Mapping[str, Define]) -> None:
-        """Raises `DataError`, with the file and line, if it does not compile."""
+    def __init__(
+        self, owner: Owner, source: Source, defines: Mapping[str, Define], shader: Source | None = None
+    ) -> None:
+        """Raises `DataError`, with the file and line, if it does not compile. `shader` follows `source`."""
         super().__init__(owner)
-        self.source, self.defines = source, defines
+        self.source, self.defines, self.shader = source, defines, shader
         self._locations: dict[str, int] = {}
         self._values: dict[str, object] = {}
         try:
@@ -122,17 +108,19 @@ class Program(GlObject):
         GL.glLinkProgram(self.id)
         if not GL.glGetProgramiv(self.id, GL.GL_LINK_STATUS):
             log = GL.glGetProgramInfoLog(self.id).decode(errors="replace").strip()
-            raise DataError(f"this shader does not link: {' '.join(log.split())}", self.source.path)
+            raise DataError(f"this shader does not link: {_as_written(log)}", (self.shader or self.source).path)
 
     def _attach(self, kind: int, header: str) -> None:
         shader = GL.glCreateShader(kind)
-        GL.glShaderSource(shader, header + self.source.text)
+        GL.glShaderSource(shader, header + self.source.text + (self.shader.text if self.shader else ""))
         GL.glCompileShader(shader)
         GL.glAttachShader(self.id, shader)
         log = None if GL.glGetShaderiv(shader, GL.GL_COMPILE_STATUS) else GL.glGetShaderInfoLog(shader)
         GL.glDeleteShader(shader)  # it lasts as long as the program does
         if log is not None:
-            raise _compile_error(log.decode(errors="replace"), self.source, header.count("\n"))
+            lines = self.source.lines + (self.shader.lines if self.shader else ())
+            whole = Source((self.shader or self.source).path, lines, "")
+            raise _compile_error(log.decode(errors="replace"), whole, header.count("\n"))
 
     def _assign_bindings(self, source: str) -> None:
         GL.glUseProgram(self.id)
@@ -159,9 +147,16 @@ def _literal(value: Define) -> str:
 def _compile_error(log: str, source: Source, header_lines: int) -> DataError:
     """The driver counts the lines that it was given, with the header and the includes."""
     problems = []
-    for message in log.strip().splitlines() or ["the driver gives no reason"]:
+    messages = [each for each in log.strip().splitlines() if not _WARNING.search(each)]
+    for message in messages or ["the driver gives no reason"]:
         named = _NAMED_LINE.search(message)
         index = int(named[1]) - header_lines - 1 if named else -1
         place = source.lines[index] if 0 <= index < len(source.lines) else Location(source.path)
-        problems.append(Problem(f"this shader does not compile: {message[named.end() if named else 0 :]}", place))
+        problems.append(
+            Problem(f"this shader does not compile: {_as_written(message[named.end() if named else 0 :])}", place)
+        )
     return DataError.of(problems)
+
+
+def _as_written(message: str) -> str:
+    return re.sub(rf"\b{OWN_PREFIX}", "", " ".join(message.split()))

@@ -61,6 +61,8 @@ class Environment(Config):
     """The sky."""
     ambient: Brightness = 1.0
     """Multiplies the light that the sky casts on everything."""
+    indoor_ambient: Fraction = 0.04
+    """The share of that light which is left in a closed room. At 1, roofs shut none of it out."""
     fog: FogConfig = Field(default_factory=lambda: FogConfig.parse({}))
     """Fog that fills the scene."""
     wind: Vector2 = (3.0, 1.0)

@@ -11,6 +11,7 @@ from engine.assets import material as asset
 from engine.assets.images import Image
 from engine.core.color import to_linear
 from engine.visuals.material_config import MaterialConfig
+from engine.visuals.shader import Shader, load_shader
 from engine.visuals.textures import Filter, TextureConfig, picture
 
 Value = TypeVar("Value")
@@ -51,6 +52,9 @@ class Look:
     """Whether each instance's own colour and glow apply."""
     self_lit: bool
     """Whether it emits its own colour, in place of `emissive`."""
+    shader: Shader | None
+    shader_maps: tuple[tuple[str, Map], ...]
+    """By the name of the uniform."""
 
 
 def is_changed_by(base: asset.Material, style: MaterialConfig | None) -> bool:
@@ -79,6 +83,7 @@ def look_of(base: asset.Material, style: MaterialConfig | None, self_lit: bool =
         "emissive": _map(base.emissive_map, style.emissive_map, style),
     }
     emissive = np.ones(3) if style.emissive_map else np.multiply(base.emissive, base.emissive_strength)
+    pictures = {name: value for name, value in style.uniforms.items() if isinstance(value, TextureConfig)}
     alpha = style.alpha or base.alpha_mode
     return Look(
         color=tuple(base.base_color),
@@ -95,6 +100,8 @@ def look_of(base: asset.Material, style: MaterialConfig | None, self_lit: bool =
         casts_shadows=style.casts_shadows and alpha != "blend",
         tinted=tinted,
         self_lit=self_lit and tinted,
+        shader=load_shader(style.shader) if style.shader else None,
+        shader_maps=tuple((name, found) for name, named in pictures.items() if (found := _map(None, named, style))),
     )
 
 

@@ -132,7 +132,9 @@ def _on_any(
     if not roles:
         has_layer_maps = any(layer.texture for layer in config.layers)
         why = "to `layers`, each of which has a `tile`" if has_layer_maps else "without a `texture` or another map"
-        yield ("tiling", "offset", "rotation", "wrap", *(() if has_layer_maps else ("filter", "lod_bias"))), why
+        yield ("tiling", "offset", "rotation"), why
+        if not looks[0].shader_maps:
+            yield ("wrap", *(() if has_layer_maps else ("filter", "lod_bias"))), why
     if "normal" not in roles:
         yield ("normal_strength",), "without a `normal_map`"
     if all(look.alpha != "mask" for look in looks):

@@ -21,6 +21,7 @@ from engine.config.values import (
     is_number,
 )
 from engine.core.errors import DataError
+from engine.visuals.shader import ShaderFile, UniformTable, UniformValues
 from engine.visuals.textures import FilterName, LodBias, PictureFile, TextureConfig, WrapName, any_case
 
 MAX_LAYERS = 8
@@ -114,6 +115,10 @@ class MaterialConfig(Config):
     """Shows the colour as it is, whatever the light."""
     casts_shadows: Boolean = True
     """Blended surfaces never do."""
+    shader: ShaderFile | None = None
+    """A GLSL file with a `surface` or a `light` function of the game's own."""
+    uniforms: UniformValues = Field(default=UniformTable(), validate_default=True)
+    """Values for the uniforms that `shader` declares: numbers, switches, lists, colours and textures."""
     only: Names = ()
     """On a model: the names of the materials to change. By default, all."""
     layers: Annotated[tuple[LayerConfig, ...], Field(max_length=MAX_LAYERS)] = ()

@@ -53,6 +53,8 @@ class QualityConfig(Config):
     """How many of those may have `shadows`; any more stay dark. With 0, all shine and none casts."""
     light_shadow_size: Annotated[Integer, Field(ge=64, le=2048)] | None = None
     """Texels along one side of each of such a light's six maps."""
+    ambient_occlusion: Annotated[NonNegative, Field(le=4)] | None = None
+    """How strongly creases and contacts shut out the sky's light. 0 leaves the pass out."""
     bloom: Fraction | None = None
     """The share of the light above 1 that spills around its source."""
     lod_error: Annotated[NonNegative, Field(le=100)] | None = None
@@ -100,6 +102,7 @@ class Quality:
     point_lights: int
     shadowed_lights: int
     light_shadow_size: int
+    ambient_occlusion: float
     bloom: float
     lod_error: float
     scatter_distance: float

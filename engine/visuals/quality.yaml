@@ -13,6 +13,7 @@ low:  # for software rasterisers
   point_lights: 4
   shadowed_lights: 4
   light_shadow_size: 256
+  ambient_occlusion: 0
   bloom: 0
   lod_error: 2.5
   scatter_distance: 0.6
@@ -31,6 +32,7 @@ medium:  # for integrated GPUs
   point_lights: 8
   shadowed_lights: 8
   light_shadow_size: 384
+  ambient_occlusion: 0
   bloom: 0.15
   lod_error: 1
   scatter_distance: 0.8
@@ -49,6 +51,7 @@ high:
   point_lights: 16
   shadowed_lights: 12
   light_shadow_size: 512
+  ambient_occlusion: 1
   bloom: 0.15
   lod_error: 0.5
   scatter_distance: 1
@@ -67,6 +70,7 @@ ultra:
   point_lights: 32
   shadowed_lights: 16
   light_shadow_size: 768
+  ambient_occlusion: 1
   bloom: 0.15
   lod_error: 0.25
   scatter_distance: 1.5

@@ -43,7 +43,7 @@ CHANGES = {
 
 def test_every_key_is_an_attribute():
     assert all(hasattr(Material, key) for key in MaterialConfig.model_fields)
-    assert MaterialConfig.model_fields.keys() - CHANGES.keys() == {"only", "layers", "splat"}
+    assert MaterialConfig.model_fields.keys() - CHANGES.keys() == {"only", "layers", "splat", "shader", "uniforms"}
 
 
 @pytest.mark.filterwarnings("ignore:.*does nothing on a surface that is unlit")

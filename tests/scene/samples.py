@@ -11,7 +11,7 @@ SAMPLES = """
 lamp:
   tags: [lamp, tall]
   shape: {cylinder: {radius: 0.1, height: 2}}
-  material: {color: "#886644", emissive: "#ffcc88", glow: 1}
+  material: {color: "#886644", emissive: "#ffcc88", glow: 1, shader: examples/shaders/flash.glsl}
   children:
     bulb: {transform: {position: [0, 2, 0]}, light: {intensity: 1, spot: 120, shadows: true}}
   wiring: {on: beat, every: 2, do: {tween: bulb.light.intensity, by: 0.5, seconds: 0.3}}

@@ -59,7 +59,7 @@ def other_values(sim, field, value):
         return [not value]
     if isinstance(value, int):
         return [value + 1, value - 1]
-    if isinstance(value, str):
+    if isinstance(value, str) and not value.endswith(".glsl"):
         return [*(word for word in get_args(field.base) if word != value), f"{value}s"]
     if isinstance(value, np.ndarray) and value.dtype.kind in "bi":
         return [~value if value.dtype.kind == "b" else value + 1]

@@ -2,17 +2,10 @@
 // cancels: a light of 1 shows a white matte surface that faces it as 1.
 #include "glsl/frame.glsl"
 #include "light/gradient.glsl"
+#include "light/interiors.glsl"
 #include "light/light_shadows.glsl"
 #include "light/shadows.glsl"
-
-struct Surface {
-    vec3 position;
-    vec3 normal;
-    vec3 color;
-    float metallic;
-    float roughness;
-    float occlusion;
-};
+#include "surface/surface.glsl"
 
 #ifdef POINT_LIGHTS
 struct PointLight {
@@ -33,34 +26,36 @@ vec3 fresnel(Surface s, float cosine) {
 }
 
 // pi x the BRDF x the cosine: Lambert plus GGX, with Smith's height-correlated visibility in its linear approximation.
-vec3 direct_response(Surface s, vec3 to_eye, vec3 to_light) {
+vec3 direct_response(Surface s, vec3 to_light) {
     float nl = max(dot(s.normal, to_light), 0.0);
     vec3 diffuse = s.color * (1.0 - s.metallic);
-#ifdef MATTE
+#if defined(SHADER_LIGHT) && defined(FRAGMENT)
+    return max(shader_light(s, to_light), 0.0);
+#elif defined(MATTE)
     return diffuse * nl;
 #else
-    vec3 sum = to_eye + to_light, halfway = sum * inversesqrt(dot(sum, sum) + 1e-12);
-    float nv = max(dot(s.normal, to_eye), 1e-3), nh = max(dot(s.normal, halfway), 0.0);
+    vec3 sum = s.to_eye + to_light, halfway = sum * inversesqrt(dot(sum, sum) + 1e-12);
+    float nv = max(dot(s.normal, s.to_eye), 1e-3), nh = max(dot(s.normal, halfway), 0.0);
     float alpha = max(s.roughness * s.roughness, 0.004);
     float lobe = alpha / (nh * nh * (alpha * alpha - 1.0) + 1.0);
     float visibility = 0.5 / mix(2.0 * nl * nv, nl + nv, alpha);
-    return mix(diffuse, vec3(lobe * lobe * visibility), fresnel(s, dot(to_eye, halfway))) * nl;
+    return mix(diffuse, vec3(lobe * lobe * visibility), fresnel(s, dot(s.to_eye, halfway))) * nl;
 #endif
 }
 
-vec3 sky_response(Surface s, vec3 to_eye) {
+vec3 sky_response(Surface s) {
     vec3 ambient = ambient_light(s.normal);
 #ifdef MATTE
     return s.color * ambient;
 #else
-    vec3 sky = sky_gradient(reflect(-to_eye, s.normal).y, sky_zenith, sky_horizon, sky_ground);
+    vec3 sky = sky_gradient(reflect(-s.to_eye, s.normal).y, sky_zenith, sky_horizon, sky_ground);
     vec3 mirrored = mix(sky * ambient_strength, ambient, s.roughness);
-    return mix(s.color * (1.0 - s.metallic) * ambient, mirrored, fresnel(s, abs(dot(s.normal, to_eye))));
+    return mix(s.color * (1.0 - s.metallic) * ambient, mirrored, fresnel(s, abs(dot(s.normal, s.to_eye))));
 #endif
 }
 
 // `normal` is the mesh's own, without bumps.
-vec3 point_response(Surface s, vec3 normal, vec3 to_eye) {
+vec3 point_response(Surface s, vec3 normal) {
     vec3 light = vec3(0.0);
 #ifdef POINT_LIGHTS
     for (int i = 0; i < POINT_LIGHTS; i++) {
@@ -74,22 +69,43 @@ vec3 point_response(Surface s, vec3 normal, vec3 to_eye) {
 #ifdef SHADOWED_LIGHTS
         if (i < SHADOWED_LIGHTS && falloff > 0.0) falloff *= light_share(i, -offset, squared * inverse, normal);
 #endif
-        light += direct_response(s, to_eye, offset * inverse) * point_lights[i].light.rgb * falloff;
+        light += direct_response(s, offset * inverse) * point_lights[i].light.rgb * falloff;
     }
 #endif
     return light;
 }
 
+// With no shadows of its own, the sun is kept out of a room as the sky is.
+float sun_share(float of_sky) {
+#ifdef CASCADES
+    return 1.0;
+#else
+    return of_sky;
+#endif
+}
+
 #ifdef VERTEX
 // What a white MATTE surface shows under every light but the sun.
-vec3 matte_fill(vec3 position, vec3 normal) {
-    Surface white = Surface(position, normal, vec3(1.0), 0.0, 1.0, 1.0);
-    return sky_response(white, normal) + point_response(white, normal, normal);
+vec3 matte_fill(vec3 position, vec3 normal, float of_sky) {
+    Surface white = plain_surface(position, normal, vec4(1.0));
+    return sky_response(white) * of_sky + point_response(white, normal);
 }
 #else
+vec3 from_sky = vec3(0.0);  // of the light that `reflected_light` last gave
+
 vec3 reflected_light(Surface s, vec3 normal) {
-    vec3 to_eye = normalize(eye - s.position);
-    vec3 sun = direct_response(s, to_eye, to_sun) * sun_light * sunlit();
-    return sun + sky_response(s, to_eye) * s.occlusion + point_response(s, normal, to_eye);
+    float of_sky = sky_share(s.position, normal);
+    from_sky = sky_response(s) * (s.occlusion * of_sky);
+    vec3 sun = direct_response(s, to_sun) * sun_light * (sunlit() * sun_share(of_sky));
+    return sun + from_sky + point_response(s, normal);
+}
+
+// An opaque surface leaves in its alpha the share of its light that ambient occlusion must spare.
+vec4 opaque_color(vec3 light) {
+#ifdef AMBIENT_OCCLUSION
+    return vec4(light, 1.0 - dot(from_sky, vec3(1.0)) / max(dot(light, vec3(1.0)), 1e-6));
+#else
+    return vec4(light, 1.0);
+#endif
 }
 #endif

@@ -24,6 +24,7 @@ from engine.render.meshes.simplify import Detail, levels_of_detail
 from engine.render.objects import Owner
 from engine.render.shaders import Program
 from engine.render.surface.materials import GpuMaterial
+from engine.render.surface.surface_shaders import SurfaceShaders
 from engine.render.surface.textures import Textures
 from engine.visuals.look import Look, look_of
 from engine.visuals.material_config import MaterialConfig
@@ -78,6 +79,7 @@ def prepare_posable(rig: Rig) -> PreparedModel:
 class Submesh:
     """What one draw call shows many copies of."""
 
+    geometry: Geometry
     mesh: GpuMesh
     material: GpuMaterial
     poses: GpuPoses | None
@@ -108,9 +110,9 @@ LodChain: TypeAlias = tuple[Lod, ...]
 
 
 class MeshCache(Owner):
-    def __init__(self, owner: Owner, textures: Textures, quality: Quality) -> None:
+    def __init__(self, owner: Owner, textures: Textures, shaders: SurfaceShaders, quality: Quality) -> None:
         super().__init__(owner)
-        self.textures, self.quality = textures, quality
+        self.textures, self.shaders, self.quality = textures, shaders, quality
         self._meshes: dict[Geometry, GpuMesh] = {}
         self._materials: dict[Look, GpuMaterial] = {}
         self._poses: dict[tuple[PoseBuffer, Palette], GpuPoses] = {}
@@ -133,7 +135,7 @@ class MeshCache(Owner):
         def submeshes(detail: Detail) -> tuple[Submesh, ...]:
             looks_large = detail.error < DISTANT_ERROR * model.sphere[3]
             return tuple(
-                Submesh(self._mesh(g), materials[g.material], poses, until is not None, looks_large and g.is_coarse)
+                Submesh(g, self._mesh(g), materials[g.material], poses, until is not None, looks_large and g.is_coarse)
                 for g in detail.geometries
             )
 
@@ -162,5 +164,5 @@ class MeshCache(Owner):
 
     def _material(self, look: Look) -> GpuMaterial:
         if look not in self._materials:
-            self._materials[look] = GpuMaterial(self, self.textures, look, self.quality)
+            self._materials[look] = GpuMaterial(self, self.textures, self.shaders, look, self.quality)
         return self._materials[look]

@@ -50,6 +50,14 @@ mat3x4 skin_matrix(int row) {
 }
 #endif
 
+// Metres to a unit of the mesh along each of its axes. Of a skin, by its heaviest joint: a blend of turns shrinks.
+vec3 mesh_scale(mat3x4 m, int row) {
+#ifdef INFLUENCES
+    m = mat4(influence_of(mat2x4(in_skin0[0], vec4(1.0)), 1, row)) * m;
+#endif
+    return sqrt(m[0].xyz * m[0].xyz + m[1].xyz * m[1].xyz + m[2].xyz * m[2].xyz);
+}
+
 // The inverse transpose, but for its length: the cofactors, times the sign of the determinant.
 vec3 turned_normal(vec3 direction, mat3x4 m) {
     mat3 cofactors = mat3(cross(m[1].xyz, m[2].xyz), cross(m[2].xyz, m[0].xyz), cross(m[0].xyz, m[1].xyz));

@@ -66,7 +66,8 @@ class DrawList(Owner):
     def draw_depth(self) -> None:
         for draw in self.draws:
             mesh, look = draw.submesh.mesh, draw.submesh.material.look
-            solid = mesh.solid_triangles if look.two_sided and look.alpha == "opaque" else 0
+            is_whole = look.alpha == "opaque" and not draw.submesh.material.shader_cuts
+            solid = mesh.solid_triangles if look.two_sided and is_whole else 0
             self._bind(draw, self._depth_program(draw.submesh))
             if solid < mesh.triangles:
                 self.gpu.draw_instances(mesh.triangles - solid, draw.instances, first_triangle=solid)
@@ -128,7 +129,10 @@ class DrawList(Owner):
         return submesh.programs[lighting]
 
     def _compile(self, submesh: Submesh, defines: dict[str, float]) -> Program:
-        return self.gpu.program("meshes/mesh.glsl", **submesh.mesh.defines | defines, SCATTERED=submesh.scattered)
+        shader = submesh.material.shader if defines.get("SHADER") else None
+        return self.gpu.program(
+            "meshes/mesh.glsl", shader, **submesh.mesh.defines | defines, SCATTERED=submesh.scattered
+        )
 
     def _issue(self, draw: Draw, program: Program) -> None:
         self._bind(draw, program)
@@ -150,9 +154,11 @@ def _suits_vertex_light(submesh: Submesh, defines: Mapping[str, float]) -> bool:
     """The edge of a cone or a shadow needs pixels, but on a figure or a plant, whose triangles are small."""
     if has_edges(defines) and (submesh.is_coarse or not (submesh.poses or submesh.scattered)):
         return False
+    if "AMBIENT_OCCLUSION" in defines:
+        return False
     return not (submesh.mesh.defines["FLAT"] or (submesh.is_coarse and "POINT_LIGHTS" in defines))
 
 
 def has_edges(lighting: Mapping[str, float]) -> bool:
     """Whether the light other than the sun's changes too sharply for vertices to catch."""
-    return "SPOT_LIGHTS" in lighting or "SHADOWED_LIGHTS" in lighting
+    return not lighting.keys().isdisjoint(("SPOT_LIGHTS", "SHADOWED_LIGHTS", "INTERIORS", "AMBIENT_OCCLUSION"))

@@ -81,6 +81,7 @@ class EntityTable:
         prints = np.array([hash(shape) if shape else 0 for shape in shapes], np.int64)[table.chain_of]
         casting = table.shown & (prints != 0)
         prints += fingerprints(table.records[:, :3]) + fingerprints(table.records[:, 3:, 3])
+        prints[self._styled] += self.world.resource(Materials).data["uniforms_hash"][self._material_rows]
         for span, group in self._models:
             if group.poses:
                 prints[span] += group.poses.fingerprints()[group.rows]
@@ -121,7 +122,7 @@ class EntityTable:
         by_transform[materials["transform"][materials["alive"]]] = np.flatnonzero(materials["alive"])
         rows = by_transform[self._transforms]
         self._styled = np.flatnonzero(rows >= 0)
-        self._material_rows = rows[self._styled]
+        self._material_rows = self.table.records[self._styled, 4, 2] = rows[self._styled]
 
     def _restyle(self) -> None:
         """The table stays, and with it the cached shadows of all whose material did not change."""

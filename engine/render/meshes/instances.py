@@ -49,7 +49,7 @@ def table_of_instances(instances: Instances, material: Material | None, cache: M
     )
     table.records[:, 3, :3] *= instances.tints[order]
     glow = material.record.glow_factor if material else 1
-    table.records[:, 4] = 0, glow, sway / max(height, 1e-6), min(reaches[-1], NEVER)
+    table.records[:, 4] = material.row if material else 0, glow, sway / max(height, 1e-6), min(reaches[-1], NEVER)
     table.shown[:] = material.visible if material else True
     table.place()
     table.bound_clusters()

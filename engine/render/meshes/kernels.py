@@ -6,7 +6,11 @@ from engine.core.arrays import Bools, Floats, Ints
 from engine.core.kernel import inline, kernel
 
 RECORD_ROWS = 5
-"""An instance is five vec4: three rows of its matrix, its tint, and (pose row, glow, sway, distance to vanish at)."""
+"""An instance is five vec4: three rows of its matrix, its tint, and then the rest.
+
+For an entity that is (pose row, glow, material row, transform row), and for what is scattered (material row, glow,
+sway, distance to vanish at).
+"""
 CLUSTER = 64
 """Neighbouring instances are first tested together, this many at a time."""
 INDEX_BITS = 22

@@ -9,13 +9,13 @@ VARYING vec4 uvs;
 #else
 const vec4 uvs = vec4(0.0);
 #endif
-#if !defined(DEPTH_ONLY) || defined(MASK)
+#if !defined(DEPTH_ONLY) || defined(MASK) || defined(SHADER)
 #define HAS_COLOR
 VARYING vec4 vertex_color;  // times the material's and the instance's; under VERTEX_LIT, times the sun's too
 #endif
 #if defined(VERTEX_LIT)
 VARYING vec4 fill;  // all other light that leaves the surface, and the cosine to the sun
-#elif !defined(DEPTH_ONLY)
+#elif !defined(DEPTH_ONLY) || defined(SHADER)
 VARYING vec3 position;
 VARYING vec4 normal;  // w is the glow
 #endif
@@ -27,8 +27,13 @@ layout(location = 2) in vec4 in_uvs;
 layout(location = 3) in vec4 in_color;
 layout(location = 4) in mat3x4 in_matrix;  // its columns are the rows of an affine matrix
 layout(location = 7) in vec4 in_tint;
-layout(location = 8) in vec4 in_extra;  // pose row, glow, sway, distance to vanish at
+layout(location = 8) in vec4 in_extra;  // see RECORD_ROWS in kernels.py
 #include "meshes/deform.glsl"
+#ifdef SCATTERED
+#define MATERIAL_ROW in_extra.x
+#else
+#define MATERIAL_ROW in_extra.z
+#endif
 
 void main() {
     vec3 point = in_position, direction = in_normal;
@@ -54,14 +59,20 @@ void main() {
 #ifdef HAS_COLOR
     vertex_color = in_color * base_factor * mix(vec4(1.0), in_tint, tinted);
 #endif
-#ifndef DEPTH_ONLY
+#ifdef SHADER
+    prepare_shader(in_position * mesh_scale(in_matrix, int(in_extra.x)), in_uvs.xy, MATERIAL_ROW);
+#endif
+#if !defined(DEPTH_ONLY) || defined(SHADER)
     direction = turned_normal(direction, matrix);
+#ifndef DEPTH_ONLY
     place_in_shadows(world, direction);
+#endif
     float glow = mix(1.0, in_extra.y, tinted);
 #ifdef VERTEX_LIT
     vec3 emitted = EMISSIVE(vertex_color.rgb) * glow;
-    fill = vec4(vertex_color.rgb * matte_fill(world, direction) + emitted, dot(direction, to_sun));
-    vertex_color.rgb *= sun_light;
+    float of_sky = sky_share(world, direction);
+    fill = vec4(vertex_color.rgb * matte_fill(world, direction, of_sky) + emitted, dot(direction, to_sun));
+    vertex_color.rgb *= sun_light * sun_share(of_sky);
 #else
     position = world;
     normal = vec4(direction, glow);
@@ -71,8 +82,15 @@ void main() {
 
 #elif defined(DEPTH_ONLY)
 void main() {
+#ifdef SHADER
+    Surface surface = plain_surface(position, normalize(normal.xyz), base_texel(uvs) * vertex_color);
+    shader_surface(surface);
+#define ALPHA surface.alpha
+#else
+#define ALPHA base_texel(uvs).a * vertex_color.a
+#endif
 #ifdef MASK
-    if (base_texel(uvs).a * vertex_color.a < ALPHA_CUTOFF) discard;
+    if (ALPHA < ALPHA_CUTOFF) discard;
 #endif
 }
 
@@ -88,9 +106,10 @@ void main() {
 out vec4 color;
 
 // Under MSAA a pixel's centre may lie outside its triangle, where interpolated colours can fall below 0.
-vec3 leaving_light(vec3 texel) {
+vec4 leaving_light(vec4 texel) {
 #if defined(VERTEX_LIT)
-    return texel * max(fill.rgb + vertex_color.rgb * (clamp(fill.w * SIDE, 0.0, 1.0) * sunlit()), 0.0);
+    vec3 light = fill.rgb + vertex_color.rgb * (clamp(fill.w * SIDE, 0.0, 1.0) * sunlit());
+    return texel * vec4(max(light, 0.0), vertex_color.a);
 #else
 #ifdef FLAT
     vec3 across = cross(dFdx(position), dFdy(position));
@@ -98,14 +117,14 @@ vec3 leaving_light(vec3 texel) {
     vec3 across = normal.xyz * SIDE;
 #endif
     across *= inversesqrt(dot(across, across) + 1e-30);
-    return shade_material(texel * max(vertex_color.rgb, 0.0), position, across, uvs, normal.w);
+    return shade_material(texel * max(vertex_color, 0.0), position, across, uvs, normal.w);
 #endif
 }
 
 void main() {
-    vec4 texel = base_texel(uvs);
-    vec3 light = leaving_light(texel.rgb);
-    float alpha = texel.a * vertex_color.a;
+    vec4 shaded = leaving_light(base_texel(uvs));
+    vec3 light = shaded.rgb;
+    float alpha = shaded.a;
 #if defined(BLEND)
     color = vec4(apply_fog(light, position), 1.0) * clamp(alpha, 0.0, 1.0);
 #elif defined(MASK) && defined(ALPHA_TO_COVERAGE)
@@ -115,7 +134,7 @@ void main() {
 #ifdef MASK
     if (alpha < ALPHA_CUTOFF) discard;
 #endif
-    color = vec4(light, 1.0);
+    color = opaque_color(light);
 #endif
 }
 #endif

@@ -60,7 +60,9 @@ class InstanceTable:
     def set_chains(self, chains: Sequence[LodChain], chain_of: Ints) -> None:
         """Instance i is drawn with `chains[chain_of[i]]`."""
         self.chains, self.chain_of = chains, chain_of
-        self.is_posed = np.array([any(each.poses for each in chain[0].submeshes) for chain in chains], bool)[chain_of]
+        deforms = [any(each.poses or each.material.shader_cuts for each in chain[0].submeshes) for chain in chains]
+        self.is_posed = np.array(deforms, bool)[chain_of]
+        """Whether its shape may change while it stands still."""
         self._levels = [level for chain in chains for level in chain]
         self.submeshes = [submesh for level in self._levels for submesh in level.submeshes]
         rows = [(level.until, level.next_error, level is chain[-1]) for chain in chains for level in chain]

@@ -1,4 +1,5 @@
 // glTF's metallic-roughness material. Each X_MAP is defined as 1 to use the sampler alone, or 2 for shader taps.
+#include "surface/surface.glsl"
 #ifndef DEPTH_ONLY
 #include "light/lighting.glsl"
 #endif
@@ -78,10 +79,13 @@ vec3 bumped(vec3 normal, vec3 position, vec4 uvs) {
 }
 #endif
 
-// The light that leaves a surface. `normal` is the unit normal of the side that is seen.
-vec3 shade_material(vec3 color, vec3 position, vec3 normal, vec4 uvs, float glow) {
-    Surface surface = Surface(position, normal, color, metallic_factor, roughness_factor, 1.0);
-    vec3 emitted = EMISSIVE(color) * glow;
+// The light that leaves a surface, and its alpha. `normal` is the unit normal of the side that is seen.
+vec4 shade_material(vec4 color, vec3 position, vec3 normal, vec4 uvs, float glow) {
+    Surface surface = plain_surface(position, normal, color);
+    surface.to_eye = normalize(eye - position);
+    surface.metallic = metallic_factor;
+    surface.roughness = roughness_factor;
+    surface.emissive = EMISSIVE(color.rgb) * glow;
 #ifdef METALLIC_ROUGHNESS_MAP
     vec4 factors = READ_MAP(metallic_roughness_map, 1, METALLIC_ROUGHNESS_MAP);
     surface.metallic *= factors.b;
@@ -94,12 +98,16 @@ vec3 shade_material(vec3 color, vec3 position, vec3 normal, vec4 uvs, float glow
     surface.occlusion *= mix(1.0, READ_MAP(occlusion_map, 3, OCCLUSION_MAP).r, occlusion_strength);
 #endif
 #ifdef EMISSIVE_MAP
-    emitted *= READ_MAP(emissive_map, 4, EMISSIVE_MAP).rgb;
+    surface.emissive *= READ_MAP(emissive_map, 4, EMISSIVE_MAP).rgb;
+#endif
+#ifdef SHADER
+    shader_surface(surface);
+    surface.normal *= inversesqrt(dot(surface.normal, surface.normal) + 1e-30);
 #endif
 #ifdef UNLIT
-    vec3 light = color + emitted;
+    vec3 light = surface.color + surface.emissive;
 #else
-    vec3 light = reflected_light(surface, normal) + emitted;
+    vec3 light = reflected_light(surface, normal) + surface.emissive;
 #endif
 
 #if defined(DEBUG_NORMALS)
@@ -110,6 +118,6 @@ vec3 shade_material(vec3 color, vec3 position, vec3 normal, vec4 uvs, float glow
     vec2 uv = BASE_UV, size = vec2(textureSize(base_map, 0));
     light = debug_tint(light, footprint(dFdx(uv), dFdy(uv), size, maps[0].options), maps[0].options);
 #endif
-    return min(light, MAX_LIGHT);
+    return vec4(clamp(light, 0.0, MAX_LIGHT), surface.alpha);
 }
 #endif

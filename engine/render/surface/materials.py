@@ -5,11 +5,14 @@ from collections.abc import Hashable
 import numpy as np
 
 from engine.render.gl import GL, switch
+from engine.render.gpu import ShaderFault
 from engine.render.objects import Buffer, Owner, Sampler, Texture
 from engine.render.surface.mipmaps import Content
+from engine.render.surface.surface_shaders import SurfaceShaders, defines_of, source_of, texture_names
 from engine.render.surface.textures import Textures
 from engine.visuals.look import Look
 from engine.visuals.quality import Quality
+from engine.visuals.shader import Shader
 
 ROLES = ("base", "metallic_roughness", "normal", "occlusion", "emissive")
 """In the order of `maps` in material.glsl."""
@@ -17,10 +20,14 @@ MATTE_ROUGHNESS = 0.45
 
 
 class GpuMaterial(Owner):
-    def __init__(self, owner: Owner, textures: Textures, look: Look, quality: Quality) -> None:
+    def __init__(self, owner: Owner, textures: Textures, shaders: SurfaceShaders, look: Look, quality: Quality) -> None:
         super().__init__(owner)
         self.look = look
-        self.defines = _features(look, quality)
+        shader, error = shaders.usable(look.shader) if look.shader else (None, None)
+        self.fault = ShaderFault(error, shader is not None) if error else None
+        self.shader = source_of(shader) if shader else None
+        self._words = shader.words if shader else frozenset()
+        self.defines = _features(look, shader, quality)
         self._textures: list[tuple[str, Texture, Sampler]] = []
         block = np.zeros((3 + 3 * len(ROLES), 4), np.float32)
         block[0] = look.color
@@ -36,13 +43,24 @@ class GpuMaterial(Owner):
             block[row : row + 3] = (*matrix[:3], min(source.uv_set, 1)), (*matrix[3:], 0), sampling.options
         block[4, 3] = look.alpha_cutoff
         self._block = Buffer(self, block)
+        for name, source in look.shader_maps:
+            if shader and (unit := texture_names(shader).get(name)):
+                texture = textures.texture(source.image, Content("color" if shader.uniforms[name].is_srgb else "data"))
+                self._textures.append(
+                    (unit, texture, textures.sampling(source.filter, source.sampler, 0, quality).sampler)
+                )
+
+    @property
+    def shader_cuts(self) -> bool:
+        """Whether its shader may cut holes, which its shadow should have too."""
+        return "discard" in self._words or (self.look.alpha == "mask" and "alpha" in self._words)
 
     @property
     def depth_defines(self) -> dict[str, float]:
         """Of those features, the ones that a shadow needs."""
-        cut_out = self.look.alpha == "mask"
-        textured = cut_out and "BASE_MAP" in self.defines
-        return {"DEPTH_ONLY": True, "MASK": cut_out, "BASE_MAP": textured, "HAS_MAPS": textured}
+        cut_out, cuts = self.look.alpha == "mask", self.shader_cuts
+        textured = (cut_out or cuts) and "BASE_MAP" in self.defines
+        return {"DEPTH_ONLY": True, "MASK": cut_out, "SHADER": cuts, "BASE_MAP": textured, "HAS_MAPS": textured}
 
     @property
     def glows(self) -> bool:
@@ -50,6 +68,8 @@ class GpuMaterial(Owner):
         return self.look.self_lit or self.look.unlit or any(self.look.emissive)
 
     def shadow_key(self, time: float) -> Hashable:
+        if self.shader_cuts:
+            return self, "time" in self._words and time
         return self if self.look.alpha == "mask" else self.glows
 
     @property
@@ -63,22 +83,22 @@ class GpuMaterial(Owner):
             texture.bind(name, sampler)
 
 
-def _features(look: Look, quality: Quality) -> dict[str, float]:
+def _features(look: Look, shader: Shader | None, quality: Quality) -> dict[str, float]:
     roles = {role for role, _ in look.maps}
     rough = look.metallic == 0 and look.roughness >= MATTE_ROUGHNESS and "metallic_roughness" not in roles
-    matte = rough and not quality.highlights
+    matte = rough and not quality.highlights and not (shader and shader.words & {"metallic", "roughness"})
     simple = roles <= {"base"} and not (roles and any(look.emissive)) and look.alpha != "blend" and not look.unlit
     return {
         "UNLIT": look.unlit,
         "SELF_LIT": look.self_lit,
         "MATTE": matte,
-        "VERTEX_LIT": matte and simple and quality.debug == "none",
+        "VERTEX_LIT": matte and simple and not shader and quality.debug == "none",
         "HAS_MAPS": bool(roles) and (1 if roles == {"base"} else 2),
         "MASK": look.alpha == "mask",
         "BLEND": look.alpha == "blend",
         "TWO_SIDED": look.two_sided,
         f"DEBUG_{quality.debug.upper()}": quality.debug != "none",
-    }
+    } | (defines_of(shader) if shader else {})
 
 
 def _content(look: Look, role: str) -> Content:

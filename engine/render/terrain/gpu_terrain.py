@@ -60,16 +60,16 @@ class GpuTerrain(Owner):
         self._chosen_for: object = None
 
     def has_shape_of(self, terrain: Terrain) -> bool:
-        return terrain.size == self._size and np.array_equal(terrain.heights, self._samples)
+        return terrain.size == self._size and np.array_equal(terrain.heights, self.samples)
 
     def shows(self, entity: Entity) -> bool:
         terrain = entity[Terrain]
-        return entity == self.entity and terrain.heights.base is self._samples.base and terrain.size == self._size
+        return entity == self.entity and terrain.heights.base is self.samples.base and terrain.size == self._size
 
     def show(self, entity: Entity) -> None:
         """Stand for `entity`, whose terrain has this shape."""
         self.entity, self._row = entity, entity[Transform].row
-        self._samples, self._size = entity[Terrain].heights, entity[Terrain].size
+        self.samples, self._size = entity[Terrain].heights, entity[Terrain].size
         self._style: MaterialConfig | None = None
 
     def has_current_material(self) -> bool:
@@ -83,7 +83,7 @@ class GpuTerrain(Owner):
         look = replace(
             look_of(DEFAULT_MATERIAL, style, is_self_lit([DEFAULT_MATERIAL], style)), alpha="opaque", two_sided=False
         )
-        self.material = GpuMaterial(self._surface, cache.textures, look, cache.quality)
+        self.material = GpuMaterial(self._surface, cache.textures, cache.shaders, look, cache.quality)
         self._layers = GpuLayers(cache.textures, style, cache.quality) if style.layers else None
 
     @property
@@ -123,6 +123,7 @@ class GpuTerrain(Owner):
         block[:3], block[3:6, :3] = matrix, (self._from_grid[:3, :3] @ inverse).T
         block[6] = self.component.record.tint if self.component else 1
         block[7, :3] = *self.quadtree.cells[::-1], self.component.record.glow_factor if self.component else 1
+        block[7, 3] = self.component.row if self.component else 0
         self._block.write(block)
 
     def draw_depth(self, planes: Floats) -> None:
@@ -150,6 +151,7 @@ class GpuTerrain(Owner):
         self._block.bind_block("Terrain")
         self._heights.bind("height_map")
         self.material.bind()
-        self.gpu.program("terrain/terrain.glsl", PATCH=PATCH, **defines).use()
+        shader = self.material.shader if "SHADER" in defines else None
+        self.gpu.program("terrain/terrain.glsl", shader, PATCH=PATCH, **defines).use()
         self._array.bind()
         self.gpu.draw_instances(2 * PATCH**2, len(patches))

@@ -9,6 +9,7 @@ layout(std140) uniform Terrain {
     vec4 terrain_tint;
     vec2 last_sample;
     float terrain_glow;
+    float terrain_material;  // its row
 };
 
 #ifndef DEPTH_ONLY
@@ -55,11 +56,14 @@ void main() {
     terrain_color = base_factor.rgb * terrain_tint.rgb;
     vec3 normal = decoded(texelFetch(terrain_normals, ivec2(place), 0), normal_turn).xyz;
     place_in_shadows(world, normal);
+#ifdef SHADER
+    prepare_shader(world, places.zw, terrain_material);
+#endif
 #ifdef HAS_MAPS
     uvs = with_base_uv(places.zwzw);
 #endif
 #ifdef VERTEX_LIT
-    fill = terrain_color * matte_fill(world, normal) + EMISSIVE(terrain_color) * terrain_glow;
+    fill = terrain_color * matte_fill(world, normal, 1.0) + EMISSIVE(terrain_color) * terrain_glow;
     terrain_color *= sun_light;
     sunward = to_sun;
 #endif
@@ -84,7 +88,7 @@ void main() {
 #ifdef VERTEX_LIT
     color = vec4(base * (fill + terrain_color * (max(dot(normal.xyz, sunward), 0.0) * sunlit())), 1.0);
 #else
-    color = vec4(shade_material(base * terrain_color, position, normal.xyz, uvs, terrain_glow), 1.0);
+    color = opaque_color(shade_material(vec4(base * terrain_color, 1.0), position, normal.xyz, uvs, terrain_glow).rgb);
 #endif
 }
 #endif
