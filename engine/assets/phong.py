@@ -19,6 +19,7 @@ from engine.core.files import read_bytes
 Role: TypeAlias = Literal["color", "opacity", "normal", "emissive", "roughness", "gloss", "metallic", "occlusion"]
 
 SMOOTHEST = 0.1
+HEIGHTS = "a bump map of heights"
 
 
 class Pictures:
@@ -94,6 +95,11 @@ def placed_texture(image: Image, offset: Sequence[float], scale: Sequence[float]
     """From a placing in which v runs upward."""
     corner = offset[0] - np.sin(radians) * scale[1], 1 - offset[1] - np.cos(radians) * scale[1]
     return Texture(image, offset=(float(corner[0]), float(corner[1])), rotation=radians, scale=(scale[0], scale[1]))
+
+
+def holds_heights(bump: Texture) -> bool:
+    """A bump map was meant to be grey, but most exporters put a normal map in its place."""
+    return bool(np.ptp(bump.image.pixels[::8, ::8, :3], axis=-1).mean() < 8)
 
 
 def _with_opacity(color: Texture | None, opacity: Texture | None) -> Texture | None:

@@ -5,6 +5,7 @@ import os
 import random
 import re
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 import pytest
@@ -18,10 +19,12 @@ from engine.assets.images import load_image
 from engine.assets.loading import load_model
 from engine.assets.rig import RigConfig, load_rig, rig_of
 from engine.core.errors import DataError
+from tests.assets import fbx_files
 from tests.assets.documents import encoded, ktx2, puppet
 from tests.assets.figures import Figure
 from tests.assets.test_gltf import draco_triangle, meshopt_triangle
 from tests.assets.test_heightmap import SAMPLES, png
+from tests.assets.test_obj import MTL, RED, SHED, shed
 
 pytestmark = pytest.mark.filterwarnings("ignore::engine.core.errors.DataWarning", "error::RuntimeWarning")
 
@@ -73,6 +76,24 @@ def damaged_document(document, chance):
     return document.glb()
 
 
+def damaged_fbx(chance):
+    """Sound in its encoding, so that the damage reaches what reads the records."""
+    file = fbx_files.puppet(RED)
+    places = [(holder, key) for holder, key in slots([file.objects, file.connections]) if type(holder[key]) is not list]
+    for holder, key in chance.sample(places, chance.choice((1, 2, 5))):
+        old = holder[key]
+        if isinstance(old, np.ndarray) and chance.random() < 0.8:
+            new = old[: chance.choice((len(old), len(old), len(old) - 1, 0))].copy()
+            odd = (0, -1, 7, 2**31 - 1) if old.dtype.kind == "i" else (0, -1, 1e11, 1e30, np.nan)
+            new[chance.randrange(len(old) + 1) :][:1] = chance.choice(odd)
+            holder[key] = new
+        elif len(holder) == 3 and type(holder[-1]) is list:
+            holder[key] = "Renamed"
+        else:
+            holder[key] = chance.choice((-1, 0, 2, 101, 105, 2**62, 0.5, 1e11, 1e300, np.nan, "", "x", np.zeros(2)))
+    return file.encoded(chance.choice(fbx_files.ENCODINGS))
+
+
 def damaged_words(text, chance):
     words = re.split(r"(\s+)", text)
     for _ in range(chance.choice((1, 1, 3))):
@@ -108,6 +129,23 @@ def test_gltf(tmp_path, build):
     document = build()
     survive(tmp_path, ".glb", 200, lambda chance: damaged_document(document, chance), use_model)
     survive(tmp_path, ".glb", 100, lambda chance: damaged_bytes(document.glb(), chance), use_model)
+
+
+def test_fbx(tmp_path):
+    survive(tmp_path, ".fbx", 150, damaged_fbx, use_model)
+    for data in map(fbx_files.puppet(RED).encoded, fbx_files.ENCODINGS):
+        survive(tmp_path, ".fbx", 40, partial(damaged_bytes, data), use_model)
+
+
+def test_obj_and_mtl(tmp_path):
+    def beside_damaged_mtl(chance):
+        (tmp_path / "my shed.mtl").write_bytes(damaged_words(MTL, chance))
+        return SHED.encode()
+
+    shed(tmp_path)
+    survive(tmp_path, ".obj", 60, partial(damaged_words, SHED), use_model)
+    survive(tmp_path, ".obj", 60, partial(damaged_bytes, SHED.encode()), use_model)
+    survive(tmp_path, ".obj", 40, beside_damaged_mtl, use_model)
 
 
 def test_humanoids_through_retargeting(tmp_path):

@@ -140,6 +140,8 @@ class _BinaryRecord(Record):
 def parse_binary(data: bytes, path: Path, budget: limits.Budget) -> Record:
     if len(data) < _FIRST_RECORD:
         raise DataError("the file is cut off inside its header", path, "copy or export it again")
+    if data[_ENDIAN_FLAG] > 1:
+        raise DataError("the file is binary, but was saved or sent as though it were text", path, "export it again")
     file = _File(data, path, budget)
     root = _BinaryRecord(file, b"", _FIRST_RECORD, _FIRST_RECORD, len(data))
     check_version(file.version, root)

@@ -7,13 +7,13 @@ from dataclasses import replace
 from engine.assets.fbx.objects import Document, FbxObject, Properties
 from engine.assets.images import Image
 from engine.assets.material import DRAWN_UV_SETS, Material, Sampler, Texture, Wrap
-from engine.assets.phong import Pictures, Role, converted, placed_texture
+from engine.assets.phong import HEIGHTS, Pictures, Role, converted, holds_heights, placed_texture
 from engine.assets.text import as_text
 
 _NAMES: dict[Role, str] = {
     "color": "diffusecolor diffuse basecolor base_color base_color_map tex_color_map",
     "opacity": "transparentcolor transparencyfactor opacity opacity_map cutout_map",
-    "normal": "normalmap normalcamera norm_map tex_normal_map",
+    "normal": "normalmap normalcamera bump bump_map norm_map tex_normal_map",
     "emissive": "emissivecolor emissioncolor emit_color_map tex_emissive_map",
     "roughness": "specularroughness roughness roughness_map tex_roughness_map",
     "gloss": "shininessexponent shininess glossiness_map",
@@ -72,7 +72,10 @@ class Materials:
                 if name not in roles:
                     self._document.undrawn.append(f"a texture for `{as_text(fed)[:60]}`")
                 elif roles[name] not in maps and (texture := self._texture(each, uv_sets)):
-                    maps[roles[name]] = texture
+                    if name.startswith("bump") and holds_heights(texture):
+                        self._document.undrawn.append(HEIGHTS)
+                    else:
+                        maps[roles[name]] = texture
         return maps
 
     def _texture(self, source: FbxObject, uv_sets: tuple[str, ...]) -> Texture | None:

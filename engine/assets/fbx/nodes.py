@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.assets import limits
-from engine.assets.fbx.objects import Document, FbxObject
+from engine.assets.fbx.objects import Document, FbxObject, Properties
 from engine.assets.skeleton import Skeleton
 from engine.core import rotations
 from engine.core.arrays import Bools, Floats, Ints
@@ -59,7 +59,9 @@ class Nodes:
         """[nodes, 3, 3]: what `TRACKS` hold, with rotations in degrees."""
         self._fixed = np.array([[table.numbers(name, _ZERO) for name in _FIXED] for table in tables], float)
         orders = np.array([table.number(b"RotationOrder", 0) for table in tables]).astype(int)
-        self.orders = np.where((orders >= 0) & (orders < len(_ORDERS)), orders, 0)
+        is_active = np.array([_has_rotation_space(table) for table in tables])
+        self._fixed[~is_active, -2:] = 0
+        self.orders = np.where(is_active & (orders >= 0) & (orders < len(_ORDERS)), orders, 0)
         modes = np.array([table.number(b"InheritType", _AS_MATRIX) for table in tables])
         self._modes = np.where(
             np.isin(modes, (_BY_AXIS, _IGNORING_PARENT)) & (np.array(parents) >= 0), modes, _AS_MATRIX
@@ -167,6 +169,11 @@ def geometric_matrix(node: FbxObject) -> Floats | None:
     if (shift, turn, scale) == (_ZERO, _ZERO, _ONE):
         return None
     return rotations.compose(shift, euler(np.array([[turn]], float), np.zeros(1, int))[0, 0], scale)
+
+
+def _has_rotation_space(table: Properties) -> bool:
+    """Without one, a node's order of axes and its pre- and post-rotation are written but do not count."""
+    return bool(table.number(b"RotationActive", 1) and not table.number(b"RotationSpaceForLimitOnly", 0))
 
 
 def _depth_first(in_file: list[FbxObject]) -> tuple[list[FbxObject], list[int]]:

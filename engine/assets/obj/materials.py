@@ -11,7 +11,7 @@ from engine.assets import limits
 from engine.assets.material import DEFAULT_MATERIAL, Material, Sampler, Texture
 from engine.assets.neighbours import search
 from engine.assets.obj.statements import Script
-from engine.assets.phong import Pictures, Role, converted, placed_texture
+from engine.assets.phong import HEIGHTS, Pictures, Role, converted, holds_heights, placed_texture
 from engine.assets.undrawn import MAX_WARNINGS
 from engine.core.errors import DataError, suggest, warn
 from engine.core.files import read_bytes
@@ -108,8 +108,8 @@ class Materials:
         roles = _BLENDER_ROLES if is_blender else _ROLES
         for key, (_, text) in source.statements.items():
             if key in roles and roles[key] not in maps and (texture := self._texture(text, source.script.path.parent)):
-                if key.endswith(b"bump") and _is_grey(texture):
-                    self._undrawn.append("a bump map of heights")
+                if key.endswith(b"bump") and holds_heights(texture):
+                    self._undrawn.append(HEIGHTS)
                 else:
                     maps[roles[key]] = texture
             elif key in _UNDRAWN_MAPS and key not in roles:
@@ -142,9 +142,3 @@ class Materials:
 
 def _is_number(word: str) -> bool:
     return bool(re.fullmatch(_NUMBER, word)) and abs(float(word)) <= limits.MAX_MAGNITUDE
-
-
-def _is_grey(texture: Texture) -> bool:
-    """`bump` was meant for heights, but most exporters put a normal map there."""
-    colors = texture.image.pixels[::8, ::8, :3]
-    return bool(np.ptp(colors, axis=-1).mean() < 8)

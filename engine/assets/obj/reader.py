@@ -20,8 +20,10 @@ from engine.core.errors import DataError, warn
 
 _READ = (b"v", b"vt", b"vn", b"f", b"o", b"g", b"s", b"usemtl", b"mtllib")
 _UNDRAWN = {b"l": "lines", b"p": "points", b"curv": "a free-form curve", b"surf": "a free-form surface"}
-_PASSED_OVER = b"""vp cstype deg bmat step curv2 parm trim hole scrv sp end con mg bevel c_interp d_interp lod maplib usemap
-shadow_obj trace_obj ctech stech""".split()
+_PASSED_OVER = (
+    *(b"vp", b"cstype", b"deg", b"bmat", b"step", b"curv2", b"parm", b"trim", b"hole", b"scrv", b"sp", b"end", b"con"),
+    *(b"mg", b"bevel", b"c_interp", b"d_interp", b"lod", b"maplib", b"usemap", b"shadow_obj", b"ctech", b"stech"),
+)
 _COLORED = 6
 """Numbers in a `v` that has a colour."""
 
