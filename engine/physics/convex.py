@@ -51,7 +51,7 @@ MAY_LEAVE, MAY_NOT_LEAVE = np.True_, np.False_
 
 
 @inline
-def _nearest_on_triangle(a: Vec, b: Vec, c: Vec, point: Vec) -> Vec:
+def nearest_on_triangle(a: Vec, b: Vec, c: Vec, point: Vec) -> Vec:
     normal = vec.cross(vec.sub(b, a), vec.sub(c, a))
     area = vec.dot(normal, normal)
     nearest, least = vec.along(point, normal, vec.dot(vec.sub(a, point), normal) / max(area, 1e-60)), math.inf
@@ -86,7 +86,7 @@ def _nearest_to_axis(piece: Piece, center: Vec, half: float) -> tuple[Vec, Vec]:
     for attempt in range(ITERATIONS):
         point = (center[0], y, center[2])
         if piece.rounding == TRIANGLE:
-            nearest = _nearest_on_triangle(piece.center, piece.x_axis, piece.y_axis, point)
+            nearest = nearest_on_triangle(piece.center, piece.x_axis, piece.y_axis, point)
         else:
             nearest = _nearest_in_box(piece.center, piece.x_axis, piece.y_axis, piece.half_size, point)
         away = vec.sub(point, nearest)

@@ -6,6 +6,7 @@ from engine.testing.camera import CameraClear
 from engine.testing.driving import Script, run_system, scene
 from engine.testing.events import EventsOnce
 from engine.testing.feet import FeetPlanted
+from engine.testing.limbs import LimbsClear
 from engine.testing.pictures import contact_sheet, filmstrip
 from engine.testing.pops import NoPops
 from engine.testing.watch import MotionError, Watch
@@ -14,6 +15,7 @@ __all__ = [
     "CameraClear",
     "EventsOnce",
     "FeetPlanted",
+    "LimbsClear",
     "MotionError",
     "NoPops",
     "Script",

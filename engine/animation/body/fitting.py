@@ -13,8 +13,8 @@ from engine.core.arrays import Floats
 
 _FITTED_POINTS = 350
 _STEPS = 7
-_INSIDE_COST = 0.05
-_BULGE_COST = 1.0
+_INSIDE_COST = 0.04
+_BULGE_COST = 3.0
 _LEAST_GAIN = 0.95
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from engine.animation.body.avoid import Avoid
 from engine.animation.clips.library import Take
 from engine.animation.ik import schema, solvers
 from engine.animation.modifiers.custom import Custom
@@ -22,7 +23,7 @@ _KINDS: dict[str, Callable[[Any, Rig], Modifier]] = {
     "look_at": solvers.LookAt,
     "modifier": Custom,
 }
-_BODY_KINDS: dict[str, Callable[[Any, Rig, frozenset[int]], Modifier]] = {"spring": Spring}
+_BODY_KINDS: dict[str, Callable[[Any, Rig, frozenset[int]], Modifier]] = {"spring": Spring, "avoid": Avoid}
 """These use the body's capsules, which leave out the joints that swing."""
 
 

@@ -1,6 +1,6 @@
 """The entries of a graph's `ik` list that have no target."""
 
-from typing import Annotated, Any, Self, TypeAlias
+from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import Field, PlainValidator, WithJsonSchema, model_validator
 
@@ -67,6 +67,17 @@ class SpringConfig(SolverConfig):
         if not self.drag and (isinstance(self.wind, str) or any(self.wind)):
             raise ValueError("`wind` acts through `drag`, which is 0")
         return self
+
+
+class AvoidConfig(SolverConfig):
+    """Keeps a humanoid's hands and arms out of its own trunk, head and legs. List it after what moves them."""
+
+    kind = "avoid"
+
+    avoid: Literal["auto", "left", "right"]
+    """`auto` for both arms, or the one arm."""
+    margin: Annotated[Number, Field(ge=-1, le=1)] = 0.0
+    """Metres that hands and forearms keep from the body's capsules. Below 0, they may press into them."""
 
 
 class CustomConfig(SolverConfig):
