@@ -77,7 +77,9 @@ class Anatomy:
 @cached_by_assets
 def anatomy_of(rig: Rig, swinging: frozenset[int]) -> Anatomy:
     """`swinging` are the joints of a graph's spring chains."""
-    vertices, triangles, owners = [np.zeros((0, 3))], [np.zeros((0, 3), np.int64)], [np.zeros(0, np.int64)]
+    vertices: list[Floats] = [np.zeros((0, 3))]
+    triangles: list[Ints] = [np.zeros((0, 3), np.int64)]
+    owners: list[Ints] = [np.zeros(0, np.int64)]
     count = 0
     for part in rig.model.parts:
         is_mirrored = part.skin is None and np.linalg.det(rig.rest_matrices[part.node]) < 0

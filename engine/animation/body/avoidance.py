@@ -218,18 +218,17 @@ def _read_arm(body: Body, arm: Record, joints: Floats, follower: Record, rotatio
         )
         body.probes[index].radius = sphere.radius * vec.length(axis_of(joint, 1))
     length = max(vec.length(upper) + vec.length(lower), vec.TINY)
-    return Wanted(
-        shoulder, upper, lower, hinge, vec.angle_about(hinge, upper, lower) if arm.lower != arm.upper else 0.0, length
-    )
+    angle = vec.angle_about(hinge, upper, lower) if arm.lower != arm.upper else 0.0
+    return Wanted(shoulder, upper, lower, hinge, angle + math.tau if angle < _STRAIGHT - math.pi else angle, length)
 
 
 @inline
 def _hinge_of(upper: Vec, lower: Vec, before: Vec, angle_before: float) -> Vec:
-    """The normal of the arm's plane. A straight arm has none, and keeps the one that it had."""
+    """The normal of the arm's plane. One that is straight or folded has none, and keeps the one that it had."""
     along, onwards = vec.unit(upper, vec.Y), vec.unit(lower, vec.ZERO)
     normal = vec.cross(along, onwards)
-    bent = vec.length(normal) if vec.dot(along, onwards) > 0.0 else 1.0
-    side = vec.dot(vec.unit(normal, before), before) + math.copysign(2.0 * bent, angle_before)
+    bent, sine_before = vec.length(normal), math.sin(angle_before)
+    side = vec.dot(vec.unit(normal, before), before) + math.copysign(2.0 * min(bent, abs(sine_before)), sine_before)
     hinge = vec.along(before, vec.unit(normal, before), math.copysign((bent / _STRAIGHT) ** 3, side))
     return vec.unit(vec.reject(hinge, along), vec.perpendicular(upper))
 

@@ -139,4 +139,4 @@ def _grown(capsules: Floats, points: Floats, tolerance: float) -> Floats:
     own, excess = gaps.argmin(axis=1), np.zeros(len(capsules))
     np.maximum.at(excess, own, gaps.min(axis=1) - tolerance / 2)
     grown[:, 6] += excess
-    return grown[np.unique(own)]
+    return np.asarray(grown[np.unique(own)])

@@ -68,7 +68,7 @@ class PoseBatch:
 
     def matrices(self, joint: str) -> Floats:
         """[n, 3, 4], from a joint's space to its entity's, in metres, as it was before this modifier."""
-        return self._task.matrices[self._task.instances["pose"][self._rows], self.joint(joint)]
+        return np.asarray(self._task.matrices[self._task.instances["pose"][self._rows], self.joint(joint)])
 
     def rotate(self, joint: str, axis: ArrayLike, degrees: ArrayLike) -> None:
         """Turn a joint anticlockwise about an axis of its own. Either may be one for all, or one for each entity."""

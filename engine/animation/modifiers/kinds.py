@@ -5,6 +5,8 @@ from contextlib import suppress
 from typing import Any
 
 from engine.animation.body.avoid import Avoid
+from engine.animation.body.balance import Balance
+from engine.animation.body.twist import Twist
 from engine.animation.clips.library import Take
 from engine.animation.ik import schema, solvers
 from engine.animation.modifiers.custom import Custom
@@ -21,6 +23,8 @@ _KINDS: dict[str, Callable[[Any, Rig], Modifier]] = {
     "fabrik": solvers.Fabrik,
     "jacobian": solvers.Jacobian,
     "look_at": solvers.LookAt,
+    "balance": Balance,
+    "twist": Twist,
     "modifier": Custom,
 }
 _BODY_KINDS: dict[str, Callable[[Any, Rig, frozenset[int]], Modifier]] = {"spring": Spring, "avoid": Avoid}

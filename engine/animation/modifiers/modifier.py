@@ -58,6 +58,8 @@ class Modifier(ABC):
     """Whether it edits `Surroundings.local`, and not `Task.matrices`. The pipeline updates the one from the other."""
     shapes_first_pose: ClassVar[bool] = False
     """Whether it also runs as an animator is built, so that the first tick does not jump."""
+    runs_first: ClassVar[bool] = False
+    """Whether it runs ahead of the others, wherever it is listed."""
     moves_effectors: ClassVar[bool] = False
     """Whether it may take a joint from where an earlier solver put it, whose `miss` is then measured again."""
 

@@ -77,7 +77,7 @@ def _run(world: World, crowd: Crowd, rows: slice, indices: Iterable[int], second
         step.solver.before(task, memory)
         jobs.append((step.solver, task, memory))
     is_local_stale, displaced = bool(crowd.program.matching), 0
-    for modifier, task, memory in jobs:
+    for modifier, task, memory in sorted(jobs, key=lambda job: not job[0].runs_first):
         if modifier.is_local:
             poses = (
                 instances,

@@ -80,6 +80,30 @@ class AvoidConfig(SolverConfig):
     """Metres that hands and forearms keep from the body's capsules. Below 0, they may press into them."""
 
 
+class BalanceConfig(SolverConfig):
+    """Leans a humanoid into starts, stops and turns, and keeps its centre of mass over its feet. It runs first."""
+
+    kind = "balance"
+
+    balance: Literal["auto"]
+    """Always `auto`."""
+    lean: Annotated[NonNegative, Field(le=10)] = 0.5
+    """The share that it takes of the tilt at which gravity would balance its acceleration."""
+    max_angle: Annotated[Positive, Field(le=60)] = 15.0
+    """The degrees at which the lean levels off."""
+    shift: Fraction = 0.3
+    """The furthest that its hips shift, as a share of a leg's length."""
+
+
+class TwistConfig(SolverConfig):
+    """Shares each wrist's twist among the twist bones of its forearm. List it after what turns the hands."""
+
+    kind = "twist"
+
+    twist: Literal["auto"]
+    """Always `auto`."""
+
+
 class CustomConfig(SolverConfig):
     """A game's own modifier, which reads and writes joints in local space."""
 

@@ -38,6 +38,9 @@ class Footprints:
     sunk: Floats
     """[feet, times], 0 or less: how far the source's own mesh goes under the ground, which the target's may too."""
     loops: bool
+    floor: float
+    """The height of the source's floor, in its own metres."""
+    scale: float
 
 
 def trace_footprints(source: Rig, clip: Clip, times: Floats, t_pose: Floats, scale: float) -> Footprints:
@@ -54,7 +57,7 @@ def trace_footprints(source: Rig, clip: Clip, times: Floats, t_pose: Floats, sca
     sunk = np.minimum(np.array([_lowest_flesh(source, foot, matrix) for foot in feet]) - floor, 0)
     stance = (soles - soles.mean(axis=(0, 1)))[:, :, [0, -1]]
     loops = np.abs(stance[:, :, 0] - stance[:, :, 1]).max() < 0.02 * leg_length(source, feet)
-    return Footprints(soles * scale, planted, sunk * scale, bool(loops))
+    return Footprints(soles * scale, planted, sunk * scale, bool(loops), float(floor.min()), scale)
 
 
 def plant_feet(posing: Posing, prints: Footprints, t_pose: Floats, body: list[int]) -> None:
@@ -73,14 +76,12 @@ def plant_feet(posing: Posing, prints: Footprints, t_pose: Floats, body: list[in
     lift = (fixes[..., 1] * _lowest(heights, 4 * SOFTNESS * leg)).sum(axis=0)
     jointed = [(limb, goal) for limb, goal in zip(legs, goals, strict=True) if None not in (limb.lower, limb.end)]
     if jointed:
-        shortfall = np.max(
-            [_shortfall(posing, limb, goal - lift[:, None] * (0, 1, 0)) for limb, goal in jointed], axis=0
-        )
-        lift -= _blur(np.clip(shortfall, 0, MOST_DROP * leg), posing.times, prints.loops)
+        short = np.max([shortfall(posing, limb, goal - lift[:, None] * (0, 1, 0)) for limb, goal in jointed], axis=0)
+        lift -= blur(np.clip(short, 0, MOST_DROP * leg), posing.times, prints.loops)
     for node, position in [(node, posing.position(node).copy()) for node in body]:
         posing.set_position(node, position + lift[:, None] * (0, 1, 0))
     for limb, goal in jointed:
-        _reach(posing, limb, goal, t_pose)
+        reach(posing, limb, goal, t_pose)
 
 
 def _sole(rig: Rig, foot: int, matrices: Floats, flat: Floats) -> Floats:
@@ -152,14 +153,14 @@ def _distance(a: Floats, b: Floats) -> Floats:
     return np.asarray(np.linalg.norm(a - b, axis=-1))
 
 
-def _shortfall(posing: Posing, leg: Limb, goal: Floats) -> Floats:
+def shortfall(posing: Posing, leg: Limb, goal: Floats) -> Floats:
     """Past full stretch. A knee that the source keeps bent is not allowed to snap straight either."""
     hip, knee, ankle = _joints(posing, leg)
     longest = _distance(hip, knee) + _distance(knee, ankle)
     return np.asarray(_distance(hip, goal) - np.maximum(0.995 * longest, _distance(hip, ankle)))
 
 
-def _blur(drop: Floats, times: Floats, loops: bool) -> Floats:
+def blur(drop: Floats, times: Floats, loops: bool) -> Floats:
     """Widened and then smoothed, so that it still covers every peak."""
     radius = min(round(0.06 / times[1]), len(times) - 2) if times[-1] > 0 else 0
     padded = np.pad(drop[:-1], (2 * radius, 2 * radius + 1), "wrap") if loops else np.pad(drop, 2 * radius, "edge")
@@ -168,8 +169,8 @@ def _blur(drop: Floats, times: Floats, loops: bool) -> Floats:
     return np.convolve(widened, window / window.sum(), "valid")
 
 
-def _reach(posing: Posing, leg: Limb, goal: Floats, t_pose: Floats) -> None:
-    """Two-bone IK that keeps the knee's side and the foot's rotation."""
+def reach(posing: Posing, leg: Limb, goal: Floats, t_pose: Floats, front: int = 1) -> None:
+    """Two-bone IK that keeps the knee's side and the foot's rotation. `front` is -1 for an elbow, which points back."""
     assert leg.lower is not None and leg.end is not None
     hip, knee, ankle = _joints(posing, leg)
     turns = {node: posing.turn(node) for node in (leg.upper, leg.lower, leg.end)}
@@ -177,7 +178,7 @@ def _reach(posing: Posing, leg: Limb, goal: Floats, t_pose: Floats) -> None:
     span = np.clip(_distance(hip, goal), np.abs(thigh - shin) + 1e-9, thigh + shin + 1e-9)
     along, swing = rotations.unit(goal - hip), rotations.between(ankle - hip, goal - hip)
     kneecap = rotations.rotate(rotations.multiply(turns[leg.upper], rotations.inverse(t_pose[leg.upper])), (0, 0, 1))
-    bulge = rotations.rotate(swing, knee - hip + 0.01 * thigh[:, None] * kneecap)
+    bulge = rotations.rotate(swing, knee - hip + 0.01 * front * thigh[:, None] * kneecap)
     bulge = rotations.unit(bulge - np.vecdot(bulge, along)[:, None] * along)
     ahead = (span**2 + thigh**2 - shin**2) / (2 * span)
     new_knee = along * ahead[:, None] + bulge * np.sqrt(np.maximum(thigh**2 - ahead**2, 0))[:, None]

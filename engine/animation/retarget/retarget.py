@@ -7,10 +7,12 @@ import numpy as np
 
 from engine.animation.gait.feet import find_feet, leg_length
 from engine.animation.retarget.fingers import relax_fingers
+from engine.animation.retarget.floor import FloorClearing
 from engine.animation.retarget.footing import plant_feet, trace_footprints
 from engine.animation.retarget.links import Link, humanoid_links, namesakes, same_skeleton, stated_links
 from engine.animation.retarget.posing import Posing, turns_of
 from engine.animation.retarget.tpose import find_t_pose
+from engine.animation.retarget.twist import spread_twist
 from engine.assets.clip import Channel, Clip
 from engine.assets.humanoid.roles import ARM, LEG, SIDES
 from engine.assets.rig import Rig
@@ -72,6 +74,7 @@ def _pose_humanoid(source: Rig, clip: Clip, posing: Posing, links: dict[int, Lin
     theirs, ours = find_t_pose(source), find_t_pose(target)
     _copy_turns(source, clip, posing, links, theirs, ours)
     relax_fingers(posing, ours, links)
+    spread_twist(posing, links)
     loose = _reattach(posing)
     scale = leg_length(target, ()) / max(leg_length(source, ()), 1e-9)
     # The hip joints, not the hips' own pivot, which one rig puts at the navel and another between the legs.
@@ -88,7 +91,9 @@ def _pose_humanoid(source: Rig, clip: Clip, posing: Posing, links: dict[int, Lin
     for node, position in [(node, posing.position(node) + shift) for node in body]:
         posing.set_position(node, position)
     if leg_length(target, ()) > 1e-9:
-        plant_feet(posing, trace_footprints(source, clip, times, theirs, scale), ours, body)
+        prints = trace_footprints(source, clip, times, theirs, scale)
+        plant_feet(posing, prints, ours, body)
+        FloorClearing(posing, source, clip, prints, ours).run(body)
 
 
 def _pose_creature(source: Rig, clip: Clip, posing: Posing, links: dict[int, Link]) -> None:

@@ -67,8 +67,8 @@ def _read_version_0(section: Item, skeleton: Skeleton, nodes: dict[int, int]) ->
             for node in () if top in seen else range(top, skeleton.subtree_ends[top]):
                 seen.add(node)
                 below = skeleton.children[node]
-                tail = (below[0], _ORIGIN) if below else (node, _leaf_tail(skeleton, node))
-                yield SpringBone(node, *tail, *forces, *shared)
+                tail_node, tail = (below[0], _ORIGIN) if below else (node, _leaf_tail(skeleton, node))
+                yield SpringBone(node, tail_node, tail, *forces, *shared)
 
 
 def _forces(

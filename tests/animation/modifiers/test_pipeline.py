@@ -95,3 +95,37 @@ def test_a_modifier_that_writes_no_number_is_named():
     sim = Simulation.from_yaml(heroes("[{modifier: nod}]", (1, 1)), **with_modifier(spoil))
     with pytest.raises(DataError, match="`nod` gave `head` of `h1` a number that is not finite"):
         sim.step()
+
+
+def test_every_modifiers_state_is_hashed_and_a_restore_goes_on_alike(tmp_path):
+    text = f"""
+entities:
+  ground: {{terrain: {{size: [30, 30]}}}}
+  hero:
+    model: {HERO}
+    character: {{}}
+    player: {{}}
+    animator:
+      graph:
+        parameters: {{goal: [0.1, 1.1, 0.5]}}
+        root: walk
+        ik:
+          - {{two_bone: [right_upper_arm, right_hand], target: goal}}
+          - {{avoid: auto}}
+          - {{balance: auto}}
+          - {{spring: [scarf, scarf_end], wind: [2, 0, 0]}}
+"""
+    first, second = Simulation.from_yaml(text), Simulation.from_yaml(text)
+    first.input.hold(move=(0.5, 1))
+    first.step(25)
+    second.restore(first.save(tmp_path / "game.save"))
+    second.input.hold(move=(0.5, 1))
+    for _ in range(20):
+        assert second.state_hash() == first.state_hash()
+        first.step()
+        second.step()
+    memories, hashes = first["hero"][Animator].rows.ik_memory, {first.state_hash()}
+    for step, array, field in [(1, "arms", "angle"), (2, "poise", "shift"), (3, "tails", "velocity")]:
+        memories[step][array][field] += 0.01
+        hashes.add(first.state_hash())
+    assert len(hashes) == 4
