@@ -206,7 +206,8 @@ def _put_back(joints: Floats, leg: Record, hold: Foothold) -> None:
         point_on(joints[leg.lower], leg.ankle),
     )
     thigh, shin = vec.sub(knee, hip), vec.sub(ankle, knee)
-    if (product := vec.length(thigh) * vec.length(shin)) > vec.TINY:
+    product = vec.length(thigh) * vec.length(shin)
+    if product > vec.TINY:
         span, normal = min(vec.distance(hip, hold.ankle), hold.span), vec.cross(thigh, shin)
         cosine = (span * span - vec.dot(thigh, thigh) - vec.dot(shin, shin)) / (2.0 * product)
         hinge = quat.rotate(rotation_of(joints[leg.upper]), vec.load(leg.hinge))

@@ -17,12 +17,13 @@ from engine.animation.retarget.posing import Posing
 from engine.assets.cache import cached_by_assets
 from engine.assets.clip import Clip
 from engine.assets.humanoid.figure import arms_of, legs_of
+from engine.assets.humanoid.limbs import Limb
 from engine.assets.rig import Rig
 from engine.core import rotations
 from engine.core.arrays import Floats
 
-SLACK = 0.01
-"""In legs: how far skin may press into the floor."""
+SLACK, TOE_SLACK = 0.01, 0.025
+"""In legs: how far skin may press into the floor. A foot that rolls needs more, or its ankle would bob."""
 GRAZE = 0.12
 """In legs: a source that goes no further under than this is taken to be on the floor."""
 MOST_NOD = np.radians(35)
@@ -59,30 +60,41 @@ class FloorClearing:
         """`body` is the hips, and whatever else must move for the whole figure to follow."""
         rig, regions = self.rig, anatomy_of(self.rig, frozenset()).regions
         bones = set(outline_of(rig)).difference(*map(self._below, find_feet(rig)))
-        if lowest(rig, bones, self.posing.matrix).min() >= -SLACK * self.leg:
+        for leg in legs_of(rig.roles) or ():
+            self._raise_end(leg, 1, TOE_SLACK)
+        if not self._depth(bones).any():
             return
         if "head" in rig.roles:
             self._tip_head(rig.roles["head"])
         self._lift(body, self._depth([bone for bone in bones if regions[bone] < Region.LEFT_ARM]))
         for arm in arms_of(rig.roles) or ():
-            if arm.lower is not None and arm.end is not None and (depth := self._depth(self._below(arm.end))).any():
-                reach(self.posing, arm, self.posing.position(arm.end) + np.outer(depth, _UP), self.t_pose, front=-1)
+            self._raise_end(arm, -1, SLACK)
         self._lift(body, self._depth(bones))
 
     @cached_property
     def _level(self) -> Floats:
-        """[times]: the least height that skin may have."""
+        """[times]: the height of the floor for this clip, 0 or less."""
         source, bones = self.source, list(outline_of(self.source))
         matrices = source.root @ source.model.trace(self.clip, self.posing.times, bones)
         heights = lowest(source, bones, lambda bone: matrices[:, bones.index(bone)]) - self.prints.floor
         depths = np.maximum(-heights * self.prints.scale / self.leg - GRAZE, 0)
-        return np.asarray(-self.leg * (SLACK + depths + np.minimum(depths, GRAZE)))
+        return np.asarray(-self.leg * (depths + np.minimum(depths, GRAZE)))
 
     def _below(self, node: int) -> list[int]:
         return [bone for bone in outline_of(self.rig) if self.rig.skeleton.contains(node, bone)]
 
-    def _depth(self, bones: Collection[int]) -> Floats:
-        return self._smoothed(np.maximum(self._level - lowest(self.rig, bones, self.posing.matrix), 0))
+    def _depth(self, bones: Collection[int], slack: float = SLACK) -> Floats:
+        """[times]: how far those bones must rise."""
+        heights = lowest(self.rig, bones, self.posing.matrix) + slack * self.leg
+        if heights.min() >= 0:  # as in most clips, whose source then need not be measured
+            return np.zeros(len(self.posing.times))
+        return self._smoothed(np.maximum(self._level - heights, 0))
+
+    def _raise_end(self, limb: Limb, front: int, slack: float) -> None:
+        if limb.lower is not None and limb.end is not None:
+            depth = self._depth(self._below(limb.end), slack)
+            if depth.any():
+                reach(self.posing, limb, self.posing.position(limb.end) + np.outer(depth, _UP), self.t_pose, front)
 
     def _smoothed(self, amounts: Floats) -> Floats:
         return blur(amounts, self.posing.times, self.prints.loops)

@@ -26,9 +26,8 @@ def centre_of_mass(animator):
 
 def tilt(sim, animator):
     """Of the trunk, in degrees, to the entity's left and front."""
-    x, y, z = (animator.joint_position("neck") - animator.joint_position("hips")) @ sim["hero"][Transform].matrix[
-        :3, :3
-    ]
+    trunk = animator.joint_position("neck") - animator.joint_position("hips")
+    x, y, z = trunk @ sim["hero"][Transform].matrix[:3, :3]
     return np.degrees([np.arctan2(x, y), np.arctan2(z, y)])
 
 
