@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from engine.animation.animator import Animator
 from engine.animation.face.face import Face
+from engine.animation.modifiers.custom import PoseBatch
 from engine.app.play import play
 from engine.assets.loading import load_model
 from engine.atmosphere.air import Air
@@ -141,6 +142,7 @@ __all__ = [
     "Panel",
     "Phase",
     "Player",
+    "PoseBatch",
     "Positive",
     "Prompt",
     "Recorder",

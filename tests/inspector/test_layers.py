@@ -3,13 +3,14 @@
 import numpy as np
 import pytest
 
-from engine import Animator, Transform
+from engine import Animator, Model, Transform
 from engine.inspector import wires
 from engine.inspector.layers import all_layers, animation, matching, solids, strokes, volumes
 from engine.inspector.picking import pick
 from tests.animation.matching.sticks import matched
 from tests.graphics import scene
 from tests.inspector.support import ACTOR, at, frame_of
+from tests.support import DATA
 
 
 def points(layer, sim, color=None, blend=1.0):
@@ -52,6 +53,15 @@ def test_outlines_move_between_ticks_with_the_picture():
 def test_of_many_the_nearest_are_drawn():
     sim = scene({f"it{n}": {"transform": at(0, 0, -n), "trigger": {"box": 1}} for n in range(150, 0, -1)})
     assert points(solids.triggers, sim)[:, 2].min() == -strokes.NEAREST - 0.5
+
+
+def test_body_capsules_are_drawn_round_the_figure():
+    graph = {"root": "idle", "ik": [{"avoid": "auto"}]}
+    hero = {"transform": at(3, 0, -9), "model": str(DATA / "models" / "hero.glb"), "animator": {"graph": graph}}
+    sim = scene({"it": hero})
+    found = points(animation.body_capsules, sim, animation.BODY)
+    top = sim["it"][Model].rig.model.pose("idle", 0).all_vertices()[:, 1].max()
+    assert [found[:, 0].mean(), found[:, 1].min(), found[:, 1].max()] == pytest.approx([3, 0, top], abs=0.06)
 
 
 def test_bones_end_at_joints_and_a_target_shows_whether_it_was_reached():

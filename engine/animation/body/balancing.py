@@ -34,6 +34,8 @@ LEG = record(
 POISE = record(
     velocity="3f8",  # the entity's, level and smoothed, in metres
     acceleration="3f8",
+    push="3f8",  # the acceleration, smoothed again, or running into a wall would jerk the trunk
+    push_rate="3f8",
     lean="3f8",  # the way that it tilts, times the angle
     shift="3f8",  # of the hips
     shift_rate="3f8",
@@ -42,7 +44,7 @@ POISE = record(
 )
 
 _GRAVITY = 9.81
-_LEAN_RATE, _SHIFT_RATE = 9.0, 16.0
+_LEAN_RATE, _SHIFT_RATE = 14.0, 16.0
 """Of critically damped springs, in radians a second."""
 _PIVOT = 0.6
 """The share of the hips' height about which it tilts. From the ground, a trailing leg would pull the hips down."""
@@ -115,7 +117,10 @@ def _feel_motion(poise: Record, motion: Record, scale: float, seconds: float) ->
     vec.store(poise.velocity, quat.rotate(turn, vec.load(poise.velocity)))
     vec.store(poise.acceleration, quat.rotate(turn, vec.load(poise.acceleration)))
     velocity = vec.scale(_level(vec.load(motion.shift)), -scale / seconds)
+    before = vec.load(poise.velocity)
     _damp(poise.velocity, poise.acceleration, velocity, _LEAN_RATE, seconds)
+    gained = vec.scale(vec.sub(vec.load(poise.velocity), before), 1.0 / seconds)
+    _damp(poise.push, poise.push_rate, gained, _LEAN_RATE, seconds)
 
 
 @kernel
@@ -136,7 +141,7 @@ def _pose(joints: Floats, figure: Figure, tuning: Tuning, poise: Record, weight:
     standing = _standing(figure, holds, hips[1], vec.length(vec.load(poise.velocity)))
     astray = vec.scale(_off_support(joints, figure, animated), standing)
 
-    push = _level(vec.load(poise.acceleration))
+    push = _level(vec.load(poise.push))
     angle = tuning.max_angle * math.tanh(tuning.lean * math.atan(vec.length(push) / _GRAVITY) / tuning.max_angle)
     lean = vec.scale(vec.unit(push, vec.Z), angle * weight)
     tilt, pivot = quat.from_vector(vec.cross(vec.Y, lean)), (hips[0], _PIVOT * hips[1], hips[2])

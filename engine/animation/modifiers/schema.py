@@ -91,7 +91,7 @@ class BalanceConfig(SolverConfig):
     """The share that it takes of the tilt at which gravity would balance its acceleration."""
     max_angle: Annotated[Positive, Field(le=60)] = 15.0
     """The degrees at which the lean levels off."""
-    shift: Fraction = 0.3
+    shift: Fraction = 0.45
     """The furthest that its hips shift, as a share of a leg's length."""
 
 

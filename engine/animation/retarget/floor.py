@@ -1,7 +1,7 @@
 """Keeps the rest of a retargeted body above the floor: a larger head, a deeper trunk or longer arms would go under it.
 
-The head tips up and the elbows bend, as far as that helps, and the hips rise for whatever is left. A body may go as far
-under as a source that is well under, which may be swimming or climbing down.
+The head tips up, shoulders rise and limbs bend, as far as that helps, and the hips rise for whatever is left. The floor
+gives way for a source whose very joints are well under it, which may be swimming or climbing down.
 """
 
 from collections.abc import Callable, Collection
@@ -12,7 +12,7 @@ import numpy as np
 
 from engine.animation.body.anatomy import LOOSE, Region, anatomy_of
 from engine.animation.gait.feet import find_feet, leg_length
-from engine.animation.retarget.footing import Footprints, blur, reach, shortfall
+from engine.animation.retarget.footing import Footprints, blur, floor_under, reach, shortfall
 from engine.animation.retarget.posing import Posing
 from engine.assets.cache import cached_by_assets
 from engine.assets.clip import Clip
@@ -24,8 +24,8 @@ from engine.core.arrays import Floats
 
 SLACK, TOE_SLACK = 0.01, 0.025
 """In legs: how far skin may press into the floor. A foot that rolls needs more, or its ankle would bob."""
-GRAZE = 0.12
-"""In legs: a source that goes no further under than this is taken to be on the floor."""
+MOST_SHRUG = 0.05
+"""In legs."""
 MOST_NOD = np.radians(35)
 
 _UP = np.array([0.0, 1.0, 0.0])
@@ -68,17 +68,17 @@ class FloorClearing:
             self._tip_head(rig.roles["head"])
         self._lift(body, self._depth([bone for bone in bones if regions[bone] < Region.LEFT_ARM]))
         for arm in arms_of(rig.roles) or ():
+            self._shrug(arm)
             self._raise_end(arm, -1, SLACK)
         self._lift(body, self._depth(bones))
 
     @cached_property
     def _level(self) -> Floats:
         """[times]: the height of the floor for this clip, 0 or less."""
-        source, bones = self.source, list(outline_of(self.source))
-        matrices = source.root @ source.model.trace(self.clip, self.posing.times, bones)
-        heights = lowest(source, bones, lambda bone: matrices[:, bones.index(bone)]) - self.prints.floor
-        depths = np.maximum(-heights * self.prints.scale / self.leg - GRAZE, 0)
-        return np.asarray(-self.leg * (depths + np.minimum(depths, GRAZE)))
+        source, joints = self.source, list(self.source.roles.values())
+        matrices = source.root @ source.model.trace(self.clip, self.posing.times, joints)
+        heights = (matrices[:, :, 1, 3].min(axis=1) - self.prints.floor) * self.prints.scale
+        return floor_under(heights, self.leg)
 
     def _below(self, node: int) -> list[int]:
         return [bone for bone in outline_of(self.rig) if self.rig.skeleton.contains(node, bone)]
@@ -89,6 +89,12 @@ class FloorClearing:
         if heights.min() >= 0:  # as in most clips, whose source then need not be measured
             return np.zeros(len(self.posing.times))
         return self._smoothed(np.maximum(self._level - heights, 0))
+
+    def _shrug(self, arm: Limb) -> None:
+        """For a hand that only brushes the floor, which leaves the arm pointing as the source's does."""
+        if arm.end is not None and (depth := self._depth(self._below(arm.end))).any():
+            rise = np.outer(np.minimum(depth, MOST_SHRUG * self.leg), _UP)
+            self.posing.set_position(arm.upper, self.posing.position(arm.upper) + rise)
 
     def _raise_end(self, limb: Limb, front: int, slack: float) -> None:
         if limb.lower is not None and limb.end is not None:

@@ -23,6 +23,10 @@ SOFTNESS = 0.02
 """In legs: over this difference in height, the weight passes from one foot to the other."""
 MOST_DROP = 0.05
 """In legs: how far the hips may sink so that a foot can reach its place."""
+GRAZE = 0.12
+"""In legs: a source whose joints go no further under than this is taken to be on the floor."""
+GIVE = 3.0
+"""How much faster than a deeper source the floor sinks, so that it is soon out of any build's way."""
 
 _DOWNWARD = np.array([(0, -np.cos(pitch), np.sin(pitch)) for pitch in np.radians((-45, -15, 0, 15, 45, 80))])
 
@@ -54,10 +58,16 @@ def trace_footprints(source: Rig, clip: Clip, times: Floats, t_pose: Floats, sca
     def matrix(node: int) -> Floats:
         return np.asarray(source.root @ source.model.trace(clip, times, [node])[:, 0])
 
-    sunk = np.minimum(np.array([_lowest_flesh(source, foot, matrix) for foot in feet]) - floor, 0)
+    flesh = np.array([_lowest_flesh(source, foot, matrix) for foot in feet]) - floor
+    sunk = np.minimum(flesh, floor_under(soles[..., 1].min(axis=1), leg_length(source, feet)))
     stance = (soles - soles.mean(axis=(0, 1)))[:, :, [0, -1]]
     loops = np.abs(stance[:, :, 0] - stance[:, :, 1]).max() < 0.02 * leg_length(source, feet)
     return Footprints(soles * scale, planted, sunk * scale, bool(loops), float(floor.min()), scale)
+
+
+def floor_under(heights: Floats, leg: float) -> Floats:
+    """0, unless the source is well under the floor."""
+    return np.asarray(GIVE * np.minimum(heights + GRAZE * leg, 0))
 
 
 def plant_feet(posing: Posing, prints: Footprints, t_pose: Floats, body: list[int]) -> None:

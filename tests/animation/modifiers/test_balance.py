@@ -38,7 +38,7 @@ def travel(path, seconds, time_scale=1):
     with NoPops(sim, "hero", 0.02):
         for time in np.arange(0, seconds, time_scale / 60):
             transform.position, yaw = path(time)
-            transform.rotation = 0, np.sin(yaw / 2), 0, np.cos(yaw / 2)
+            transform.rotation = 0, np.degrees(yaw), 0
             sim.step()
     for foot, before in zip(FEET, feet, strict=True):
         assert animator.joint_position(foot) == pytest.approx(transform.matrix[:3] @ (*before, 1), abs=1e-3)
@@ -69,19 +69,21 @@ def test_a_steady_pace_and_a_teleport_leave_it_upright():
 @cast()
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_long_reach_leaves_the_centre_of_mass_over_the_feet(model, order):
-    strayed = []
+    sim, idler = playing(model, IDLES[model])
+    sim.step(180)
+    strayed, idle = [], centre_of_mass(idler)
     for weight in (0, 1):
         reach = {"jacobian": ["spine", "right_hand"], "target": "goal", "weight": "reaching", "damping": 0.25}
         ik = [reach, {"balance": "auto", "weight": weight}][::order]
         sim, animator = playing(model, IDLES[model], {"goal": [0, 0, 0], "reaching": 0}, ik=ik)
         sim.step(30)
-        before, feet = centre_of_mass(animator), [animator.joint_position(foot) for foot in FEET]
+        feet = [animator.joint_position(foot) for foot in FEET]
         hips, head = animator.joint_position("hips"), animator.joint_position("head")
         goal = hips + np.array([0, 0.3, 0.7]) * np.linalg.norm(head - hips) + (0, 0, 0.25)
         animator.set(goal=goal, reaching=1)
         with NoPops(sim, "hero"):
             sim.step(150)
-        strayed.append(np.linalg.norm((centre_of_mass(animator) - before)[::2]))
+        strayed.append(np.linalg.norm((centre_of_mass(animator) - idle)[::2]))
         assert animator.joint_position("right_hand") == pytest.approx(goal, abs=0.01)
         assert np.array([animator.joint_position(foot) for foot in FEET]) == pytest.approx(np.array(feet), abs=0.005)
     assert strayed[0] > 0.03 and strayed[1] < 0.35 * strayed[0]
