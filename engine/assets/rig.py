@@ -12,6 +12,7 @@ from engine.assets.humanoid.axes import AXES, Stance, across_from, nearest_axis,
 from engine.assets.humanoid.bones import Bones
 from engine.assets.humanoid.figure import arms_of, guess_roles, legs_of
 from engine.assets.humanoid.roles import ESSENTIAL, ROLES
+from engine.assets.humanoid.standing import stood_up
 from engine.assets.loading import load_model
 from engine.assets.mesh import Part
 from engine.assets.model import Model
@@ -62,6 +63,8 @@ class Rig:
     """Role to node. Empty for anything but a humanoid."""
     root: Floats
     """[4, 4], a uniform scale and a rotation, from the file's space to the entity's."""
+    saved: Model | None = None
+    """The model as its file has it, if that is in mid-action: `model` then rests in its bind pose."""
 
     @property
     def skeleton(self) -> Skeleton:
@@ -92,6 +95,11 @@ class Rig:
     def rest_matrices(self) -> Floats:
         """[nodes, 4, 4], in the entity's space."""
         return self.root @ self.skeleton.rest_matrices
+
+    @cached_property
+    def still_matrices(self) -> Floats:
+        """The same for the pose that it shows while nothing animates it."""
+        return self.root @ self.saved.skeleton.rest_matrices if self.saved else self.rest_matrices
 
     def joint(self, name: str, location: Location | None = None) -> int:
         """The node with this role, or else with this name in the file: SMPL's `left_foot` is the toes."""
@@ -143,7 +151,7 @@ def rig_of_parts(rig: Rig, parts: tuple[Part, ...]) -> Rig:
 @cached_by_assets
 def rig_of_node(whole: Rig, name: str, roles: tuple[tuple[str, str], ...]) -> Rig:
     """In the units and axes of the whole, which a part alone would not tell."""
-    model = subtree(whole.model, nodes_named(whole.model, name)[0])
+    model = subtree(whole.saved or whole.model, nodes_named(whole.model, name)[0])
     given = ((role, _node_named(model, joint)) for role, joint in roles if joint in model.skeleton.nodes_by_name)
     return _build_rig(model, tuple(sorted(given)), whole.units, whole.up, whole.facing)
 
@@ -189,10 +197,14 @@ def _build_rig(model: Model, given: tuple[tuple[str, int], ...], units: float | 
     ordered = {role: roles[role] for role in ROLES if role in roles}
     if not (legs and arms):
         return Rig(model, ordered, declared_root(model, units, up, facing))
-    stance = Stance(bones, legs, arms)
+    stated_up = AXES[up if up != "auto" else model.convention.up if model.convention else "+y"]
+    standing = stood_up(bones, roles["hips"], legs, arms, stated_up) if "hips" in roles else model
+    stance = Stance(_bones_of(standing), legs, arms)
     up = _upright(stance.up(), facing) if up == "auto" else up
     facing = stance.facing(up) if facing == "auto" else facing
-    return Rig(model, ordered, root_matrix(units or stance.units(), up, facing))
+    return Rig(
+        standing, ordered, root_matrix(units or stance.units(), up, facing), None if standing is model else model
+    )
 
 
 def declared_root(model: Model, units: float | None, up: str, facing: str) -> Floats:

@@ -73,7 +73,8 @@ def triangles_of(source: Rig | Iterable[Primitive]) -> Floats:
     """[count, 3, 3]. A model is taken in its rest pose, at the size that it is drawn."""
     if not isinstance(source, Rig):
         return np.concatenate([primitive.positions[primitive.indices] for primitive in source]).astype(float)
-    pose, parts = source.model.pose(), [(part, each) for part in source.model.parts for each in part.primitives]
+    pose = (source.saved or source.model).pose()
+    parts = [(part, each) for part in source.model.parts for each in part.primitives]
     if (count := sum(len(primitive.indices) for _, primitive in parts)) > MAX_TRIANGLES:
         hint = "give `mesh:` a simpler model, or use a box, sphere or capsule"
         raise DataError(f"{count:,} triangles are past a collider's limit of {MAX_TRIANGLES:,}", hint=hint)

@@ -42,7 +42,7 @@ class PoseBuffer(Rows):
         self.outfit_revision += 1
 
     def rest(self, row: int) -> None:
-        self.matrices[row] = self.previous[row] = self.rig.rest_matrices[:, :3]
+        self.matrices[row] = self.previous[row] = self.rig.still_matrices[:, :3]
         self.morphs[row] = self.rig.model.morph_defaults
 
 

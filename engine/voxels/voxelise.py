@@ -26,7 +26,7 @@ class Triangles:
     @classmethod
     def of(cls, rig: Rig, matrix: Floats) -> "Triangles":
         """In the rest pose, moved by `matrix`."""
-        model, matrices = rig.model, matrix @ rig.rest_matrices
+        model, matrices = rig.model, matrix @ rig.still_matrices
         pairs = [(part, primitive) for part in model.parts for primitive in part.primitives if len(primitive.indices)]
         if not pairs:
             raise DataError(f"{model.path.name} has no triangles to voxelise")

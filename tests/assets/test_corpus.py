@@ -7,6 +7,7 @@ import pytest
 
 from engine.assets.heightmap import load_heightmap
 from engine.assets.loading import load_model
+from engine.assets.rig import rig_of
 from tests.support import CORPUS, needs_corpus
 
 pytestmark = needs_corpus
@@ -71,6 +72,12 @@ def test_fbx(expected):
         np.testing.assert_allclose([pose.position(name) for name in expected["nodes"]], sample["nodes"], 0, tolerance)
         for name, box in sample["boxes"].items():
             np.testing.assert_allclose(pose.bounds(name), box, 0, tolerance)
+
+
+def test_a_figure_that_is_stood_up_plays_its_own_clips_as_before():
+    rig = rig_of(model := load_model(CORPUS / "fbx" / "maya_kenney_character_7700_binary.fbx"))
+    assert np.ptp(rig.rest_matrices[[rig.roles["left_foot"], rig.roles["right_foot"]], 1, 3]) < 1e-3
+    np.testing.assert_allclose(rig.model.pose(0, 0.4).matrices, model.pose(0, 0.4).matrices, 1e-4, 1e-2)
 
 
 @each("heightmap")

@@ -19,6 +19,7 @@ WORKLOADS = (
     "particles",
     "terrain_rays",
     "voxel_carve",
+    "loading",
     "drawing",
     "game",
     "frame",

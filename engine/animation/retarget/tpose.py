@@ -5,8 +5,6 @@ its feet are flat. The trunk, collarbones and head keep the posture that the rig
 would make one character shrug or stare at the sky to match another's joint placement.
 """
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from engine.animation.retarget.calibration import calibrated
@@ -15,6 +13,7 @@ from engine.animation.retarget.posing import turns_of
 from engine.assets.humanoid import limbs
 from engine.assets.humanoid.figure import arms_of, legs_of
 from engine.assets.humanoid.limbs import Limb, Pair
+from engine.assets.humanoid.standing import SYMMETRIC, bind_poses, lopsidedness
 from engine.assets.rig import Rig
 from engine.assets.skeleton import LocalPoses
 from engine.core import rotations
@@ -25,8 +24,8 @@ NO_TURN = np.array([0.0, 0.0, 0.0, 1.0])
 BENT = (np.radians(12), np.radians(30))
 """Between these angles, a bent elbow or knee goes from saying nothing about a limb's twist to settling it."""
 STANDS_UPRIGHT = np.cos(np.radians(25))
-SYMMETRIC, LOPSIDED = 0.12, 0.25
-MOST_FRAMES, MOST_SKINS = 400, 4
+LOPSIDED = 0.25
+MOST_FRAMES = 400
 
 
 def find_t_pose(rig: Rig) -> Floats:
@@ -47,22 +46,12 @@ def find_t_pose(rig: Rig) -> Floats:
 def _neutral_stance(rig: Rig, legs: Pair, arms: Pair) -> Floats:
     """The rest pose, unless it was saved in mid-action or is no pose at all."""
     model = rig.model
-    candidates = [(pose, _lopsidedness(rig, pose, legs, arms)) for pose in (rig.rest_matrices, *_bind_poses(rig))]
-    pose, lopsidedness = candidates[0] if candidates[0][1] < SYMMETRIC else min(candidates, key=lambda c: c[1])
-    if model.parts or not model.clips or lopsidedness < LOPSIDED:
+    poses = rig.rest_matrices, *bind_poses(model, rig.roles["hips"])
+    candidates = [(pose, lopsidedness(rig.bones, pose, legs, arms)) for pose in poses]
+    pose, lopsided = candidates[0] if candidates[0][1] < SYMMETRIC else min(candidates, key=lambda c: c[1])
+    if model.parts or not model.clips or lopsided < LOPSIDED:
         return pose
     return _stance_in_motion(rig, legs, arms)
-
-
-def _bind_poses(rig: Rig) -> Iterator[Floats]:
-    """The pose that each skin was bound in, if it holds the hips."""
-    skeleton = rig.skeleton
-    local = rotations.compose(skeleton.translations, skeleton.rotations, skeleton.scales)
-    for skin in [skin for skin in rig.model.skins if rig.roles["hips"] in skin.joints][:MOST_SKINS]:
-        bound, pose = dict(zip(skin.joints.tolist(), np.linalg.pinv(skin.inverse_binds), strict=True)), local.copy()
-        for node, parent in enumerate(skeleton.parents.tolist()):
-            pose[node] = bound[node] if node in bound else pose[parent] @ local[node] if parent >= 0 else local[node]
-        yield pose
 
 
 def _stance_in_motion(rig: Rig, legs: Pair, arms: Pair) -> Floats:
@@ -72,7 +61,7 @@ def _stance_in_motion(rig: Rig, legs: Pair, arms: Pair) -> Floats:
     frames = rig.root @ rig.skeleton.world_matrices(poses)
     spread = limbs.far_end(rig.bones, frames[0], arms[0]) - limbs.far_end(rig.bones, frames[0], arms[1])
     is_spread = np.linalg.norm(spread) > 2 * limbs.length_of(rig.bones, frames[0], arms[0])
-    if is_spread and _lopsidedness(rig, frames[0], legs, arms) < LOPSIDED:
+    if is_spread and lopsidedness(rig.bones, frames[0], legs, arms) < LOPSIDED:
         return np.asarray(frames[0])
     uprightness = rotations.unit(limbs.root_of(frames, arms) - limbs.root_of(frames, legs)) @ UP
     chosen = uprightness >= np.median(uprightness)
@@ -86,18 +75,6 @@ def _stance_in_motion(rig: Rig, legs: Pair, arms: Pair) -> Floats:
 def _mean_turn(turns: Floats) -> Floats:
     """Along the first axis."""
     return rotations.unit((turns * np.where(np.vecdot(turns, turns[0]) < 0, -1, 1)[..., None]).sum(axis=0))
-
-
-def _lopsidedness(rig: Rig, pose: Floats, legs: Pair, arms: Pair) -> float:
-    """How far, in legs, hands or feet are from mirroring each other. Infinite unless the figure is standing."""
-    hips, left = limbs.root_of(pose, legs), rotations.unit(limbs.across(pose, legs))
-    trunk = rotations.unit(limbs.root_of(pose, arms) - hips)
-    leg = limbs.length_of(rig.bones, pose, legs[0])
-    ends = [[limbs.far_end(rig.bones, pose, limb) - hips for limb in pair] for pair in (legs, arms)]
-    lopsided = max(np.linalg.norm(a - 2 * (a @ left) * left - b) for a, b in ends)
-    uncrossed = (ends[1][0] - ends[1][1]) @ left > 0
-    stands = leg > 0 and -(ends[0][0] + ends[0][1]) @ trunk > 1.5 * leg
-    return float(lopsided / leg) if stands and uncrossed else np.inf
 
 
 def _squared_up(rig: Rig, pose: Floats, legs: Pair, arms: Pair) -> Floats:

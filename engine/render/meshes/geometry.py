@@ -134,8 +134,8 @@ def _plain(primitive: Primitive) -> Geometry:
 def _wound(rig: Rig, part: Part, primitive: Primitive) -> Geometry:
     """With its triangles turned over if its node is mirrored, so that their fronts stay anticlockwise."""
     geometry = _plain(primitive)
-    mirrored = np.linalg.det(rig.rest_matrices[part.node, :3, :3]) < 0
-    rest = part.deform(primitive, rig.rest_matrices, rig.model.morph_defaults).astype(np.float32)
+    mirrored = np.linalg.det(rig.still_matrices[part.node, :3, :3]) < 0
+    rest = part.deform(primitive, rig.still_matrices, rig.model.morph_defaults).astype(np.float32)
     return replace(geometry, rest=rest, indices=geometry.indices[:, ::-1] if mirrored else geometry.indices)
 
 
@@ -144,10 +144,10 @@ def _baked(rig: Rig, part: Part, primitive: Primitive) -> Geometry:
     if primitive.morph_normals is not None:
         normals = normals + np.tensordot(rig.model.morph_defaults[part.morphs], primitive.morph_normals, 1)
     if part.skin and primitive.joints is not None and primitive.weights is not None:
-        turns = _normal_matrices(rig.rest_matrices[part.skin.joints] @ part.skin.inverse_binds)
+        turns = _normal_matrices(rig.still_matrices[part.skin.joints] @ part.skin.inverse_binds)
         normals = np.einsum("vk,vkij,vj->vi", primitive.weights, turns[primitive.joints], normals, optimize=True)
     else:
-        normals = normals @ _normal_matrices(rig.rest_matrices[part.node]).T
+        normals = normals @ _normal_matrices(rig.still_matrices[part.node]).T
     geometry.vertices["position"], geometry.vertices["normal"] = geometry.rest, rotations.unit(normals)
     return geometry
 

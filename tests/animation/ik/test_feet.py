@@ -71,6 +71,15 @@ def test_stylised_rigs_walk_the_capture_too(model):
     assert np.quantile(np.linalg.norm(np.diff(path, axis=0), axis=-1).min(axis=1), 0.15) < 0.005
 
 
+@needs_corpus
+@pytest.mark.parametrize("terrain", [{}, {"entities.valley.terrain": ramp(15)}])
+def test_a_character_from_fbx_walks_the_capture_over_terrain(terrain):
+    model = {"entities.hero.model": str(CORPUS / "fbx" / "maya_kenney_character_7700_binary.fbx")}
+    sim = Simulation.load(EXAMPLES / "mocap.scene.yaml", overrides=model | terrain)
+    sim.input.hold(move=(0, 1))
+    check_walk(sim, 0.35)
+
+
 def test_the_lock_holds_a_foot_whose_clip_is_too_slow_for_the_body():
     slides = []
     for lock in (True, False):

@@ -102,6 +102,9 @@ def test_a_model_saved_in_mid_action_is_posed_from_its_bind_pose(tmp_path, walke
         "left_foot": turn("x", 40),
     }
     target = load_rig(RigConfig(file=figure.skinned(figure.pose(action)).save(tmp_path / "posed.glb")))
+    foot = target.roles["left_foot"]
+    assert target.rest_matrices[foot, :3, 3] == pytest.approx(figure.rest()[0]["left_foot"], abs=1e-5)
+    assert target.still_matrices[foot, :3, 3] == pytest.approx(figure.pose(action)[0]["left_foot"], abs=1e-5)
     clip = retarget(walker, walker.model.clips[0], target)
     ours, theirs = places(target, clip, TIMES), places(walker, walker.model.clips[0], TIMES)
     assert worst_angle(ours, theirs, [*BONES, ("hips", "head")]) < 0.5
