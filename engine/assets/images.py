@@ -3,11 +3,14 @@
 import hashlib
 import io
 import math
+import os
 import warnings
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -28,6 +31,7 @@ MAX_IMAGE_SIDE = 16385
 MAX_IMAGE_PIXELS = 8193 * 8193
 FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "DDS", "TGA")
 
+_THREADS = 6
 _BAND = 64
 """Rows that are mixed at a time, to bound the memory."""
 
@@ -74,7 +78,9 @@ class Image:
             if picture.mode.startswith("I;16"):
                 grey = (np.asarray(picture) >> 8).astype(np.uint8)
                 return np.dstack([grey, grey, grey, np.full_like(grey, 255)])
-            return np.asarray(picture.convert("RGBA"))
+            if picture.mode == "RGB" and not picture.has_transparency_data:
+                picture.putalpha(255)  # in place, where converting would copy
+            return np.asarray(picture if picture.mode == "RGBA" else picture.convert("RGBA"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,6 +117,26 @@ def composite(mix: Callable[..., list[ArrayLike]], sources: Sequence[Image | Non
     digests = [source and hashlib.blake2b(source.encoded).hexdigest() for source in sources]
     path = next(source.path for source in sources if source)
     return Composite(path, repr((mix.__qualname__, recipe, digests)).encode(), mix, tuple(sources))
+
+
+def decoded_together(images: Sequence[Image]) -> Iterator[tuple[Image, Pixels]]:
+    """Each with its `pixels`, which it does not keep. Threads decode a few ahead of the one that is asked for."""
+    if not images:
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    damaged = []
+    # The filters of warnings are the whole process's, and threads put them back out of turn.
+    with warnings.catch_warnings(), ThreadPoolExecutor(threads := min(os.cpu_count() or 1, _THREADS)) as pool:
+        jobs = (pool.submit(image.decoded) for image in images)
+        ahead = deque(islice(jobs, threads))
+        for image in images:
+            ahead.extend(islice(jobs, 1))
+            try:
+                yield image, ahead.popleft().result()
+            except DataError:
+                damaged.append(image)
+    yield from ((image, image.pixels) for image in damaged)
 
 
 @cached_by_file

@@ -14,7 +14,7 @@ from statistics import mean
 from typing import NamedTuple
 
 from engine import DataError
-from tools.bench import start
+from tools.bench import start, textures
 from tools.bench.measure import ONE_THREAD, Inputs, Result, UnavailableError
 from tools.bootstrap import ROOT
 
@@ -39,6 +39,7 @@ ROWS = {
     "game_frame": Row("The game's frame at `low` and half scale, wall clock: the start", 1.5),
     "dance_frame": Row("The game's frame at `low` and half scale, wall clock: the dance", 2),
     "dancers": Row("Spawning 200 dancers", 4),
+    "textures": Row(textures.TITLE, 3),
     "warm_start": Row("To the first frame, wall clock: warm", 2),
     "first_start": Row("To the first frame, wall clock: first run", 2),
 }

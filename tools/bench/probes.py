@@ -14,7 +14,7 @@ from pathlib import Path
 from engine import Simulation
 from game.autopilot import Autopilot
 from game.paths import MAIN_SCENE
-from tools.bench import drawing, foxes, game, mannequins
+from tools.bench import drawing, foxes, game, mannequins, textures
 from tools.bench.measure import Inputs, UnavailableError, cpu_milliseconds
 
 FIXED_PICTURE = {"render.quality": "low", "render.scale": 0.5}
@@ -84,6 +84,7 @@ PROBES: dict[str, Callable[[Inputs], Iterator[float]]] = {
     "game_frame": partial(frame_time, game.start),
     "dance_frame": partial(frame_time, game.dance),
     "dancers": dancers,
+    "textures": textures.turns,
 }
 
 if __name__ == "__main__":

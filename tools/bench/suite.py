@@ -21,6 +21,7 @@ WORKLOADS = (
     "voxel_carve",
     "loading",
     "drawing",
+    "textures",
     "game",
     "frame",
     "start",

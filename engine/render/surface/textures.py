@@ -1,5 +1,6 @@
 """Pictures as GL textures, and filter names as samplers."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -8,7 +9,7 @@ import numpy as np
 
 from engine.assets import material as asset
 from engine.assets.cache import cached_by_assets
-from engine.assets.images import Image
+from engine.assets.images import Image, decoded_together
 from engine.core.arrays import Pixels
 from engine.render.gl import GL, Driver
 from engine.render.objects import Owner, Sampler, Texture
@@ -17,7 +18,8 @@ from engine.visuals.quality import Quality
 from engine.visuals.textures import Filter, anisotropy_of
 
 MAX_LAYER_SIDE = 1024
-KEPT_BYTES = 4 << 20
+KEPT_TEXELS = 1 << 20
+"""The chain of a picture up to this size is kept, for a process that draws many scenes."""
 
 _ANISOTROPY = 0x84FE
 _WRAPS = {"repeat": GL.GL_REPEAT, "clamp": GL.GL_CLAMP_TO_EDGE, "mirror": GL.GL_MIRRORED_REPEAT}
@@ -50,11 +52,18 @@ class Textures(Owner):
 
     def texture(self, image: Image, content: Content) -> Texture:
         if (image, content) not in self._textures:
-            chain = [level for level in _chain(image, content) if max(level.shape) <= self.driver.max_texture_size]
-            height, width = chain[0].shape[:2]
-            format = "srgba8" if content.kind == "color" else "rgba8"
-            self._textures[image, content] = Texture(self, (width, height), format, chain)
+            self._upload(image, content, _chain(image, content))
         return self._textures[image, content]
+
+    def preload(self, wanted: Iterable[tuple[Image, Content]]) -> None:
+        """Most of the wait for large pictures is in decoding them, which other cores can share."""
+        uses: dict[Image, set[Content]] = {}
+        for image, content in wanted:
+            if (image, content) not in self._textures and math.prod(image.size) > KEPT_TEXELS:
+                uses.setdefault(image, set()).add(content)
+        for image, pixels in decoded_together(list(uses)):
+            for content in uses[image]:
+                self._upload(image, content, mip_chain(pixels, content))
 
     def stack(self, images: tuple[Image | None, ...]) -> Texture:
         """Colour pictures as the layers of one array, brought to one size. None is white."""
@@ -82,6 +91,12 @@ class Textures(Owner):
         in_shader = anisotropy > 1 and self.driver.max_anisotropy == 1
         return Sampling(self._samplers[key], anisotropy, in_shader, bias, name not in ("nearest", "bilinear"))
 
+    def _upload(self, image: Image, content: Content, chain: list[Pixels]) -> None:
+        chain = [level for level in chain if max(level.shape) <= self.driver.max_texture_size]
+        height, width = chain[0].shape[:2]
+        format = "srgba8" if content.kind == "color" else "rgba8"
+        self._textures[image, content] = Texture(self, (width, height), format, chain)
+
     def _sampler(self, minify: int | None, hard: bool, wrap_u: str, wrap_v: str, anisotropy: int) -> Sampler:
         sampler = Sampler(self)
         GL.glSamplerParameteri(sampler.id, GL.GL_TEXTURE_MIN_FILTER, minify or GL.GL_LINEAR_MIPMAP_LINEAR)
@@ -94,8 +109,7 @@ class Textures(Owner):
 
 
 def _chain(image: Image, content: Content) -> list[Pixels]:
-    """Small ones are kept, for a process that draws many scenes."""
-    return _kept_chain(image, content) if image.pixels.nbytes <= KEPT_BYTES else mip_chain(image.pixels, content)
+    return _kept_chain(image, content) if math.prod(image.size) <= KEPT_TEXELS else mip_chain(image.pixels, content)
 
 
 @partial(cached_by_assets, limit=32)
