@@ -7,6 +7,7 @@ from engine.render.gl import GL, set_state
 from engine.render.gpu import Gpu
 from engine.render.gpu_scene import GpuScene
 from engine.render.light.lighting import Lighting
+from engine.render.meshes.blended import BlendedList
 from engine.render.meshes.draws import DrawList
 from engine.render.meshes.table import Batch
 from engine.render.passes import Pass
@@ -54,12 +55,12 @@ class BlendedPass(Pass):
 
     def __init__(self, gpu: Gpu, opaque: OpaquePass) -> None:
         super().__init__(gpu)
-        self._opaque, self._draws = opaque, DrawList(self, gpu)
+        self._opaque, self._draws = opaque, BlendedList(self, gpu)
 
     def prepare(self, frame: Frame) -> bool:
-        self._draws.collect_blended(self._opaque.batches)
+        self._draws.collect(self._opaque.batches, frame.view.eye)
         return bool(self._draws.draws)
 
     def draw(self, frame: Frame, targets: Targets) -> None:
         set_state(depth_test=True, blend="premultiplied")
-        self._draws.draw_color(self._opaque.lighting | fog_defines(frame), multisampled=False)
+        self._draws.draw(self._opaque.lighting | fog_defines(frame), targets)

@@ -25,6 +25,11 @@ class Targets(Owner):
     def color_copy(self) -> Surface:
         return Surface(self, self.size, "rgba16f")
 
+    @cached_property
+    def with_spare_depth(self) -> Framebuffer:
+        """The scene's colour, with a depth buffer that a pass may spoil."""
+        return Framebuffer(self, self.color, Texture(self, self.size, "depth", smooth=False, samples=self.samples))
+
     def copy_depth(self) -> None:
         """Bind one sample a pixel of the depth so far as `scene_depth`."""
         self.scene.copy_to(self.depth_copy.framebuffer, GL.GL_DEPTH_BUFFER_BIT)

@@ -40,11 +40,19 @@ class Look:
     roughness: float
     emissive: tuple[float, ...]
     maps: tuple[tuple[str, Map], ...]
-    """By role: base, metallic_roughness, normal, occlusion, emissive."""
+    """By role: base, metallic_roughness, normal, occlusion, emissive, shade."""
     normal_strength: float
     occlusion_strength: float
     alpha: asset.AlphaMode
+    own_alpha: asset.AlphaMode
+    """How the alpha of its texture and vertices counts. What fades, or is glass, is blended whatever this is."""
     alpha_cutoff: float
+    transmission: float
+    is_solid: bool
+    """Whether only the scene makes it see-through, so that its insides should stay hidden."""
+    writes_depth: bool
+    queue: int
+    toon: asset.Toon | None
     two_sided: bool
     unlit: bool
     casts_shadows: bool
@@ -75,16 +83,23 @@ def is_self_lit(bases: Iterable[asset.Material], style: MaterialConfig | None) -
 def look_of(base: asset.Material, style: MaterialConfig | None, self_lit: bool = False) -> Look:
     tinted = is_changed_by(base, style)
     style = style if style and tinted else PLAIN
+    unlit = _given(style.unlit, base.unlit)
+    is_physical = style.metallic is not None or style.roughness is not None or style.metallic_roughness_map
+    toon = None if unlit or is_physical else base.toon
     maps = {
         "base": _map(base.base_color_map, style.texture, style),
         "metallic_roughness": _map(base.metallic_roughness_map, style.metallic_roughness_map, style),
         "normal": _map(base.normal_map, style.normal_map, style),
         "occlusion": _map(base.occlusion_map, style.occlusion_map, style),
         "emissive": _map(base.emissive_map, style.emissive_map, style),
+        "shade": _map(toon.shade_map, style.texture, style) if toon else None,
     }
     emissive = np.ones(3) if style.emissive_map else np.multiply(base.emissive, base.emissive_strength)
     pictures = {name: value for name, value in style.uniforms.items() if isinstance(value, TextureConfig)}
-    alpha = style.alpha or base.alpha_mode
+    transmission = 0.0 if unlit or toon or style.alpha in ("opaque", "mask") else base.transmission
+    fades = style.color[3] < 1
+    alpha = style.alpha or ("blend" if fades or transmission else base.alpha_mode)
+    is_from_file = not (style.alpha or style.texture or base is asset.DEFAULT_MATERIAL)
     return Look(
         color=tuple(base.base_color),
         metallic=_given(style.metallic, 1.0 if style.metallic_roughness_map else base.metallic),
@@ -94,9 +109,15 @@ def look_of(base: asset.Material, style: MaterialConfig | None, self_lit: bool =
         normal_strength=_given(style.normal_strength, base.normal_scale),
         occlusion_strength=base.occlusion_strength,
         alpha=alpha,
+        own_alpha=base.alpha_mode if is_from_file else alpha,
         alpha_cutoff=_given(style.alpha_cutoff, base.alpha_cutoff),
+        transmission=transmission,
+        is_solid=alpha == "blend" and base.alpha_mode != "blend" and not transmission,
+        writes_depth=base.writes_depth,
+        queue=base.queue,
+        toon=toon,
         two_sided=_given(style.two_sided, base.two_sided),
-        unlit=_given(style.unlit, base.unlit),
+        unlit=unlit,
         casts_shadows=style.casts_shadows and alpha != "blend",
         tinted=tinted,
         self_lit=self_lit and tinted,

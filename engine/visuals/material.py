@@ -35,6 +35,8 @@ MATERIAL = record(
 )
 
 _DEFAULTS = vars(PLAIN)
+_FADED = (1.0, 1.0, 1.0, 0.0)
+"""In a shared style, it stands for every colour with an alpha under 1."""
 
 
 class Materials(Rows):
@@ -258,8 +260,8 @@ class Material(RowBacked):
     def _apply(self, config: MaterialConfig) -> None:
         row, self.config = self.record, config
         row["tint"], row["glow_factor"] = linear_rgba(config.color), 1.0 if config.glow is None else config.glow
-        alpha = config.alpha or ("blend" if config.color[3] < 1 else None)
-        shared: dict[str, Any] = {"color": WHITE, "glow": None if config.glow is None else 1.0, "alpha": alpha}
+        color = _FADED if config.color[3] < 1 and not config.alpha else WHITE
+        shared: dict[str, Any] = {"color": color, "glow": None if config.glow is None else 1.0}
         if config.shader:
             textures = {name: value for name, value in config.uniforms.items() if isinstance(value, TextureConfig)}
             shared["uniforms"] = UniformTable(textures)

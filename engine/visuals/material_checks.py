@@ -137,7 +137,7 @@ def _on_any(
             yield ("wrap", *(() if has_layer_maps else ("filter", "lod_bias"))), why
     if "normal" not in roles:
         yield ("normal_strength",), "without a `normal_map`"
-    if all(look.alpha != "mask" for look in looks):
+    if all(look.own_alpha != "mask" for look in looks):
         yield ("alpha_cutoff",), "without `alpha: mask`"
     if all(look.unlit for look in looks):
         yield _LIGHTING, "on a surface that is unlit"

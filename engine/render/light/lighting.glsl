@@ -5,7 +5,14 @@
 #include "light/interiors.glsl"
 #include "light/light_shadows.glsl"
 #include "light/shadows.glsl"
+#include "light/toon.glsl"
 #include "surface/surface.glsl"
+
+#ifdef TRANSMISSION
+#define DIFFUSE(s) (s.color * ((1.0 - s.metallic) * (1.0 - TRANSMISSION)))
+#else
+#define DIFFUSE(s) (s.color * (1.0 - s.metallic))
+#endif
 
 #ifdef POINT_LIGHTS
 struct PointLight {
@@ -28,9 +35,11 @@ vec3 fresnel(Surface s, float cosine) {
 // pi x the BRDF x the cosine: Lambert plus GGX, with Smith's height-correlated visibility in its linear approximation.
 vec3 direct_response(Surface s, vec3 to_light) {
     float nl = max(dot(s.normal, to_light), 0.0);
-    vec3 diffuse = s.color * (1.0 - s.metallic);
+    vec3 diffuse = DIFFUSE(s);
 #if defined(SHADER_LIGHT) && defined(FRAGMENT)
     return max(shader_light(s, to_light), 0.0);
+#elif defined(TOON_LIT)
+    return mix(toon_shade, s.color, lit_share(s.normal, to_light));
 #elif defined(MATTE)
     return diffuse * nl;
 #else
@@ -50,7 +59,7 @@ vec3 sky_response(Surface s) {
 #else
     vec3 sky = sky_gradient(reflect(-s.to_eye, s.normal).y, sky_zenith, sky_horizon, sky_ground);
     vec3 mirrored = mix(sky * ambient_strength, ambient, s.roughness);
-    return mix(s.color * (1.0 - s.metallic) * ambient, mirrored, fresnel(s, abs(dot(s.normal, s.to_eye))));
+    return mix(DIFFUSE(s) * ambient, mirrored, fresnel(s, abs(dot(s.normal, s.to_eye))));
 #endif
 }
 
@@ -70,6 +79,9 @@ vec3 point_response(Surface s, vec3 normal) {
         if (i < SHADOWED_LIGHTS && falloff > 0.0) falloff *= light_share(i, -offset, squared * inverse, normal);
 #endif
         light += direct_response(s, offset * inverse) * point_lights[i].light.rgb * falloff;
+#ifdef TOON_LIT
+        toon_total += point_lights[i].light.rgb * falloff;
+#endif
     }
 #endif
     return light;
@@ -93,12 +105,32 @@ vec3 matte_fill(vec3 position, vec3 normal, float of_sky) {
 #else
 vec3 from_sky = vec3(0.0);  // of the light that `reflected_light` last gave
 
+#ifdef TRANSMISSION
+vec3 transmitted;  // the share of what lies behind that surface
+#endif
+
+#ifdef TOON_LIT
+// The light is capped at 1, so that by day a figure has the colours that it was painted with.
 vec3 reflected_light(Surface s, vec3 normal) {
+    float of_sky = sky_share(s.position, normal), lit = lit_share(s.normal, to_sun) * sunlit() * sun_share(of_sky);
+    vec3 even = 0.5 * (ambient_light(vec3(0.0, 1.0, 0.0)) + ambient_light(vec3(0.0, -1.0, 0.0)));
+    vec3 on_base = mix(ambient_light(s.normal), even, 0.9) * (s.occlusion * of_sky) + sun_light * lit;
+    vec3 on_shade = sun_light * ((1.0 - lit) * of_sky);
+    toon_total = on_base + on_shade;
+    vec3 light = s.color * on_base + toon_shade * on_shade + point_response(s, normal);
+    return (light + rim_light(s.normal, s.to_eye) * toon_total) / max(toon_total, 1.0);
+}
+#else
+vec3 reflected_light(Surface s, vec3 normal) {
+#ifdef TRANSMISSION
+    transmitted = s.color * ((1.0 - s.metallic) * TRANSMISSION) * (1.0 - fresnel(s, abs(dot(s.normal, s.to_eye))));
+#endif
     float of_sky = sky_share(s.position, normal);
     from_sky = sky_response(s) * (s.occlusion * of_sky);
     vec3 sun = direct_response(s, to_sun) * sun_light * (sunlit() * sun_share(of_sky));
     return sun + from_sky + point_response(s, normal);
 }
+#endif
 
 // An opaque surface leaves in its alpha the share of its light that ambient occlusion must spare.
 vec4 opaque_color(vec3 light) {

@@ -18,6 +18,7 @@ RECORD_BYTES = RECORD_ROWS * 16
 
 _INSTANCE_LOCATIONS = range(4, 4 + RECORD_ROWS)
 _FIRST_SKIN_LOCATION = 9
+_TANGENT_LOCATION = 15
 
 
 def fingerprints(numbers: Floats) -> Ints:
@@ -47,6 +48,9 @@ class GpuMesh(Owner):
             GL.glEnableVertexAttribArray(location)
             GL.glVertexAttribDivisor(location, 1)
         self._attach_skin(geometry)
+        if geometry.tangents is not None:
+            tangents = Buffer(self, geometry.tangents.astype(np.float32))
+            self._array.attach(tangents, np.dtype([("tangent", "4f4")]), [_TANGENT_LOCATION])
         self._morphs = None
         if geometry.morphs is not None:
             self._morphs = DataTexture(self, np.pad(geometry.morphs, [(0, 0)] * 3 + [(0, 1)]).astype(np.float32))
@@ -100,6 +104,10 @@ class GpuPoses(Owner):
         self._joints.write(self._matrices)
         if buffer.morphs.size:
             self._write_morphs(count)
+
+    def moved(self, point: Floats, slot: int, rows: Ints) -> Floats:
+        """[rows, 3]: where (x, y, z, 1), carried by that slot, is in the space of each of those instances."""
+        return np.asarray(self._matrices[rows, slot] @ point)
 
     def fingerprints(self) -> Ints:
         """For each instance, a number that changes with its pose."""

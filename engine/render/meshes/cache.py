@@ -23,7 +23,7 @@ from engine.render.meshes.geometry import (
 from engine.render.meshes.simplify import Detail, levels_of_detail
 from engine.render.objects import Owner
 from engine.render.shaders import Program
-from engine.render.surface.materials import GpuMaterial
+from engine.render.surface.materials import GpuMaterial, content_of
 from engine.render.surface.surface_shaders import SurfaceShaders
 from engine.render.surface.textures import Textures
 from engine.visuals.look import Look, look_of
@@ -47,6 +47,12 @@ class PreparedModel:
     @property
     def materials(self) -> list[Material]:
         return [geometry.material for geometry in self.geometries]
+
+    @property
+    def has_insides(self) -> bool:
+        """Whether one of its surfaces can be seen behind another."""
+        first, *others = self.geometries
+        return bool(others) or first.material.two_sided or not first.is_convex
 
     @cached_property
     def sphere(self) -> Floats:
@@ -85,6 +91,8 @@ class Submesh:
     poses: GpuPoses | None
     scattered: bool
     is_coarse: bool
+    has_prepass: bool
+    """Whether it is blended, and yet hides what lies behind it in its own model."""
     programs: dict[object, Program] = field(default_factory=dict)
     """By the pass and its lighting."""
 
@@ -130,12 +138,27 @@ class MeshCache(Owner):
         """Levels for `model`. `until` is for what is scattered."""
         details = model.details if simplify and self.quality.lod_error else [Detail(0.0, model.geometries)]
         errors = [*(detail.error for detail in details[1:]), math.inf]
-        materials = {g.material: self._material(look_of(g.material, style, self_lit)) for g in model.geometries}
+        looks = {material: look_of(material, style, self_lit) for material in dict.fromkeys(model.materials)}
+        self.textures.preload((map.image, content_of(look, role)) for look in looks.values() for role, map in look.maps)
+        materials = {material: self._material(look) for material, look in looks.items()}
+        prepassed = {
+            material
+            for material, look in looks.items()
+            if look.alpha == "blend" and (look.writes_depth or (look.is_solid and model.has_insides))
+        }
 
         def submeshes(detail: Detail) -> tuple[Submesh, ...]:
             looks_large = detail.error < DISTANT_ERROR * model.sphere[3]
             return tuple(
-                Submesh(g, self._mesh(g), materials[g.material], poses, until is not None, looks_large and g.is_coarse)
+                Submesh(
+                    g,
+                    self._mesh(g),
+                    materials[g.material],
+                    poses,
+                    until is not None,
+                    looks_large and g.is_coarse,
+                    g.material in prepassed,
+                )
                 for g in detail.geometries
             )
 

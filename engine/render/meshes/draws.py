@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Mapping
-from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -42,26 +41,6 @@ class DrawList(Owner):
         """The nearest first, so that what is hidden fails the depth test before it is shaded."""
         self._collect(sorted(batches, key=lambda batch: batch.distances[0]))
         self.draws = [draw for draw in self.draws if draw.submesh.material.look.alpha != "blend"]
-
-    def collect_blended(self, batches: list[Batch]) -> None:
-        """The farthest first. Neighbours in that order that look the same still share a draw."""
-        found = [
-            (submesh, batch)
-            for batch in batches
-            for submesh in batch.submeshes
-            if submesh.material.look.alpha == "blend"
-        ]
-        self.draws = []
-        if not found:
-            return
-        order = np.argsort(-np.concatenate([batch.distances for _, batch in found]), kind="stable")
-        owners = np.repeat(np.arange(len(found)), [len(batch.records) for _, batch in found])[order]
-        self._instances.write(np.concatenate([batch.records for _, batch in found])[order])
-        first = 0
-        for owner, run in groupby(owners.tolist()):
-            (submesh, batch), count = found[owner], len(list(run))
-            self.draws.append(Draw(submesh, batch.mirrored, first, count))
-            first += count
 
     def draw_depth(self) -> None:
         for draw in self.draws:
@@ -125,6 +104,7 @@ class DrawList(Owner):
             defines = submesh.material.defines | dict(lighting)
             if not _suits_vertex_light(submesh, defines):
                 defines["VERTEX_LIT"] = False
+            defines["TANGENTS"] = submesh.geometry.tangents is not None and submesh.material.follows_tangents
             submesh.programs[lighting] = self._compile(submesh, defines)
         return submesh.programs[lighting]
 

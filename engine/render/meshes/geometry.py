@@ -17,6 +17,9 @@ VERTEX = np.dtype([("position", "3f4"), ("normal", "3f4"), ("uvs", "4f4"), ("col
 MAX_INFLUENCES = 12
 COARSE_AREA = 2.0
 """Square metres to a triangle."""
+CONVEX_PAIRS = 4_000_000
+MAX_SORTED_PARTS = 32
+"""Of one blended material in one model. Past that, neighbours share a draw and a place in the order."""
 
 _HASH_FACTORS = np.random.default_rng(0).integers(1 << 62, size=3 + 2 * MAX_INFLUENCES)
 
@@ -36,10 +39,29 @@ class Geometry:
     morphs: Floats | None = None
     """[targets, vertices, 2, 3]: offsets of position and normal."""
     first_morph: int = 0
+    tangents: Floats | None = None
+    """[vertices, 4]: the file's own, where its material has a normal map."""
 
     @cached_property
     def area(self) -> float:
         return area_of(self.rest, self.indices)
+
+    @cached_property
+    def anchor(self) -> tuple[Floats, int]:
+        """Its middle as (x, y, z, 1), before any pose, and the slot that carries most of it."""
+        points = self.vertices["position"]
+        middle = np.append((points.min(axis=0) + points.max(axis=0)) / 2, np.float32(1))
+        return middle, 0 if self.slots is None else int(np.bincount(self.slots[:, 0]).argmax())
+
+    @cached_property
+    def is_convex(self) -> bool:
+        """Then no front of it hides another. One that is posed, or too large to tell quickly, counts as not."""
+        if self.slots is not None or len(self.indices) * len(self.rest) > CONVEX_PAIRS:
+            return False
+        a, b, c = self.rest.astype(float)[self.indices.T]
+        normals = np.cross(b - a, c - a)
+        heights = (self.rest @ normals.T).max(axis=0) - (a * normals).sum(axis=1)
+        return bool((heights <= 1e-3 * self.extent * np.linalg.norm(normals, axis=1) + 1e-9 * self.extent**3).all())
 
     @property
     def extent(self) -> float:
@@ -59,6 +81,7 @@ class Geometry:
             slots=None if self.slots is None else self.slots[chosen],
             weights=None if self.weights is None else self.weights[chosen],
             morphs=None if self.morphs is None else self.morphs[:, chosen],
+            tangents=None if self.tangents is None else self.tangents[chosen],
         )
 
 
@@ -128,7 +151,8 @@ def _plain(primitive: Primitive) -> Geometry:
     indices = np.asarray(primitive.indices, np.uint32).reshape(-1, 3)
     if indices.size and indices.max() >= len(vertices):
         raise ValueError(f"a triangle names vertex {indices.max()}, but the mesh has only {len(vertices)}")
-    return Geometry(vertices, indices, primitive.material, primitive.flat, vertices["position"])
+    tangents = primitive.tangents if primitive.material.normal_map and not primitive.flat else None
+    return Geometry(vertices, indices, primitive.material, primitive.flat, vertices["position"], tangents=tangents)
 
 
 def _wound(rig: Rig, part: Part, primitive: Primitive) -> Geometry:
@@ -149,7 +173,16 @@ def _baked(rig: Rig, part: Part, primitive: Primitive) -> Geometry:
     else:
         normals = normals @ _normal_matrices(rig.still_matrices[part.node]).T
     geometry.vertices["position"], geometry.vertices["normal"] = geometry.rest, rotations.unit(normals)
-    return geometry
+    if geometry.tangents is None:
+        return geometry
+    linear = rig.rest_matrices[part.node, :3, :3]
+    if part.skin and primitive.joints is not None and primitive.weights is not None:
+        joints = (rig.rest_matrices[part.skin.joints] @ part.skin.inverse_binds)[:, :3, :3]
+        linear = np.einsum("vk,vkij->vij", primitive.weights, joints[primitive.joints])
+    along = rotations.unit((linear @ geometry.tangents[:, :3, None])[..., 0])
+    return replace(
+        geometry, tangents=np.column_stack([along, geometry.tangents[:, 3] * np.sign(np.linalg.det(linear))])
+    )
 
 
 def _normal_matrices(matrices: Floats) -> Floats:
@@ -189,8 +222,28 @@ def _merged(pieces: Iterable[Geometry]) -> list[Geometry]:
     groups: dict[object, list[Geometry]] = defaultdict(list)
     for piece in pieces:
         if len(piece.indices):
-            groups[piece if piece.morphs is not None else (piece.material, piece.flat)].append(piece)
-    return [_joined(group) for group in groups.values()]
+            kind = piece.material, piece.flat, piece.tangents is None
+            groups[piece if piece.morphs is not None else kind].append(piece)
+    return [
+        _joined(some)
+        for group in groups.values()
+        for some in _neighbourhoods(group, MAX_SORTED_PARTS if _is_see_through(group[0].material) else 1)
+    ]
+
+
+def _is_see_through(material: Material) -> bool:
+    return material.alpha_mode == "blend" or material.transmission > 0
+
+
+def _neighbourhoods(pieces: list[Geometry], most: int) -> list[list[Geometry]]:
+    """Halved across their longest side, again and again, into at most that many."""
+    if most == 1:
+        return [pieces]
+    if len(pieces) <= most:
+        return [[piece] for piece in pieces]
+    places = np.array([piece.rest[0] for piece in pieces])
+    halves = np.array_split(np.argsort(places[:, np.ptp(places, axis=0).argmax()], kind="stable"), 2)
+    return [some for half in halves for some in _neighbourhoods([pieces[i] for i in sorted(half)], most // 2)]
 
 
 def _joined(pieces: list[Geometry]) -> Geometry:
@@ -204,6 +257,7 @@ def _joined(pieces: list[Geometry]) -> Geometry:
         rest=np.concatenate([piece.rest for piece in pieces]),
         slots=_stacked([piece.slots for piece in pieces if piece.slots is not None]),
         weights=_stacked([piece.weights for piece in pieces if piece.weights is not None]),
+        tangents=_stacked([piece.tangents for piece in pieces if piece.tangents is not None]),
     )
 
 

@@ -28,6 +28,12 @@ layout(location = 3) in vec4 in_color;
 layout(location = 4) in mat3x4 in_matrix;  // its columns are the rows of an affine matrix
 layout(location = 7) in vec4 in_tint;
 layout(location = 8) in vec4 in_extra;  // see RECORD_ROWS in kernels.py
+#ifdef TANGENTS
+layout(location = 15) in vec4 in_tangent;
+#endif
+#ifdef BLEND
+invariant gl_Position;  // the PREPASS must find the same depths
+#endif
 #include "meshes/deform.glsl"
 #ifdef SCATTERED
 #define MATERIAL_ROW in_extra.x
@@ -58,6 +64,15 @@ void main() {
 #endif
 #ifdef HAS_COLOR
     vertex_color = in_color * base_factor * mix(vec4(1.0), in_tint, tinted);
+#endif
+#if defined(PREPASS)
+    vertex_color.a = 1.0;
+#elif defined(FADE)
+    vertex_color.a = mix(1.0, in_tint.a, tinted);
+#endif
+#ifdef TANGENTS
+    file_tangent = vec4(vec4(in_tangent.xyz, 0.0) * matrix, in_tangent.w * sign(determinant(mat3(matrix))));
+    file_tangent.xyz *= inversesqrt(dot(file_tangent.xyz, file_tangent.xyz) + 1e-36);
 #endif
 #ifdef SHADER
     prepare_shader(in_position * mesh_scale(in_matrix, int(in_extra.x)), in_uvs.xy, MATERIAL_ROW);
@@ -103,7 +118,12 @@ void main() {
 #else
 #define SIDE 1.0
 #endif
+#ifdef TRANSMISSION
+layout(location = 0, index = 0) out vec4 color;
+layout(location = 0, index = 1) out vec4 kept;  // of each channel of what has been drawn
+#else
 out vec4 color;
+#endif
 
 // Under MSAA a pixel's centre may lie outside its triangle, where interpolated colours can fall below 0.
 vec4 leaving_light(vec4 texel) {
@@ -122,10 +142,25 @@ vec4 leaving_light(vec4 texel) {
 }
 
 void main() {
-    vec4 shaded = leaving_light(base_texel(uvs));
+    vec4 texel = base_texel(uvs);
+#ifdef FADE
+#ifdef MASK
+    if (texel.a * base_factor.a < ALPHA_CUTOFF) discard;
+#endif
+    texel.a = 1.0;
+#endif
+    vec4 shaded = leaving_light(texel);
     vec3 light = shaded.rgb;
     float alpha = shaded.a;
-#if defined(BLEND)
+#if defined(PREPASS)
+    if (alpha < 0.5) discard;
+    color = vec4(0.0);
+#elif defined(TRANSMISSION)
+    Scattering medium = scattering_before(position - eye);  // what lies behind has been through this already
+    alpha = clamp(alpha, 0.0, 1.0);
+    color = vec4(medium.light * (1.0 - transmitted) + medium.through * light, 1.0) * alpha;
+    kept = mix(vec4(1.0), vec4(transmitted, 0.0), alpha);
+#elif defined(BLEND)
     color = vec4(apply_fog(light, position), 1.0) * clamp(alpha, 0.0, 1.0);
 #elif defined(MASK) && defined(ALPHA_TO_COVERAGE)
     // Alpha crosses the cutoff within one pixel, so the edge is smooth but never wide and dithered.

@@ -85,8 +85,12 @@ class _Simplifier:
             self._representatives[corners["position"][first]],
         )
         vertices["position"] = full.vertices["position"][representatives]
+        tangents = None if full.tangents is None else full.tangents[corners["vertex"][first]]
         return replace(
-            full.of_vertices(representatives), vertices=vertices, indices=indices.reshape(-1, 3).astype(np.uint32)
+            full.of_vertices(representatives),
+            vertices=vertices,
+            tangents=tangents,
+            indices=indices.reshape(-1, 3).astype(np.uint32),
         )
 
 

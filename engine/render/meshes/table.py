@@ -25,6 +25,10 @@ class Batch:
     """In the steps of a sort key."""
 
     @property
+    def metres(self) -> Floats:
+        return np.asarray((self.distances / kernels.DISTANCE_STEPS) ** 2)
+
+    @property
     def nearest(self) -> float:
         """Metres."""
         return (int(self.distances[0]) / kernels.DISTANCE_STEPS) ** 2

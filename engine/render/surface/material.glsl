@@ -18,7 +18,7 @@ layout(std140) uniform Material {
     float roughness_factor;
     float normal_strength;
     float occlusion_strength;
-    Map maps[5];
+    Map maps[6];
 };
 #define ALPHA_CUTOFF maps[0].v.w
 #ifdef SELF_LIT
@@ -32,6 +32,12 @@ uniform sampler2D metallic_roughness_map;
 uniform sampler2D normal_map;
 uniform sampler2D occlusion_map;
 uniform sampler2D emissive_map;
+#ifdef SHADE_MAP
+uniform sampler2D shade_map;
+#endif
+#ifdef TANGENTS
+VARYING vec4 file_tangent;  // w is the handedness
+#endif
 
 vec2 map_uv(Map map, vec4 uvs) {
     vec3 uv = vec3(map.u.w > 0.5 ? uvs.zw : uvs.xy, 1.0);
@@ -65,12 +71,19 @@ vec4 base_texel(vec4 uvs) {
 
 #if defined(FRAGMENT) && !defined(DEPTH_ONLY)
 #ifdef NORMAL_MAP
-// The tangent frame comes from how position and uv change across the screen, so it suits any uv set and transform.
 vec3 bumped(vec3 normal, vec3 position, vec4 uvs) {
+#ifdef TANGENTS
+    vec3 along_u = file_tangent.xyz, up_picture = cross(normal, along_u) * file_tangent.w;
+#ifdef TWO_SIDED
+    if (!gl_FrontFacing) along_u = -along_u;  // as the other two have been
+#endif
+#else
+    // The frame comes from how position and uv change across the screen, so it suits any uv set and transform.
     vec2 uv = map_uv(maps[2], uvs), dx = dFdx(uv), dy = dFdy(uv);
     vec3 px = dFdx(position), py = dFdy(position);
     float mirror = sign(dx.x * dy.y - dy.x * dx.y);
     vec3 along_u = (px * dy.y - py * dx.y) * mirror, up_picture = (px * dy.x - py * dx.x) * mirror;
+#endif
     along_u -= normal * dot(normal, along_u);
     vec3 tangent = along_u * inversesqrt(dot(along_u, along_u) + 1e-30), bitangent = cross(normal, tangent);
     bitangent *= sign(dot(bitangent, up_picture));
@@ -103,6 +116,13 @@ vec4 shade_material(vec4 color, vec3 position, vec3 normal, vec4 uvs, float glow
 #ifdef SHADER
     shader_surface(surface);
     surface.normal *= inversesqrt(dot(surface.normal, surface.normal) + 1e-30);
+#endif
+#ifdef TOON
+    // As a share of the file's own colour, so that it follows a tint or a shader.
+    toon_shade = surface.color * shade_factor / max(base_texel(uvs).rgb * base_factor.rgb, 1e-6);
+#ifdef SHADE_MAP
+    toon_shade *= READ_MAP(shade_map, 5, SHADE_MAP).rgb;
+#endif
 #endif
 #ifdef UNLIT
     vec3 light = surface.color + surface.emissive;

@@ -4,6 +4,8 @@ from collections.abc import Hashable
 
 import numpy as np
 
+from engine.assets.material import Toon
+from engine.core.arrays import Floats
 from engine.render.gl import GL, switch
 from engine.render.gpu import ShaderFault
 from engine.render.objects import Buffer, Owner, Sampler, Texture
@@ -14,7 +16,7 @@ from engine.visuals.look import Look
 from engine.visuals.quality import Quality
 from engine.visuals.shader import Shader
 
-ROLES = ("base", "metallic_roughness", "normal", "occlusion", "emissive")
+ROLES = ("base", "metallic_roughness", "normal", "occlusion", "emissive", "shade")
 """In the order of `maps` in material.glsl."""
 MATTE_ROUGHNESS = 0.45
 
@@ -36,13 +38,14 @@ class GpuMaterial(Owner):
         for role, source in look.maps:
             sampling = textures.sampling(source.filter, source.sampler, source.lod_bias, quality)
             self._textures.append(
-                (f"{role}_map", textures.texture(source.image, _content(look, role)), sampling.sampler)
+                (f"{role}_map", textures.texture(source.image, content_of(look, role)), sampling.sampler)
             )
             self.defines[f"{role.upper()}_MAP"] = 2 if sampling.in_shader else 1
             row, matrix = 3 + 3 * ROLES.index(role), source.uv_matrix
             block[row : row + 3] = (*matrix[:3], min(source.uv_set, 1)), (*matrix[3:], 0), sampling.options
         block[4, 3] = look.alpha_cutoff
         self._block = Buffer(self, block)
+        self._toon = Buffer(self, _toon_block(look.toon)) if look.toon else None
         for name, source in look.shader_maps:
             if shader and (unit := texture_names(shader).get(name)):
                 texture = textures.texture(source.image, Content("color" if shader.uniforms[name].is_srgb else "data"))
@@ -63,6 +66,12 @@ class GpuMaterial(Owner):
         return {"DEPTH_ONLY": True, "MASK": cut_out, "SHADER": cuts, "BASE_MAP": textured, "HAS_MAPS": textured}
 
     @property
+    def follows_tangents(self) -> bool:
+        """Whether it has a normal map that is neither turned nor mirrored against the mesh's uvs."""
+        matrices = [source.uv_matrix for role, source in self.look.maps if role == "normal"]
+        return any(m[0] > 0 and m[4] > 0 and m[1] == m[3] == 0 for m in matrices)
+
+    @property
     def glows(self) -> bool:
         """As a flame or a lantern's glass does."""
         return self.look.self_lit or self.look.unlit or any(self.look.emissive)
@@ -78,6 +87,8 @@ class GpuMaterial(Owner):
 
     def bind(self) -> None:
         self._block.bind_block("Material")
+        if self._toon:
+            self._toon.bind_block("Toon")
         switch(GL.GL_CULL_FACE, not self.look.two_sided)
         for name, texture, sampler in self._textures:
             texture.bind(name, sampler)
@@ -86,7 +97,8 @@ class GpuMaterial(Owner):
 def _features(look: Look, shader: Shader | None, quality: Quality) -> dict[str, float]:
     roles = {role for role, _ in look.maps}
     rough = look.metallic == 0 and look.roughness >= MATTE_ROUGHNESS and "metallic_roughness" not in roles
-    matte = rough and not quality.highlights and not (shader and shader.words & {"metallic", "roughness"})
+    may_shine = look.transmission or look.toon or (shader and shader.words & {"metallic", "roughness"})
+    matte = rough and not quality.highlights and not may_shine
     simple = roles <= {"base"} and not (roles and any(look.emissive)) and look.alpha != "blend" and not look.unlit
     return {
         "UNLIT": look.unlit,
@@ -94,15 +106,23 @@ def _features(look: Look, shader: Shader | None, quality: Quality) -> dict[str, 
         "MATTE": matte,
         "VERTEX_LIT": matte and simple and not shader and quality.debug == "none",
         "HAS_MAPS": bool(roles) and (1 if roles == {"base"} else 2),
-        "MASK": look.alpha == "mask",
+        "TOON": bool(look.toon) and not (shader and shader.has_function("vec3", "light")),
+        "TRANSMISSION": max(round(look.transmission, 2), 0.01) if look.transmission else False,
+        "FADE": look.alpha != look.own_alpha,
+        "MASK": look.own_alpha == "mask",
         "BLEND": look.alpha == "blend",
         "TWO_SIDED": look.two_sided,
         f"DEBUG_{quality.debug.upper()}": quality.debug != "none",
     } | (defines_of(shader) if shader else {})
 
 
-def _content(look: Look, role: str) -> Content:
-    if role == "base" and look.alpha != "opaque":
+def _toon_block(toon: Toon) -> Floats:
+    rim = *toon.rim_color, max(toon.rim_power, 1e-3), toon.rim_lift
+    return np.array([*toon.shade_color, toon.shift, *rim, max(1 - toon.toony, 1e-3), 0, 0], np.float32)
+
+
+def content_of(look: Look, role: str) -> Content:
+    if role == "base" and look.own_alpha != "opaque":
         cutoff = look.alpha_cutoff / max(look.color[3], 1e-3)
-        return Content("color", see_through=True, cutoff=cutoff if look.alpha == "mask" else None)
-    return Content("color" if role in ("base", "emissive") else "normal" if role == "normal" else "data")
+        return Content("color", see_through=True, cutoff=cutoff if look.own_alpha == "mask" else None)
+    return Content("color" if role in ("base", "emissive", "shade") else "normal" if role == "normal" else "data")

@@ -81,7 +81,10 @@ class GpuTerrain(Owner):
         self.component = self.entity.get(Material)
         style = self._style = self.entity[Terrain].style
         look = replace(
-            look_of(DEFAULT_MATERIAL, style, is_self_lit([DEFAULT_MATERIAL], style)), alpha="opaque", two_sided=False
+            look_of(DEFAULT_MATERIAL, style, is_self_lit([DEFAULT_MATERIAL], style)),
+            alpha="opaque",
+            own_alpha="opaque",
+            two_sided=False,
         )
         self.material = GpuMaterial(self._surface, cache.textures, cache.shaders, look, cache.quality)
         self._layers = GpuLayers(cache.textures, style, cache.quality) if style.layers else None
