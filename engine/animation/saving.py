@@ -14,7 +14,14 @@ from engine.config.values import MAX_MAGNITUDE
 from engine.core.arrays import Floats, Records
 from engine.ecs.saving import Saved, fit
 
-_NEWER = {"playback_speed", "handover", "machines.fired", "machines.start_time", "machines.pose_interval"}
+_NEWER = {
+    "nodes.haste",
+    "playback_speed",
+    "handover",
+    "machines.fired",
+    "machines.start_time",
+    "machines.pose_interval",
+}
 _POSES = ("memory", "pose", "morphs")
 
 
@@ -44,6 +51,8 @@ def restore_instance(crowd: Crowd, row: int, saved: Saved, first_values: Floats)
         if (parameter := program.parameters.by_name.get(name)) and np.shape(value) == values[parameter.slots].shape:
             values[parameter.slots] = np.clip(np.asarray(value, float), -MAX_MAGNITUDE, MAX_MAGNITUDE)
     written = _unpacked(saved.get("playback", {}), live := _playback(crowd, row))
+    # A solver whose memory a save lacks starts afresh.
+    written = {name: np.zeros_like(array) for name, array in live.items() if name.startswith("ik")} | written
     written = {name: array for name, array in live.items() if name in _NEWER} | written
     if saved.get("shape") == program.fingerprint and live.keys() <= written.keys():
         fitted = {name: fit(_bounded(written[name]), array, name) for name, array in live.items()}

@@ -41,7 +41,9 @@ def run_clock(graph: Graph, own: States, scratch: Scratch, index: int, instance:
     drive, leader, fastest = 0.0, first, MAX_RATE / max(instance.playback_speed, 1.0)
     for member in range(members[0], members[1]):
         clip = graph.indices[member]
-        speed = own.nodes[clip].rate * value_of(graph, own, scratch, graph.nodes[clip].x)
+        speed = (
+            own.nodes[clip].rate * (1.0 + own.nodes[clip].haste) * value_of(graph, own, scratch, graph.nodes[clip].x)
+        )
         drive += _pull(graph, own, clip) * vec.clamp(speed, -fastest, fastest)
         if own.nodes[clip].pull > own.nodes[leader].pull:
             leader = clip

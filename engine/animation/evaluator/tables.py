@@ -99,6 +99,7 @@ NODE_STATE = record(
     pull="f8",  # on its clock
     motion="f8",  # on root motion
     rate="f8",
+    haste="f8",  # the share by which foot IK speeds a clip up, on stairs
     entry_phase="f8",  # where its loops start, if not negative
     position="2f8",  # a space's, after damping
     time="f8",  # a clip's, counting on through its loops

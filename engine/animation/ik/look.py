@@ -15,6 +15,7 @@ LOOKER = record(joint="i8", end="i8", share="f8", forward="3f8")
 
 _EYE_RANGE = math.radians(30)
 _GIVING_UP = math.radians(35)  # over this last stretch before straight behind, where the turn would change sides
+_OVERHEAD = math.sin(math.radians(25))  # this near to straight up or down, a small move swings the bearing right round
 
 
 @kernel
@@ -36,14 +37,17 @@ def _look(joints: Floats, spine: Records, eyes: Records, goal: Vec, max_angle: f
     head, start = spine[-1], _gaze(joints, spine[-1])
     sight = vec.unit(vec.sub(goal, origin_of(joints[head.joint])), start)
     angle = vec.length(quat.to_vector(quat.between(start, sight)))
-    weight *= vec.smoothstep((math.pi - abs(quat.wrap_angle(_yaw(sight) - _yaw(start)))) / _GIVING_UP)
+    in_view = vec.smoothstep((math.pi - abs(quat.wrap_angle(_yaw(sight) - _yaw(start)))) / _GIVING_UP)
+    has_bearing = vec.smoothstep(math.hypot(sight[0], sight[2]) / _OVERHEAD)
     reach = weight * min(1.0, max_angle / max(angle, 1e-9))
+    nod, swivel = reach * (1.0 + (in_view - 1.0) * has_bearing), reach * in_view * has_bearing
+    weight *= 1.0 + (in_view - 1.0) * has_bearing
     for step in range(len(spine) + 2):  # turning the head moves nothing that it aims from, but the joints below it do
         looker = spine[min(step, len(spine) - 1)]
         if step < len(spine) or looker.share == 1.0:
             sight = vec.unit(vec.sub(goal, _viewpoint(joints, head, eyes)), start)
-            wanted = quat.rotate(_level_turn(start, sight, reach), start)
-            turn = _level_turn(_gaze(joints, head), wanted, looker.share)
+            wanted = quat.rotate(_level_turn(start, sight, nod, swivel), start)
+            turn = _level_turn(_gaze(joints, head), wanted, looker.share, looker.share)
             move_joints(joints, looker.joint, looker.end, turn, origin_of(joints[looker.joint]), vec.ZERO)
     for index in range(len(eyes)):
         eye, centre = eyes[index], origin_of(joints[eyes[index].joint])
@@ -70,8 +74,8 @@ def _yaw(direction: Vec) -> float:
 
 
 @kernel
-def _level_turn(start: Vec, end: Vec, share: float) -> Quat:
-    """A share of the way between unit vectors by pitch and yaw. The shortest arc would tip the head to one side."""
+def _level_turn(start: Vec, end: Vec, of_pitch: float, of_yaw: float) -> Quat:
+    """Shares of the way between unit vectors by pitch and yaw. The shortest arc would tip the head to one side."""
     pitch = math.asin(vec.clamp(start[1], -1.0, 1.0)) - math.asin(vec.clamp(end[1], -1.0, 1.0))
-    nod = quat.about(vec.unit(vec.cross(vec.Y, start), vec.X), pitch * share)
-    return quat.mul(quat.about(vec.Y, quat.wrap_angle(_yaw(end) - _yaw(start)) * share), nod)
+    nod = quat.about(vec.unit(vec.cross(vec.Y, start), vec.X), pitch * of_pitch)
+    return quat.mul(quat.about(vec.Y, quat.wrap_angle(_yaw(end) - _yaw(start)) * of_yaw), nod)

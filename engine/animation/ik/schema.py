@@ -6,6 +6,7 @@ from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema, mod
 
 from engine.animation.graph.values import Expression
 from engine.config.family import Family
+from engine.config.needs import Needs
 from engine.config.schema import Config
 from engine.config.values import (
     Boolean,
@@ -14,6 +15,7 @@ from engine.config.values import (
     Name,
     Names,
     NonNegative,
+    Number,
     Positive,
     Vector2,
     Vector3,
@@ -182,3 +184,5 @@ class FeetConfig(SolverConfig):
     """`auto`, or the legs: each a foot, [first joint, foot] or [first joint, knee, foot]."""
     lock: Boolean = True
     """Whether a planted foot stays where it landed until it lifts."""
+    stair_cadence: Annotated[Number, Field(ge=1, le=2), Needs("no lock: false")] = 1.7
+    """How many times faster a walk may play on stairs, so that each step is a whole number of treads. 1 for never."""

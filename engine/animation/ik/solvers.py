@@ -4,22 +4,17 @@ import math
 
 import numpy as np
 
-from engine.animation.clips.library import Take
 from engine.animation.ik import schema, tables, two_bone
 from engine.animation.ik.ccd import solve_ccd
 from engine.animation.ik.fabrik import solve_fabrik
-from engine.animation.ik.footholds import RAYS_PER_FOOT, Footing, choose_footholds
 from engine.animation.ik.jacobian import System, solve_jacobian
-from engine.animation.ik.legs import find_legs, walk_tables
 from engine.animation.ik.look import LOOKER, solve_look
-from engine.animation.ik.planting import plant_feet
 from engine.animation.ik.rigging import chain_between, in_joint_space, limb_table, link_table, middle_joint
 from engine.animation.ik.tables import Task
 from engine.animation.modifiers.modifier import Modifier, Surroundings
 from engine.assets.rig import Rig
 from engine.core.arrays import Records
 from engine.core.errors import DataError
-from engine.physics.queries import Hits
 
 _HUMAN_LOOK = {"spine": 1.0, "chest": 1.5, "neck": 2.5, "head": 4.0}
 _HEAD_SHARE_WITH_EYES = 0.75
@@ -119,37 +114,3 @@ class LookAt(Modifier):
 
     def solve(self, task: Task, memory: dict[str, Records], surroundings: Surroundings) -> None:
         solve_look(task, self.spine, self.eyes, self.max_angle)
-
-
-class Feet(Modifier):
-    def __init__(self, config: schema.FeetConfig, rig: Rig, takes: dict[int, Take]) -> None:
-        legs = find_legs(config, rig)
-        self.walk, self.locks, self.hits = walk_tables(rig, legs, takes), config.lock, Hits()
-        top = rig.skeleton.common_ancestor(
-            *(hip for hip, _, _ in legs), *([rig.roles["head"]] if "head" in rig.roles else [])
-        )
-        self.body = (top, int(rig.skeleton.subtree_ends[top])) if top >= 0 else (0, len(rig.skeleton.names))
-        self.rays = np.zeros((0, 3)), np.zeros((0, 3)), np.zeros(0)
-        self.stretches = np.zeros((0, len(legs)), tables.STRETCH)
-
-    def memory(self) -> dict[str, Records]:
-        return {"stances": np.zeros(0, tables.STANCE), "feet": np.zeros((0, len(self.walk.legs)), tables.FOOT)}
-
-    def solve(self, task: Task, memory: dict[str, Records], surroundings: Surroundings) -> None:
-        count, around = len(task.instances) * len(self.walk.legs) * RAYS_PER_FOOT, surroundings
-        if len(self.rays[0]) != count:
-            self.rays = np.zeros((count, 3)), np.zeros((count, 3)), np.zeros(count)
-            self.stretches = np.zeros((len(task.instances), len(self.walk.legs)), tables.STRETCH)
-        footing = Footing(memory["stances"], memory["feet"], self.stretches, *self.rays)
-        choose_footholds(
-            task,
-            self.walk,
-            footing,
-            around.nodes,
-            around.node_states,
-            around.characters,
-            around.transforms,
-            self.locks,
-        )
-        around.solids.raycast(*self.rays, out=self.hits)
-        plant_feet(task, self.walk, footing, self.hits.records, around.transforms, self.body)

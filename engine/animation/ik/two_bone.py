@@ -12,6 +12,7 @@ from engine.core.vec import Vec
 
 KEEP_BEND, POLE_DIRECTION, POLE_TARGET = range(3)
 _STRAIGHT = 0.02  # of the limb's length: a middle joint nearer than this to the line gives no sure direction
+_NEARLY_STRAIGHT = 0.15
 _WELL_DEFINED = 0.5
 _SWIVEL_PER_TICK = math.radians(4)
 
@@ -40,7 +41,7 @@ def solve_limbs(task: Task, limbs: Records, pole_kind: int, pole: Vec, soft: flo
 @kernel
 def swung_bend(joints: Floats, limb: Record, goal: Vec) -> tuple[Vec, Vec, float]:
     """The direction to `goal`; the animated bend, swung round to it; and how well defined that is, from 0 to 1."""
-    animated_axis, animated_bend = _plane_of(joints, limb)
+    animated_axis, animated_bend = _plane_of(joints, limb, goal)
     axis = vec.unit(vec.sub(goal, origin_of(joints[limb.upper])), animated_axis)
     bend = quat.rotate(quat.between(animated_axis, axis), animated_bend)
     return axis, bend, vec.length(vec.add(axis, animated_axis)) / 2.0
@@ -56,7 +57,7 @@ def bend_limb(joints: Floats, limb: Record, goal: Vec, axis: Vec, bend: Vec, sof
     new_upper = vec.along(vec.scale(axis, along), bend, math.sqrt(max(a * a - along * along, 0.0)))
     new_lower = vec.sub(vec.scale(axis, span), new_upper)
 
-    animated_axis, animated_bend = _plane_of(joints, limb)
+    animated_axis, animated_bend = _plane_of(joints, limb, goal)
     normal, new_normal = vec.cross(animated_axis, animated_bend), vec.cross(axis, bend)
     if a < vec.TINY:
         upper, new_upper = animated_axis, axis
@@ -68,13 +69,20 @@ def bend_limb(joints: Floats, limb: Record, goal: Vec, axis: Vec, bend: Vec, sof
 
 
 @kernel
-def _plane_of(joints: Floats, limb: Record) -> tuple[Vec, Vec]:
-    """Unit vectors along the limb, and across it towards the middle joint."""
+def _plane_of(joints: Floats, limb: Record, goal: Vec) -> tuple[Vec, Vec]:
+    """Unit vectors along the limb, and across it towards the middle joint.
+
+    A nearly straight limb's middle joint wanders all round its line, or through it, and bending it for `goal` would
+    magnify that. So the further it must bend, the more of the direction is the rig's own hint.
+    """
     root = origin_of(joints[limb.upper])
     upper, whole = vec.sub(origin_of(joints[limb.middle]), root), vec.sub(origin_of(joints[limb.tip]), root)
     axis = vec.unit(whole, vec.unit(upper, vec.Y))
     across = vec.reject(upper, axis)
-    doubt = max(_STRAIGHT * vec.length(upper) - vec.length(across), 0.0)
+    bone, bulge = vec.length(upper), vec.length(across)
+    shortened = max(vec.length(whole) - vec.distance(goal, root), 0.0)
+    added = math.sqrt(bulge * bulge + bone * shortened) - bulge  # about what the bulge must grow by
+    doubt = max(_STRAIGHT * bone - bulge, 0.0) + added * max(1.0 - bulge / max(_NEARLY_STRAIGHT * bone, vec.TINY), 0.0)
     hint = vec.unit(
         vec.reject(quat.rotate(rotation_of(joints[limb.upper]), vec.load(limb.bend_hint)), axis),
         vec.perpendicular(axis),

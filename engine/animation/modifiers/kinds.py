@@ -9,6 +9,7 @@ from engine.animation.body.balance import Balance
 from engine.animation.body.twist import Twist
 from engine.animation.clips.library import Take
 from engine.animation.ik import schema, solvers
+from engine.animation.ik.feet.solver import Feet
 from engine.animation.modifiers.custom import Custom
 from engine.animation.modifiers.modifier import Modifier
 from engine.animation.modifiers.schema import SpringConfig
@@ -48,7 +49,7 @@ class ModifierBuilder:
         assert config.kind
         with located(config.where(config.kind)):
             if isinstance(config, schema.FeetConfig):
-                return solvers.Feet(config, self.rig, self.takes)
+                return Feet(config, self.rig, self.takes)
             if config.kind in _BODY_KINDS:
                 return _BODY_KINDS[config.kind](config, self.rig, self.swinging)
             return _KINDS[config.kind](config, self.rig)

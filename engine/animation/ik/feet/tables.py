@@ -1,0 +1,165 @@
+"""What the foot IK kernels read and write.
+
+Points and lengths are in the entity's space and units unless they say otherwise, angles in radians, times in seconds.
+"""
+
+from typing import NamedTuple
+
+from engine.core.arrays import Floats, Ints, Records, record
+
+LEG = record(
+    length="f8",  # from the hip to the ankle, along its bones
+    ball="3f8",  # in the foot's own space
+    # The foot at rest: the heights of two joints over its sole, and the sole's extent from under the ankle.
+    ankle_height="f8",
+    ball_height="f8",
+    forward="3f8",  # level and unit
+    outward="3f8",  # level and unit, away from the other legs
+    to_heel="f8",
+    to_ball="f8",
+    to_tip="f8",
+    half_width="f8",
+    toes="i8",  # the joints that stay flat while the heel rises, as `toes:toes_end`
+    toes_end="i8",
+)
+STEP = record(
+    depth="f8",  # how far inside a contact it is, as a share of the stride; negative in the air
+    say="f8",  # scales the clip's weight when depths are blended
+    spot="2f8",  # x and z of the ankle
+    landing="2f8",  # the same, at the nearest touch-down
+    to_landing="f8",  # negative in the first half of a contact
+    to_lift="f8",  # negative in the first half of a swing
+    stance="f8",  # how long the nearest contact lasts
+    cycle="f8",  # from one landing to the next; 0 in a clip that takes no steps
+)
+"""One foot at one moment of a clip. Blending `depth` blends the times of landing and of lifting."""
+
+FOOT = record(
+    planted=bool,
+    uneven=bool,  # there is a step or an edge on its way, so its swing is planned over a profile of the ground
+    has_foothold=bool,
+    foothold="3f8",  # in the world: where its ankle is to come down
+    fit="2f8",  # x and z by which that is, or was, shifted from where the clips land it
+    offset="2f8",  # x and z from the animated foot
+    offset_rate="2f8",
+    lift="f8",  # y from the animated foot
+    sole="f8",  # the height of the ground that it would just rest on
+    sole_rate="f8",
+    wanted="f8",  # the same, were nothing in its way
+    arc_rate="f8",
+    hoist="f8",  # how far above all that its leg has it, for want of reach
+    shortfall="f8",  # its stride's, on the previous tick
+    datum="f8",  # the height that the clip's arc is measured from
+    datum_rate="f8",
+    overhang="f8",  # how far the ground under it is above its foothold
+    splay="f8",  # how far it swings out sideways, to get past its own hip
+    step_left="f8",  # of a step of its own, which the clips do not have
+    yaw="f8",  # from the animated foot
+    normal="3f8",  # that its sole is tilted to
+    rolled=bool,  # its heel was raised
+    ankle="3f8",  # before the heel is raised, and however far the leg reaches
+    thigh="3f8",  # from the hip to the knee, as it was posed
+    ankle_at="3f8",  # in the world, as are the rest but `goal`
+    ball_at="3f8",
+    heading="3f8",  # the entity's +Z, turned by `yaw`
+    support="i8",  # the entity under it, or 0
+    support_position="3f8",
+    support_rotation="4f8",
+    goal="3f8",  # where the ankle was sent
+)
+"""One foot, from tick to tick."""
+STANCE = record(
+    known=bool,  # this and its feet hold the previous tick
+    eases_in=bool,  # the previous tick showed the bare animation, so the next may not jump to a solution
+    origin="3f8",  # in the world, as is `facing`
+    facing="3f8",
+    grounded=bool,
+    airborne="f8",  # for how long
+    tread="f8",  # the length of those of the stairs that it is on, or 0
+    haste="f8",  # the share by which its clips are sped up for them
+    climb="f8",  # the body's vertical speed, smoothed just enough to take out the edges of stairs
+    slope="3f8",  # in the world: the level vector of its rise for each unit, over the last few stairs
+    drop="f8",  # of the pelvis
+    pelvis_rate="f8",  # its vertical speed over the ground
+)
+"""The body over its feet, from tick to tick."""
+
+MOTION = record(
+    snaps=bool,  # there is no previous tick to be continuous with
+    anchored=bool,  # the previous tick's places in the world still hold; else corrections stay with the body
+    kept="f8",  # the share of every correction that is left after this tick: under 1 in the air
+    velocity="3f8",  # its own, over what it stands on
+    carried="3f8",  # in the world: how far anything else moved it
+    speed="f8",  # level
+    running="f8",  # from 0 at a walk to 1 at a run
+    grade="f8",  # rise for each unit along `velocity`
+    step_height="f8",  # the most that the ground may be above or below it for a foot to use
+    clearance="f8",  # under a foot that moves
+)
+"""The body, within one tick."""
+STRIDE = record(
+    anchored=bool,  # as the body's, unless the foot's own place has jumped
+    to_landing="f8",
+    to_lift="f8",
+    landing="3f8",  # where the clips will land the ankle, as the body then moves on
+    landing_lead="f8",  # how far ahead of its hip that will be
+    animated="3f8",  # the ankle
+    turn="4f8",  # of the foot, from its animated rotation
+    to_ball="3f8",  # from the ankle, after that turn
+    moved="3f8",  # over the ground, since the previous tick
+    way="3f8",  # level and unit, towards its foothold
+    axis="3f8",  # level and unit: the line along which a foothold is sought
+    first_ray="i8",
+    surveyed=bool,  # its rays take a profile of the ground
+    tread="f8",  # between two edges that its survey found, or 0
+    shortening="f8",  # how much nearer it lands for the body's haste
+    ground="f8",  # the height that it stands on, or will
+    headroom="f8",  # from its ankle, were that on the floor, up to its animated hip
+    trailing="f8",  # from 0 for a foot under the body or ahead of it, to 1 for one that it has left behind
+    roll="4f8",  # the turn over its ball that raises its heel
+    shortfall="f8",  # the height by which its hip is then still too far above it for comfort
+    cached_support="i8",  # an entity, and its row among the bodies: a search is made only when they are stale
+    cached_body="i8",
+)
+"""One foot, within one tick."""
+
+
+class Walk(NamedTuple):
+    """A rig's legs, and how each clip of the graph moves them."""
+
+    limbs: Records
+    legs: Records
+    clips: Ints
+    """[clips, (node, first step, count of steps, whether it may be hastened)].
+
+    As many steps again follow each clip's, for when it is played backwards.
+    """
+    steps: Records
+    """[moments, legs]."""
+    locks: bool
+    stair_cadence: float
+
+
+class Walkers(NamedTuple):
+    """A crowd's state and scratch. Each array is [rows] for bodies, or [rows, legs] for feet."""
+
+    stances: Records
+    feet: Records
+    motions: Records
+    strides: Records
+
+
+class Scene(NamedTuple):
+    """The rows of the rest of the world."""
+
+    characters: Records
+    transforms: Records
+    bodies: Records
+
+
+class Rays(NamedTuple):
+    """In the world, as `Solids.raycast` takes them."""
+
+    origins: Floats
+    directions: Floats
+    limits: Floats
