@@ -35,10 +35,15 @@ GRIP = {"hand": (0, -0.03, 0.1), "foot": (0, 0.13, 0.16)}
 BODY_GAP = 0.37
 HOLD_SPACING = (0.5, 0.44)
 MOVE_SECONDS, TOP_OUT_SECONDS = 0.22, 0.9
+LETTING_GO_SECONDS = 0.3
+"""As long as the hero's wiring takes to fade the solver out."""
 
 
 class ClimbableConfig(Config):
-    """A wall in the entity's plane z = 0, facing +Z. `interact` starts a climb; it emits `gripped` and `topped_out`."""
+    """A wall in the entity's plane z = 0, facing +Z.
+
+    `interact` starts a climb, which emits `gripped`, `let_go` and `topped_out`.
+    """
 
     route: Annotated[tuple[Vector2, ...], Field(min_length=2, max_length=100)]
     """The line that the climber's soles follow, as [x, y] in metres."""
@@ -108,8 +113,8 @@ class Climb(Deed):
         yield self.walk_to(hero, wall.in_world((*wall.route[0], BODY_GAP + 0.1)), 0.15)
         yield lambda: self._take_hold(hero, wall)
         yield lambda: self._climb(hero, wall)
-        yield lambda: wall.along >= wall.length and self._top_out(hero, wall)
-        yield lambda: hero[Animator].set(climbing=False)
+        yield lambda: self._let_go(hero)
+        yield lambda: self._top_out(hero, wall) if wall.along >= wall.length else self._drop(hero)
         yield lambda: hero.world.events.emit("climb_ended", self.wall)
 
     def _take_hold(self, hero: Entity, wall: Climbable) -> None:
@@ -146,6 +151,20 @@ class Climb(Deed):
             goal = wall.in_world(np.add((*wall.holds[limb.hold], 0), GRIP[kind]))
             animator.set(**{name: lerp(limb.left, goal, smoothstep(limb.moved)) + swing})
 
+    def _let_go(self, hero: Entity) -> None:
+        """From now on each limb's `left` is measured from the body: a solver that fades must not strain for a hold."""
+        for name, limb in self.limbs.items():
+            limb.left = np.subtract(hero[Animator].get(name), hero[Transform].position)
+        hero.world.events.emit("let_go", self.wall)
+
+    def _carry_limbs(self, hero: Entity) -> None:
+        hero[Animator].set(**{name: hero[Transform].position + limb.left for name, limb in self.limbs.items()})
+
+    def _drop(self, hero: Entity) -> bool:
+        hero[Animator].set(climbing=False)
+        self._carry_limbs(hero)
+        return self.within(LETTING_GO_SECONDS)
+
     def _top_out(self, hero: Entity, wall: Climbable) -> bool:
         if not self.within(TOP_OUT_SECONDS):
             hero.world.events.emit("topped_out", self.wall)
@@ -154,6 +173,7 @@ class Climb(Deed):
         rise, inward = min(1.5 * share, 1), max(2 * share - 1, 0)
         hero[Animator].set(climbing=share < 0.3)
         _hold_at(hero, wall.in_world((x, y + (wall.config.top - y) * rise, BODY_GAP - inward)))
+        self._carry_limbs(hero)
         return True
 
 

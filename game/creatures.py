@@ -32,6 +32,8 @@ THINK_EVERY = 4
 TOUCH = 1.0
 OUT_OF_SIGHT = np.full(3, np.inf)
 GLARE_RANGE, GLARE_COSINE = 6.5, math.cos(math.radians(55))
+TAIL_ROOT, TAIL_REACH = "tail_1", 0.4
+"""The tip keeps this far from the root. Much nearer, the tail would buckle; any further, it would snap straight."""
 
 
 class Wisp(Component):
@@ -96,23 +98,27 @@ class Companion:
         self.tip += (rotate(turn, self.tail + wag) - self.tip) * min(14 * entity.world.delta_time, 1)
         to_hero = hero.at - feet + (0, 1, 0)
         nose = rotate(turn, self.nose) + normalize(to_hero) * 0.09 * calm
-        entity[Animator].set(tail=feet + self.tip, nose=feet + nose)
+        root = entity[Animator].joint_position(TAIL_ROOT)
+        entity[Animator].set(tail=root + TAIL_REACH * normalize(feet + self.tip - root), nose=feet + nose)
 
 
 def build_companion(entity: Entity, config: CompanionConfig) -> Companion:
-    return Companion(np.array(config.nose), np.array(config.tail), np.zeros(3))
+    return Companion(np.array(config.nose), np.array(config.tail), rotate(entity[Transform].quaternion, config.tail))
 
 
-def guide_creatures(world: World) -> None:
-    hero = hero_of(world)
+def pose_companions(world: World) -> None:
     for entity, companion in world.query(Companion):
-        companion.pose(entity, hero)
+        companion.pose(entity, hero_of(world))
+
+
+def guide_wisps(world: World) -> None:
     if world.tick % THINK_EVERY == 0:
         for _, wisp in world.query(Wisp):
-            wisp.think(hero)
+            wisp.think(hero_of(world))
 
 
 def plugin(registry: Registry) -> None:
     registry.component("wisp", Wisp)
     registry.component("companion", CompanionConfig, build_companion)
-    registry.system(Phase.LOGIC, guide_creatures)
+    registry.system(Phase.LOGIC, guide_wisps)
+    registry.system(Phase.MOVEMENT, pose_companions)  # once they have moved, or the targets would trail by a tick

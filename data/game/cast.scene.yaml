@@ -29,7 +29,7 @@ entities:
       - {on: lit, tag: beacon, do: [{tween: self.face.AU12, to: 1, seconds: 0.5}, {tween: self.face.AU6, to: 0.6, seconds: 0.5}]}
       - {on: admired, tag: beacon, do: [{tween: self.face.AU12, to: 0.3, seconds: 2}, {tween: self.face.AU6, to: 0, seconds: 2}]}
       - {on: climb_began, from: any, do: {tween: self.animator.stowed, to: 1, seconds: 0.3}}
-      - {on: climb_ended, from: any, do: {tween: self.animator.stowed, to: 0, seconds: 0.2}}
+      - {on: let_go, from: any, do: {tween: self.animator.stowed, to: 0, seconds: 0.3}}
     children:
       eyes: {transform: {position: [0, 1.5, 0]}}
       dust:

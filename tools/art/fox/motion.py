@@ -23,13 +23,14 @@ class Gait:
     """The share of the cycle that a paw is down."""
     landings: tuple[float, float, float, float]
     """The phase at which each of `rig.LEGS` lands."""
-    lift: float
+    lifts: tuple[float, float]
+    """Of a fore paw and a hind paw. Lifted as high, a hock would fold shut and whip round."""
     overreach: float
     """How far a paw swings past each end of its stance."""
 
 
-TROT = Gait(speed=1.2, seconds=0.5, stance=0.47, landings=(0, 0.5, 0.5, 0), lift=0.06, overreach=0.02)
-GALLOP = Gait(speed=5.0, seconds=0.4, stance=0.15, landings=(0, 0.125, 0.625, 0.5), lift=0.15, overreach=0.13)
+TROT = Gait(speed=1.2, seconds=0.5, stance=0.47, landings=(0, 0.5, 0.5, 0), lifts=(0.06, 0.06), overreach=0.02)
+GALLOP = Gait(speed=5.0, seconds=0.4, stance=0.15, landings=(0, 0.125, 0.625, 0.5), lifts=(0.15, 0.07), overreach=0.11)
 
 
 class Motion(Timeline):
@@ -40,6 +41,8 @@ class Motion(Timeline):
         self.offsets = {joint: np.tile(skeleton.offset(joint), (len(self.times), 1)) for joint in skeleton.parents}
         self.toes = {leg: skeleton.positions[f"{leg}_foot"] + rig.TOE for leg in rig.LEGS}
         self.rolls = {leg: np.zeros_like(self.times) for leg in rig.LEGS}
+        self.stretch, self.give = 0.992, 0.001
+        """Shares of a leg: the straightest that it gets, and how gently the shoulder takes over from there."""
 
     def lay(self, joints: Sequence[str], directions: ArrayLike) -> None:
         """Points each bone of a chain along a direction in model space, without rolling it."""
@@ -73,7 +76,8 @@ class Motion(Timeline):
         first, second, distance = (
             np.linalg.norm(v, axis=1, keepdims=True) for v in (self.offsets[lower], self.offsets[foot], span)
         )
-        axis, slide = span / distance, np.maximum(distance - 0.992 * (first + second), 0)
+        give = self.give * (first + second)
+        axis, slide = span / distance, give * np.logaddexp(0, (distance - self.stretch * (first + second)) / give)
         self.offsets[upper] += rotations.rotate(rotations.inverse(trunk), axis * slide)
         distance -= slide
         along = (first**2 - second**2 + distance**2) / (2 * distance)
@@ -114,8 +118,9 @@ def walk(skeleton: Skeleton) -> Motion:
 def run(skeleton: Skeleton) -> Motion:
     """A rotary gallop: the back arches as the paws gather, and hollows in the long leap from hind to fore."""
     motion = _stepping(skeleton, GALLOP)
+    motion.stretch, motion.give = 0.93, 0.05
     arch, dive = motion.wave(1, 0.39), motion.wave(1, 0.12)
-    motion.offsets["hips"] += vectors(0, 0.014 * motion.wave(2, 0.39) + 0.022 * dive - 0.018 * arch - 0.04, 0.02 * arch)
+    motion.offsets["hips"] += vectors(0, 0.014 * motion.wave(2, 0.39) + 0.022 * dive - 0.018 * arch - 0.03, 0.02 * arch)
     motion.turn("hips", 7 * dive - 19 * arch - 3)
     motion.turn("spine", 3 + 16 * arch)
     motion.turn("chest", 11 * arch)
@@ -126,8 +131,8 @@ def run(skeleton: Skeleton) -> Motion:
         motion.turn(ear, -32 + 7 * motion.wave(1, 0.3))
     for leg, landing in zip(rig.LEGS[2:], GALLOP.landings[2:], strict=True):
         since = (motion.phase - landing) % 1
-        trailing = ramp(since, 0.17, 0.38) * ramp(since, 0.72, 0.38)
-        motion.toes[leg] += np.outer(trailing, (0, 0.02, -0.19))
+        trailing = ramp(since, 0.17, 0.38) * ramp(since, 0.8, 0.38)
+        motion.toes[leg] += np.outer(trailing, (0, 0.02, -0.13))
         motion.rolls[leg] += 45 * trailing
     motion.turn("tail_1", 15 * arch)
     _swish(motion, pitch=(28, 4, -10, -14, -8), yaw=1.5, nod=7)
@@ -177,7 +182,8 @@ def _stepping(skeleton: Skeleton, gait: Gait) -> Motion:
         phase = (motion.phase - landing).round(9) % 1
         aloft = np.maximum(phase - down, 0) / (1 - down)
         x, _, z = skeleton.positions[f"{leg}_upper"]
-        motion.toes[leg] = vectors(0.75 * x, gait.lift * np.tanh(1.4 * np.sin(np.pi * aloft)), z + 0.015 + path(phase))
+        height = gait.lifts["hind" in leg] * np.tanh(1.4 * np.sin(np.pi * aloft))
+        motion.toes[leg] = vectors(0.75 * x, height, z + 0.015 + path(phase))
         motion.rolls[leg] = (
             (85 if "front" in leg else 60) * ramp(phase, 0.6 * down, down + 0.17) * ramp(aloft, 0.92, 0.35)
         )
