@@ -154,7 +154,7 @@ def _camera(lens: Lens) -> dict[str, Any]:
 def _all_clips(layout: Layout) -> dict[str, Any] | None:
     """A graph's root that loops every clip at once, but for those that move what an earlier one does."""
     owners: dict[int, str] = {}
-    for clip in layout.clips:
+    for clip in sorted(layout.clips, key=lambda clip: _is_borrowed(clip.name)):
         if owners.keys().isdisjoint(nodes := layout.moved_by(clip)):
             owners |= dict.fromkeys(sorted(nodes), clip.name)
     masks: dict[str, dict[str, int]] = {name: {} for name in owners.values()}
@@ -164,6 +164,12 @@ def _all_clips(layout: Layout) -> dict[str, Any] | None:
             masks[str(outer)][layout.names[node]] = 0
     layers = [{"play": {"clip": name}, "mask": mask} for name, mask in masks.items()]
     return {"layers": layers} if len(layers) > 1 else next(({"clip": name} for name in masks), None)
+
+
+def _is_borrowed(clip: str) -> bool:
+    """Blender's FBX has every action on every object: `Door|DoorAction`, but also `Door|LiftAction`."""
+    owner, bar, action = clip.partition("|")
+    return bool(bar) and not action.startswith(owner)
 
 
 def _nearest(lineage: Iterable[int], owners: dict[int, str]) -> str | None:

@@ -34,7 +34,7 @@ def doubles(values):
 
 class Fbx:
     def __init__(self, **settings):
-        self.settings, self.objects, self.connections = settings, [], []
+        self.settings, self.templates, self.objects, self.connections = settings, [], [], []
 
     def add(self, kind, name, subkind="", properties=(), to=0, feeds=None, **children):
         number = 100 + len(self.objects)
@@ -97,7 +97,12 @@ class Fbx:
 
     def records(self):
         settings = record("GlobalSettings", Properties70=table(self.settings))
-        return [settings, ["Objects", [], self.objects], ["Connections", [], self.connections]]
+        return [
+            settings,
+            ["Definitions", [], self.templates],
+            ["Objects", [], self.objects],
+            ["Connections", [], self.connections],
+        ]
 
     def encoded(self, encoding):
         if encoding == "ascii":

@@ -7,7 +7,7 @@ from engine import Animator, Camera, DataError, DataWarning, Light, Model, Solid
 from engine.assets import limits
 from engine.testing import scene
 from tests.assets.documents import encoded
-from tests.assets.fbx_files import CUBIC, ENCODINGS, HELD, LINEAR, SQUARE, Fbx, doubles, layer, puppet
+from tests.assets.fbx_files import CUBIC, ENCODINGS, HELD, LINEAR, SQUARE, Fbx, doubles, layer, puppet, record, table
 from tests.assets.figures import Figure
 
 RED = encoded(np.array([[[255, 0, 0]]], np.uint8))
@@ -153,6 +153,14 @@ def test_a_level_has_its_lights_cameras_and_properties(tmp_path):
     assert [*lamp[Transform].forward, *eye[Transform].forward] == approx((0, -1, 0, 1, 0, 0), abs=1e-6)
 
 
+def test_a_light_takes_nothing_from_the_template_for_empties(load):
+    file, template = puppet(RED), record("PropertyTemplate", "FbxNull", Properties70=table({"Color": (0.8, 0.8, 0.8)}))
+    file.templates = [["ObjectType", ["NodeAttribute"], [template]]]
+    assert [lamp.color for lamp in load(file).lamps.values()] == [(1, 1, 1)]
+    template[1] = ["FbxLight"]
+    assert [lamp.color for lamp in load(file).lamps.values()] == [(0.8, 0.8, 0.8)]
+
+
 def as_mixamo(figure, has_skin, is_walking):
     """In centimetres, with the rest pose in pre-rotations, and an empty take before the real one."""
     file, nodes, rest = Fbx(), {}, figure.local(figure.rest(), figure.space)
@@ -224,5 +232,5 @@ def test_bad_files_are_refused_with_the_cause(tmp_path, data, cause):
 @pytest.mark.parametrize("what", ["NODES", "DEPTH", "ELEMENTS", "DECODED_BYTES", "MORPHS_PER_MESH", "CLIP_SECONDS"])
 def test_limits(load, monkeypatch, what):
     monkeypatch.setattr(limits, f"MAX_{what}", 1)
-    with pytest.raises(DataError, match="limit (is|of) 1"):
+    with pytest.raises(DataError, match=r"limit (is|of) 1"):
         load(puppet(RED))

@@ -200,6 +200,15 @@ def test_with_no_animator_all_clips_loop_each_at_its_own_length(tmp_path):
     assert floor_at(still, 0, 0) == 0
 
 
+def test_of_every_action_on_every_object_each_plays_its_own(tmp_path):
+    document = file_of({"name": "Lift", "mesh": 0})
+    for name, height in (("Lift|DoorAction", -2), ("Lift|LiftAction", 2)):
+        document.animate([0, 2], {(0, "translation"): [[0, 0, 0], [0, height, 0]]}, name)
+    sim = level(document, tmp_path)
+    sim.step(61)
+    assert floor_at(sim, 0, 0) == 1
+
+
 def test_a_skinned_mesh_is_posed_by_the_level(tmp_path):
     sim = level(puppet(), tmp_path)
     sim.step(61)

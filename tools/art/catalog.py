@@ -9,7 +9,7 @@ from tools.art.fox.fox import fox
 from tools.art.knight import armor, knight
 from tools.art.lantern import lantern
 from tools.art.mesh import Mesh
-from tools.art.props import beacon, cottages, lakeside, village, wild
+from tools.art.props import beacon, cottages, house, lakeside, village, wild
 from tools.art.sound.catalog import SOUNDS, sound
 from tools.art.valley import ground, maps, plan
 from tools.art.valley.skyline import skyline
@@ -36,6 +36,7 @@ FILES: dict[str, Callable[[], bytes]] = {
     "models/beacon.glb": lambda: _model("beacon", beacon.beacon()),
     "models/cottage.glb": lambda: gltf.encode(cottages.thatched()),
     "models/cottage_2.glb": lambda: gltf.encode(cottages.slated()),
+    "models/house.glb": house.house,
     "models/lamp_post.glb": lambda: gltf.encode(village.lamp_post()),
     "models/fence.glb": lambda: _model("fence", village.fence()),
     "models/signpost.glb": lambda: _model("signpost", village.signpost()),

@@ -4,11 +4,11 @@ import json
 import struct
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from engine.core.arrays import Floats
 from tools.art.mesh import Mesh
@@ -19,6 +19,7 @@ _COMPONENTS = {"int8": 5120, "uint8": 5121, "int16": 5122, "uint16": 5123, "uint
 _TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 _VERTICES, _INDICES = 34962, 34963
 _STILL = 1e-6
+_LIGHTS = "KHR_lights_punctual"
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,32 @@ class Clip:
     translations: Mapping[str, Floats] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Lamp:
+    """A point light."""
+
+    color: tuple[float, ...]
+    intensity: float
+    """As a scene's `light` has it."""
+    range: float
+
+
+@dataclass(frozen=True)
+class Node:
+    """Of a level. Nodes with the very same mesh share it in the file."""
+
+    name: str
+    mesh: Mesh | None = None
+    at: ArrayLike = (0, 0, 0)
+    turn: ArrayLike = (0, 0, 0, 1)
+    parent: str | None = None
+    material: Material = Material()
+    lamp: Lamp | None = None
+    fov: float | None = None
+    """Degrees, for a camera."""
+    properties: Json = field(default_factory=dict)
+
+
 def encode(parts: Sequence[Part], skeleton: Skeleton | None = None, clips: Sequence[Clip] = ()) -> bytes:
     """The bytes of a GLB. Joints are the first nodes, in order; a node for each part follows."""
     file = _File()
@@ -73,6 +100,34 @@ def encode(parts: Sequence[Part], skeleton: Skeleton | None = None, clips: Seque
         _add_clip(file, clip, joints)
     file.add("scenes", {"nodes": roots})
     return file.to_bytes()
+
+
+def encode_level(nodes: Sequence[Node], clips: Sequence[Clip] = ()) -> bytes:
+    """The bytes of a GLB, as Blender would export a scene."""
+    file, lights = _File(), []
+    meshes: dict[int, int] = {}
+
+    def below(parent: str | None) -> list[int]:
+        return [index for index, node in enumerate(nodes) if node.parent == parent]
+
+    for node in nodes:
+        place = {"translation": np.round(node.at, 5).tolist(), "rotation": np.round(node.turn, 7).tolist()}
+        entry: Json = {"name": node.name, **place, "children": below(node.name), "extras": node.properties}
+        if node.mesh:
+            if id(node.mesh) not in meshes:
+                meshes[id(node.mesh)] = _add_mesh(file, Part(node.name, node.mesh.welded(), node.material), [])
+            entry["mesh"] = meshes[id(node.mesh)]
+        if node.lamp:
+            entry["extensions"] = {_LIGHTS: {"light": len(lights)}}
+            lights.append({"type": "point", **asdict(node.lamp), "intensity": round(node.lamp.intensity * np.pi, 4)})
+        if node.fov:
+            lens = {"yfov": round(np.radians(node.fov), 5), "znear": 0.1}
+            entry["camera"] = file.add("cameras", {"type": "perspective", "perspective": lens})
+        file.add("nodes", {key: value for key, value in entry.items() if value not in ([], {})})
+    for clip in clips:
+        _add_clip(file, clip, [node.name for node in nodes])
+    file.add("scenes", {"nodes": below(None)})
+    return file.to_bytes({"extensionsUsed": [_LIGHTS], "extensions": {_LIGHTS: {"lights": lights}}} if lights else {})
 
 
 class _File:
@@ -111,8 +166,8 @@ class _File:
             }
         return self.add("accessors", accessor)
 
-    def to_bytes(self) -> bytes:
-        head = {"asset": {"version": "2.0", "generator": "Fellwalk"}, "scene": 0}
+    def to_bytes(self, keys: Json | None = None) -> bytes:
+        head = {"asset": {"version": "2.0", "generator": "Fellwalk"}, "scene": 0, **(keys or {})}
         text = json.dumps(head | self.lists | {"buffers": [{"byteLength": len(self.binary)}]}, separators=(",", ":"))
         padded = (text + " " * (-len(text) % 4)).encode()
         body = struct.pack("<I4s", len(padded), b"JSON") + padded
@@ -142,6 +197,11 @@ def _add_skeleton(file: _File, skeleton: Skeleton) -> list[int]:
 
 
 def _add_part(file: _File, part: Part, joints: list[str]) -> int:
+    node = {"name": part.name, "mesh": _add_mesh(file, part, joints)}
+    return file.add("nodes", node | ({"skin": 0} if part.mesh.weights else {}))
+
+
+def _add_mesh(file: _File, part: Part, joints: list[str]) -> int:
     mesh = part.mesh
     rgba = np.column_stack([mesh.colors.clip(0, 1), np.ones(len(mesh.colors))])
     attributes = {
@@ -161,8 +221,7 @@ def _add_part(file: _File, part: Part, joints: list[str]) -> int:
             for offsets in mesh.morphs.values()
         ]
         entry |= {"weights": [0] * len(mesh.morphs), "extras": {"targetNames": list(mesh.morphs)}}
-    node = {"name": part.name, "mesh": file.add("meshes", entry)}
-    return file.add("nodes", node | ({"skin": 0} if mesh.weights else {}))
+    return file.add("meshes", entry)
 
 
 def _influences(file: _File, mesh: Mesh, joints: list[str]) -> dict[str, int]:

@@ -12,6 +12,7 @@ _LENS_TURN = np.array([[0.0, 0, -1], [0, 1, 0], [1, 0, 0]])
 """Lights shine along their -Y, and cameras look along their +X."""
 _POINT, _SUN, _SPOT = range(3)
 _BOTH_ANGLES, _WIDTH_ANGLE, _HEIGHT_ANGLE, _FOCAL_LENGTH = range(4)
+_FITS_WIDTH = 2
 _USUAL_LAMP = 4.0
 """What a light of 100% shows from one metre, where it is in no physical unit."""
 _INCH = 25.4
@@ -53,14 +54,14 @@ def read_lamp(light: FbxObject, document: Document) -> Lamp | None:
 def read_lens(camera: FbxObject, units: float) -> Lens:
     table = camera.properties
     mode, angle = table.number(b"ApertureMode", _HEIGHT_ANGLE), table.number(b"FieldOfView", 40)
+    shape = table.number(b"AspectHeight", 9) / max(table.number(b"AspectWidth", 16), 1e-9)
     if mode == _BOTH_ANGLES:
         angle = table.number(b"FieldOfViewY", angle)
     elif mode == _WIDTH_ANGLE:
-        shape = table.number(b"AspectHeight", 9) / max(table.number(b"AspectWidth", 16), 1e-9)
         angle = 2 * math.degrees(math.atan(math.tan(math.radians(angle) / 2) * shape))
     elif mode == _FOCAL_LENGTH:
-        angle = 2 * math.degrees(
-            math.atan2(table.number(b"FilmHeight", 0.612) * _INCH / 2, table.number(b"FocalLength", 35))
-        )
+        fits_width = table.number(b"GateFit", 0) == _FITS_WIDTH
+        height = table.number(b"FilmWidth", 0.816) * shape if fits_width else table.number(b"FilmHeight", 0.612)
+        angle = 2 * math.degrees(math.atan2(height * _INCH / 2, table.number(b"FocalLength", 35)))
     near, far = (max(table.number(name, 0), 0) * units or None for name in (b"NearPlane", b"FarPlane"))
     return Lens(None if table.number(b"CameraProjectionType", 0) else angle, near, far, _LENS_TURN)

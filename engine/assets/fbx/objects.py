@@ -23,8 +23,13 @@ class Properties:
     def __init__(self, record: Record | None, template: "Properties | None" = None) -> None:
         table = record and record.by_name.get(b"Properties70")
         self.own: dict[bytes, Record] = table.by_first_value() if table else {}
-        self._template = template
+        self._record, self._template = record, template
         self._read: dict[bytes, Sequence[Any]] = {}
+
+    def is_of(self, subkind: bytes) -> bool:
+        """For a template, which is named after a class, as in `FbxLight`."""
+        names = self._record.values[:1] if self._record else ()
+        return any(isinstance(name, bytes) and name.endswith(subkind) for name in names)
 
     def values(self, name: bytes) -> Sequence[Any]:
         if name not in self.own:
@@ -121,7 +126,10 @@ class Document:
         objects = {}
         for record in self.root.under(b"Objects"):
             if len(values := record.values) >= 3 and isinstance(values[1], bytes) and isinstance(values[2], bytes):
-                objects[values[0]] = FbxObject(record, values[1], values[2], templates.get(record.name))
+                template = templates.get(record.name)
+                if template and record.name == b"NodeAttribute" and not template.is_of(values[2]):
+                    template = None  # lights, cameras and empties are one kind, with a template for only one of them
+                objects[values[0]] = FbxObject(record, values[1], values[2], template)
         return objects
 
     def _connect(self) -> None:
