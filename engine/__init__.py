@@ -65,6 +65,7 @@ from engine.ecs.world import Entity, World
 from engine.gameplay.cues import Cue
 from engine.level.level import Level
 from engine.navigation.agent import Agent
+from engine.navigation.links import NavLink
 from engine.navigation.paths import Navigation
 from engine.particles.emitter import Emitter
 from engine.physics.character import Character
@@ -136,6 +137,7 @@ __all__ = [
     "Model",
     "Name",
     "Names",
+    "NavLink",
     "Navigation",
     "NonNegative",
     "Number",

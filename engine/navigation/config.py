@@ -3,7 +3,7 @@
 from typing import Annotated, Any, Self, TypeAlias
 
 import numpy as np
-from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
+from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, WithJsonSchema, model_validator
 
 from engine.config.needs import Needs
 from engine.config.schema import Config
@@ -14,25 +14,37 @@ from engine.config.values import (
     Names,
     NonNegative,
     Number,
+    Positive,
     expected,
     is_number,
+    listed,
     read_number,
     read_vector,
 )
 from engine.core.errors import DataError
 from engine.ecs.transform import Place
-from engine.navigation.orders import MAX_STOPS
+from engine.navigation.orders import MAX_STOPS, LinkKind
 
 _NUMBERS = {"type": "array", "items": {"type": "number"}, "minItems": 2, "maxItems": 2}
 _ORDERS = ("go_to", "follow", "patrol", "wander")
 _BELONGS_TO = {"wait": ("patrol", "wander"), "around": ("wander",), "catch_up": ("follow",)}
 
 
-def read_spot(value: Any) -> tuple[float, float]:
-    """(x, z) from that, or from a whole position."""
+def read_place(value: Any) -> tuple[float, float] | Place:
+    if isinstance(value, Place):
+        return value
     if not isinstance(value, list | tuple | np.ndarray) or len(value) not in (2, 3):
         raise expected("a place, [x, z] or [x, y, z]", value)
-    return read_number(value[0]), read_number(value[1]) if len(value) == 2 else Place.read(value).point[2]
+    return (read_number(value[0]), read_number(value[1])) if len(value) == 2 else Place.read(value)
+
+
+def _read_level(value: Any) -> tuple[float, ...]:
+    place = read_place(value)
+    return place.point[::2] if isinstance(place, Place) else place
+
+
+def _written(place: tuple[float, float] | Place) -> list[Any]:
+    return place.written() if isinstance(place, Place) else list(place)
 
 
 def _read_wait(value: Any) -> tuple[float, ...]:
@@ -42,10 +54,11 @@ def _read_wait(value: Any) -> tuple[float, ...]:
     return least, most
 
 
-Spot: TypeAlias = Annotated[
-    tuple[float, float],
-    BeforeValidator(read_spot),
-    WithJsonSchema(_NUMBERS | {"items": {"type": ["number", "string"]}, "maxItems": 3}),
+_PLACE = WithJsonSchema(_NUMBERS | {"items": {"type": ["number", "string"]}, "maxItems": 3})
+Spot: TypeAlias = Annotated[tuple[float, float] | Place, PlainValidator(read_place), PlainSerializer(_written), _PLACE]
+Level: TypeAlias = Annotated[tuple[float, float], BeforeValidator(_read_level), _PLACE]
+Kinds: TypeAlias = Annotated[
+    tuple[LinkKind, ...], BeforeValidator(listed, json_schema_input_type=LinkKind | list[LinkKind])
 ]
 Wait: TypeAlias = Annotated[
     tuple[float, float], BeforeValidator(_read_wait), WithJsonSchema({"anyOf": [{"type": "number"}, _NUMBERS]})
@@ -57,7 +70,7 @@ class AgentConfig(Config):
     """Steers this entity's `character` along paths. It takes one order, or none, and emits `arrived` with `reached`."""
 
     go_to: Spot | None = None
-    """A place to walk to, [x, z] or [x, y, z]."""
+    """A place to walk to: [x, y, z], whose y chooses the floor, or [x, z] for the lowest there."""
     follow: Name | None = None
     """An entity to stay near."""
     patrol: Annotated[tuple[Spot, ...], Field(min_length=1, max_length=MAX_STOPS)] | None = None
@@ -76,6 +89,10 @@ class AgentConfig(Config):
     """Run all the way."""
     space: Annotated[NonNegative, Field(le=100)] = 0.5
     """Metres that it tries to keep between its body and other characters' as it goes."""
+    links: Kinds = ("jump", "drop", "ladder")
+    """The kinds of `nav_link` that it takes."""
+    climb_speed: Annotated[Positive, Field(le=1000)] = 1.5
+    """Metres a second on a ladder."""
 
     @model_validator(mode="after")
     def _one_order(self) -> Self:
@@ -89,18 +106,18 @@ class AgentConfig(Config):
 
 
 class NavigationConfig(Config):
-    """The grid on which paths are found."""
+    """The surface on which paths are found."""
 
     cell: Annotated[Number, Field(ge=0.05, le=1000)] | None = None
-    """Metres between its nodes: by default 0.5, or more where that would make over 2,048 x 2,048 of them."""
+    """Metres between nodes on open ground: by default 0.5, or more where that would make over 2,048 x 2,048."""
     size: Annotated[tuple[Side, Side], BeforeValidator(read_vector(2))] | None = None
-    """Metres that it covers along x and z; by default all the terrain."""
-    center: Annotated[Spot, Needs("size")] = (0.0, 0.0)
+    """Metres that it covers along x and z; by default all the terrain, and all that is solid."""
+    center: Annotated[Level, Needs("size")] = (0.0, 0.0)
     """The middle of `size`."""
     ignore: Names = ()
     """Collision layers that paths pay no heed to: things that move about, and doors that open for whoever comes."""
     bridges: Names = ()
-    """Collision layers that are walked on even where there is room to walk beneath them."""
+    """Collision layers that a place with no height is on, even where there is room beneath them."""
     wade: NonNegative = 1.0
     """Metres: paths keep out of deeper water than this, and prefer dry land to any."""
     budget: Annotated[Integer, Field(ge=1, le=10**9)] = 1000

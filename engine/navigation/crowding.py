@@ -4,9 +4,9 @@ import math
 
 from engine.core.arrays import Ints, Record, Records, record
 from engine.core.kernel import inline
-from engine.navigation.lattice import Spot, gap
+from engine.navigation.mesh import Spot, gap
 
-NEIGHBOR = record(x="f8", y="f8", z="f8", radius="f8", next="i8", bucket="i8", settled=bool, goal_x="f8", goal_z="f8")
+NEIGHBOR = record(x="f8", y="f8", z="f8", radius="f8", next="i8", bucket="i8", settled=bool, goal="3f8")
 """By the character's row."""
 SIDESTEP = 0.8
 """How much of a push from ahead turns into a step aside, without which two that meet head on would both stop."""
@@ -29,7 +29,8 @@ def file_neighbors(agents: Records, characters: Records, near: Records, heads: I
         agent = agents[row]
         if agent.alive:
             own, space = near[agent.character], max(space, agent.space)
-            own.settled, own.goal_x, own.goal_z = agent.settled, agent.goal[0], agent.goal[1]
+            own.settled, own.goal[0], own.goal[2] = agent.settled, agent.goal[0], agent.goal[1]
+            own.goal[1] = agent.goal_floor
     side = 2.0 * (2.0 * widest + space) + 1e-3  # so that whoever matters is in the nearest four squares
     for slot in range(len(heads)):
         heads[slot] = -1
@@ -45,9 +46,12 @@ def file_neighbors(agents: Records, characters: Records, near: Records, heads: I
 
 @inline
 def nudge(
-    agent: Record, height: float, way: Spot, near: Records, heads: Ints, side: float
+    agent: Record, height: float, way: Spot, lean: float, near: Records, heads: Ints, side: float
 ) -> tuple[float, float, bool]:
-    """The push on an agent that heads along `way`, and whether it has met one that has settled at the same goal."""
+    """The push on an agent that heads along `way`, and whether it has met one that has settled at the same goal.
+
+    It passes on the right if `lean` is 1, on the left if it is -1, and on the nearer side if it is 0.
+    """
     own, push_x, push_z, queued = near[agent.character], 0.0, 0.0, False
     goal = agent.goal[0], agent.goal[1]
     column, row = math.floor(own.x / side - 0.5), math.floor(own.z / side - 0.5)
@@ -64,8 +68,11 @@ def nudge(
             angle = _GOLDEN_ANGLE * agent.character
             x, z = (x / apart, z / apart) if apart > 1e-9 else (math.sin(angle), math.cos(angle))
             ahead, closeness = max(-(x * way[0] + z * way[1]), 0.0), min(closeness, 1.5)
-            queued |= ahead > 0.5 and other.settled and gap((other.goal_x, other.goal_z), goal) < _SAME_GOAL
+            is_shared = (
+                gap((other.goal[0], other.goal[2]), goal) < _SAME_GOAL and abs(other.goal[1] - own.goal[1]) < height
+            )
+            queued |= ahead > 0.5 and other.settled and is_shared
             closeness *= 1.0 + closeness  # a brush is a hint, but touching outweighs the way ahead
-            aside = SIDESTEP * ahead * (1.0 if z * way[0] - x * way[1] > -0.05 else -1.0)
+            aside = SIDESTEP * ahead * (lean if lean else 1.0 if z * way[0] - x * way[1] > -0.05 else -1.0)
             push_x, push_z = push_x + (x - way[1] * aside) * closeness, push_z + (z + way[0] * aside) * closeness
     return push_x, push_z, queued

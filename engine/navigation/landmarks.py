@@ -1,18 +1,22 @@
-"""Where the things that shape the grid are, in a form that shows which of them have changed."""
+"""Where the things that shape the surface are, in a form that shows which of them have changed."""
 
 import numpy as np
 
 from engine.assets.mesh import Primitive
-from engine.core.arrays import Floats
-from engine.ecs.transform import Transform
+from engine.core.arrays import Bools, Floats, Records
+from engine.dynamics.rigid_body import RigidBodies
+from engine.ecs.rows import NO_ROW
+from engine.ecs.transform import Transform, Transforms
 from engine.ecs.world import Entity, World
-from engine.navigation.survey import obstacles
 from engine.navigation.water import water_bodies
+from engine.physics.body_kernels import BodyView
+from engine.physics.layers import EVERY_LAYER, NOT_SOLID
 from engine.physics.queries import Solids
 from engine.voxels.voxels import Voxels
 
 _ROOM_TO_MOVE = 16.0
 """Metres to which the extent of solids is rounded, so that one that moves seldom changes it."""
+_SOLID_COLUMNS = 21
 
 
 class Landmarks:
@@ -22,12 +26,16 @@ class Landmarks:
         self._world = world
         self._tables: dict[str, Floats] = {}
         self._carvings: dict[Entity, tuple[int, set[Primitive]]] = {}
+        self.view: BodyView | None = None
+        """Of the bodies that paths heed, or None if there are none. This and `waters` are as of the last `changes`."""
+        self.waters: Floats = np.zeros((0, 8))
 
-    def changes(self) -> list[Floats]:
-        """The boxes, old and new, of all that has changed since the last call."""
-        boxes = self._carved()
-        for kind, read in (("terrain", _terrains), ("water", _waters), ("solids", _solids)):
-            now = read(self._world)
+    def changes(self, ignored: int) -> list[Floats]:
+        """The boxes, old and new, of all that has changed since the last call, but in the `ignored` layers."""
+        boxes, world = self._carved(), self._world
+        self.view, solids = _obstacles(world, ignored | NOT_SOLID)
+        self.waters = water_bodies(world)
+        for kind, now in (("terrain", _terrains(world)), ("water", _waters(self.waters)), ("solids", solids)):
             before, self._tables[kind] = self._tables.get(kind, now), now
             shared = min(len(before), len(now))
             if len(now) != len(before) or now.tobytes() != before.tobytes():
@@ -79,19 +87,40 @@ def _terrains(world: World) -> Floats:
     return np.array(rows, float).reshape(-1, 9)
 
 
-def _waters(world: World) -> Floats:
-    bodies = water_bodies(world).tolist()
+def _waters(waters: Floats) -> Floats:
+    bodies = waters.tolist()
     rows = [(*_box(x, z, *shape), level, *shape[:2], depth) for x, level, z, *shape, depth in bodies]
     return np.array(rows, float).reshape(-1, 8)
 
 
-def _solids(world: World) -> Floats:
-    """A row for each body up to the last that is an obstacle; it is zero for one that is not."""
-    bodies, heeded = obstacles(world)
-    rows = np.flatnonzero(heeded)
-    if not len(rows):
-        return np.zeros((0, 16))
-    chosen, table = bodies[rows], np.zeros((rows[-1] + 1, 16))
-    details = (chosen[name] for name in ("center", "rotation", "extent", "entity", "layers"))
-    table[rows] = np.column_stack([chosen["low"][:, ::2], chosen["high"][:, ::2], *details])
-    return table
+def _obstacles(world: World, skipped: int) -> tuple[BodyView | None, Floats]:
+    """The table has a row for each body up to the last that is an obstacle; it is zero for one that is not."""
+    view = world.resource(Solids).view((EVERY_LAYER, skipped, NO_ROW))
+    if view is None:
+        return None, np.zeros((0, _SOLID_COLUMNS))
+    if (tumbling := _tumbling(world, view.bodies)) is not None:
+        view = view._replace(bodies=view.bodies.copy())
+        view.bodies["layers"][tumbling] = 0
+    layers = view.bodies["layers"]
+    if not len(rows := np.flatnonzero((layers != 0) & (layers & skipped == 0))):
+        return None, np.zeros((0, _SOLID_COLUMNS))
+    chosen, table = view.bodies[rows], np.zeros((rows[-1] + 1, _SOLID_COLUMNS))
+    details = (chosen[name] for name in ("center", "rotation", "extent", "scale", "first", "entity", "layers"))
+    table[rows] = np.column_stack([chosen["low"][:, ::2], chosen["high"][:, ::2], chosen["low"][:, 1], *details])
+    return view, table
+
+
+def _tumbling(world: World, bodies: Records) -> Bools | None:
+    """Which are parts of rigid bodies that have yet to settle, if any have."""
+    if (rigid := world.resources.get(RigidBodies)) is None:
+        return None
+    rows = rigid.data[rigid.data["alive"]]
+    if not (is_awake := ~(rows["sleeping"] | rows["kinematic"])).any():
+        return None
+    parents = world.resource(Transforms).data["parent"]
+    is_body, awake = np.zeros((2, len(parents)), bool)
+    is_body[rows["transform"]], awake[rows["transform"]] = True, is_awake
+    owners = bodies["transform"].copy()
+    while (climbing := bodies["alive"] & ~is_body[owners] & (parents[owners] != NO_ROW)).any():
+        owners[climbing] = parents[owners[climbing]]
+    return np.asarray(awake[owners])

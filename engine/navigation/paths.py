@@ -1,25 +1,35 @@
-"""`Navigation`: paths over walkable ground, round whatever is solid."""
+"""`Navigation`: paths over every floor that can be walked on, round whatever is solid."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.config.values import read_number
-from engine.core.arrays import Floats
+from engine.core.arrays import Floats, Records
 from engine.ecs.world import Entity, World
-from engine.navigation.config import NavigationConfig, read_spot
-from engine.navigation.grid import Frame, Grid, frame_over
+from engine.navigation.anchors import anchor_places
+from engine.navigation.config import NavigationConfig, Spot, read_place
 from engine.navigation.landmarks import Landmarks, box_round
-from engine.navigation.lattice import BLOCKED, Lattice
-from engine.navigation.search import TRIP, Scratch, find_routes, scratch_for
+from engine.navigation.links import open_links, passages_along
+from engine.navigation.mesh import MAX_FLOORS, Mesh
+from engine.navigation.orders import JUMP, KIND, LINK_KINDS, LinkKind
+from engine.navigation.probes import Box, Site
+from engine.navigation.routes import find_routes
+from engine.navigation.search import Links, scratch_for
+from engine.navigation.surface import Surface, cell_over
+from engine.navigation.trips import LOWEST, NEAR, PLACE, TRIP, WAYPOINT
 from engine.navigation.walker import Walker, walker_of
+from engine.physics.body_kernels import BodyView
+from engine.physics.character import Character
+from engine.physics.layers import Layers
 from engine.physics.queries import Solids
 
-MAX_GRIDS = 16
+MAX_SURFACES = 16
 """Kept at once, one for each size of walker."""
-MAX_STALE_BOXES = 256
+MAX_STALE_BOXES = 1024
+MAX_DISTANCE = 1e8
+"""Metres from the origin beyond which nothing is surveyed."""
+EVERY_KIND = sum(1 << kind for kind in LINK_KINDS)
 _USUAL_POINTS = 64
 
 
@@ -29,6 +39,8 @@ class Path:
     """[points, 3]: the start, each corner, and the end, to be walked in straight lines."""
     reached: bool
     """If false, the end is the nearest place to the goal that can be walked to."""
+    links: tuple[LinkKind | None, ...] = ()
+    """For each leg from one point to the next, the kind of link that it is, or None for a walk."""
 
     @property
     def length(self) -> float:
@@ -36,65 +48,136 @@ class Path:
         return float(np.linalg.norm(np.diff(self.points[:, ::2], axis=0), axis=1).sum())
 
 
+class LinkTakers(dict[Entity, int]):
+    """The kinds of link that each agent's `links` allows, a bit for each."""
+
+    def __init__(self, world: World) -> None:
+        super().__init__()
+
+
+class Planner:
+    """All that is kept for one size of walker. `Navigation` brings it up to date before each use."""
+
+    def __init__(self, character: Records) -> None:
+        self.character, self.surface = character, Surface(float(character["radius"][0]))
+        self._links_seen: bytes | None = None
+        self._near = np.empty(18 * MAX_FLOORS, NEAR)
+        self._scratch = scratch_for(0, 0)
+        self._site: Site
+        self._view: BodyView | None
+        self._links: Links
+
+    @property
+    def mesh(self) -> Mesh:
+        return self.surface.mesh
+
+    def update(self, site: Site, view: BodyView | None, cell: float, links: Records) -> None:
+        self._site, self._view = site, view
+        if self.surface.stale:
+            self.surface.refresh(site, view, cell)
+            self._links_seen = None
+            if len(self._scratch.visits) < len(self.mesh.nodes) or len(self._scratch.marks) < len(self.mesh.islands):
+                self._scratch = scratch_for(len(self.mesh.nodes), 2 * len(self.mesh.islands))
+        if links.tobytes() != self._links_seen:
+            places = np.zeros((len(links), 2), PLACE)
+            places["point"] = links["ends"]
+            anchor_places(self.mesh, site, view, places.reshape(-1), self._near)
+            self._links, self._links_seen = passages_along(links, places), links.tobytes()
+
+    def route(self, ends: Floats, trips: Records, routes: Records, credit: int) -> tuple[Records, int]:
+        """As `find_routes`, for `ends` [trips, 2, 3]. Returns the places of those that it served, and the credit."""
+        places = np.zeros((len(trips), 2), PLACE)
+        places["point"], places["is_start"] = ends, (True, False)
+        anchor_places(self.mesh, self._site, self._view, places.reshape(-1), self._near)
+        served, credit = find_routes(self.mesh, self._links, self._scratch, places, trips, routes, credit)
+        return places[:served], credit
+
+
 class Navigation:
-    """A resource: `world.resource(Navigation)`. A grid is built at the first search that needs it."""
+    """A resource: `world.resource(Navigation)`. A surface is built at the first search that needs it."""
 
     def __init__(self, world: World) -> None:
         self._world, self._landmarks = world, Landmarks(world)
-        self._grids: dict[Walker, Grid] = {}
-        self._frame: Frame | None = None
-        self._scratch = scratch_for(0)
-        self._config = world.setting(NavigationConfig)
+        self._planners: dict[Walker, Planner] = {}
+        self._config: NavigationConfig | None = None
+        self._layers = 0, 0
+        self._extent = self._bounds = _box(np.zeros(4))
+        self._cell = 0.0
 
     def find_path(self, start: ArrayLike, goal: ArrayLike, walker: Entity | None = None) -> Path:
         """Between places given as (x, z) or (x, y, z), for the `character` of `walker` or else a default one.
 
         It searches at once, outside the agents' budget, and changes nothing in the simulation.
         """
-        (x, z), trips = read_spot(start), np.zeros(1, TRIP)
-        y = read_number(np.asarray(start)[1]) if np.shape(start) == (3,) else math.nan
-        trips[0] = (x, y, z), read_spot(goal), _USUAL_POINTS, False
+        ends = np.array([[point_of(self._world, read_place(place)) for place in (start, goal)]])
         if walker is not None:
             self._world.check_living(walker)
-        grid, scratch = self.prepared(walker_of(walker))
-        spots = np.zeros((1, 0, 2))
-        while trips[0]["points"] > spots.shape[1]:
-            spots = np.zeros((1, trips[0]["points"], 2))
-            find_routes(grid, scratch, trips, spots, 1)
-        xs, zs = spots[0, : trips[0]["points"]].T
-        return Path(np.column_stack([xs, self._heights(grid, xs, zs), zs]), bool(trips[0]["reached"]))
+        planner, trips = self._planner(walker_of(walker)), np.array([(_kinds_for(walker), _USUAL_POINTS, False)], TRIP)
+        routes = np.zeros((1, 0), WAYPOINT)
+        while trips[0]["points"] > routes.shape[1]:
+            routes = np.zeros((1, trips[0]["points"]), WAYPOINT)
+            planner.route(ends, trips, routes, 1)
+        route = routes[0, : trips[0]["points"]]
+        links = tuple(LINK_KINDS.get(mark & KIND) for mark in route["mark"][1:].tolist())
+        return Path(route["point"].copy(), bool(trips[0]["reached"]), links)
 
-    def prepared(self, walker: Walker) -> tuple[Lattice, Scratch]:
-        """The arguments of `search.find_routes`, true to the world as it is now."""
-        if (config := self._world.setting(NavigationConfig)) is not self._config:
-            self._config, self._frame = config, None
-        if (changes := self._landmarks.changes()) or self._frame is None:
-            self._take_in(changes)
-        assert self._frame is not None
-        grid = self._grids.pop(walker, None) or Grid(self._world, walker, self._frame)
-        self._grids[walker] = grid  # last, as the most recently used
-        if len(self._grids) > MAX_GRIDS:
-            del self._grids[next(iter(self._grids))]
-        grid.refresh()
-        return grid.lattice, self._scratch
+    def _planner(self, walker: Walker) -> Planner:
+        world, landmarks = self._world, self._landmarks
+        config, mask = world.setting(NavigationConfig), world.resource(Layers).mask
+        ignored, decks = layers = mask(config.ignore), mask(config.bridges)
+        changes = landmarks.changes(ignored)
+        if config is not self._config or layers != self._layers:
+            self._planners = {}
+        if changes or not self._planners:
+            self._take_in(config, changes)
+        self._config, self._layers = config, layers
+        planner = self._planners.pop(walker, None) or Planner(walker.character(ignored))
+        self._planners[walker] = planner  # last, as the most recently used
+        if len(self._planners) > MAX_SURFACES:
+            del self._planners[next(iter(self._planners))]
+        ground = world.resource(Solids).terrains.view()
+        site = Site(ground, landmarks.waters, planner.character, float(config.wade), decks, self._extent, self._bounds)
+        planner.update(site, landmarks.view, self._cell, open_links(world)[1])
+        return planner
 
-    def _take_in(self, changes: list[Floats]) -> None:
-        config, box = self._config, self._landmarks.extent()
+    def _take_in(self, config: NavigationConfig, changes: list[Floats]) -> None:
+        extent, bounds = self._landmarks.extent(), np.array([-1, -1, 1, 1]) * MAX_DISTANCE
         if config.size:
-            box = np.add(config.center * 2, np.multiply(config.size * 2, (-0.5, -0.5, 0.5, 0.5)))
-        frame = frame_over(np.zeros(4) if box is None else box, config)
-        if frame != self._frame:
-            self._frame, self._grids, self._scratch = frame, {}, scratch_for(frame.width * frame.depth)
-        for grid in self._grids.values():
-            grid.stale += changes
-            if len(grid.stale) > MAX_STALE_BOXES:
-                grid.stale = [box_round(np.array(grid.stale))]
+            extent = bounds = np.add(config.center * 2, np.multiply(config.size * 2, (-0.5, -0.5, 0.5, 0.5)))
+        self._extent, self._bounds = _box(np.zeros(4) if extent is None else extent), _box(bounds)
+        for planner in self._planners.values():
+            planner.surface.stale += changes
+            if len(planner.surface.stale) > MAX_STALE_BOXES:
+                planner.surface.stale = [box_round(np.array(planner.surface.stale))]
+        try:
+            self._cell = cell_over(self._extent, config)
+        except ValueError:
+            self._planners = {}  # so that the next search is refused too
+            raise
 
-    def _heights(self, grid: Lattice, xs: Floats, zs: Floats) -> Floats:
-        """The terrain's own, or that of the nearest node where that stands on something else."""
-        columns = np.clip(np.rint((xs - grid.x) / grid.cell), 0, grid.width - 1).astype(int)
-        rows = np.clip(np.rint((zs - grid.z) / grid.cell), 0, grid.depth - 1).astype(int)
-        nodes, height_at = rows * grid.width + columns, self._world.resource(Solids).ground_height
-        under_nodes = height_at(grid.x + columns * grid.cell, grid.z + rows * grid.cell)
-        raised = (grid.costs[nodes] != BLOCKED) & (grid.floors[nodes] > under_nodes + 0.01)
-        return np.asarray(np.nan_to_num(np.where(raised, grid.floors[nodes], height_at(xs, zs)), neginf=0.0))
+
+def point_of(world: World, place: Spot) -> tuple[float, float, float]:
+    """Its y is `LOWEST` if it has none, or is on the `ground`."""
+    if isinstance(place, tuple):
+        return place[0], LOWEST, place[1]
+    x, y, z = place.point
+    if place.from_ground:
+        y = y + float(world.resource(Solids).ground_height(x, z)) if y else LOWEST
+    return x, y, z
+
+
+def link_kinds(wanted: Records | int, characters: Records) -> Records:
+    """The bits of the kinds of link that they take: those `wanted`, but no jump for one that cannot."""
+    return np.where(characters["jump_height"] * characters["gravity"] > 0, wanted, wanted & ~(1 << JUMP))
+
+
+def _kinds_for(walker: Entity | None) -> int:
+    if walker is None:
+        return EVERY_KIND
+    taker = walker.world.resource(LinkTakers).get(walker)
+    return int(link_kinds(EVERY_KIND if taker is None else taker, walker[Character].record))
+
+
+def _box(edges: Floats) -> Box:
+    west, north, east, south = np.clip(edges, -MAX_DISTANCE, MAX_DISTANCE).tolist()
+    return west, north, east, south

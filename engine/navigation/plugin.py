@@ -4,11 +4,14 @@ from engine.ecs.phases import Phase
 from engine.ecs.plugins import Registry
 from engine.navigation.agent import Agent, release_followers, step_agents
 from engine.navigation.config import NavigationConfig
+from engine.navigation.links import NavLink
 
 
 def plugin(registry: Registry) -> None:
     registry.setting("navigation", NavigationConfig)
     registry.component("agent", Agent)
-    registry.emits("arrived")
+    registry.component("nav_link", NavLink)
+    registry.replaceable.update(("nav_link",))
+    registry.emits("arrived", "link_started", "link_ended")
     registry.system(Phase.LOGIC, step_agents)
     registry.system(Phase.COMMANDS, release_followers, in_pause=True)

@@ -1,27 +1,48 @@
-"""A* over the grid, and the straightening of what it finds."""
+"""A* over the surface and its links, and the questions that spare it a hopeless search."""
 
 import math
-from collections.abc import Callable
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
-from engine.core.arrays import Floats, Ints, Records, record
+from engine.core.arrays import Ints, Record, Records, record
 from engine.core.kernel import inline, kernel
-from engine.navigation.lattice import ANY_ISLAND, BLOCKED, NO_NODE, Lattice, Spot, gap, line_cost, nearest_node, spot_of
+from engine.core.vec import Vec
+from engine.navigation.mesh import (
+    BENT,
+    NO_NODE,
+    ON_TERRAIN,
+    PAGE,
+    SIDE,
+    TWIN,
+    Mesh,
+    Spot,
+    first_at_least,
+    gap,
+    island_of,
+    neighbor,
+    position,
+    spot_of,
+    tile_of,
+    wide,
+)
 
-TRIP = record(start="3f8", goal="2f8", points="i8", reached=bool)
-"""The y of `start` may be NaN. The search sets the last two; `points` counts also those that there was no room for."""
-VISIT = record(cost="f8", search="i8", parent="i4", slot="i4")
-QUEUED = record(priority="f8", node="i8")
+VISIT = record(cost="f4", search="i4", parent="i4", slot="i4")
+"""A parent under `NO_NODE` is a passage: -2 for the first."""
+QUEUED = record(priority="f4", node="i4")
 CLOSED = -1
-DIAGONAL = math.sqrt(2.0)
-GREED = 1.02
+GREED = 1.08
 """Overrating what is left settles the many ties of open ground, and lengthens a path by at most that factor."""
-LEAST_WORK, LOOKS_PER_STEP = 4, 16
-"""Work is counted in nodes expanded; merely looking at one is this much cheaper."""
-_int64 = cast(Callable[[int], int], np.int64)
-"""Numba would compile a function afresh for a literal or a narrower integer."""
+FINE = 1.1
+"""What a metre of level 1 is worth, so that a search keeps to coarse nodes where they will do."""
+STOREY_WEIGHT = 3.0
+"""In finding the nearest place, a metre of height between floors is worth this many on the level."""
+
+
+class Links(NamedTuple):
+    passages: Records
+    targets: Ints
+    """Of each passage. They are in order of these."""
 
 
 class Scratch(NamedTuple):
@@ -29,12 +50,67 @@ class Scratch(NamedTuple):
 
     visits: Records
     heap: Records
+    marks: Ints
+    """For each island."""
     searches: Ints
-    """One number, which marks the visits of the present search."""
+    """One number, which stamps the visits and marks of the present search."""
 
 
-def scratch_for(nodes: int) -> Scratch:
-    return Scratch(np.zeros(nodes, VISIT), np.zeros(nodes, QUEUED), np.zeros(1, np.int64))
+def scratch_for(nodes: int, islands: int) -> Scratch:
+    return Scratch(np.zeros(nodes, VISIT), np.zeros(nodes, QUEUED), np.zeros(islands, np.int64), np.zeros(1, np.int64))
+
+
+@inline
+def mark_islands(mesh: Mesh, links: Links, scratch: Scratch, node: int, kinds: int) -> int:
+    """Returns the mark of those that links lead to from a node's. Those that also lead back get one more."""
+    scratch.searches[0] += 1
+    marks, stamp, spreading = scratch.marks, 2 * scratch.searches[0], True
+    marks[island_of(mesh, node)] = stamp + 1
+    while spreading:
+        spreading = False
+        for index in range(len(links.passages)):
+            passage = links.passages[index]
+            mark, beyond = marks[island_of(mesh, passage.source)], island_of(mesh, passage.target)
+            mark = mark if passage.two_way else min(mark, stamp)
+            if kinds >> passage.kind & 1 and mark >= stamp and marks[beyond] < mark:
+                marks[beyond], spreading = mark, True
+    return int(stamp)
+
+
+@inline
+def _tile_gap(mesh: Mesh, tile: Record, spot: Spot, marks: Ints, least_mark: int, within: float) -> float:
+    """Squared, to the nearest place where a node of it could be. It is inf if none has that mark."""
+    middle = (SIDE - 1) / 2
+    x = max(abs(spot[0] / tile.cell - tile.column - middle) - middle - 1.0, 0.0) * tile.cell
+    z = max(abs(spot[1] / tile.cell - tile.row - middle) - middle - 1.0, 0.0) * tile.cell
+    for region in range(tile.regions if x * x + z * z < within else 0):
+        if marks[mesh.islands[tile.first_region + region]] >= least_mark:
+            return float(x * x + z * z)
+    return math.inf
+
+
+@kernel
+def nearest_node(mesh: Mesh, marks: Ints, least_mark: int, point: Vec, on_terrain: bool) -> tuple[int, int]:
+    """On an island with at least that mark, and how many were looked at. From terrain to terrain, height is ignored."""
+    likeliest, least = -1, math.inf
+    for index in range(len(mesh.order)):
+        apart = _tile_gap(mesh, mesh.tiles[mesh.order[index]], spot_of(point), marks, least_mark, least)
+        if apart < least:
+            likeliest, least = index, apart
+    best, least, looked = NO_NODE, math.inf, 0
+    for index in range(-1, len(mesh.order) if likeliest >= 0 else -1):
+        tile = mesh.tiles[mesh.order[likeliest if index < 0 else index]]
+        if index == likeliest or _tile_gap(mesh, tile, spot_of(point), marks, least_mark, least) == math.inf:
+            continue
+        for node in range(tile.first, tile.first + tile.layers * PAGE):
+            own = mesh.nodes[node]
+            if own.cost and marks[mesh.islands[tile.first_region + own.region]] >= least_mark:
+                x, y, z = position(mesh, node)
+                rise = 0.0 if on_terrain and own.traits & ON_TERRAIN else STOREY_WEIGHT * (y - point[1])
+                apart, looked = (x - point[0]) ** 2 + (z - point[2]) ** 2 + rise * rise, looked + 1
+                if apart < least:
+                    best, least = node, apart
+    return best, looked
 
 
 @inline
@@ -54,94 +130,42 @@ def _settle(visits: Records, heap: Records, size: int, slot: int, node: int, pri
 
 
 @inline
-def _flood(grid: Lattice, scratch: Scratch, source: int, target: int) -> int:
-    """Leave parents that lead from `target` to `source`, which is on its island. Returns the nodes expanded."""
-    visits, heap, costs, width = scratch.visits, scratch.heap, grid.costs, grid.width
-    scratch.searches[0] += 1
-    search, size, expanded, node = scratch.searches[0], _int64(0), 0, source
-    visits[node].search, visits[node].cost, visits[node].parent = search, 0.0, NO_NODE
-    while node != target:
-        visits[node].slot, expanded = CLOSED, expanded + 1
-        across, down = node % width - target % width, node // width - target // width
-        for way in range(9):
-            i, j = way % 3 - 1, way // 3 - 1
-            to = node + j * width + i
-            visit = visits[to]
-            if costs[to] == BLOCKED or costs[node + i] == BLOCKED or costs[to - i] == BLOCKED:
-                continue
-            cost = visits[node].cost + (float(costs[node]) + float(costs[to])) * (DIAGONAL if i * j else 1.0) * 0.5
-            if visit.search != search:
-                visit.search, visit.slot, size = search, size, size + 1
-            elif visit.slot == CLOSED or visit.cost <= cost:
-                continue
-            visit.cost, visit.parent = cost, node
-            u, v = abs(across + i), abs(down + j)
-            _settle(visits, heap, size, _int64(visit.slot), to, cost + GREED * (max(u, v) + (DIAGONAL - 1) * min(u, v)))
-        node, size = heap[0].node, size - 1
-        _settle(visits, heap, size, _int64(0), heap[size].node, heap[size].priority)
-    return expanded
-
-
-@inline
-def _add(grid: Lattice, points: Floats, count: int, spot: Spot) -> int:
-    if count < len(points):
-        points[count, 0], points[count, 1] = grid.x + spot[0] * grid.cell, grid.z + spot[1] * grid.cell
-    return count + 1
-
-
-@inline
-def _straighten(grid: Lattice, scratch: Scratch, first: int, start: Spot, end: Spot, points: Floats) -> tuple[int, int]:
-    """Add the corners after `start`, each as far down the trail as a line is no dearer. Returns count and looks."""
-    visits, trail = scratch.visits, scratch.heap
-    last, node = -1, first
-    while node != NO_NODE:
-        last += 1
-        trail[last].node, trail[last].priority, node = node, visits[node].cost, _int64(visits[node].parent)
-    # Place -1 is `start`, and the place after `last` is `end`. The next place is always in reach.
-    count, looked, at, corner = _int64(1), 0, -1, start
-    while at <= last:
-        reach, stride, spot = at + 1, last - at, corner
-        while stride > 0:
-            ahead = min(reach + stride, last + 1)
-            spot = end if ahead > last else spot_of(trail[ahead].node, grid.width)
-            by_trail = trail[max(at, 0)].priority - trail[min(ahead, last)].priority
-            looked += 2 * (ahead - at)
-            if ahead > reach and line_cost(grid, corner, spot) <= by_trail * GREED + 2.0:
-                reach = ahead
-            else:
-                stride >>= 1
-        spot = end if reach > last else spot_of(trail[reach].node, grid.width)
-        if gap(corner, spot) > 1e-9 or (count == 1 and reach > last):
-            count = _add(grid, points, count, spot)
-        at, corner = reach, spot
-    return count, looked
+def _offer(scratch: Scratch, size: int, node: int, parent: int, cost: float, spot: Spot, aim: Spot) -> int:
+    """Returns the heap's new size."""
+    visit = scratch.visits[node]
+    if visit.search != scratch.searches[0]:
+        visit.search, visit.slot, size = scratch.searches[0], size, size + 1
+    elif visit.slot == CLOSED or visit.cost <= cost + 1e-4:
+        return size
+    visit.cost, visit.parent, u, v = cost, parent, abs(spot[0] - aim[0]), abs(spot[1] - aim[1])
+    left = GREED * (max(u, v) + (math.sqrt(2.0) - 1.0) * min(u, v))
+    _settle(scratch.visits, scratch.heap, size, wide(visit.slot), node, cost + left)
+    return size
 
 
 @kernel
-def find_routes(grid: Lattice, scratch: Scratch, trips: Records, points: Floats, credit: int) -> tuple[int, int]:
-    """Fill `points` [trips, any number, 2] with each one's (x, z), in order, for as long as there is credit.
-
-    Returns how many were served, and the credit that is left or overdrawn.
-    """
-    served = 0
-    while served < len(trips) and credit > 0:
-        trip, route, served = trips[served], points[served], served + 1
-        start = (trip.start[0] - grid.x) / grid.cell, (trip.start[2] - grid.z) / grid.cell
-        end = (trip.goal[0] - grid.x) / grid.cell, (trip.goal[1] - grid.z) / grid.cell
-        route[0, 0], route[0, 1], trip.reached = trip.start[0], trip.start[2], True
-        credit -= LEAST_WORK + int(min(gap(start, end), grid.width + grid.depth)) // LOOKS_PER_STEP
-        if line_cost(grid, start, end) <= gap(start, end) * GREED:
-            trip.points = _add(grid, route, _int64(1), end)
-            continue
-        first, near_start = nearest_node(grid, start, trip.start[1], _int64(ANY_ISLAND))
-        if first == NO_NODE:
-            trip.points, trip.reached, credit = _add(grid, route, _int64(1), start), False, credit - near_start
-            continue
-        last, near_end = nearest_node(grid, end, math.nan, _int64(grid.islands[first]))
-        trip.reached = gap(spot_of(last, grid.width), end) <= 1.0
-        if not trip.reached or line_cost(grid, spot_of(last, grid.width), end) == math.inf:
-            end = spot_of(last, grid.width)
-        credit -= _flood(grid, scratch, last, first)
-        trip.points, straightening = _straighten(grid, scratch, first, start, end, route)
-        credit -= (near_start + near_end + straightening) // LOOKS_PER_STEP
-    return served, credit
+def flood(mesh: Mesh, links: Links, scratch: Scratch, first: int, last: int, kinds: int) -> int:
+    """Leave parents that lead from `first` to `last`, which can be reached. Returns the nodes expanded."""
+    visits, heap, nodes, aim = scratch.visits, scratch.heap, mesh.nodes, spot_of(position(mesh, first))
+    scratch.searches[0] += 1
+    search, size, expanded, node = scratch.searches[0], 0, 0, last
+    visits[node].search, visits[node].cost, visits[node].parent = search, 0.0, NO_NODE
+    while node != first:
+        visits[node].slot, expanded = CLOSED, expanded + 1
+        own, here, so_far = nodes[node], spot_of(position(mesh, node)), np.float64(visits[node].cost)
+        rate = 0.5 * FINE if tile_of(mesh, node).level else 0.5
+        for direction in range(TWIN + 1):
+            other = neighbor(mesh, node, direction)
+            if other != NO_NODE and not (visits[other].search == search and visits[other].slot == CLOSED):
+                there = spot_of(position(mesh, other))
+                worth = wide(own.cost) + wide(nodes[other].cost) + (2 if own.edges[direction] >= BENT else 0)
+                size = _offer(scratch, size, other, node, so_far + gap(here, there) * worth * rate, there, aim)
+        index = first_at_least(links.targets, node)
+        while index < len(links.targets) and links.targets[index] == node:
+            passage, index = links.passages[index], index + 1
+            if kinds >> passage.kind & 1:
+                there = spot_of(position(mesh, passage.source))
+                size = _offer(scratch, size, passage.source, -1 - index, so_far + passage.cost, there, aim)
+        node, size = wide(heap[0].node), size - 1
+        _settle(visits, heap, size, 0, wide(heap[size].node), np.float64(heap[size].priority))
+    return expanded

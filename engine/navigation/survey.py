@@ -1,131 +1,135 @@
-"""Where a walker of some size can stand, on what, and at what cost."""
+"""Bringing the nodes and edges in tiles' windows up to date. Each depends only on the world about it as it is now."""
 
-import math
+from engine.core.arrays import Ints, Record, Records
+from engine.core.kernel import inline, kernel
+from engine.navigation import probes
+from engine.navigation.edges import cut, join
+from engine.navigation.floors import Column, find_floors
+from engine.navigation.mesh import (
+    NO_NODE,
+    PAGE,
+    REACH,
+    SHIFTS_PER_CELL,
+    SIDE,
+    TWIN,
+    Mesh,
+    column_toward,
+    floors_in,
+    tile_of,
+)
+from engine.navigation.probes import SKY, Box, Site
+from engine.physics.body_kernels import POSTS, BodyView
+from engine.physics.tree import DONE
 
-import numpy as np
-
-from engine.core.arrays import Bools, Floats, Ints, Pixels, Records
-from engine.core.kernel import kernel
-from engine.ecs.rows import NO_ROW
-from engine.ecs.world import World
-from engine.navigation.config import NavigationConfig
-from engine.navigation.lattice import BLOCKED, PLAIN
-from engine.navigation.walker import Walker
-from engine.navigation.water import water_bodies, water_depths
-from engine.physics.layers import EVERY_LAYER, NOT_SOLID, Layers
-from engine.physics.queries import Solids
-from engine.terrain.surface import Ground, ground_at
-
-STEEP, WET = 3, 3
-"""What a metre is worth near the slope limit, where feet may slip, and in water that can be waded."""
-NEAR_LIMIT = 0.8
-MAX_STOREYS = 32
-_SKIN = 0.005
-_DOWN = (0.0, -1.0, 0.0)
+GIRTH = 0.3
+"""The least share of a cell that is kept clear: no wider circle fits in half a square."""
+APRON = 2.5
+"""Coarse cells by which fine tiles reach past what they are for, to meet coarse nodes."""
 
 
-def obstacles(world: World) -> tuple[Records, Bools]:
-    """Every body of the broad phase, where it is now, and which of them paths must heed."""
-    solids, skipped = world.resource(Solids), world.resource(Layers).mask(world.setting(NavigationConfig).ignore)
-    skipped |= NOT_SOLID
-    solids.view((EVERY_LAYER, skipped, NO_ROW))
-    layers = solids.bodies.data["layers"]
-    return solids.bodies.data, (layers != 0) & (layers & skipped == 0)
+@inline
+def _column(mesh: Mesh, first: int) -> Column:
+    tile = tile_of(mesh, first)
+    middle = (tile.column + (first & 15)) * tile.cell, (tile.row + (first >> 4 & 15)) * tile.cell
+    return Column(middle, tile.cell, max(mesh.radius, GIRTH * tile.cell), tile.cell > mesh.cells[1])
+
+
+@inline
+def _is_stale(mesh: Mesh, first: int) -> bool:
+    window = tile_of(mesh, first).window
+    return bool(window[0] <= first & 15 < window[2] and window[1] <= first >> 4 & 15 < window[3])
+
+
+@inline
+def _store(mesh: Mesh, first: int, column: Column, floors: Records, count: int) -> None:
+    for layer in range(count, floors_in(mesh, first)):
+        mesh.nodes[first + layer * PAGE].cost = 0
+    for layer in range(count):
+        node, floor = mesh.nodes[first + layer * PAGE], floors[layer]
+        node.y, node.cost, node.traits = floor.point[1], floor.cost, floor.traits
+        node.shift_x = round((floor.point[0] - column.middle[0]) / column.cell * SHIFTS_PER_CELL)
+        node.shift_z = round((floor.point[2] - column.middle[1]) / column.cell * SHIFTS_PER_CELL)
+
+
+@inline
+def _connect(mesh: Mesh, site: Site, view: BodyView | None, first: int) -> None:
+    """A pair of columns is always joined from the same side, whichever of them is stale."""
+    for direction in range(TWIN + 1):
+        other = column_toward(mesh, first, direction)
+        if other == NO_NODE:
+            cut(mesh, first, direction)
+            continue
+        leads = direction < 4 or (direction == TWIN and tile_of(mesh, first).level == 0)
+        if leads or not _is_stale(mesh, other):
+            a, b, way = (first, other, direction) if leads else (other, first, min(direction ^ 4, TWIN))
+            join(mesh, site, view, _column(mesh, a), a, b, way)
 
 
 @kernel
-def _sound_ground(ground: Ground, feet: Floats, reach: float, rises: Floats) -> None:
-    """Set the y of `feet`, and the slope across a footprint as a character judges it; off the map, that is inf."""
-    for i in range(len(feet)):
-        x, z = feet[i, 0], feet[i, 2]
-        feet[i, 1], _, outside = ground_at(ground, x, z)
-        east = ground_at(ground, x + reach, z).height - ground_at(ground, x - reach, z).height
-        south = ground_at(ground, x, z + reach).height - ground_at(ground, x, z - reach).height
-        rises[i] = math.inf if outside > 0.0 else math.sqrt(east * east + south * south) / (2.0 * reach)
+def survey(
+    mesh: Mesh, site: Site, view: BodyView | None, stale: Ints, done: int, leads: Records, floors: Records
+) -> tuple[int, int]:
+    """Goes through the `stale` tiles' columns, from the one after the first `done`, and then through their edges.
+
+    It stops at a column that needs more layers than its tile has. Returns how many are done, and those layers or 0.
+    """
+    columns = len(stale) * PAGE
+    for index in range(done, 2 * columns):
+        tile = mesh.tiles[stale[index % columns >> 8]]
+        first = tile.first + (index & 255)
+        if not _is_stale(mesh, first):
+            continue
+        if index >= columns:
+            _connect(mesh, site, view, first)
+            continue
+        column = _column(mesh, first)
+        count = find_floors(site, view, column, leads, floors)
+        if count > tile.layers:
+            return index, count
+        _store(mesh, first, column, floors, count)
+    return columns, 0
 
 
-class Survey:
-    """A node has one floor: the lowest that the walker can stand on, or the lowest that is not under a bridge."""
+@inline
+def _has_detail(view: BodyView, walker: Record, square: Box, margin: float, mapped: bool) -> bool:
+    """Whether anything comes near but trunks and, where there are coarse nodes, faces that span the whole of it."""
+    middle, cursor = ((square[0] + square[2]) * 0.5, (square[1] + square[3]) * 0.5), (DONE, DONE)
+    half = (square[2] - square[0]) * 0.5 + margin
+    while True:
+        cursor = probes.next_piece(view, walker, cursor, middle, half, (-SKY, SKY))
+        if cursor[0] == DONE:
+            return False
+        body, piece = probes.body_at(view, cursor), probes.piece_at(view, cursor)
+        if body.kind == POSTS:
+            cursor = cursor[0], DONE
+        elif not (mapped and probes.covers(body, piece, middle, half)):  # noqa: SIM102 - the cheaper test first
+            if probes.top_of(body, piece, middle, 1.42 * half).distance < SKY * SKY:
+                return True
 
-    def __init__(self, world: World, walker: Walker, cell: float) -> None:
-        self._solids, self._config = world.resource(Solids), world.setting(NavigationConfig)
-        self._walker, self._cell, self._waters = walker, cell, water_bodies(world)
-        # Footprints that touch leave no gap between nodes in which a thin wall could hide.
-        self._reach = max(walker.radius, 0.51 * cell)
-        self._unseen = ("terrain", *self._config.ignore)
-        bodies, heeded = obstacles(world)
-        self._has_obstacles = bool(heeded.any())
-        self._sky = float(bodies["high"][heeded, 1].max(initial=0.0)) + 1.0
 
-    def over(self, xs: Floats, zs: Floats) -> tuple[Pixels, Floats]:
-        """Costs and floor heights at [rows, columns] of neighbouring nodes, less the outermost all round."""
-        feet, rises = np.column_stack([xs.ravel(), np.zeros(xs.size), zs.ravel()]), np.empty(xs.size)
-        _sound_ground(self._solids.terrains.view(), feet, self._reach, rises)
-        costs, on_map = self._costs(feet, rises), np.isfinite(rises) | (not self._solids.terrains.live)
-        ground = feet[:, 1].copy()
-        if self._has_obstacles:
-            with self._solids.standing_still():
-                lowest = self._lowest_floors(feet)
-                costs[lowest > ground] = BLOCKED
-                self._block_crowded(costs, feet)
-                self._stand_on_solids(costs, feet, np.flatnonzero((costs == BLOCKED) & on_map), lowest)
-            floors = feet[:, 1].reshape(xs.shape)
-            self._block_ledges(costs.reshape(xs.shape), floors, floors > ground.reshape(xs.shape))
-        return costs.reshape(xs.shape)[1:-1, 1:-1], feet[:, 1].reshape(xs.shape)[1:-1, 1:-1]
+@kernel
+def find_detail(site: Site, view: BodyView, coarse: float, fine: float, found: Ints) -> int:
+    """Fills `found` [any, 2] with the x and z of the tiles that need the fine cell, by descending a quadtree.
 
-    def _costs(self, feet: Floats, rises: Floats) -> Pixels:
-        depths, costs = water_depths(self._waters, feet), np.full(len(feet), PLAIN, np.uint8)
-        costs[rises > NEAR_LIMIT * self._walker.max_rise] = STEEP
-        costs[depths > 0] = WET
-        costs[(rises > self._walker.max_rise + 1e-4) | (depths > self._config.wade)] = BLOCKED
-        return costs
-
-    def _above_all(self, feet: Floats) -> Floats:
-        return np.column_stack([feet[:, 0], np.full(len(feet), self._sky), feet[:, 2]])
-
-    def _lowest_floors(self, feet: Floats) -> Floats:
-        if not self._config.bridges:
-            return feet[:, 1].copy()
-        decks = self._solids.raycast(self._above_all(feet), _DOWN, layers=self._config.bridges)
-        return np.asarray(np.fmax(feet[:, 1], decks.point[:, 1] - _SKIN))
-
-    def _block_crowded(self, costs: Pixels, feet: Floats) -> None:
-        """Where there is no room for the walker's capsule, above what it can step over."""
-        _, height, _, step = self._walker
-        nodes, span = np.flatnonzero(costs), max(height - step, 2 * self._reach) - 2 * _SKIN
-        centers = feet[nodes] + (0, step + _SKIN + span / 2, 0)
-        crowded = self._solids.overlap(centers, self._reach - _SKIN, height=span, ignore=self._unseen).query
-        costs[nodes[crowded]] = BLOCKED
-
-    def _stand_on_solids(self, costs: Pixels, feet: Floats, nodes: Ints, lowest: Floats) -> None:
-        """Work down through whatever is over those `nodes`, keeping the last floor that will do."""
-        tops = self._above_all(feet[nodes])
-        for _ in range(MAX_STOREYS):
-            hits = self._solids.raycast(tops, _DOWN, tops[:, 1] - lowest[nodes], ignore=(*self._unseen, "trunks"))
-            nodes, tops, normals = nodes[hits.hit], hits.point[hits.hit], hits.normal[hits.hit]
-            if not len(nodes):
-                return
-            found = self._costs(tops, np.hypot(normals[:, 0], normals[:, 2]) / np.maximum(normals[:, 1], 1e-9))
-            found[(hits.distance[hits.hit] == 0) | (normals[:, 1] <= 0)] = BLOCKED
-            self._block_crowded(found, tops)
-            self._block_brinks(found, tops)
-            fit = found != BLOCKED
-            costs[nodes[fit]], feet[nodes[fit]] = found[fit], tops[fit]
-            tops[:, 1] -= self._walker.height
-
-    def _block_brinks(self, costs: Pixels, feet: Floats) -> None:
-        """Where part of the footprint is over a drop."""
-        give = max(self._walker.step_height, self._reach * self._walker.max_rise) + _SKIN
-        for x, z in ((1, 0), (-1, 0), (0, 1), (0, -1)):
-            nodes = np.flatnonzero(costs)
-            starts = feet[nodes] + (x * self._reach, give, z * self._reach)
-            costs[nodes[~self._solids.raycast(starts, _DOWN, 2 * give, ignore=self._config.ignore).hit]] = BLOCKED
-
-    def _block_ledges(self, costs: Pixels, floors: Floats, raised: Bools) -> None:
-        """Where neighbours have chosen different storeys, the raised one gives way."""
-        climb = self._walker.step_height + self._walker.max_rise * self._cell
-        heights, ledges = np.where(costs != BLOCKED, floors, np.nan), np.zeros(costs.shape, bool)
-        for axis in (0, 1):
-            steep = abs(np.diff(heights, axis=axis, prepend=np.nan, append=np.nan)) > climb
-            ledges |= np.delete(steep, 0, axis) | np.delete(steep, -1, axis)
-        costs[ledges & raised] = BLOCKED
+    Returns how many there are, or one more than there is room for.
+    """
+    walker, extent, bounds = site.walker[0], site.extent, site.bounds
+    margin, count, size, x, z = APRON * coarse + 2.0 * walker.radius, 0, REACH, 0, 0
+    while size <= REACH:
+        west, north, side = (x - REACH // 2) * SIDE * fine, (z - REACH // 2) * SIDE * fine, size * SIDE * fine
+        square = west, north, west + side, north + side
+        mapped = extent[0] <= west and extent[1] <= north and square[2] <= extent[2] and square[3] <= extent[3]
+        allowed = west <= bounds[2] and north <= bounds[3] and square[2] > bounds[0] and square[3] > bounds[1]
+        if allowed and not (mapped and fine == coarse) and _has_detail(view, walker, square, margin, mapped):
+            if size > 1:
+                size >>= 1
+                continue
+            if count == len(found):
+                return count + 1
+            found[count, 0], found[count, 1], count = x - REACH // 2, z - REACH // 2, count + 1
+        while size < REACH and x & z & size:  # the last of four
+            x, z, size = x - size, z - size, size << 1
+        if size == REACH:
+            break
+        x, z = (x - size, z + size) if x & size else (x + size, z)
+    return count

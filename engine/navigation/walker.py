@@ -5,38 +5,49 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.core.arrays import Floats, Ints, Records
+from engine.core.arrays import Ints, Records
+from engine.ecs.rows import NO_ROW
 from engine.ecs.world import Entity
 from engine.physics.character import STEP_SHARE, Character
+from engine.physics.layers import NOT_SOLID, TERRAIN
 
-_SIZE_STEPS = np.array([0.05, 0.1, -0.01, -0.05])
+_GRAINS = {"radius": 0.05, "height": 0.1, "max_rise": -0.01, "step_height": -0.02}
 """Signed so that each is rounded to the safe side."""
 
 
 class Walker(NamedTuple):
-    """All who round to the same one share a grid."""
+    """Sizes, in whole grains. All who round to the same one share a surface."""
 
-    radius: float
-    height: float
-    max_rise: float
-    """The tangent of the slope limit."""
-    step_height: float
+    radius: int
+    height: int
+    max_rise: int
+    step_height: int
+    skipped: int
+    """The layers that it passes through."""
+
+    def character(self, ignored: int) -> Records:
+        """A row for the character controller to walk about."""
+        row = np.zeros(1, Character.dtype)
+        for name, grain in _GRAINS.items():
+            row[name] = abs(getattr(self, name) * grain)
+        row["skipped"], row["transform"] = self.skipped | ignored, NO_ROW
+        return row
 
 
-def walker_sizes(characters: Records, rows: Ints) -> Floats:
+def walker_sizes(characters: Records, rows: Ints) -> Ints:
     """[rows, fields of `Walker`]."""
-    return _rounded(np.array([characters[name][rows] for name in Walker._fields]).T)
+    sizes = np.empty((len(rows), len(Walker._fields)), np.int64)
+    for column, (name, grain) in enumerate(_GRAINS.items()):
+        sizes[:, column] = np.ceil(characters[name][rows] / grain - 1e-6)
+    sizes[:, -1] = characters["skipped"][rows] & ~(NOT_SOLID | TERRAIN)
+    return sizes
 
 
 def walker_of(entity: Entity | None) -> Walker:
     """With None, that of a default character."""
-    if entity is None:
-        usual: Any = Character.schema.parse({})
-        max_rise = math.tan(math.radians(usual.slope_limit))
-        return Walker(*_rounded(np.array([usual.radius, usual.height, max_rise, usual.height * STEP_SHARE])).tolist())
-    character = entity[Character]
-    return Walker(*walker_sizes(character.rows.data, np.array([character.checked_row]))[0].tolist())
-
-
-def _rounded(sizes: Floats) -> Floats:
-    return np.asarray(np.ceil(sizes / _SIZE_STEPS - 1e-6) * _SIZE_STEPS)
+    if entity is not None:
+        return Walker(*walker_sizes(entity[Character].rows.data, np.array([entity[Character].checked_row]))[0].tolist())
+    usual: Any = {key: Character.fields[key].default for key in ("radius", "height", "slope_limit")}
+    usual |= {"max_rise": math.tan(math.radians(usual["slope_limit"])), "step_height": usual["height"] * STEP_SHARE}
+    radius, height, max_rise, step = (math.ceil(usual[name] / grain - 1e-6) for name, grain in _GRAINS.items())
+    return Walker(radius, height, max_rise, step, 0)

@@ -16,13 +16,3 @@ def water_bodies(world: World) -> Floats:
             (x, level, z), turn, half = footprint(water, owners[water["transform"]][Transform].matrix)
             bodies.append((x, round(level, 1), z, *turn, *half, water["depth"]))  # a tide is not news on every tick
     return np.array(bodies, float).reshape(-1, 8)
-
-
-def water_depths(bodies: Floats, points: Floats) -> Floats:
-    """Metres of water over each of [points, 3]."""
-    (xs, ys, zs), depths = points.T, np.zeros(len(points))
-    for x, level, z, sine, cosine, half_x, half_z, depth in bodies:
-        across, along = (xs - x) * cosine - (zs - z) * sine, (xs - x) * sine + (zs - z) * cosine
-        within = (abs(across) <= half_x) & (abs(along) <= half_z) & (ys >= level - depth)
-        np.maximum(depths, level - ys, out=depths, where=within)
-    return depths

@@ -7,6 +7,8 @@ from scipy.sparse import csgraph
 
 from engine.ecs.transform import Transform
 from engine.navigation.paths import Navigation
+from engine.navigation.walker import walker_of
+from tests.physics.props import numbers
 from tests.terrain.grounds import grid
 
 SIDE = 40
@@ -26,6 +28,15 @@ def walker(x, z, agent="{}", character="{walk_speed: 3}"):
 
 def find_path(sim, start, goal, **options):
     return sim.world.resource(Navigation).find_path(start, goal, **options)
+
+
+def mesh_of(sim, navigation=None):
+    return (navigation or sim.world.resource(Navigation))._planner(walker_of(None)).mesh
+
+
+def block(x0, z0, x1, z1, bottom=0.0, top=3.0, more=""):
+    center, size = [(x0 + x1) / 2, (bottom + top) / 2, (z0 + z1) / 2], [x1 - x0, top - bottom, z1 - z0]
+    return f"transform: {{position: {numbers(center)}}}, collider: {{box: {numbers(size)}, {more}}}"
 
 
 def spot(sim, name):

@@ -2,22 +2,15 @@ import numpy as np
 import pytest
 
 from engine.ecs.transform import Transform
-from engine.navigation.paths import Navigation
-from engine.navigation.walker import walker_of
 from engine.physics.collider import Collider
 from engine.scatter.scatter import Scatter
 from engine.scene.simulation import Simulation
 from engine.voxels.voxels import Voxels
-from tests.navigation.mazes import along, arrivals, find_path, gaps_to_boxes, shortest_round_boxes, spot, walker
+from tests.navigation.mazes import along, arrivals, block, find_path, gaps_to_boxes, shortest_round_boxes, spot, walker
 from tests.support import DATA
 from tests.terrain.grounds import profile, scene, simulate
 
 YARD = "{size: [40, 40]}"
-
-
-def block(x0, z0, x1, z1, bottom=0.0, top=3.0, more=""):
-    center, size = [(x0 + x1) / 2, (bottom + top) / 2, (z0 + z1) / 2], [x1 - x0, top - bottom, z1 - z0]
-    return f"transform: {{position: {center}}}, collider: {{box: {size}, {more}}}"
 
 
 def doorway(width):
@@ -76,12 +69,14 @@ def test_a_floor_of_colliders_needs_no_terrain_and_a_roof_does_not_hide_it():
     np.testing.assert_allclose(path.points[:, 1], 0, atol=1e-5)
 
 
-def test_a_bridge_is_taken_over_deep_water_and_over_dry_ground_if_its_layer_is_named():
+def test_a_bridge_is_taken_and_a_place_with_no_height_is_on_it_only_if_its_layer_is_named():
     gorge = profile([0] * 17 + [-5] * 7 + [0] * 17, 40, 40)
     text = scene(gorge, deck=block(8, -5, 11, 5, -0.2, 0.05, "layer: decks"))
     wet = text + "\n  river: {transform: {position: [0, -2, 0]}, water: {}}"
     for each, reached in ((text, False), (wet, True), (text + "\nnavigation: {bridges: decks}", True)):
-        assert find_path(Simulation.from_yaml(each), (0, -9), (0, 9)).reached == reached
+        sim = Simulation.from_yaml(each)
+        assert find_path(sim, (0, -9), (0, 9)).reached
+        assert find_path(sim, (0, -9), (9.5, 0)).reached == reached
 
 
 def test_an_agent_waits_at_a_door_and_goes_through_when_it_opens():
@@ -106,21 +101,6 @@ def test_an_agent_finds_another_way_when_one_closes_before_it():
 def test_an_ignored_layer_is_no_obstacle():
     text = scene(YARD, door=block(-1, -0.1, 1, 0.1, more="layer: doors"), **doorway(2))
     assert find_path(Simulation.from_yaml(text + "\nnavigation: {ignore: doors}"), (0, -5), (0, 5)).reached
-
-
-def test_a_grid_kept_up_to_date_equals_one_built_afresh():
-    random = np.random.default_rng(4)
-    sim = simulate("{size: [16, 16]}", **{f"b{i}": block(-4, 0, 4, 0.3 + i % 2 * 2, top=0.2 + i / 2) for i in range(6)})
-    for _ in range(40):
-        moved = sim[f"b{random.integers(6)}"][Transform]
-        moved.position = moved.position * (0.5, 1, 0.5) + random.uniform(-4, 4, 3) * (1, 0, 1)
-        moved.rotation = (0, random.uniform(0, 180), 0)
-        kept, fresh = (
-            each.prepared(walker_of(None))[0] for each in (sim.world.resource(Navigation), Navigation(sim.world))
-        )
-        np.testing.assert_array_equal(kept.costs, fresh.costs)
-        pairs = set(zip(kept.islands.tolist(), fresh.islands.tolist(), strict=True))
-        assert len(pairs) == len(set(kept.islands.tolist())) == len(set(fresh.islands.tolist()))
 
 
 def test_paths_wind_between_scattered_trunks():

@@ -3,12 +3,10 @@ import pytest
 
 from engine.core.errors import DataError
 from engine.ecs.transform import Transform
-from engine.navigation.grid import USUAL_NODES
-from engine.navigation.paths import Navigation
-from engine.navigation.walker import walker_of
+from engine.navigation.surface import USUAL_COLUMNS
 from engine.scene.simulation import Simulation
 from engine.terrain.terrain import Terrain
-from tests.navigation.mazes import along, find_path, gaps_to_boxes, shortest_round_boxes, walled
+from tests.navigation.mazes import along, find_path, gaps_to_boxes, mesh_of, shortest_round_boxes, walled
 from tests.terrain.grounds import grid, ramp, rough, scene, simulate
 
 
@@ -111,7 +109,7 @@ def test_a_huge_map_gets_a_coarser_grid_or_a_fine_one_over_a_part():
     text = scene(grid(np.zeros((2, 2)), (4096, 4096)))
     sim = Simulation.from_yaml(text)
     assert find_path(sim, (-2000, -2000), (2000, 1000)).length == pytest.approx(5000)
-    assert len(sim.world.resource(Navigation).prepared(walker_of(None))[0].costs) <= USUAL_NODES
+    assert np.count_nonzero(mesh_of(sim).nodes["cost"]) <= USUAL_COLUMNS
     part = Simulation.from_yaml(text, overrides={"navigation": {"size": [20, 10], "center": [100, 0]}})
     np.testing.assert_allclose(find_path(part, (100, 0), (0, 0)).points[-1], (90, 0, 0))
     with pytest.raises(DataError, match="past the limit"):

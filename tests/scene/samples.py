@@ -63,6 +63,8 @@ follower:
   character: {radius: 0.2, height: 0.6}
   align_to_ground: {}
   agent: {follow: hero, distance: 1}
+hurdle:
+  nav_link: {jump: [0, 0, 3], cost: 0}
 fire:
   particles: {rate: 30, life: {between: [0.3, 0.8]}, speed: 2, gravity: 3, turbulence: 1, burst: 5, burst_on: {beat: 4}}
   sound: [{file: sounds/fire.wav, loop: true}, {on: beat, file: [sounds/dig_1.wav, sounds/dig_2.wav], vary: 2}]
