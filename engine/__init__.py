@@ -52,6 +52,8 @@ from engine.core.maths import (
 )
 from engine.dynamics.joint import Joint
 from engine.dynamics.rigid_body import RigidBody
+from engine.dynamics.soft.cloth import Cloth
+from engine.dynamics.soft.soft_body import SoftBody
 from engine.ecs.component import Component, Resource
 from engine.ecs.events import Event
 from engine.ecs.fields import link, scratch, setting, state
@@ -105,6 +107,7 @@ __all__ = [
     "Boolean",
     "Camera",
     "Character",
+    "Cloth",
     "Collider",
     "Color",
     "Component",
@@ -159,6 +162,7 @@ __all__ = [
     "Scale",
     "SceneEditor",
     "Simulation",
+    "SoftBody",
     "Solids",
     "SoundSource",
     "Sounds",

@@ -4,6 +4,8 @@ from engine.config.schema import Config
 from engine.dynamics.joint import Joint
 from engine.dynamics.rigid_body import RigidBody, check_parts
 from engine.dynamics.settings import DynamicsSettings
+from engine.dynamics.soft.cloth import Cloth
+from engine.dynamics.soft.soft_body import SoftBody
 from engine.dynamics.stepping import step_dynamics
 from engine.ecs.phases import Phase
 from engine.ecs.plugins import Registry
@@ -18,10 +20,13 @@ def _check_layers(entity: Entity, config: Config) -> None:
 
 def plugin(registry: Registry) -> None:
     registry.setting("dynamics", DynamicsSettings, repeatable=True)
-    registry.emits("collided", "joint_broke")
+    registry.emits("collided", "joint_broke", "bounced")
     registry.component("rigid_body", RigidBody)
     registry.build_step("rigid_body", check_parts)
     registry.build_step("rigid_body", _check_layers)
     registry.component("joint", Joint)
+    for key, kind in {"soft_body": SoftBody, "cloth": Cloth}.items():
+        registry.component(key, kind)
+        registry.build_step(key, _check_layers)
     registry.system(Phase.MOVEMENT, step_dynamics, before=step_characters)
-    registry.replaceable.update(("dynamics", "rigid_body", "joint"))
+    registry.replaceable.update(("dynamics", "rigid_body", "joint", "soft_body", "cloth"))

@@ -15,6 +15,8 @@ MAX_SPEED = 1000.0
 MAX_SPIN = 100_000.0
 """Degrees a second about each axis."""
 MAX_GRAVITY = 1000.0
+FASTEST_CARRY = 100.0
+"""Metres a second. A platform that goes faster has been put somewhere, and throws nothing."""
 
 _Speed: TypeAlias = Annotated[float, Field(ge=-MAX_SPEED, le=MAX_SPEED)]
 _Spin: TypeAlias = Annotated[float, Field(ge=-MAX_SPIN, le=MAX_SPIN)]

@@ -1,6 +1,6 @@
 """The door to Rapier. A world pays for it, and imports it, only from the first tick in which something has weight."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from engine.ecs.component import Component
 from engine.ecs.world import World
@@ -15,8 +15,11 @@ class Dynamics:
     def __init__(self, world: World) -> None:
         self._world = world
         self._space: Space | None = None
+        self._has_soft = False
         self.arrivals: dict[Component, None] = {}
         """Those that it has yet to build."""
+        self.touched: dict[Any, None] = {}
+        """Soft bodies and cloth that have arrived, or whose fields have been assigned, since the last step."""
 
     @property
     def space(self) -> "Space":
@@ -30,12 +33,18 @@ class Dynamics:
         self.arrivals[component] = None
 
     def leave(self, component: Component) -> None:
+        self.touched.pop(component, None)
         if component in self.arrivals:
             del self.arrivals[component]
         elif self._space:
             self._space.forget(component)
 
     def step(self) -> None:
+        if self.touched and not self._has_soft:
+            from engine.dynamics.mirror.soft import SoftMirror
+
+            self.space.add(SoftMirror(self.space))
+            self._has_soft = True
         if self._space or self.arrivals:
             self.space.step(self._world.delta_time)
 

@@ -14,7 +14,7 @@ from engine.physics.queries import Solids
 from engine.render.frame import Frame
 from engine.render.view import View
 from engine.visuals.material import Material
-from engine.visuals.mesh import Mesh
+from engine.visuals.mesh import Mesh, StreamedMesh
 from engine.visuals.model import Model
 from engine.visuals.poses import Poses
 from engine.visuals.shape import Shape, Shapes, unit_mesh
@@ -69,6 +69,8 @@ def _reaches(frame: Frame) -> Iterator[tuple[Ints, Floats | float]]:
         if len(rows := buffer.data["transform"][buffer.data["alive"] & buffer.data["visible"]]):
             corners = _posed(world.resource(Transforms).entities[rows[0]][Model], buffer.rig)
             yield rows, float(np.linalg.norm(corners, axis=2).max(initial=0)) * (POSE_ROOM if buffer.animated else 1)
+    for entity, _, transform in world.query(StreamedMesh, Transform):
+        yield np.array([transform.row]), float(np.linalg.norm(_triangles(entity), axis=2).max(initial=0))
     for entity, own, transform in world.query(Mesh, Transform):
         if own.pieces and Voxels not in entity:
             yield np.array([transform.row]), float(np.linalg.norm(_triangles(entity), axis=2).max(initial=0))
@@ -79,6 +81,8 @@ def _triangles(entity: Entity) -> Floats:
     found: list[Floats] = [np.zeros((0, 3, 3))]
     material = entity.get(Material)
     if material is None or material.visible:
+        if (streamed := entity.get(StreamedMesh)) and (Model not in entity or entity[Model].visible):
+            return streamed.corners()
         if shape := entity.get(Shape):
             mesh, stretch = unit_mesh(shape.config)
             found.append(triangles_of([mesh]) * stretch)

@@ -33,6 +33,8 @@ class Bodies(Rows):
         self._wear_left = -1.0
         self.edited: set[int] = set()
         """Rows that have come, gone, or changed their pieces or layers, since dynamics last emptied it."""
+        self.soft: set[int] = set()
+        """Rows that are the skins of soft bodies, which dynamics has already."""
 
     def add_body(self, entity: Entity, kind: int, layers: int, **fields: Any) -> int:
         with preferring_row(-1):
@@ -61,6 +63,11 @@ class Bodies(Rows):
         self._keys[row] = key
         body["placed"] = False
         self.edited.add(row)
+
+    def move_pieces(self, row: int, corners: Floats) -> None:
+        """Of a `soft` body, which has a key of its own."""
+        body, fields = self.data[row], self._geometry.move(self._keys[row], corners)
+        body["offset"], body["half"], body["placed"] = fields["offset"], fields["half"], False
 
     def key_of(self, row: int) -> Hashable:
         """Bodies with the same key have the same pieces."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.assets.mesh import Primitive
 from engine.assets.rig import Rig
-from engine.core.arrays import Floats, Records
+from engine.core.arrays import Floats, Ints, Records
 from engine.core.errors import DataError
 from engine.ecs.rows import with_room_for
 from engine.physics.tree import NODE, build_tree, leaves_for
@@ -21,6 +21,8 @@ MAX_TRIANGLES = 1 << 20
 @dataclass
 class _Entry:
     fields: dict[str, Any]
+    order: Ints
+    """Which of the pieces that it was given each leaf has."""
     users: int = 0
 
 
@@ -37,7 +39,7 @@ class Geometry:
     def acquire(self, key: Hashable, make: Callable[[], Floats], posts: bool) -> dict[str, Any]:
         """The fields of a body that is made of those pieces."""
         if key not in self._entries:
-            self._entries[key] = _Entry(self._store(make(), posts))
+            self._entries[key] = self._store(make(), posts)
         self._entries[key].users += 1
         return self._entries[key].fields
 
@@ -48,7 +50,25 @@ class Geometry:
             self._free[entry.fields["leaves"]].append(entry.fields["first"])
             del self._entries[key]
 
-    def _store(self, corners: Floats, posts: bool) -> dict[str, Any]:
+    def move(self, key: Hashable, corners: Floats) -> dict[str, Any]:
+        """The same triangles, elsewhere. The tree keeps its shape, which is far quicker than building another."""
+        entry = self._entries[key]
+        first, width, corners = entry.fields["first"], entry.fields["leaves"], corners[entry.order]
+        self.corners[first // 2 : first // 2 + len(corners)] = corners
+        for side, outer in ("low", np.minimum), ("high", np.maximum):
+            ends, level = self.nodes[side][first : first + 2 * width], width
+            ends[width : width + len(corners)] = outer(outer(corners[:, 0], corners[:, 1]), corners[:, 2])
+            while level > 1:
+                outer(ends[level : 2 * level : 2], ends[level + 1 : 2 * level : 2], out=ends[level // 2 : level])
+                level //= 2
+        entry.fields |= self._box(first)
+        return entry.fields
+
+    def _box(self, first: int) -> dict[str, Any]:
+        low, high = self.nodes[first + 1]["low"], self.nodes[first + 1]["high"]
+        return {"offset": (low + high) / 2, "half": (high - low) / 2}
+
+    def _store(self, corners: Floats, posts: bool) -> _Entry:
         if posts:
             reach = corners[:, 1, 1:2] + corners[:, 1, :1] * (0, 1, 0)
             lows, highs = corners[:, 0] - reach, corners[:, 0] + reach
@@ -58,8 +78,7 @@ class Geometry:
         first = self._allocate(leaves)
         order = build_tree(self.nodes[first : first + 2 * leaves], lows, highs)
         self.corners[first // 2 : first // 2 + len(order)] = corners[order]
-        low, high = self.nodes[first + 1]["low"], self.nodes[first + 1]["high"]
-        return {"first": first, "leaves": leaves, "offset": (low + high) / 2, "half": (high - low) / 2}
+        return _Entry({"first": first, "leaves": leaves} | self._box(first), order)
 
     def _allocate(self, leaves: int) -> int:
         if self._free[leaves]:

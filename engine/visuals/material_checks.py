@@ -12,7 +12,7 @@ from engine.ecs.transform import Transform
 from engine.ecs.world import Entity
 from engine.visuals.look import is_changed_by, look_of
 from engine.visuals.material_config import MaterialConfig
-from engine.visuals.mesh import Instances, Mesh
+from engine.visuals.mesh import Instances, Mesh, StreamedMesh
 from engine.visuals.model import Model
 from engine.visuals.shape import Shape
 
@@ -55,6 +55,7 @@ def _surfaces(entity: Entity) -> dict[asset.Material, bool]:
     """Each material, and whether any mesh that has it has texture coordinates."""
     model, instances, mesh = entity.get(Model), entity.get(Instances), entity.get(Mesh)
     found = _surfaces_of(mesh.pieces.values() if mesh else ())
+    found |= _surfaces_of(entity[StreamedMesh].primitives if StreamedMesh in entity else ())
     for source in (
         *([model.rig] if model else ()),
         *(level.source for level in (instances.levels if instances else ())),

@@ -1,7 +1,7 @@
-"""Drawables that code fills in: a mesh in replaceable pieces, and many copies of one model."""
+"""Drawables that code fills in: a mesh in replaceable pieces, one whose vertices move, and many copies of one model."""
 
 import math
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,6 +32,28 @@ class Mesh:
         else:
             self.pieces[key] = primitive
         self.revision += 1
+
+
+class StreamedMesh:
+    """Fixed triangles whose vertices move, drawn in place of the entity's `shape` or `model`. It rebuilds no table."""
+
+    __slots__ = ("__weakref__", "moved_on", "primitives", "version", "vertices")
+
+    def __init__(self, primitives: Iterable[Primitive], vertices: Callable[[float], Floats]) -> None:
+        self.primitives = tuple(primitives)
+        self.vertices = vertices
+        """Gives [vertices, 2, 3]: positions and normals in the entity's space, for all the primitives end to end, at
+        that share of the way through the tick in which they last moved. Only drawing calls it."""
+        self.version, self.moved_on = 0, -1
+
+    def moved(self, tick: int) -> None:
+        self.version, self.moved_on = self.version + 1, tick
+
+    def corners(self) -> Floats:
+        """[triangles, 3, 3], as they are now."""
+        ends = np.cumsum([len(each.positions) for each in self.primitives])
+        pieces = zip(np.split(self.vertices(1.0)[:, 0], ends[:-1]), self.primitives, strict=True)
+        return np.concatenate([points[each.indices] for points, each in pieces])
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import pytest
 
 from engine import Animator, Model, Transform
 from engine.inspector import wires
-from engine.inspector.layers import all_layers, animation, matching, solids, strokes, volumes
+from engine.inspector.layers import all_layers, animation, dynamics, matching, solids, strokes, volumes
 from engine.inspector.picking import pick
 from tests.animation.matching.sticks import matched
 from tests.graphics import scene
@@ -118,3 +118,23 @@ def test_trajectories_lead_where_a_matched_character_is_walking():
     sim.step(60)
     for path, tolerance in zip(paths, (0.01, 0.25), strict=True):
         assert np.linalg.norm((path - sim["hero"][Transform].position)[:, ::2], axis=1).min() < tolerance
+
+
+def test_stress_is_coloured_from_the_free_end_of_a_hanging_bar_to_its_pins():
+    bar = {"shape": {"box": [0.2, 1, 0.2]}, "soft_body": {"cell": 0.1, "poisson": 0, "damping": 8, "pin": "top"}}
+    sim = scene({"it": {"transform": at(0, 0, -3), **bar}})
+    sim.step(40)
+    heights = [points(dynamics.soft_bodies, sim, color)[:, 1].mean() for color in (*dynamics.HEAT, dynamics.PIN)]
+    assert heights == sorted(heights) and heights[0] < -0.4 and heights[-1] == pytest.approx(0.5)
+
+
+def test_a_body_shows_its_centre_of_mass_and_velocity_and_a_joint_its_limits():
+    body = {"collider": {"box": 1, "offset": [0, 1, 0]}, "rigid_body": {"velocity": [5, 0, 0], "gravity_scale": 0}}
+    sim = scene(
+        {"it": {"transform": at(0, 0, -5), **body, "joint": {"slider": "world", "axis": [1, 0, 0], "limits": [-1, 3]}}}
+    )
+    sim.step(6)
+    assert points(dynamics.rigid_bodies, sim, dynamics.VELOCITY).ravel() == pytest.approx(
+        [0.5, 1, -5, 1.5, 1, -5], abs=0.01
+    )
+    assert bounds(points(dynamics.joints, sim)[:, :1]) == [-1, 3]

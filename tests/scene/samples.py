@@ -37,6 +37,12 @@ swing:
       collider: {sphere: 0.2}
       rigid_body: {}
       joint: {hinge: parent, axis: [0, 0, 1], limits: [-90, 90], motor_speed: 20, motor_force: 50, break_force: 9000}
+jelly:
+  shape: {box: [0.8, 0.6, 0.8]}
+  soft_body: {cell: 0.4, young: 2e4, bounce: 0.5}
+flag:
+  children:
+    banner: {transform: {position: [0, 2, 0]}, cloth: {size: [1, 0.6], cell: 0.3, pin: left}}
 walker:
   model: models/hero.glb
   character: {}
@@ -92,7 +98,7 @@ options:
   menu: {action: pause, items: [{slider: Volume, value: 0.5}, {toggle: Invert}, {button: Back, close: true}]}
 """
 PREFABS = yaml.load(SAMPLES, yaml.BaseLoader)
-WEIGHTY = [name for name, prefab in PREFABS.items() if re.search("rigid_body|soft_body|ragdoll", str(prefab))]
+WEIGHTY = [name for name, prefab in PREFABS.items() if re.search("rigid_body|soft_body|cloth|ragdoll", str(prefab))]
 """Saves hold no contacts. So with these, two restores go on alike, but not just as the game that was saved did."""
 
 

@@ -19,6 +19,7 @@ WORKLOADS = (
     "particles",
     "terrain_rays",
     "voxel_carve",
+    "dynamics",
     "loading",
     "drawing",
     "textures",

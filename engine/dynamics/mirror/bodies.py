@@ -14,6 +14,7 @@ from engine.dynamics.mirror import kernels
 from engine.dynamics.mirror.kernels import NO_OWNER, PLACED
 from engine.dynamics.mirror.member import Member
 from engine.dynamics.mirror.poses import isometry, read_motion, vector
+from engine.dynamics.mirror.resting import set_sleep_thresholds
 from engine.dynamics.mirror.shapes import convex_shape
 from engine.dynamics.parts import Part, part_at
 from engine.dynamics.rigid_body import MAX_MASS, MIN_MASS, MOTION, REFIT, SLEEP, WAKE, RigidBodies, RigidBody
@@ -28,8 +29,6 @@ from engine.terrain.terrain import Terrains
 if TYPE_CHECKING:
     from engine.dynamics.mirror.space import Space
 
-RESTING_SPEED, RESTING_SPIN = 0.015, 0.05
-"""Metres and radians a second. At Rapier's own, a box falls asleep as it starts down a slope that is just too steep."""
 _NEW = 16
 """In a body's `news`, until its first step."""
 _STAND_IN = rp.MassProperties.from_ball(1.0, 0.5)
@@ -144,9 +143,7 @@ class BodyMirror(Member):
         rapier, row = self.space.rapier, body.row
         handle = self.handles[row] = rapier.add_body(rp.RigidBody.dynamic().allow_fast_rotation(True))
         self.components[row], self.views[row] = body, rapier.rigid_bodies[handle]
-        activation = self.views[row].activation
-        activation.linear_threshold, activation.angular_threshold = RESTING_SPEED, RESTING_SPIN
-        self.views[row].activation = activation
+        set_sleep_thresholds(self.views[row])
         self._make_room_for_owners()
         self.rows = with_room_for(self.rows, handle.index)
         self.rows[handle.index], self._owners[body.transform.row] = row + 1, row

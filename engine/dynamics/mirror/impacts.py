@@ -35,7 +35,7 @@ class Impacts:
             pair = contact_pair(*colliders)
             if pair is None or (impulse := pair.total_impulse_magnitude()):
                 del watched[colliders]
-                if pair:
+                if pair and pair.manifolds:  # between two soft bodies there are none
                     self._note(pair, impulse, blows)
         emit = self._space.world.events.emit
         for (first, second), blow in blows.items():

@@ -136,6 +136,17 @@ def lift_buried(bodies: Records, transforms: Records, ground: Ground, layer: int
 
 
 @kernel
+def deepest_under(ground: Ground, points: Floats) -> float:
+    """Metres; 0 if none of them is under the terrain."""
+    deepest = 0.0
+    for i in range(len(points)):
+        height, _, outside = ground_at(ground, points[i, 0], points[i, 2])
+        if outside == 0.0:
+            deepest = max(deepest, height - points[i, 1])
+    return deepest
+
+
+@kernel
 def take_motion(
     bodies: Records, transforms: Records, rows: Ints, poses: Floats, speeds: Floats, spins: Floats, limits: Vec
 ) -> None:

@@ -1,7 +1,18 @@
-"""Bodies that come into Rapier asleep, as from a save."""
+"""When bodies fall asleep, and those that come into Rapier asleep, as from a save."""
 
 import numpy as np
 import rapier3d as rp
+
+RESTING_SPEED, RESTING_SPIN = 0.015, 0.05
+"""Metres and radians a second. At Rapier's own, a box falls asleep as it starts down a slope that is just too steep."""
+
+
+def set_sleep_thresholds(
+    body: rp.RigidBody, speed: float = RESTING_SPEED, spin: float = RESTING_SPIN, seconds: float = 0.5
+) -> None:
+    activation = body.activation
+    activation.linear_threshold, activation.angular_threshold, activation.time_until_sleep = speed, spin, seconds
+    body.activation = activation
 
 
 def lay_to_rest(rapier: rp.PhysicsWorld, sleepers: list[tuple[rp.RigidBodyHandle, bool]]) -> None:
@@ -9,7 +20,7 @@ def lay_to_rest(rapier: rp.PhysicsWorld, sleepers: list[tuple[rp.RigidBodyHandle
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
-    rapier.detect_collisions()
+    _step_no_time(rapier)
     bodies, colliders = rapier.rigid_bodies, rapier.colliders
     sleepers = [sleeper for sleeper in sleepers if sleeper[0] in bodies]
     numbers = {handle: number for number, (handle, _) in enumerate(sleepers, 1)}  # 0 is everything else
@@ -24,8 +35,19 @@ def lay_to_rest(rapier: rp.PhysicsWorld, sleepers: list[tuple[rp.RigidBodyHandle
             links.append((numbers.get(first, 0), numbers.get(second, 0)))
     ends = np.array([(0, 0), *links]).T
     _, groups = connected_components(coo_array((np.ones(ends.shape[1]), ends), (len(numbers) + 1,) * 2), False)
-    for handle, number in numbers.items():
-        if groups[number] == groups[0]:
-            bodies[handle].sleep()
-        else:
-            bodies[handle].wake_up()
+    resting = [bodies[handle] for handle, number in numbers.items() if groups[number] == groups[0]]
+    activations = [body.activation for body in resting]
+    for body in resting:
+        set_sleep_thresholds(body, 1e9, 1e9, 0.0)
+    _step_no_time(rapier)
+    _step_no_time(rapier)
+    for body, was in zip(resting, activations, strict=True):
+        set_sleep_thresholds(body, was.linear_threshold, was.angular_threshold, was.time_until_sleep)
+
+
+def _step_no_time(rapier: rp.PhysicsWorld) -> None:
+    """Only a step will do: after `detect_collisions`, new bodies never move, and `sleep` leaves a body active."""
+    parameters = rapier.integration_parameters
+    seconds, parameters.dt = parameters.dt, 1e-7
+    rapier.step()
+    parameters.dt = seconds

@@ -62,7 +62,7 @@ class SolidMirror(Member):
         solids, self._seen = self._table.data, with_room_for(self._seen, len(self._table.data))
         for row in self._table.edited:
             solid = solids[row]
-            is_solid = solid["alive"] and not solid["layers"] & NOT_SOLID
+            is_solid = solid["alive"] and not solid["layers"] & NOT_SOLID and row not in self._table.soft
             self._seen[row] = (is_solid, RESHAPED, solid["transform"], NO_OWNER, 0, 0, 0)
         self._table.edited.clear()
         changed, refitted = np.empty(len(self._seen), np.int64), set()

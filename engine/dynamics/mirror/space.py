@@ -16,7 +16,7 @@ from engine.dynamics.mirror.resting import lay_to_rest
 from engine.dynamics.mirror.solids import SolidMirror
 from engine.dynamics.mirror.tiles import TerrainTiles
 from engine.dynamics.rigid_body import SHARED_LAYER
-from engine.dynamics.settings import MAX_SPEED, DynamicsSettings
+from engine.dynamics.settings import FASTEST_CARRY, MAX_SPEED, DynamicsSettings
 from engine.ecs.component import Component
 from engine.ecs.phases import TICK_SECONDS
 from engine.ecs.world import Entity, World
@@ -28,8 +28,6 @@ BULLET_SPEED = 40.0
 """Metres a second. Rapier's soft contacts give by a ten-thousandth of a second's travel, which past this speed is
 through a thin wall, whatever its sweep has found. So contacts are stiffened for as long as anything is that fast."""
 BULLET_STIFFENING = 10.0
-MAX_CARRY_SPEED = 100.0
-"""Metres a second. A platform that goes faster has been put somewhere, and throws nothing."""
 _ALL_GROUPS = 2 * SHARED_LAYER - 1
 _SCENERY_FRICTION = 1000.0
 """More than any body's, and the lesser counts."""
@@ -109,7 +107,7 @@ class Space:
     def carry(self, body: rp.RigidBody, goal: rp.Isometry3, seconds: float) -> None:
         """Take a kinematic body there in this tick, pushing what it meets; or put it there, if it is too far to go."""
         start = body.position
-        if (goal.translation - start.translation).norm() > MAX_CARRY_SPEED * max(seconds, TICK_SECONDS):
+        if (goal.translation - start.translation).norm() > FASTEST_CARRY * max(seconds, TICK_SECONDS):
             body.position = goal
         else:
             self._moves.append((body, start, goal))

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from engine.core.arrays import Floats, Ints
+from engine.core.arrays import Floats, Ints, Records
 from engine.render.gl import GL, direct
 from engine.render.meshes.geometry import VERTEX, Geometry, Palette
 from engine.render.meshes.kernels import RECORD_ROWS, pose_palettes
@@ -35,14 +35,17 @@ def _hash_factors(count: int) -> Ints:
 class GpuMesh(Owner):
     def __init__(self, owner: Owner, geometry: Geometry) -> None:
         super().__init__(owner)
-        geometry, self.solid_triangles = solids_first(in_cache_order(geometry))
+        geometry, self.solid_triangles = (
+            (geometry, 0) if geometry.is_streamed else solids_first(in_cache_order(geometry))
+        )
         self.version = 0
-        """Whoever writes to its vertices adds to this, so that shadows which are kept follow."""
+        """Counts the changes to its vertices, so that shadows which are kept follow."""
         self.triangles = len(geometry.indices)
         self.defines: dict[str, float] = {"FLAT": geometry.flat}
         self.uniforms: dict[str, int] = {}
         self._array = VertexArray(self)
-        self._array.attach(Buffer(self, geometry.vertices), VERTEX, range(4))
+        self._vertices = Buffer(self, geometry.vertices)
+        self._array.attach(self._vertices, VERTEX, range(4))
         self._array.attach_indices(Buffer(self, geometry.indices))
         for location in _INSTANCE_LOCATIONS:
             GL.glEnableVertexAttribArray(location)
@@ -57,6 +60,10 @@ class GpuMesh(Owner):
             targets, vertices = geometry.morphs.shape[:2]
             self.uniforms = {"first_morph": geometry.first_morph, "morph_count": targets, "vertex_count": vertices}
             self.defines["MORPHS"] = True
+
+    def stream(self, vertices: Records) -> None:
+        self._vertices.write(vertices)
+        self.version += 1
 
     def bind(self, instances: Buffer, first: int) -> None:
         """OpenGL 3.3 cannot start a draw at an instance, so the attributes are pointed at it."""

@@ -170,6 +170,10 @@ class MeshCache(Owner):
             self._poses[buffer, palette] = GpuPoses(self, buffer, palette)
         return self._poses[buffer, palette]
 
+    def stream(self, geometry: Geometry) -> None:
+        """Its vertices have been written to."""
+        self._mesh(geometry).stream(geometry.vertices)
+
     def keep_only(self, submeshes: Iterable[Submesh]) -> None:
         """Release the meshes, materials and poses that none of `submeshes` uses."""
         used = {part for submesh in submeshes for part in (submesh.mesh, submesh.material, submesh.poses)}

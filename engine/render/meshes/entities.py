@@ -8,15 +8,16 @@ import numpy as np
 from engine.assets import material as asset
 from engine.assets.mesh import Part
 from engine.assets.rig import Rig, rig_of_parts, rig_without
-from engine.core.arrays import Bools, Floats, Ints
+from engine.core.arrays import Bools, Floats, Ints, Records
 from engine.ecs.transform import Transform, Transforms
 from engine.ecs.world import World
 from engine.render.meshes.buffers import GpuPoses, fingerprints
 from engine.render.meshes.cache import LodChain, MeshCache, PreparedModel, prepare_posable, prepare_static
+from engine.render.meshes.streams import Stream
 from engine.render.meshes.table import InstanceTable
 from engine.visuals.look import is_self_lit
 from engine.visuals.material import Material, Materials
-from engine.visuals.mesh import Mesh
+from engine.visuals.mesh import Mesh, StreamedMesh
 from engine.visuals.model import Model
 from engine.visuals.poses import PoseBuffer, Poses
 from engine.visuals.shape import Shape, Shapes
@@ -47,6 +48,8 @@ class EntityTable:
         self._chains: dict[object, LodChain] = {}
         self._meshes: list[tuple[int, Mesh]] = []
         self._mesh_revision = -1
+        self._streams: dict[int, Stream] = {}
+        """By the row of the transform. They are last in the table."""
         self._built_for: object = None
         self._style_revision = -1
 
@@ -71,6 +74,9 @@ class EntityTable:
             if group.poses:
                 group.poses.update(blend)
                 table.local_spheres[span] = group.poses.bounds[group.rows]
+        for row, stream in enumerate(self._streams.values(), len(table.records) - len(self._streams)):
+            stream.update(self.cache, self.world.tick, blend)
+            table.local_spheres[row] = stream.sphere
         table.place()
         return restyled
 
@@ -93,13 +99,23 @@ class EntityTable:
             self._mesh_revision = revisions[Mesh]
             self._meshes = [(transform.row, mesh) for _, mesh, transform in self.world.query(Mesh, Transform)]
         return (
-            [revisions[kind] for kind in (Shape, Model, Mesh, Material)],
+            [revisions[kind] for kind in (Shape, Model, Mesh, StreamedMesh, Material)],
             [(buffer.animated, buffer.outfit_revision) for buffer in self.world.resource(Poses).buffers.values()],
             [mesh.revision for _, mesh in self._meshes],
         )
 
     def _rebuild(self) -> None:
-        self._groups = groups = [*self._model_groups(), *self._shape_groups(), *self._mesh_groups()]
+        known, streamed = (
+            {each.mesh: each for each in self._streams.values()},
+            self.world.query(StreamedMesh, Transform),
+        )
+        self._streams = {transform.row: known.get(mesh) or Stream(mesh) for _, mesh, transform in streamed}
+        self._groups = groups = [
+            *self._model_groups(),
+            *self._shape_groups(),
+            *self._mesh_groups(),
+            *self._stream_groups(),
+        ]
         sizes = [len(group.transforms) for group in groups]
         self._transforms = np.concatenate([np.zeros(0, np.int64), *(group.transforms for group in groups)])
         self._group_of = group_of = np.repeat(np.arange(len(groups)), sizes)
@@ -144,7 +160,7 @@ class EntityTable:
     def _model_groups(self) -> Iterator[_Group]:
         for buffer in self.world.resource(Poses).buffers.values():
             for rig, in_outfit in _shown_together(buffer) if buffer.live else ():
-                if len(rows := np.flatnonzero(buffer.data["alive"] & in_outfit[buffer.data["outfit"]])):
+                if len(rows := np.flatnonzero(self._unbent(buffer.data) & in_outfit[buffer.data["outfit"]])):
                     model = prepare_posable(rig) if buffer.animated else prepare_static(rig)
                     poses = self.cache.poses(buffer, model.palette) if model.palette and model.geometries else None
                     transforms, materials = buffer.data["transform"][rows], buffer.rig.model.materials
@@ -152,7 +168,7 @@ class EntityTable:
 
     def _shape_groups(self) -> Iterator[_Group]:
         shapes = self.world.resource(Shapes)
-        alive = shapes.data[shapes.data["alive"]]
+        alive = shapes.data[self._unbent(shapes.data)]
         for number in np.unique(alive["mesh"]):
             same = alive[alive["mesh"] == number]
             yield _Group(
@@ -168,6 +184,17 @@ class EntityTable:
             materials = list({primitive.material: None for primitive in mesh.pieces.values()})
             for primitive in mesh.pieces.values():
                 yield _Group(prepare_static(primitive), np.array([row]), materials, simplify=False)
+
+    def _stream_groups(self) -> Iterator[_Group]:
+        for row, stream in self._streams.items():
+            group = _Group(stream.model, np.array([row]), stream.model.materials, simplify=False)
+            if model := self.world.resource(Transforms).entities[row].get(Model):
+                group.buffer, group.rows = model.rows, np.array([model.row])
+            yield group
+
+    def _unbent(self, rows: Records) -> Bools:
+        """The living shapes or models that no streamed mesh stands in for."""
+        return np.asarray(rows["alive"] & ~np.isin(rows["transform"], list(self._streams)))
 
 
 def _shown_together(buffer: PoseBuffer) -> Iterator[tuple[Rig, Bools]]:

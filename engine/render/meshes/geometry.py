@@ -41,6 +41,8 @@ class Geometry:
     first_morph: int = 0
     tangents: Floats | None = None
     """[vertices, 4]: the file's own, where its material has a normal map."""
+    is_streamed: bool = False
+    """Then its vertices are written to, and keep their order."""
 
     @cached_property
     def area(self) -> float:
@@ -98,6 +100,10 @@ class Palette:
 
 def static_geometry(primitives: Iterable[Primitive]) -> list[Geometry]:
     return _merged(_plain(primitive) for primitive in primitives)
+
+
+def streamed_geometry(primitives: Iterable[Primitive]) -> list[Geometry]:
+    return [replace(_plain(primitive), is_streamed=True) for primitive in primitives]
 
 
 def rest_geometry(rig: Rig) -> list[Geometry]:

@@ -64,7 +64,10 @@ class InstanceTable:
     def set_chains(self, chains: Sequence[LodChain], chain_of: Ints) -> None:
         """Instance i is drawn with `chains[chain_of[i]]`."""
         self.chains, self.chain_of = chains, chain_of
-        deforms = [any(each.poses or each.material.shader_cuts for each in chain[0].submeshes) for chain in chains]
+        deforms = [
+            any(each.poses or each.geometry.is_streamed or each.material.shader_cuts for each in chain[0].submeshes)
+            for chain in chains
+        ]
         self.is_posed = np.array(deforms, bool)[chain_of]
         """Whether its shape may change while it stands still."""
         self._levels = [level for chain in chains for level in chain]
