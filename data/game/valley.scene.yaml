@@ -17,6 +17,7 @@ environment:
   sun: {direction: [0.76, -0.27, 0.59], color: "#ffb070", intensity: 1.55}
   sky: {zenith: "#2a3c78", horizon: "#e89c7c", ground: "#4a4658", clouds: 0.4, haze: 1.4, stars: 0.2}
   ambient: 1.35
+  indoor_ambient: 1  # no house is entered, so nothing need look for rooms
   fog:
     color: "#8e95bd"
     density: 0.0007

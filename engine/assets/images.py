@@ -32,8 +32,8 @@ MAX_IMAGE_PIXELS = 8193 * 8193
 FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "DDS", "TGA")
 
 _THREADS = 6
-_BAND = 64
-"""Rows that are mixed at a time, to bound the memory."""
+_BAND = 32
+"""Rows that are converted or mixed at a time, to bound the memory."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,9 +78,13 @@ class Image:
             if picture.mode.startswith("I;16"):
                 grey = (np.asarray(picture) >> 8).astype(np.uint8)
                 return np.dstack([grey, grey, grey, np.full_like(grey, 255)])
-            if picture.mode == "RGB" and not picture.has_transparency_data:
-                picture.putalpha(255)  # in place, where converting would copy
-            return np.asarray(picture if picture.mode == "RGBA" else picture.convert("RGBA"))
+            picture.load()  # a TIFF may turn as it loads
+            width, height = picture.size
+            pixels = np.empty((height, width, 4), np.uint8)
+            for top in range(0, height, _BAND):  # all at once would make three more copies, each in fresh memory
+                pixels[top : top + _BAND] = picture.crop((0, top, width, min(top + _BAND, height))).convert("RGBA")
+            pixels.flags.writeable = False
+            return pixels
 
 
 @dataclass(frozen=True, eq=False)

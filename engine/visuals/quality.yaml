@@ -51,7 +51,7 @@ high:
   point_lights: 16
   shadowed_lights: 12
   light_shadow_size: 512
-  ambient_occlusion: 1
+  ambient_occlusion: 0.7
   bloom: 0.15
   lod_error: 0.5
   scatter_distance: 1
@@ -70,7 +70,7 @@ ultra:
   point_lights: 32
   shadowed_lights: 16
   light_shadow_size: 768
-  ambient_occlusion: 1
+  ambient_occlusion: 0.7
   bloom: 0.15
   lod_error: 0.25
   scatter_distance: 1.5
