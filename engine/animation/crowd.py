@@ -167,7 +167,7 @@ class Crowd(Rows):
             program.matching.run(self, first, end, seconds)
         sampled = pose(program.graph, program.pose_tables, *arrays, first, end, seconds)
         if program.matching:
-            program.matching.shift(self, first, end)
+            program.matching.finish(self, first, end)
         return sampled
 
     def _grow(self, row: int) -> None:

@@ -22,6 +22,7 @@ from engine.animation.graph.nodes.select import build_select
 from engine.animation.graph.parameters import Parameters
 from engine.animation.graph.program import Program
 from engine.animation.graph.timing import plan_clocks, plan_tracks
+from engine.animation.ik.schema import FeetConfig
 from engine.animation.modifiers.step import compile_steps
 from engine.assets.rig import Rig
 from engine.core.errors import DataError, warn
@@ -56,6 +57,8 @@ def _compile(builder: GraphBuilder, config: schema.GraphConfig) -> Program:
     scope = builder.open(config, None)
     builder.add_node(config.root, NodeContext(scope))
     builder.problems.raise_if_any()
+    if builder.matching and not any(isinstance(solver, FeetConfig) for solver in builder.solvers):
+        builder.solvers.insert(0, FeetConfig.parse({"feet": "auto"}))  # or they would slip as the body is drawn in
     ik = compile_steps(builder.solvers, builder.rig, builder.expressions, builder.symbols.takes)
     matches_phase = any(transition.sync for transition in builder.symbols.transitions)
     for clock in itertools.chain(*(plan_clocks(players, matches_phase) for players in builder.step_groups)):

@@ -13,6 +13,7 @@ from engine.animation.graph.schema import Match, Transition
 from engine.animation.graph.timing import ClipPlayer, plan_clocks
 from engine.animation.matching import tables
 from engine.animation.matching.database import Database, load_database
+from engine.animation.matching.knees import forward_legs
 from engine.animation.matching.matching import Matching, MatchNode
 from engine.animation.matching.tables import Matcher
 from engine.assets.clip import Clip
@@ -45,7 +46,7 @@ def add_match(builder: GraphBuilder, node: Match, index: int, context: NodeConte
 
     spans, feet = np.array(conditions, np.int64).reshape(-1, 2), np.array(find_feet(builder.rig), np.int64)
     matcher = Matcher(index, layout.nodes[index + 1]["clock"], slot, bool(node.idle), float(node.interval), spans, feet)
-    builder.matching = builder.matching or Matching()
+    builder.matching = builder.matching or Matching(forward_legs(builder.rig))
     builder.matching.nodes[index] = MatchNode(node, database, matcher)
     return {
         "kind": SELECT,

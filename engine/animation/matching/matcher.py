@@ -53,6 +53,7 @@ LEAST_GAIN = 0.3
 _GOLDEN = 0.6180339887
 _NEAR_BEHIND, _NEAR_AHEAD = 12, 4  # frames around the present one that are no jump
 _SURPRISE = 0.5  # metres a second from now: so great a change in the path is searched for at once
+_SHORTEST_PLAY = 0.06  # seconds after a jump before that: a turning body would otherwise jump on every tick
 _RATE_SECONDS, _CARRY_SECONDS, _HOLD_SECONDS = 0.15, 0.1, 0.12
 _SHORTEST_PATH = 0.25  # metres, for a pace to be judged by
 _SETTLED, _LONGEST_STOP = 0.15, 1.0  # seconds of standing before `idle`, at least and at most
@@ -173,6 +174,8 @@ def _has_stopped(frame: Record, still: float) -> bool:
 
 @inline
 def _is_surprised(own: Floats) -> bool:
+    if own[OUTCOME] == tables.JUMPED and own[AGE] < _SHORTEST_PLAY:
+        return False
     now, then = WANTED + FACING - PATH - 2, QUERY + FACING - 2
     return math.hypot(own[now] - own[then], own[now + 1] - own[then + 1]) > _SURPRISE
 

@@ -12,11 +12,12 @@ from engine.animation.matching import tables
 from engine.animation.matching.coverage import ranges_text
 from engine.animation.matching.database import Database, TakeSpan
 from engine.animation.matching.following import draw_in, note_headings
+from engine.animation.matching.knees import keep_knees_forward
 from engine.animation.matching.matcher import match_motion
 from engine.animation.matching.search import scratch_size
 from engine.animation.matching.tables import FRAME_RATE, GROUPS, Matcher
 from engine.animation.shift import shift_poses
-from engine.core.arrays import Floats
+from engine.core.arrays import Floats, Records
 from engine.core.errors import DataError, warn
 from engine.ecs.world import Entity
 from engine.physics.character import Character
@@ -104,6 +105,7 @@ class MatchNode:
 
 @dataclass(eq=False)
 class Matching:
+    legs: Records
     nodes: dict[int, MatchNode] = field(default_factory=dict)
 
     def run(self, crowd: "Crowd", first: int, end: int, seconds: float) -> None:
@@ -122,8 +124,9 @@ class Matching:
             angle = min(node.config.max_angle for node in self.nodes.values())
             draw_in(instances[first:end], characters, distance, math.radians(angle), seconds)
 
-    def shift(self, crowd: "Crowd", first: int, end: int) -> None:
+    def finish(self, crowd: "Crowd", first: int, end: int) -> None:
         """Once they are."""
+        keep_knees_forward(crowd.data[first:end], self.legs, crowd.poses.matrices)
         shift_poses(crowd.data[first:end], crowd.transforms.data, crowd.poses.matrices, True)
 
 

@@ -47,6 +47,7 @@ TAKES = {
     "walk_to_run": Route(4.0, ((0.6, 1.5), (1.3, 4.0), (2.2, 4.0), (2.9, 1.5))),
     "walk_veer": _turning(1.5, 1.4, 1.0, 50),
     "walk_turn": _turning(1.5, 0.9, 0.8, 90),
+    "walk_cut": _turning(1.5, 1.1, 0.4, 90),
     "walk_about": _turning(1.5, 0.15, 1.0, 180),
     "run_veer": _turning(4.2, 4.0, 0.9, 50),
     "run_turn": _turning(4.2, 2.5, 0.8, 90),
@@ -153,7 +154,7 @@ def _step(motion: Motion, plan: _Plan, side: str) -> Foot:
     stride = (np.floor(phase) - strides[0]).astype(int)
     down, aloft = np.minimum(phase % 1 / stances[stride], 1), np.maximum(phase % 1 - stances[stride], 0)
     aloft /= 1 - stances[stride]
-    way = ramp(aloft, 0, 1)
+    way = ramp(aloft ** (1 - 0.25 * plan.running * (1 - aloft)), 0, 1)  # a runner's foot is off at once
     spot, yaw = mix(spots[stride], spots[stride + 1], way), headings[stride] + np.diff(headings)[stride] * way
     walk, run = (_roll(down + aloft, gait.roll, gait.swing) for gait in (WALK, RUN))
     pitch = (walk + (run - walk) * plan.running) * np.minimum(plan.speed / WALK.speed, 1)

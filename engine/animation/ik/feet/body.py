@@ -41,6 +41,7 @@ def follow_body(
     if is_character:
         character = scene.characters[instance.character]
         velocity, grounded, step_height = vec.load(character.velocity), character.grounded, character.step_height / size
+        velocity = vec.add(velocity, vec.load(instance.shift_rate))
         jumped = vec.length(vec.along(moved, velocity, -seconds)) > _TELEPORT * leg * size
     else:
         own = moved[0], 0.0, moved[2]

@@ -1,8 +1,10 @@
 """Foot IK's tables: a rig's legs, and when each clip of a graph has them on the ground."""
 
+import itertools
+
 import numpy as np
 
-from engine.animation.clips.library import Take, Travel
+from engine.animation.clips.library import Footwork, Take, Travel
 from engine.animation.gait.feet import bearing_points, find_feet
 from engine.animation.ik.feet.tables import LEG, STEP, Walk
 from engine.animation.ik.rigging import chain_between, limb_table, middle_joint
@@ -68,7 +70,13 @@ def walk_tables(config: FeetConfig, rig: Rig, legs: list[tuple[int, int, int]], 
         row.toes, row.toes_end = _toes(rig, leg[2])
         row.outward = np.sign(rig.rest_matrices[leg[0], 0, 3] - middle) or 1.0, 0.0, 0.0
         _measure_sole(row, rig, leg[2], feet)
-    steps = {take: _steps(take.rig, take.clip, take.travel, feet) for take in takes.values()}
+    table["is_matched"] = any(take.footwork for take in takes.values())
+    steps = {
+        take: _matched_steps(rig, take.footwork, feet)
+        if take.footwork
+        else _steps(take.rig, take.clip, take.travel, feet)
+        for take in takes.values()
+    }
     starts = dict(zip(steps, np.cumsum([0, *map(len, steps.values())]), strict=False))
     clips = np.array(
         [(node, starts[take], len(steps[take]) // 2, _may_hasten(take, feet)) for node, take in takes.items()], np.int64
@@ -79,7 +87,7 @@ def walk_tables(config: FeetConfig, rig: Rig, legs: list[tuple[int, int, int]], 
 
 def _may_hasten(take: Take, feet: tuple[int, ...]) -> bool:
     """Not if it moves its entity: playing it faster would only speed that up."""
-    return bool(take.gait(feet).footfalls) and take.travel != "root_motion" and not take.added_travel
+    return take.travel != "root_motion" and not take.added_travel and bool(take.gait(feet).footfalls)
 
 
 def _measure_sole(leg: Record, rig: Rig, foot: int, feet: tuple[int, ...]) -> None:
@@ -121,6 +129,21 @@ def _steps(rig: Rig, clip: Clip, travel: Travel, feet: tuple[int, ...]) -> Recor
         for played, way in zip(steps, (1, -1), strict=True):
             _time_steps(played[:, foot], planted[::way], spots[::way, foot], stride, times[1])
     return steps.reshape(-1, len(feet))
+
+
+@cached_by_assets
+def _matched_steps(rig: Rig, footwork: Footwork, feet: tuple[int, ...]) -> Records:
+    """As `_steps`. A take is no loop, so past each end it is taken to go back the way that it came."""
+    steps = np.zeros((len(footwork.contacts), len(feet)), STEP)
+    steps["say"] = 1.0
+    for first, end in itertools.pairwise([*footwork.firsts, len(steps)]):
+        there_and_back = np.concatenate([np.arange(first, end), np.arange(first, end)[::-1]])
+        for foot, joint in enumerate(feet):
+            side, own = int(rig.rest_matrices[joint, 0, 3] < 0), steps[there_and_back, foot]
+            planted, spots = footwork.contacts[there_and_back, side], footwork.spots[there_and_back, side]
+            _time_steps(own, planted, spots, 1 / footwork.interval, footwork.interval)
+            steps[first:end, foot] = own[: end - first]
+    return np.concatenate([steps, steps[::-1]])
 
 
 def _time_steps(steps: Records, planted: Bools, spots: Floats, stride: float, interval: float) -> None:

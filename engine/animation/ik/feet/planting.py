@@ -15,11 +15,11 @@ from engine.animation.ik.goals import Placement, to_world
 from engine.animation.ik.tables import Task
 from engine.animation.ik.two_bone import bend_limb, softened, swung_bend
 from engine.animation.joints import move_joints, origin_of, rotation_of
+from engine.animation.shift import body_pose
 from engine.core import quat, vec
 from engine.core.arrays import Floats, Record, Records
 from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
-from engine.ecs.transform_kernels import world_pose
 
 _STRAIGHTEST = 0.995  # of the leg's length
 _COMFORT, _LEADING_STRETCH = 0.25, 0.6  # shares of the length that the animation leaves a leg: a knee lands bent
@@ -46,7 +46,7 @@ def plant_feet(
         if status.weight == 0.0:
             continue
         feet, strides, joints = walkers.feet[row], walkers.strides[row], task.matrices[task.instances[row].pose]
-        placement = world_pose(scene.transforms, task.instances[row].transform)
+        placement = body_pose(scene.transforms, task.instances[row])
         for index in range(len(feet)):
             foot, stride, limb, leg = feet[index], strides[index], walk.limbs[index], walk.legs[index]
             hip, support = origin_of(joints[limb.upper]), NO_SUPPORT

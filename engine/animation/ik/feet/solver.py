@@ -12,6 +12,7 @@ from engine.animation.ik.feet.tables import Rays, Scene, Walkers
 from engine.animation.ik.schema import FeetConfig
 from engine.animation.ik.tables import Task
 from engine.animation.modifiers.modifier import Memory, Modifier, Surroundings
+from engine.animation.shift import shift_poses
 from engine.assets.rig import Rig
 from engine.ecs.rows import with_room_for
 from engine.physics.queries import Hits
@@ -27,6 +28,7 @@ class Feet(Modifier):
         self.body = (top, int(rig.skeleton.subtree_ends[top])) if top >= 0 else (0, len(rig.skeleton.names))
         self._motions, self._strides = np.zeros(0, tables.MOTION), np.zeros((0, len(legs)), tables.STRIDE)
         self._rays, self._hits = Rays(np.zeros((0, 3)), np.zeros((0, 3)), np.zeros(0)), Hits()
+        self._is_shifted = self.walk.legs["is_matched"].any()
         self._levels = np.zeros(AT_LANDING)
 
     def memory(self) -> Memory:
@@ -37,10 +39,14 @@ class Feet(Modifier):
         self._make_room(len(feet), feet.size * PLAIN_RAYS + np.count_nonzero(feet["uneven"]) * SURVEY_RAYS)
         walkers = Walkers(memory["stances"], feet, self._motions, self._strides)
         scene = Scene(around.characters, around.transforms, around.solids.bodies.data)
+        if self._is_shifted:
+            shift_poses(task.instances, around.transforms, task.matrices, False)
         count = step_feet(task, self.walk, walkers, scene, around.nodes, around.node_states, self._rays, seconds)
         if count:
             around.solids.raycast(*(array[:count] for array in self._rays), out=self._hits)
         plant_feet(task, self.walk, walkers, scene, self._hits.records, self._levels, self.body, seconds)
+        if self._is_shifted:
+            shift_poses(task.instances, around.transforms, task.matrices, True)
 
     def _make_room(self, rows: int, rays: int) -> None:
         if rows > len(self._motions):

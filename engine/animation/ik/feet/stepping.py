@@ -11,6 +11,7 @@ from engine.animation.ik.feet.cadence import ease_cadence, hasten_clips
 from engine.animation.ik.feet.contacts import Contact, blended_contact
 from engine.animation.ik.feet.easing import arrival_rate, limited
 from engine.animation.ik.feet.footholds import expected_fit
+from engine.animation.ik.feet.jumps import eased_trailing, is_outrun, steadied
 from engine.animation.ik.feet.probes import aim_rays
 from engine.animation.ik.feet.supports import NO_SUPPORT, support_move
 from engine.animation.ik.feet.tables import Rays, Scene, Walk, Walkers
@@ -18,11 +19,11 @@ from engine.animation.ik.goals import Placement, to_entity
 from engine.animation.ik.tables import Task
 from engine.animation.ik.two_bone import softened
 from engine.animation.joints import origin_of, point_on
+from engine.animation.shift import body_pose
 from engine.core import quat, vec
 from engine.core.arrays import Floats, Record, Records
 from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
-from engine.ecs.transform_kernels import world_pose
 
 # Lengths are shares of the leg's.
 _MOST_OFFSET = 0.45
@@ -63,7 +64,7 @@ def step_feet(
         stance, motion, feet = walkers.stances[row], walkers.motions[row], walkers.feet[row]
         if not instance.alive:
             continue
-        placement = world_pose(scene.transforms, instance.transform)
+        placement = body_pose(scene.transforms, instance)
         if status.weight == 0.0 or not follow_body(
             walkers, row, instance, placement, scene, walk.legs[0].length, seconds
         ):
@@ -80,6 +81,8 @@ def step_feet(
             vec.store(stride.animated, origin_of(joint))
             if not stance.known:
                 _start(foot, contact)
+            elif leg.is_matched:
+                contact = steadied(contact, foot, leg, joint, placement, seconds)
             if motion.anchored:
                 _carry(foot, stride, motion, scene)
             _step(feet, index, stride, leg, stance, motion, contact, joint, hip, placement, walk.locks, seconds)
@@ -95,7 +98,7 @@ def step_feet(
 @inline
 def _start(foot: Record, contact: Contact) -> None:
     foot.planted, foot.uneven, foot.has_foothold, foot.rolled = contact.is_down, False, False, False
-    foot.lift = foot.hoist = foot.splay = foot.yaw = foot.step_left = 0.0
+    foot.lift = foot.hoist = foot.splay = foot.yaw = foot.step_left = foot.pinned = foot.trailing = 0.0
     for axis in range(2):
         foot.offset[axis] = foot.offset_rate[axis] = foot.fit[axis] = 0.0
     foot.support = NO_SUPPORT
@@ -146,6 +149,7 @@ def _step(
     foot.step_left = max(foot.step_left - seconds, 0.0) if contact.is_down else 0.0
     foot.planted = contact.is_down and foot.step_left == 0.0
     is_pinned = anchored and locks and was_planted and foot.planted
+    foot.pinned = foot.pinned + seconds if was_planted and foot.planted else 0.0
     if is_pinned:
         x, _, z = to_entity(placement, vec.add(placement[0], vec.load(foot.heading)))
         foot.yaw = vec.clamp(math.atan2(x, z), -_MOST_YAW, _MOST_YAW)
@@ -211,6 +215,10 @@ def _step(
     behind = vec.dot(vec.sub(hip, ankle), ahead) / (_LEFT_BEHIND * leg.length)
     stride.headroom = hip[1] - leg.ankle_height
     stride.trailing = vec.smoothstep(behind) * vec.smoothstep(motion.speed / (_STROLLING * leg.length))
+    if leg.is_matched:
+        foot.trailing = stride.trailing = (
+            eased_trailing(stride.trailing, foot, seconds) if anchored else stride.trailing
+        )
 
 
 @inline
@@ -250,6 +258,8 @@ def _set_offset(foot: Record, x: float, z: float, seconds: float) -> None:
 def _needs_step(feet: Records, index: int, leg: Record, motion: Record) -> bool:
     """Whether a planted foot is too far from where it belongs. A standing body tidies its feet, one at a time."""
     foot = feet[index]
+    if leg.is_matched and is_outrun(foot, leg):
+        return True
     astray = math.hypot(foot.offset[0] - foot.fit[0], foot.offset[1] - foot.fit[1]) / leg.length
     tidies = motion.speed < _STANDING * leg.length
     for other in range(len(feet)):

@@ -21,6 +21,7 @@ LEG = record(
     half_width="f8",
     toes="i8",  # the joints that stay flat while the heel rises, as `toes:toes_end`
     toes_end="i8",
+    is_matched=bool,  # its graph has a `match` node
 )
 STEP = record(
     depth="f8",  # how far inside a contact it is, as a share of the stride; negative in the air
@@ -36,6 +37,7 @@ STEP = record(
 
 FOOT = record(
     planted=bool,
+    pinned="f8",  # for how long it has been planted, after the tick of its landing
     uneven=bool,  # there is a step or an edge on its way, so its swing is planned over a profile of the ground
     has_foothold=bool,
     foothold="3f8",  # in the world: where its ankle is to come down
@@ -48,7 +50,8 @@ FOOT = record(
     wanted="f8",  # the same, were nothing in its way
     arc_rate="f8",
     hoist="f8",  # how far above all that its leg has it, for want of reach
-    shortfall="f8",  # its stride's, on the previous tick
+    shortfall="f8",  # its stride's, on the previous tick, as is `trailing`
+    trailing="f8",
     datum="f8",  # the height that the clip's arc is measured from
     datum_rate="f8",
     overhang="f8",  # how far the ground under it is above its foothold
