@@ -31,7 +31,8 @@ def extras_for(words: Sequence[str]) -> tuple[list[str], list[str]]:
     """The extras that a command line needs, and those that it is better with."""
     first = words[0] if words else "play"
     plays = (first == "play" or not first.isalpha()) and not {"-h", "--help"}.intersection(words)
-    return [first] if first in ("bench", "export") else [], ["inspector"] if plays else []
+    needed = {"bench": ["bench"], "export": ["export"], "edit": ["inspector"]}
+    return needed.get(first, []), ["inspector"] if plays else []
 
 
 def run_where_installed(arguments: Sequence[str], extras: Sequence[str], optional: Sequence[str] = ()) -> None:

@@ -25,7 +25,7 @@ from engine.render.objects import Canvas
 from engine.render.post.progress import draw_progress
 from engine.render.renderer import Renderer
 from engine.scene.simulation import Simulation
-from engine.visuals.quality import RenderSettings
+from engine.visuals.quality import Quality, RenderSettings
 
 SHORTEST_FRAME = 1 / 240
 """Seconds, for where there is no vertical sync to wait for."""
@@ -119,6 +119,10 @@ class Loop:
                 self.interface.after_ticks(self.sim.world)
         self._present(shows_late)
 
+    def quality(self) -> Quality:
+        """Of the next frame."""
+        return self.governor.quality(self.sim.world.setting(RenderSettings))
+
     def release(self) -> None:
         self.window.make_current()
         for tool in self.tools:
@@ -173,10 +177,9 @@ class Loop:
 
     def _draw(self) -> None:
         if self.window.can_draw:
-            quality = self.governor.quality(self.sim.world.setting(RenderSettings))
             canvas = Canvas(self.window.drawable_size)
             with self._guard():
-                frame = self.renderer.draw(self.sim.world, quality, canvas, self.clock.blend)
+                frame = self.renderer.draw(self.sim.world, self.quality(), canvas, self.clock.blend)
                 for tool in self.tools:
                     canvas.bind()
                     tool.draw(frame, canvas)

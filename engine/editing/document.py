@@ -112,6 +112,14 @@ class Document:
                 hint = "set it to another value, or remove it from the prefab with `shared=True`"
                 raise DataError(f"`{dotted(stack.key)}` comes from a prefab", stack.written[-1].file, hint)
 
+    def clear(self, key: Key) -> None:
+        """Leave an optional value unset, whether or not it is written, and even if a prefab gives it."""
+        written = self._find(key).written
+        if any(spot.is_shared for spot in written):
+            self.set(key, None)
+        elif written:
+            self.remove(key)
+
     @contextmanager
     def step(self, gesture: Hashable = None) -> Iterator[None]:
         """The block's edits are checked and undone as one. So are, for undoing, steps in a row with one `gesture`."""

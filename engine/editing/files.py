@@ -49,6 +49,10 @@ class Files:
         self._stored: dict[Path, tuple[bytes | None, Stamp]] = {}
         self._texts: dict[Path, tuple[bytes, str]] = {}
 
+    @property
+    def known(self) -> list[Path]:
+        return list(self._stored)
+
     def content(self, path: Path) -> bytes | None:
         if path not in self._stored:
             self._stored[path] = _on_disk(path)

@@ -22,7 +22,7 @@ from engine.scene.simulation import Simulation
 DIGITS = 3
 """Positions are written to the millimetre, and angles to a hundredth of a degree."""
 
-_RESERVED = ("self", "parent", "any", "world")
+RESERVED = ("self", "parent", "any", "world")
 
 
 class SceneEditor(Document):
@@ -132,7 +132,7 @@ class SceneEditor(Document):
             elif len(key) > 3:
                 return self._lift(name)
             else:
-                self._clear((*key, "parent"))
+                self.clear((*key, "parent"))
         return name
 
     def place(
@@ -232,7 +232,7 @@ class SceneEditor(Document):
     def _write_pose(self, key: Steps, pose: dict[str, Any]) -> None:
         defaults = {"position": [0, 0, 0], "rotation": [0, 0, 0], "scale": 1}
         if "rotation" in pose and self.get((*key, "look_at")) is not None:
-            self._clear((*key, "look_at"))
+            self.clear((*key, "look_at"))
         for name, value in pose.items():
             old = self.get((*key, name), defaults[name])
             if name == "scale" and isinstance(old, list) and not isinstance(value, list):
@@ -244,13 +244,6 @@ class SceneEditor(Document):
                 ]
             if value != old:
                 self.set((*key, name), value)
-
-    def _clear(self, key: Steps) -> None:
-        written = self.layers.find(key).written
-        if any(spot.is_shared for spot in written):
-            self.set(key, None)
-        elif written:
-            self.remove(key)
 
 
 def rounded(numbers: ArrayLike, digits: int = DIGITS) -> list[float]:
@@ -268,7 +261,7 @@ def _world_scale(transform: Transform | None) -> Floats:
 
 
 def _checked_name(name: str) -> str:
-    if not name.strip() or "/" in name or name in _RESERVED or name.startswith("$"):
-        hint = f"a name has no `/`, does not start with `$`, and is not {', '.join(_RESERVED)}"
+    if not name.strip() or "/" in name or name in RESERVED or name.startswith("$"):
+        hint = f"a name has no `/`, does not start with `$`, and is not {', '.join(RESERVED)}"
         raise DataError(f"`{name}` cannot be the name of an entity", hint=hint)
     return name

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, TypeAlias, get_args, get_origin
 
 from engine.config.docstrings import field_docstrings, own_docstrings
 from engine.config.schema import Config
-from engine.config.values import MAX_MAGNITUDE, read_color, read_opaque_color
+from engine.config.values import MAX_MAGNITUDE, read_color, read_opaque_color, read_scale
 from engine.ecs.columns import Bounded, ColorColumn
 from engine.ecs.fields import ABSENT, Field, Role
 
@@ -25,6 +25,8 @@ class Declaration:
     help: str = ""
     is_color: bool = False
     choices: tuple[str, ...] = ()
+    is_scale: bool = False
+    """Whether one number may stand for all three."""
 
 
 @lru_cache(4096)
@@ -48,13 +50,15 @@ def declaration(kind: type | None, schema: Any, key: str) -> Declaration:
         is_color = isinstance(member, ColorColumn) or key.endswith("color")
         limits = (member.low, member.high) if isinstance(member, Bounded) else ANY
         return Declaration(limits=(0, 1) if is_color else limits, help=about, is_color=is_color)
-    is_color = _reads_color(field.annotation)
+    is_color = _reads_with(field.annotation, read_color, read_opaque_color)
     words = get_args(field.base) if get_origin(field.base) is Literal else ()
     choices = words if all(isinstance(word, str) for word in words) else ()
-    return Declaration(field.base, (0, 1) if is_color else field.limits, field.unit, about, is_color, choices)
+    limits, is_scale = (0, 1) if is_color else field.limits, _reads_with(field.annotation, read_scale)
+    return Declaration(field.base, limits, field.unit, about, is_color, choices, is_scale)
 
 
-def _reads_color(annotation: Any) -> bool:
-    if getattr(annotation, "func", None) in (read_color, read_opaque_color):
+def _reads_with(annotation: Any, *readers: object) -> bool:
+    if getattr(annotation, "func", None) in readers:
         return True
-    return get_origin(annotation) not in (tuple, list, dict) and any(map(_reads_color, get_args(annotation)))
+    inner = () if get_origin(annotation) in (tuple, list, dict) else get_args(annotation)
+    return any(_reads_with(each, *readers) for each in inner)

@@ -1,7 +1,7 @@
 """Which entity is under the pointer."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
@@ -26,21 +26,28 @@ POSE_ROOM = 2.0
 
 def pick(frame: Frame, at: tuple[float, float]) -> Entity | None:
     """The nearest shape, mesh, posed model, terrain or voxel grid. `at` runs from (0, 0) at the top left to (1, 1)."""
-    world, (origin, way) = frame.world, _ray(frame.view, at)
+    return cast(frame, *ray_through(frame.view, at))[0]
+
+
+def cast(frame: Frame, origin: Floats, way: Floats, ignore: Collection[Entity] = ()) -> tuple[Entity | None, float]:
+    """The first of those along a ray of unit direction, and how far it is."""
+    world = frame.world
     found, nearest = None, math.inf
     if solids := world.resources.get(Solids):
         hit = solids.raycast(origin, way, layers=("terrain", "voxels"))
-        found, nearest = world.entities.get(hit.entity), hit.distance
+        if (entity := world.entities.get(hit.entity)) not in ignore:
+            found, nearest = entity, hit.distance
     for entry, row in sorted(_candidates(frame, origin, way)):
         if entry > nearest:
             break
         entity, matrix = world.resource(Transforms).entities[row], frame.matrices[row]
-        if (distance := _first_hit(_triangles(entity) @ matrix[:, :3].T + matrix[:, 3], origin, way)) < nearest:
+        corners = drawn_triangles(entity) @ matrix[:, :3].T + matrix[:, 3]
+        if entity not in ignore and (distance := _first_hit(corners, origin, way)) < nearest:
             found, nearest = entity, distance
-    return found
+    return found, nearest
 
 
-def _ray(view: View, at: tuple[float, float]) -> tuple[Floats, Floats]:
+def ray_through(view: View, at: tuple[float, float]) -> tuple[Floats, Floats]:
     wide, tall = view.half_extents
     ahead = view.pose[:3, :3] @ ((2 * at[0] - 1) * wide, (1 - 2 * at[1]) * tall, -1)
     return view.eye + ahead * view.near, ahead / np.linalg.norm(ahead)
@@ -73,10 +80,10 @@ def _reaches(frame: Frame) -> Iterator[tuple[Ints, Floats | float]]:
         yield np.array([transform.row]), float(np.linalg.norm(_triangles(entity), axis=2).max(initial=0))
     for entity, own, transform in world.query(Mesh, Transform):
         if own.pieces and Voxels not in entity:
-            yield np.array([transform.row]), float(np.linalg.norm(_triangles(entity), axis=2).max(initial=0))
+            yield np.array([transform.row]), float(np.linalg.norm(drawn_triangles(entity), axis=2).max(initial=0))
 
 
-def _triangles(entity: Entity) -> Floats:
+def drawn_triangles(entity: Entity) -> Floats:
     """[count, 3, 3] in the entity's space: what is drawn of it."""
     found: list[Floats] = [np.zeros((0, 3, 3))]
     material = entity.get(Material)

@@ -23,6 +23,7 @@ from engine.render.plugin_passes import PluginPasses
 from engine.render.post.post_process import PostProcess
 from engine.render.surfaces import BlendedPass, OpaquePass
 from engine.render.targets import Targets
+from engine.render.view import View
 from engine.visuals.environment import Environment
 from engine.visuals.quality import Quality
 
@@ -46,6 +47,8 @@ class Renderer:
             *effect_passes(gpu, BlendedPass(gpu, opaque)),
         ]
         self.overlays: list[Overlay] = [HudOverlay(gpu)]
+        self.view: View | None = None
+        """In place of the active camera's, for a tool that has a camera of its own."""
         self._plugins = PluginPasses(gpu)
         self._block = Buffer(gpu)
         self._post: PostProcess | None = None
@@ -80,7 +83,7 @@ class Renderer:
         matrices = world.resource(Transforms).matrices(blend)
         self.scene.update(world, quality, matrices, blend)
         aspect = canvas.size[0] / canvas.size[1]
-        view = camera_view(world, matrices, aspect) or overview(self.scene.spheres(matrices), aspect)
+        view = self.view or camera_view(world, matrices, aspect) or overview(self.scene.spheres(matrices), aspect)
         width, height = (
             min(max(round(side * quality.scale), 1), self.gpu.driver.max_texture_size) for side in canvas.size
         )

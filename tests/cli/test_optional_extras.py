@@ -66,3 +66,7 @@ def test_a_python_that_has_the_core_is_left_alone(pip, monkeypatch, tmp_path):
     monkeypatch.setattr(sys, "prefix", str(tmp_path / "their-own"))
     start()
     assert not pip.calls
+
+
+def test_the_editor_cannot_do_without_the_inspectors_extra():
+    assert bootstrap.extras_for(["edit"]) == (["inspector"], [])

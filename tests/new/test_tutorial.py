@@ -9,9 +9,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import yaml
 from PIL import Image
 
+import tools.cli.commands.edit
 import tools.cli.commands.play
+from engine import SceneEditor
 from engine.testing import MotionError
 from tests.graphics import needs_gl
 from tests.support import ROOT
@@ -39,12 +42,17 @@ def test_the_tutorial(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("FELLWALK_FILMSTRIPS", str(tmp_path / "strips"))
     # In place of a window that waits for a player.
     monkeypatch.setattr(tools.cli.commands.play, "run", lambda arguments: load_scene(arguments).step(5) or 0)
+    monkeypatch.setattr(tools.cli.commands.edit, "run", lambda _: 0)
     page = (ROOT / "docs/tutorial.md").read_text()
     example = next(text for _, kind, text in BLOCK.findall((ROOT / "docs/testing.md").read_text()) if kind == "python")
     for lead, kind, text in BLOCK.findall(page):
         if kind == "sh":
             for line in text.splitlines():
                 type_in(line, monkeypatch)
+        elif "The editor has written" in lead:
+            editor = SceneEditor(re.search("`(.*?)`", lead)[1])
+            editor.add(*yaml.safe_load(text).popitem())
+            assert editor.save()[0].read_text().endswith(text)
         else:
             verb, name = re.search(r"(Write|Add to) `(.*?)`", lead).groups()
             with Path(name).open("w" if verb == "Write" else "a") as file:

@@ -27,6 +27,9 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     play.add_argument("--quality", choices=QUALITIES, type=str.lower, help="in place of the scene's own")
     play.add_argument("--record", type=Path, metavar="FILE", help="write a replay of what is played")
 
+    edit = command("edit", "edit a scene, its graphs and its terrain in a window")
+    edit.add_argument("scene", type=Path, nargs="?", metavar="SCENE", help="default: that of the project you are in")
+
     run = _with_scene(command("run", "simulate a scene, with no graphics"))
     run.add_argument("--ticks", type=_count, metavar="N", help="ticks of 1/60 s (default: 600, or all of a replay)")
     run.add_argument("--json", action="store_true", help="print ticks, state_hash and the count of each event as JSON")

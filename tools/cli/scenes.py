@@ -21,14 +21,14 @@ from tools.cli.project import default_scene
 def load_scene(arguments: Namespace) -> Simulation:
     """With `--replay`, the replay drives it, and supplies whatever the command line leaves out."""
     if arguments.scene:
-        _refuse_other_kinds(Path(arguments.scene))
+        refuse_other_kinds(Path(arguments.scene))
     overrides = dict(map(parse_assignment, arguments.set))
     if replay := _replay(arguments):
         return replay.start(arguments.scene or (None if replay.scene else default_scene()), arguments.seed, overrides)
     return Simulation.load(arguments.scene or default_scene(), arguments.seed or 0, overrides)
 
 
-def _refuse_other_kinds(path: Path) -> None:
+def refuse_other_kinds(path: Path) -> None:
     """Read as a scene, a model or a graph would give errors that point nowhere."""
     kinds = {
         (".glb", ".gltf", ".vrm", ".bvh"): ("a model", f"look at it with `fellwalk view {path}`"),

@@ -29,12 +29,10 @@ class AnimationPanel:
         self._explained: tuple[Animator | None, int, float] = None, 0, 0.0
 
     def show(self, entity: Entity, animator: Animator, can_edit: bool) -> None:
-        if self._diagram is None or self._diagram.program is not animator.rows.program:
-            self._diagram = Diagram(animator.rows.program)
-        diagram, playing = self._diagram, Playing(animator)
+        diagram, playing = self.diagram_of(animator), Playing(animator)
         if diagram.program.parameters.by_name and imgui.collapsing_header("Parameters", _OPEN):
             imgui.begin_disabled(not can_edit)
-            self._parameters(entity, animator, diagram)
+            self.parameters(entity, animator)
             imgui.end_disabled()
         if imgui.collapsing_header("Nodes", _OPEN):
             draw_tree(diagram, playing)
@@ -55,7 +53,14 @@ class AnimationPanel:
         for line in self.why.splitlines():
             note(line, PALE if " did not fire" in line else ACCENT if " fired" in line else INK)
 
-    def _parameters(self, entity: Entity, animator: Animator, diagram: Diagram) -> None:
+    def diagram_of(self, animator: Animator) -> Diagram:
+        if self._diagram is None or self._diagram.program is not animator.rows.program:
+            self._diagram = Diagram(animator.rows.program)
+        return self._diagram
+
+    def parameters(self, entity: Entity, animator: Animator) -> bool:
+        """Returns whether one was changed."""
+        diagram, is_changed = self.diagram_of(animator), False
         fed = fed_parameters(animator) if Character in entity else set()
         if fed:
             self.selection.by_hand = imgui.checkbox("Drive by hand", self.selection.by_hand)[1]
@@ -63,11 +68,12 @@ class AnimationPanel:
         for name, declared in diagram.program.parameters.by_name.items():
             caption(name, 0.28)
             imgui.begin_disabled(name in fed and not self.selection.by_hand)
-            _parameter(animator, name, declared.kind, diagram.ranges.get(name))
+            is_changed |= _parameter(animator, name, declared.kind, diagram.ranges.get(name))
             imgui.end_disabled()
+        return is_changed
 
 
-def _parameter(animator: Animator, name: str, kind: Kind, span: tuple[float, float] | None) -> None:
+def _parameter(animator: Animator, name: str, kind: Kind, span: tuple[float, float] | None) -> bool:
     label, value = f"##{name}", animator.get(name)
     if kind is Kind.TRIGGER:
         changed, value = imgui.button(f"{'Fires next tick' if value else 'Fire'}#{label}", imgui.ImVec2(-1, 0)), True
@@ -81,3 +87,4 @@ def _parameter(animator: Animator, name: str, kind: Kind, span: tuple[float, flo
         changed, (value,) = drag_numbers(label, [value])
     if changed:
         animator.set(**{name: value})
+    return changed

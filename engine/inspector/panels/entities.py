@@ -31,7 +31,7 @@ class EntityPanel:
         imgui.separator()
         imgui.begin_child("components")
         if entity := self.selection.entity(world):
-            self._components(entity, can_edit)
+            self.components(entity, can_edit)
         elif self.selection.name is None:
             note("Click an entity, here or in the world.")
         else:
@@ -56,8 +56,10 @@ class EntityPanel:
                 imgui.same_line(start + 6)
                 imgui.text_unformatted(entity.name)  # apart from its label, in which `##` would hide the rest
 
-    def _components(self, entity: Entity, can_edit: bool) -> None:
+    def components(self, entity: Entity, can_edit: bool) -> bool:
+        """Returns whether a value was changed."""
         note(entity.name, ACCENT)
+        is_changed = False
         if not can_edit:
             note("Read only: a change would break the replay.")
         for index, component in enumerate(components_of(entity)):
@@ -69,12 +71,13 @@ class EntityPanel:
                 for field in fields:
                     changed, value = field_widget(field, can_edit and field.limits is not None)
                     if changed:
-                        self._refusal = assign(component, field, value)
+                        self._refusal, is_changed = assign(component, field, value), True
                 if not fields:
                     note("Nothing to show.")
             imgui.pop_id()
         if self._refusal:
             note(self._refusal, FAULT)
+        return is_changed
 
 
 def drag_numbers(

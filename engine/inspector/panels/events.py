@@ -38,6 +38,8 @@ class InputBridge:
 
     def __init__(self, window: Window) -> None:
         self._window, self._io = window, imgui.get_io()
+        self.takes_keys = False
+        """Whether imgui hears keys while no field is being typed in."""
         self._typing = False
         self._time = time.perf_counter()
         self._io.set_ini_filename(None)  # or it would leave a file in the working folder
@@ -63,7 +65,7 @@ class InputBridge:
                 for mask, modifier in _MODIFIERS.items():
                     io.add_key_event(modifier, bool(getattr(event, "mod", 0) & mask))
                 # imgui takes one change of a key a frame, so keys that steer the game must not queue up before clicks.
-                if event.key in _KEYS and (self._typing or event.type == pygame.KEYUP):
+                if event.key in _KEYS and (self._typing or self.takes_keys or event.type == pygame.KEYUP):
                     io.add_key_event(_KEYS[event.key], event.type == pygame.KEYDOWN)
                 return self._typing
             case pygame.TEXTINPUT if self._typing:

@@ -1,0 +1,1 @@
+"""The window of `fellwalk edit`. Every change that it makes goes through `engine.editing`."""
