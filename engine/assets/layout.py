@@ -72,7 +72,7 @@ class Layout:
             primitives = part.primitives if shear is None else tuple(p.placed(shear[None]) for p in part.primitives)
             morphs = self.model.morph_names[part.morphs]
             model = Model(self.model.path, _ORIGIN, (), (), (Part(0, primitives),), morphs, weights)
-            self._rigs[key] = Rig(model, {}, frame)
+            self._rigs[key] = Rig(model, {}, frame, is_piece=True)
         return self._rigs[key]
 
     @cached_property

@@ -65,6 +65,8 @@ class Rig:
     """[4, 4], a uniform scale and a rotation, from the file's space to the entity's."""
     saved: Model | None = None
     """The model as its file has it, if that is in mid-action: `model` then rests in its bind pose."""
+    is_piece: bool = False
+    """One node's mesh out of a level."""
 
     @property
     def skeleton(self) -> Skeleton:

@@ -13,6 +13,7 @@ from engine.ecs.transform import Transform, Transforms
 from engine.ecs.world import World
 from engine.render.meshes.buffers import GpuPoses, fingerprints
 from engine.render.meshes.cache import LodChain, MeshCache, PreparedModel, prepare_posable, prepare_static
+from engine.render.meshes.static_batches import StaticBatches
 from engine.render.meshes.streams import Stream
 from engine.render.meshes.table import InstanceTable
 from engine.visuals.look import is_self_lit
@@ -37,6 +38,8 @@ class _Group:
     rows: Ints | None = None
     """Theirs in `buffer`."""
     poses: GpuPoses | None = None
+    takes_material: bool = True
+    """That of the entity whose transform places it."""
 
 
 class EntityTable:
@@ -52,13 +55,14 @@ class EntityTable:
         """By the row of the transform. They are last in the table."""
         self._built_for: object = None
         self._style_revision = -1
+        self._static = StaticBatches(world)
 
     def update(self, matrices: Floats, blend: float) -> bool:
         """Bring the table to this frame. Returns whether it has other submeshes."""
         revision = self._revision()
-        if rebuilt := revision != self._built_for:
+        if rebuilt := revision != self._built_for or self._static.is_stale(matrices):
             self._built_for = revision
-            self._rebuild()
+            self._rebuild(matrices)
         if restyled := rebuilt or self._style_revision != self.world.resource(Materials).revision:
             self._restyle()
         table, materials = self.table, self.world.resource(Materials).data
@@ -104,12 +108,13 @@ class EntityTable:
             [mesh.revision for _, mesh in self._meshes],
         )
 
-    def _rebuild(self) -> None:
+    def _rebuild(self, matrices: Floats) -> None:
         known, streamed = (
             {each.mesh: each for each in self._streams.values()},
             self.world.query(StreamedMesh, Transform),
         )
         self._streams = {transform.row: known.get(mesh) or Stream(mesh) for _, mesh, transform in streamed}
+        self._static.rebuild(matrices, self._streams.keys())
         self._groups = groups = [
             *self._model_groups(),
             *self._shape_groups(),
@@ -136,7 +141,8 @@ class EntityTable:
         materials = self.world.resource(Materials).data
         by_transform = np.full(len(self.world.resource(Transforms).data), -1)
         by_transform[materials["transform"][materials["alive"]]] = np.flatnonzero(materials["alive"])
-        rows = by_transform[self._transforms]
+        takes_material = np.array([group.takes_material for group in self._groups], bool)[self._group_of]
+        rows = np.where(takes_material, by_transform[self._transforms], -1)
         self._styled = np.flatnonzero(rows >= 0)
         self._material_rows = self.table.records[self._styled, 4, 2] = rows[self._styled]
 
@@ -158,9 +164,14 @@ class EntityTable:
         self.table.set_chains(chains, chain_of)
 
     def _model_groups(self) -> Iterator[_Group]:
+        for batch in self._static.batches:
+            yield _Group(batch.model, np.array([batch.root]), simplify=False, takes_material=False)
         for buffer in self.world.resource(Poses).buffers.values():
-            for rig, in_outfit in _shown_together(buffer) if buffer.live else ():
-                if len(rows := np.flatnonzero(self._unbent(buffer.data) & in_outfit[buffer.data["outfit"]])):
+            batched = self._static.rows.get(buffer, [])
+            for rig, in_outfit in _shown_together(buffer) if buffer.live > len(batched) else ():
+                is_drawn = self._unbent(buffer.data) & in_outfit[buffer.data["outfit"]]
+                is_drawn[batched] = False
+                if len(rows := np.flatnonzero(is_drawn)):
                     model = prepare_posable(rig) if buffer.animated else prepare_static(rig)
                     poses = self.cache.poses(buffer, model.palette) if model.palette and model.geometries else None
                     transforms, materials = buffer.data["transform"][rows], buffer.rig.model.materials

@@ -233,11 +233,11 @@ def _merged(pieces: Iterable[Geometry]) -> list[Geometry]:
     return [
         _joined(some)
         for group in groups.values()
-        for some in _neighbourhoods(group, MAX_SORTED_PARTS if _is_see_through(group[0].material) else 1)
+        for some in _neighbourhoods(group, MAX_SORTED_PARTS if is_see_through(group[0].material) else 1)
     ]
 
 
-def _is_see_through(material: Material) -> bool:
+def is_see_through(material: Material) -> bool:
     return material.alpha_mode == "blend" or material.transmission > 0
 
 
