@@ -178,7 +178,10 @@ def as_mixamo(figure, has_skin, is_walking):
         file.animate(take, nodes["hips"], "Lcl Translation", times, dict(zip("XYZ", path, strict=True)))
     if has_skin:
         bind = np.linalg.inv(shift(rest["hips"][0]) @ turned(rest["hips"][1].as_euler("xyz", degrees=True)))
-        file.skin(file.mesh(file.node("Body"), np.multiply(SQUARE, 170)), {nodes["hips"]: (bind, range(4), [1] * 4)})
+        file.skin(
+            file.mesh(file.node("Body"), np.multiply(SQUARE, 40) + np.array([-20, 100, 0])),
+            {nodes["hips"]: (bind, range(4), [1] * 4)},
+        )
     return file
 
 

@@ -46,11 +46,20 @@ def stated_links(source: Rig, target: Rig, joints: Mapping[str, str]) -> dict[in
 
 
 def namesakes(source: Rig, target: Rig) -> dict[int, int]:
-    """Target node to source node, by name. Repeated names pair off in order."""
-    waiting: dict[str, list[int]] = {}
-    for node, name in enumerate(source.skeleton.names):
-        waiting.setdefault(name, []).append(node)
-    return {node: waiting[name].pop(0) for node, name in enumerate(target.skeleton.names) if waiting.get(name)}
+    """Target node to source node, by name or else without its namespace, as in `mixamorig7:Hips`.
+
+    Repeated names pair off in order.
+    """
+    found: dict[int, int] = {}
+    for key in (str, lambda name: name.rpartition(":")[2]):
+        waiting: dict[str, list[int]] = {}
+        taken = set(found.values())
+        for node, name in enumerate(map(key, source.skeleton.names)):
+            if node not in taken:
+                waiting.setdefault(name, []).append(node)
+        names = enumerate(map(key, target.skeleton.names))
+        found |= {node: waiting[name].pop(0) for node, name in names if node not in found and waiting.get(name)}
+    return found
 
 
 def same_skeleton(source: Rig, target: Rig, moved: set[int]) -> dict[int, int] | None:
