@@ -17,10 +17,12 @@ prefabs:
       life: {between: [0.25, 0.45]}
       sphere: 0.035
       offset: [0, -0.17, -0.02]
-      gravity: -3.5
+      velocity: [0, 0.45, 0]
+      gravity: -2.5
       turbulence: 1.5
       turbulence_size: 0.3
-      size: {between: [0.14, 0.22], over_life: [0.8, 1, 0.6, 0.1]}
+      size: {between: [0.12, 0.19], over_life: [0.8, 1, 0.6, 0.1]}
+      stretch: 0.08
       color: {over_life: ["#ffd27a60", "#ffa03cd0", "#ff6420a0", "#b0200800"]}
       brightness: 1.8
       noise: 0.6
@@ -42,7 +44,11 @@ entities:
       - on: trigger_exited
         from: Porch
         do: {tween: Door.transform.rotation, to: [0, 0, 0], seconds: 1.2, curve: ease_in_out}
+  pine: &pine {transform: {position: [-9.5, 0, 1], scale: 1.3}, model: ../models/pine.glb}
+  pine2: {<<: *pine, transform: {position: [-13, 0, -6], scale: 1.7}}
+  pine3: {<<: *pine, transform: {position: [11, 0, -5], scale: 1.6}}
+  well: {transform: {position: [5.5, 0, 9]}, model: ../models/well.glb, collider: {}}
   hero:
-    transform: {position: [0, ground, 12], rotation: [0, 180, 0]}
+    transform: {position: [0, ground, 13], rotation: [0, 180, 0]}
   camera:
     follow: {distance: 4, pitch: 0}

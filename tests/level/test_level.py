@@ -6,6 +6,7 @@ from pytest import approx
 
 from engine import (
     Camera,
+    Character,
     Collider,
     Component,
     DataError,
@@ -22,6 +23,7 @@ from engine import (
 from engine.core import rotations
 from engine.testing import scene
 from tests.assets.documents import Document, puppet
+from tests.support import DATA
 
 FLOOR = [[-1, 0, -1], [-1, 0, 1], [1, 0, 1], [-1, 0, -1], [1, 0, 1], [1, 0, -1]]
 QUARTER = [0, 0.5**0.5, 0, 0.5**0.5]
@@ -232,6 +234,19 @@ def test_exporting_again_reloads_it_and_keeps_what_play_has_changed(tmp_path):
     (tmp_path / "a.scene.yaml").write_text("entities: {house: {level: house.glb, children: {step: {tags: new}}}}")
     sim.reload()
     assert sim["house/wall"][Model] is wall and sim["house/step"].has_tag("new")
+
+
+def test_the_example_is_walked_from_the_yard_to_the_bedroom():
+    sim = Simulation.load(DATA / "examples" / "house.scene.yaml", overrides={"entities.hero.without": "player"})
+    hero = sim["hero"]
+    for stop in ((0, 3.2), (-1, 2.6), (-3, 3.7), (-4.35, 3.7), (-4.35, -2.7), (2.5, -2.7)):
+        for _ in range(600):
+            way = stop - hero[Transform].position[::2]
+            if np.linalg.norm(way) < 0.15:
+                break
+            hero[Character].move(way / np.linalg.norm(way))
+            sim.step()
+    assert hero[Transform].position == approx((2.5, 3, -2.7), abs=0.15)
 
 
 def test_a_game_may_have_a_component_of_its_own_called_level():

@@ -35,8 +35,8 @@ _TORCHES = {
     "PorchLeft": ((-1.35, 1.85, DEEP + THICK), 0),
     "PorchRight": ((1.35, 1.85, DEEP + THICK), 0),
     "Stairs": ((-WIDE, 3.3, 1.6), 90),
-    "Store": ((-1.2, 1.75, -DEEP), 0),
-    "Gallery": ((-1.9, 4.5, -DEEP), 0),
+    "Store": ((-2.7, 1.6, -DEEP), 0),
+    "Gallery": ((-2.6, 4.5, -DEEP), 0),
     "Bedroom": ((WIDE, 4.5, -2.0), 270),
 }
 """Where each is on its wall, and the yaw that it faces."""
@@ -248,10 +248,10 @@ def _lights() -> Iterator[Node]:
     torch, flame, loose = furniture.torch(), {"prefab": "flame"}, {"solid": False}
     for name, (at, yaw) in _TORCHES.items():
         yield Node(f"{name}Torch", torch, at, yawed(yaw), properties=loose)
-        light = gltf.Lamp(_TORCHLIGHT, 2.4, 9)
+        light = gltf.Lamp(_TORCHLIGHT, 3.0, 10)
         yield Node(f"{name}Flame", at=(0, 0.56, 0.42), parent=f"{name}Torch", lamp=light, properties=flame)
     yield Node("Fire", at=(WIDE - 0.6, 0.5, HEARTH), lamp=gltf.Lamp(_FIRELIGHT, 5, 11), properties={"prefab": "fire"})
     wheel, candles = furniture.chandelier()
     yield Node("Chandelier", wheel, (1.125, EAVES, 1.6), properties=loose)
     yield Node("Candles", candles, parent="Chandelier", material=furniture.BURNING, properties=loose)
-    yield Node("Candlelight", at=(1.125, 4.0, 1.6), lamp=gltf.Lamp((1.0, 0.72, 0.42), 3.2, 10))
+    yield Node("Candlelight", at=(1.125, 4.3, 1.6), lamp=gltf.Lamp((1.0, 0.72, 0.42), 4.2, 11))
