@@ -31,7 +31,7 @@ def load_scene(arguments: Namespace) -> Simulation:
 def refuse_other_kinds(path: Path) -> None:
     """Read as a scene, a model or a graph would give errors that point nowhere."""
     kinds = {
-        (".glb", ".gltf", ".vrm", ".bvh"): ("a model", f"look at it with `fellwalk view {path}`"),
+        (".glb", ".gltf", ".vrm", ".fbx", ".obj", ".bvh"): ("a model", f"look at it with `fellwalk view {path}`"),
         (".graph.yaml",): ("a graph", f"name it in a scene, as `animator: {path.name}`"),
         (".material.yaml",): ("a material", f"name it in a scene, as `material: {path.name}`"),
         (".replay.yaml",): ("a replay", f"pass it as `--replay {path}`"),
