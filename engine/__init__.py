@@ -51,6 +51,7 @@ from engine.core.maths import (
     yaw_of,
 )
 from engine.dynamics.joint import Joint
+from engine.dynamics.ragdoll.ragdoll import Ragdoll
 from engine.dynamics.rigid_body import RigidBody
 from engine.dynamics.soft.cloth import Cloth
 from engine.dynamics.soft.soft_body import SoftBody
@@ -150,6 +151,7 @@ __all__ = [
     "PoseBatch",
     "Positive",
     "Prompt",
+    "Ragdoll",
     "Recorder",
     "Registry",
     "Remember",

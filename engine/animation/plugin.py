@@ -4,7 +4,7 @@ from engine.animation.animator import Animator
 from engine.animation.crowd import advance_graphs, pose_graphs
 from engine.animation.detail import AnimationSettings, choose_detail
 from engine.animation.face.face import Face, clear_faces, pose_faces
-from engine.animation.modifiers.pipeline import modify_poses
+from engine.animation.modifiers.pipeline import modify_poses, swing_springs
 from engine.animation.sockets import Socket, place_sockets
 from engine.ecs.phases import Phase
 from engine.ecs.plugins import Registry
@@ -21,5 +21,6 @@ def plugin(registry: Registry) -> None:
     registry.system(Phase.POSE, clear_faces)
     registry.system(Phase.POSE, pose_graphs)
     registry.system(Phase.IK, modify_poses)
+    registry.system(Phase.IK, swing_springs)
     registry.system(Phase.FACE, pose_faces)
     registry.system(Phase.SOCKETS, place_sockets)

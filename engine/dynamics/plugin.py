@@ -14,7 +14,7 @@ from engine.physics.character import step_characters
 from engine.physics.layers import Layers
 
 
-def _check_layers(entity: Entity, config: Config) -> None:
+def check_layers(entity: Entity, config: Config) -> None:
     entity.world.resource(Layers).check_spelling(config, "ignore")
 
 
@@ -23,10 +23,10 @@ def plugin(registry: Registry) -> None:
     registry.emits("collided", "joint_broke", "bounced")
     registry.component("rigid_body", RigidBody)
     registry.build_step("rigid_body", check_parts)
-    registry.build_step("rigid_body", _check_layers)
+    registry.build_step("rigid_body", check_layers)
     registry.component("joint", Joint)
     for key, kind in {"soft_body": SoftBody, "cloth": Cloth}.items():
         registry.component(key, kind)
-        registry.build_step(key, _check_layers)
+        registry.build_step(key, check_layers)
     registry.system(Phase.MOVEMENT, step_dynamics, before=step_characters)
     registry.replaceable.update(("dynamics", "rigid_body", "joint", "soft_body", "cloth"))

@@ -162,7 +162,9 @@ class Registry:
 
         `run(cue, config)` does it. `check(cue, config)` is called at load, to raise `DataError` if it never could.
         """
-        if key in self.actions:
+        if key in self.actions and key in self.replaceable:
+            self.replaceable.discard(key)
+        elif key in self.actions:
             raise ValueError(f"the action `{key}` was registered twice")
         if key not in (field.alias or name for name, field in schema.model_fields.items()):
             raise ValueError(f"{schema.__name__} needs a field named `{key}`")

@@ -7,7 +7,9 @@ from pydantic import AfterValidator, Field
 from engine.audio.config import SoundConfig
 from engine.audio.sounds import Sounds
 from engine.config.schema import Config
-from engine.config.values import Boolean, FilePath, Integer, Name, is_number, read_number
+from engine.config.values import Boolean, FilePath, Integer, Name, Vector3, is_number, read_number
+from engine.dynamics.ragdoll.ragdoll import Ragdoll
+from engine.dynamics.rigid_body import RigidBody
 from engine.ecs.host import file_name
 from engine.ecs.plugins import Registry
 from engine.ecs.transform import Transform
@@ -15,6 +17,7 @@ from engine.gameplay.cues import Cue
 from engine.gameplay.spawning import SpawnConfig, spawn_prefab
 from engine.particles.config import MAX_PARTICLES
 from engine.particles.emitter import Emitter
+from engine.visuals.model import Model
 
 Slot: TypeAlias = Annotated[Name, AfterValidator(lambda slot: file_name(slot, "a save"))]
 
@@ -52,6 +55,17 @@ class BurstConfig(Config):
     """The entity with `particles`."""
     at: Name | None = None
     """An entity at which they appear, in place of the emitter's own position."""
+
+
+class ImpulseConfig(Config):
+    """Strikes a rigid body, or a ragdoll, which flinches unless it is active."""
+
+    impulse: Vector3
+    """Newton seconds, along the world's axes."""
+    entity: Name = "self"
+    """The entity with a `rigid_body` or a `ragdoll`."""
+    joint: Name | None = None
+    """Where it strikes a ragdoll."""
 
 
 class DeleteConfig(Config):
@@ -126,16 +140,33 @@ def _burst(cue: Cue, config: BurstConfig) -> None:
         emitter.burst(config.burst, at[Transform].position if at else None)
 
 
+def _impulse(cue: Cue, config: ImpulseConfig) -> None:
+    if not (entity := cue.entity(config.entity, config.where("entity"))):
+        return
+    if not cue.event:
+        if config.joint:
+            entity.require(Ragdoll, "ragdoll")
+            entity[Model].rig.joint(config.joint, config.where("joint"))
+        elif Ragdoll not in entity:
+            entity.require(RigidBody, "rigid_body")
+    elif ragdoll := entity.get(Ragdoll):
+        ragdoll.apply_impulse(config.impulse, config.joint)
+    elif body := entity.get(RigidBody):
+        body.apply_impulse(config.impulse)
+
+
 def _delete(cue: Cue, config: DeleteConfig) -> None:
     if (entity := cue.entity(config.delete, config.where("delete"))) and cue.event:
         cue.world.delete(entity)
 
 
 def register_actions(registry: Registry) -> None:
-    # With no event these five only look their names up, so each is its own check.
+    # With no event these six only look their names up, so each is its own check.
     registry.action("emit", EmitConfig, _emit, _emit)
     registry.action("sound", PlayConfig, _play, _play)
     registry.action("burst", BurstConfig, _burst, _burst)
+    registry.action("impulse", ImpulseConfig, _impulse, _impulse)
+    registry.replaceable.update(("impulse", "time_scale", "lock"))  # release 732fdb3 left these names to games
     registry.action("spawn", SpawnConfig, spawn_prefab, spawn_prefab)
     registry.action("delete", DeleteConfig, _delete, _delete)
     registry.action("scene", SceneConfig, lambda cue, config: cue.world.change_scene(config.scene))

@@ -5,6 +5,7 @@ from engine.atmosphere.plugin import plugin as atmosphere
 from engine.audio.plugin import plugin as audio
 from engine.camera.plugin import plugin as camera
 from engine.dynamics.plugin import plugin as dynamics
+from engine.dynamics.ragdoll.plugin import plugin as ragdolls
 from engine.ecs.bindings import plugin as input_actions
 from engine.ecs.plugins import Plugin
 from engine.ecs.tags import plugin as tags
@@ -35,6 +36,7 @@ PLUGINS: tuple[Plugin, ...] = (
     dynamics,
     level,
     animation,
+    ragdolls,
     camera,
     level_late,
     particles,

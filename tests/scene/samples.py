@@ -65,6 +65,15 @@ rambler:
   character: {}
   agent: {wander: 5, wait: [0.1, 0.4]}
   animator: {graph: {root: {match: [takes/walk.bvh, takes/run.bvh, takes/walk_turn.bvh], idle: idle}}}
+dummy:
+  model: models/hero.glb
+  character: {}
+  animator: {graph: {root: walk}}
+  ragdoll: {strength: 0.2}
+  wiring:
+    - {on: start, do: {impulse: [0, 0, 30], joint: head}}
+    - {on: start, after: 0.1, do: {set: self.ragdoll.active, to: true}}
+    - {on: start, after: 0.9, do: {set: self.ragdoll.active, to: false}}
 follower:
   character: {radius: 0.2, height: 0.6}
   align_to_ground: {}

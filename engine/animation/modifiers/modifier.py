@@ -60,6 +60,8 @@ class Modifier(ABC):
     """Whether it also runs as an animator is built, so that the first tick does not jump."""
     runs_first: ClassVar[bool] = False
     """Whether it runs ahead of the others, wherever it is listed."""
+    trails: ClassVar[bool] = False
+    """Whether, at the end of the list, it runs after a ragdoll."""
     moves_effectors: ClassVar[bool] = False
     """Whether it may take a joint from where an earlier solver put it, whose `miss` is then measured again."""
 

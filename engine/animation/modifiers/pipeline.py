@@ -30,8 +30,19 @@ def bind_modifiers(entity: Entity, crowd: Crowd) -> None:
 
 def modify_poses(world: World) -> None:
     for crowd in world.resource(Crowds).all:
-        if crowd.live and crowd.program.ik:
-            _run(world, crowd, slice(None), range(len(crowd.program.ik)), world.delta_time)
+        if crowd.live and crowd.program.ik and (end := _first_trailing(crowd)):
+            _run(world, crowd, slice(None), range(end), world.delta_time)
+
+
+def swing_springs(world: World) -> None:
+    """The springs that end a list run by themselves, so that they follow a ragdoll too."""
+    for crowd in world.resource(Crowds).all:
+        if crowd.live and crowd.program.ik and crowd.program.ik[-1].solver.trails:
+            _run(world, crowd, slice(None), range(_first_trailing(crowd), len(crowd.program.ik)), world.delta_time)
+
+
+def _first_trailing(crowd: Crowd) -> int:
+    return max((number for number, step in enumerate(crowd.program.ik, 1) if not step.solver.trails), default=0)
 
 
 def modify_first_pose(world: World, crowd: Crowd, row: int) -> None:

@@ -1,6 +1,7 @@
 """`collided` events."""
 
 import math
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import rapier3d as rp
@@ -21,6 +22,8 @@ class Impacts:
         self._space = space
         self.collector = space.rapier.event_handler = rp.ChannelEventCollector()
         self.watched: dict[tuple[rp.ColliderHandle, rp.ColliderHandle], None] = {}
+        self.velocities: dict[rp.RigidBodyHandle, Callable[[rp.Vec3], rp.Vec3]] = {}
+        """For a body that is no `RigidBody`: how fast a point of it was going as the step began."""
 
     def report(self) -> None:
         """After a step, and before its velocities are read back."""
@@ -75,7 +78,7 @@ class Impacts:
         if handle is None:
             return entity, rp.Vec3.zeros()
         if handle.index >= len(rows) or not (number := int(rows[handle.index])):
-            return entity, space.rapier.rigid_bodies[handle].velocity_at_point(point)
+            return entity, self.velocities.get(handle, space.rapier.rigid_bodies[handle].velocity_at_point)(point)
         data, row = space.bodies.table.data, number - 1
         velocity, spin = rp.Vec3(*data["velocity"][row].tolist()), rp.Vec3(*data["angular_velocity"][row].tolist())
         arm = point - space.bodies.views[row].center_of_mass.coords

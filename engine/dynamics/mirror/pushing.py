@@ -47,6 +47,8 @@ class Pushing(Member):
         self._characters, self._transforms = self.world.resource(Characters), self.world.resource(Transforms)
         self._stand_ins: dict[int, _StandIn] = {}
         """By the id of the entity."""
+        self.absent: set[int] = set()
+        """The ids of those that are ragdolls for now, and so need none."""
 
     def before_step(self, seconds: float) -> None:
         near = {}
@@ -57,6 +59,7 @@ class Pushing(Member):
             found = np.empty(len(rows), np.int64)
             count = kernels.find_near(all_of_them["left_at"].copy(), reaches, self.space.boxes, found)
             near = {self._transforms.entities[each["transform"]].id: each for each in all_of_them[found[:count]]}
+            near = {number: each for number, each in near.items() if number not in self.absent}
         for gone in [number for number in self._stand_ins if number not in near]:
             self.space.rapier.remove_body(self._stand_ins.pop(gone).handle)
         for number, character in near.items():

@@ -12,6 +12,7 @@ from engine.dynamics.mirror.impacts import Impacts
 from engine.dynamics.mirror.joints import JointMirror
 from engine.dynamics.mirror.member import NOWHERE, Member
 from engine.dynamics.mirror.pushing import Pushing
+from engine.dynamics.mirror.ragdolls import RagdollMirror
 from engine.dynamics.mirror.resting import lay_to_rest
 from engine.dynamics.mirror.solids import SolidMirror
 from engine.dynamics.mirror.tiles import TerrainTiles
@@ -55,9 +56,10 @@ class Space:
         self._sleepers: list[tuple[rp.RigidBodyHandle, bool]] = []
         self._moves: list[tuple[rp.RigidBody, rp.Isometry3, rp.Isometry3]] = []
         self.impacts, self.solids, self.bodies = Impacts(self), SolidMirror(self), BodyMirror(self)
-        self.floating = Floating(self)
-        self.members: list[Member] = [self.bodies, self.solids, TerrainTiles(self), self.floating, Pushing(self)]
+        self.floating, self.pushing = Floating(self), Pushing(self)
+        self.members: list[Member] = [self.bodies, self.solids, TerrainTiles(self), self.floating, self.pushing]
         self.members.append(JointMirror(self))
+        self.members.append(RagdollMirror(self))
 
     def add(self, member: Member) -> None:
         self.members.append(member)
