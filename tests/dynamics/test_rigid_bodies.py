@@ -363,3 +363,19 @@ def test_a_game_may_have_its_own_component_of_that_name():
     sim = Simulation.from_yaml("dynamics: {weight: 1}\nentities: {a: {rigid_body: {weight: 3}}}", plugins=[plugin])
     sim.step()
     assert sim["a"][Own].weight == 3
+
+
+def test_a_barrel_stands_on_the_whole_of_its_end():
+    sim = Simulation.from_yaml("""
+        entities:
+          ground: {terrain: {size: [20, 20]}}
+          barrel:
+            transform: {position: [0.1, 0.52, 0.2]}
+            shape: {cylinder: {radius: 0.4, height: 1}}
+            collider: {}
+            rigid_body: {}
+    """)
+    for _ in range(60):
+        sim.step()
+        assert sim["barrel"][Transform].matrix[1, 1] > math.cos(math.radians(1))
+    assert place(sim, "barrel") == pytest.approx((0.1, 0.5, 0.2), abs=0.005)

@@ -10,7 +10,8 @@ import rapier3d as rp
 from engine.core import rotations
 from engine.core.arrays import Floats
 from engine.dynamics.mirror.poses import isometry, vector
-from engine.dynamics.ragdoll.kernels import LINK, find_links
+from engine.dynamics.mirror.shapes import hull_shape
+from engine.dynamics.ragdoll.kernels import LINK, find_centers, find_links
 from engine.dynamics.ragdoll.ragdoll import Ragdoll
 from engine.dynamics.settings import MAX_SPEED
 from engine.physics.layers import CHARACTERS
@@ -39,7 +40,7 @@ class Doll:
     def __init__(self, space: "Space", ragdoll: Ragdoll) -> None:
         self.space, self.ragdoll, self.scale = space, ragdoll, ragdoll._placement[2]
         self.segments, size = ragdoll._build.segments, float(np.abs(self.scale).mean())
-        self.limp = np.flatnonzero(ragdoll.record.limp).tolist()
+        self.limp = np.flatnonzero(ragdoll.record["limp"]).tolist()
         self.is_whole, self.reach = self.limp[0] == 0, float(self.segments["reach"].max()) * size
         self.radii = np.sqrt(self.segments["gyration"]) * size
         self.soaked, self.has_floated = np.zeros(len(self.segments)), False
@@ -47,7 +48,7 @@ class Doll:
         self.handles: dict[int, rp.RigidBodyHandle] = {}
         self._shapes: dict[int, rp.SharedShape] = {}
         self._loads = self.segments["load"] * ragdoll.mass * size**2
-        self._strengths = np.zeros(len(ragdoll.record.limp))
+        self._strengths = np.zeros(len(ragdoll.record["limp"]))
         parents = self.segments["parent"].tolist()
         for index, part in enumerate(ragdoll._build.parts):
             if index in self.limp or part in _TRUNK or any(parents[child] == index for child in self.limp):
@@ -61,11 +62,11 @@ class Doll:
 
     @property
     def frames(self) -> Floats:
-        return self.ragdoll.record.bodies[: len(self.segments)]
+        return self.ragdoll.record["bodies"][: len(self.segments)]
 
     @property
     def motions(self) -> Floats:
-        return self.ragdoll.record.motions[: len(self.segments)]
+        return self.ragdoll.record["motions"][: len(self.segments)]
 
     @property
     def is_wet(self) -> bool:
@@ -77,9 +78,9 @@ class Doll:
 
     def centers(self) -> Floats:
         """Of mass, in the world."""
-        return np.asarray(
-            self.frames[:, 4:] + rotations.rotate(self.frames[:, :4], self.segments["center"] * self.scale)
-        )
+        centers = np.empty((len(self.segments), 3))
+        find_centers(self.segments, self.frames, self.scale, centers)
+        return centers
 
     def remove(self) -> None:
         for handle in self.handles.values():
@@ -88,7 +89,7 @@ class Doll:
         self.space.pushing.absent.discard(self.ragdoll.entity.id)
 
     def kick(self) -> None:
-        kicks, motions = self.ragdoll.record.kicks, self.motions
+        kicks, motions = self.ragdoll.record["kicks"], self.motions
         if kicks.any() and kicks[self.limp].any():
             motions[self.limp] = np.clip(motions[self.limp] + kicks[self.limp], -MAX_SPEED, MAX_SPEED)
             kicks[self.limp] = 0
@@ -99,7 +100,7 @@ class Doll:
 
     def drive(self, seconds: float) -> None:
         """Moves what the graph poses, and sets the muscles."""
-        strengths = self.ragdoll._strengths() * self.ragdoll.record.limp
+        strengths = self.ragdoll._strengths() * self.ragdoll.record["limp"]
         if self.is_whole and not (strengths.any() or self._strengths.any()):
             return
         for index in self.views.keys() - self.limp:
@@ -151,7 +152,7 @@ class Doll:
     def _add_body(self, index: int, is_solid: bool) -> None:
         space, ragdoll, segment, colliders = self.space, self.ragdoll, self.segments[index], []
         if is_solid:
-            shape = rp.SharedShape.convex_hull((ragdoll._build.hulls[index] * self.scale).astype(np.float32))
+            shape = hull_shape(ragdoll._build.hulls[index] * self.scale)
             mass, ignored = ragdoll.mass * segment["share"], ragdoll._ignored | (0 if self.is_whole else CHARACTERS)
             inertia = vector([mass * self.radii[index] ** 2] * 3)
             collider = space.collider(shape, ragdoll.entity, ragdoll.friction, ragdoll.bounce, ignored=ignored)

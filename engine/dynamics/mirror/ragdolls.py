@@ -12,10 +12,10 @@ from engine.dynamics.mirror.floating import DRAG, SPIN_DRAG, covered
 from engine.dynamics.mirror.member import NOWHERE, Member
 from engine.dynamics.mirror.poses import read_motion, vector
 from engine.dynamics.ragdoll.following import REST_SPEED, REST_TIME
+from engine.dynamics.ragdoll.kernels import find_depths
 from engine.dynamics.ragdoll.ragdoll import Ragdoll
 from engine.dynamics.settings import MAX_SPEED
 from engine.physics.layers import TERRAIN
-from engine.terrain.surface import ground_at
 from engine.terrain.terrain import Terrains
 
 if TYPE_CHECKING:
@@ -104,11 +104,9 @@ class RagdollMirror(Member):
         """Terrain is solid all the way down, but Rapier has only its surface, which would trap a limb under it."""
         if not (terrains := self.world.resource(Terrains)).live:
             return
-        ground, depths = terrains.view(), []
-        for x, y, z in doll.centers().tolist():
-            height, _, outside = ground_at(ground, x, z)
-            depths.append(-np.inf if outside else height - y)
-        if (depth := max(depths)) > 0:
+        depths = np.empty(len(doll.segments))
+        find_depths(terrains.view(), doll.centers(), depths)
+        if depth := depths.max():
             doll.frames[:, 5] += depth + doll.reach if depths[0] > 0 else LIFT_SPEED * seconds
             doll.motions[:, 1] = np.maximum(doll.motions[:, 1], 0)
             for index, view in doll.views.items():

@@ -31,7 +31,8 @@ def lay_to_rest(rapier: rp.PhysicsWorld, sleepers: list[tuple[rp.RigidBodyHandle
                 if pair.has_any_active_contact:
                     other = colliders[pair.collider2 if pair.collider1 == collider else pair.collider1].parent
                     links.append((number, numbers.get(other, 0) if other else 0))
-        for first, second, *_ in rapier.impulse_joints.attached_joints(handle):
+        for joint in rapier.impulse_joints.attached_joints(handle):
+            first, second = rapier.impulse_joints.bodies_connected_by_joint(joint)
             links.append((numbers.get(first, 0), numbers.get(second, 0)))
     ends = np.array([(0, 0), *links]).T
     _, groups = connected_components(coo_array((np.ones(ends.shape[1]), ends), (len(numbers) + 1,) * 2), False)

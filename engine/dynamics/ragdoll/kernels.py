@@ -14,6 +14,7 @@ from engine.core.arrays import Bools, Floats, Ints, Record, Records, record
 from engine.core.kernel import inline, kernel
 from engine.core.quat import Quat
 from engine.core.vec import Vec
+from engine.terrain.surface import Ground, ground_at
 
 Frame: TypeAlias = tuple[Quat, Vec]
 Placement: TypeAlias = tuple[Vec, Quat, Vec]
@@ -83,6 +84,22 @@ def differentiate(figure: Figure, before: Floats, now: Floats, scale: Vec, secon
         spin = quat.to_vector(quat.mul(end[0], quat.inverse(start[0])))
         vec.store(motions[index], vec.scale(vec.sub(end[1], start[1]), 1.0 / seconds))
         vec.store(motions[index, 3:], vec.scale(spin, 1.0 / seconds))
+
+
+@kernel
+def find_centers(segments: Records, bodies: Floats, scale: Vec, centers: Floats) -> None:
+    """Of mass, in the world."""
+    for index in range(len(segments)):
+        center = quat.IDENTITY, vec.mul(vec.load(segments[index].center), scale)
+        vec.store(centers[index], _times(_load(bodies[index]), center)[1])
+
+
+@kernel
+def find_depths(ground: Ground, points: Floats, depths: Floats) -> None:
+    """How far under the terrain each is; 0 for one that is not."""
+    for index in range(len(points)):
+        height, _, outside = ground_at(ground, points[index, 0], points[index, 2])
+        depths[index] = max(height - points[index, 1], 0.0) if outside == 0.0 else 0.0
 
 
 @kernel

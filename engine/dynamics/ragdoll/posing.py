@@ -10,9 +10,8 @@ from engine.core import quat, vec
 from engine.core.arrays import Bools, Floats
 from engine.dynamics.ragdoll import kernels
 from engine.dynamics.ragdoll.following import follow_hips, notice_being_moved
-from engine.dynamics.ragdoll.ragdoll import Ragdoll, Ragdolls
+from engine.dynamics.ragdoll.ragdoll import Engaged, Ragdoll
 from engine.ecs.phases import TICK_SECONDS
-from engine.ecs.transform import Transforms
 from engine.ecs.world import World
 from engine.physics.character import Character
 
@@ -24,7 +23,7 @@ _SNAP = math.cos(math.radians(60) / 2)
 
 def inform_graphs(world: World) -> None:
     for ragdoll in _engaged(world):
-        if ragdoll.record.limp[0]:
+        if ragdoll.record["limp"][0]:
             notice_being_moved(ragdoll)
         if animator := ragdoll.entity.get(Animator):
             ragdoll._is_stale = bool(animator._unposed)
@@ -34,7 +33,7 @@ def inform_graphs(world: World) -> None:
 def hold_characters(world: World) -> None:
     """Only while characters move, so that `enabled` stays the game's own."""
     for ragdoll in _engaged(world):
-        if ragdoll.record.limp[0] and (character := ragdoll.entity.get(Character)) and character.enabled:
+        if ragdoll.record["limp"][0] and (character := ragdoll.entity.get(Character)) and character.enabled:
             character.record["enabled"], ragdoll._holds_character = False, True
 
 
@@ -57,26 +56,26 @@ def pose_ragdolls(world: World) -> None:
 
 
 def _engaged(world: World) -> list[Ragdoll]:
-    if not (table := world.resources.get(Ragdolls)) or not table.live:
-        return []
-    rows, owners = table.data, world.resource(Transforms).entities
-    chosen = rows["alive"] & (rows["active"] | (rows["weights"] + rows["struck"]).any(axis=1))
-    return [owners[row][Ragdoll] for row in rows["transform"][chosen].tolist()]
+    engaged = world.resources.get(Engaged)
+    return sorted(engaged.ragdolls, key=lambda each: each.entity.name) if engaged and engaged.ragdolls else []
 
 
 def _inform(animator: Animator, ragdoll: Ragdoll) -> None:
     declared = animator.rows.program.parameters.by_name
-    for name, value in (("ragdoll", ragdoll.record.limp[0]), ("face_up", ragdoll.face_up)):
+    for name, value in (("ragdoll", ragdoll.record["limp"][0]), ("face_up", ragdoll.face_up)):
         if name in declared and declared[name].kind is not Kind.VECTOR:
             animator._slots[declared[name].slots.start] = value
 
 
 def _pose(ragdoll: Ragdoll, seconds: float) -> None:
     record, poses, animator = ragdoll.record, ragdoll._model.rows, ragdoll.entity.get(Animator)
-    limp, weights, had_weight = record.limp, record.weights, record.weights.any()
-    wanted = ragdoll._chosen & record["active"] | record.struck
+    limp, weights, had_weight = record["limp"], record["weights"], record["weights"].any()
+    wanted = ragdoll._chosen & record["active"] | record["struck"]
     record["reacting"] = max(record["reacting"] - seconds, 0.0)
-    record.struck &= record["reacting"] > 0
+    record["struck"] &= record["reacting"] > 0
+    if not (had_weight or wanted.any() or limp.any()):
+        del ragdoll._engaged[ragdoll]
+        return
     if not animator:
         poses.animated, ragdoll._joints[:] = True, poses.rig.rest_matrices[:, :3]
     if had_weight:
@@ -90,11 +89,11 @@ def _pose(ragdoll: Ragdoll, seconds: float) -> None:
     moving = wanted if limp[0] else wanted | (limp & (weights > 0))
     if (moving != limp).any() or (weights[wanted] < 1).any() or (limp.any() and not _carry_rest(ragdoll, seconds)):
         _take_over(ragdoll, moving, seconds)
-    record.left_at = ragdoll.transform.record.position
+    record["left_at"] = ragdoll.transform.record["position"]
     if animator:
         _inform(animator, ragdoll)
     if had_weight and not weights.any():
-        record.kicks, ragdoll._held = 0.0, None
+        record["kicks"], ragdoll._held = 0.0, None
         ragdoll.entity.world.events.emit("ragdoll_recovered", ragdoll.entity)
         if not animator:
             poses.rest(ragdoll._model.row)
@@ -103,12 +102,12 @@ def _pose(ragdoll: Ragdoll, seconds: float) -> None:
 def _carry_rest(ragdoll: Ragdoll, seconds: float) -> bool:
     """Takes the segments that are not limp to where the graph has them. False if that is a teleport."""
     record = ragdoll.record
-    if record.limp[0]:
+    if record["limp"][0]:
         return True
     bodies = ragdoll._measured()
-    if _is_teleport(record.bodies[0], bodies[0], seconds):
+    if _is_teleport(record["bodies"][0], bodies[0], seconds):
         return False
-    record.bodies[~record.limp] = bodies[~record.limp]
+    record["bodies"][~record["limp"]] = bodies[~record["limp"]]
     return True
 
 
@@ -120,14 +119,18 @@ def _is_teleport(before: Floats, now: Floats, seconds: float) -> bool:
 def _take_over(ragdoll: Ragdoll, moving: Bools, seconds: float) -> None:
     """Starts afresh from the pose that is shown and how that has just moved, so that no change of parts is seen."""
     record, figure = ragdoll.record, ragdoll._build.figure
-    if record.limp[0] and not moving[0] and not record["resting"] and (character := ragdoll.entity.get(Character)):
+    if record["limp"][0] and not moving[0] and not record["resting"] and (character := ragdoll.entity.get(Character)):
         character.grounded, character.velocity = False, ragdoll.velocity  # let go in the air, it flies on
     ragdoll._held = np.zeros(figure.frames.shape[1:])
     kernels.hold(figure, ragdoll._joints, ragdoll._held)
-    record.bodies = ragdoll._measured()
+    record["bodies"] = ragdoll._measured()
     position, _, scale = ragdoll._placement
-    kernels.differentiate(figure, _last_bodies(ragdoll, seconds), record.bodies, scale, seconds, record.motions)
-    record.limp, record.weights, record.offset = moving, moving | (record.weights > 0), position - record.bodies[0, 4:]
+    kernels.differentiate(figure, _last_bodies(ragdoll, seconds), record["bodies"], scale, seconds, record["motions"])
+    record["limp"], record["weights"], record["offset"] = (
+        moving,
+        moving | (record["weights"] > 0),
+        position - record["bodies"][0, 4:],
+    )
     record["sleeping"] = record["resting"] = record["still"] = 0
     ragdoll._rebuild()
 
@@ -139,6 +142,6 @@ def _last_bodies(ragdoll: Ragdoll, seconds: float) -> Floats:
     if placed.has_previous and not _is_teleport(before, np.array([*rotation, *position]), seconds):
         position, rotation = vec.load(placed.previous_position), quat.load(placed.previous_rotation)
     joints = ragdoll._joints if ragdoll._is_stale else ragdoll._model.rows.previous[ragdoll._model.row]
-    bodies = np.zeros_like(ragdoll.record.bodies)
+    bodies = np.zeros_like(ragdoll.record["bodies"])
     kernels.measure(ragdoll._build.figure, joints, (position, rotation, scale), bodies)
     return bodies

@@ -10,7 +10,6 @@ from pydantic import Field
 from engine.animation.animator import Animator
 from engine.animation.modifiers.kinds import ModifierBuilder
 from engine.config.values import MAX_MAGNITUDE, Boolean, Fraction, Names, NonNegative, Number, Vector3, read_vector
-from engine.core import rotations
 from engine.core.arrays import Bools, Floats
 from engine.core.errors import DataError, located, warn
 from engine.dynamics.ragdoll import kernels
@@ -23,7 +22,7 @@ from engine.dynamics.stepping import Dynamics
 from engine.ecs.fields import scratch, setting, state
 from engine.ecs.row_component import RowComponent
 from engine.ecs.saving import Saved
-from engine.ecs.world import Entity
+from engine.ecs.world import Entity, World
 from engine.physics.character import Character
 from engine.physics.collider import Collider
 from engine.visuals.model import Model
@@ -39,6 +38,13 @@ class RagdollKeys(Ignoring):
 
     It emits `ragdoll_rested`, with `face_up`; `ragdoll_recovered`, once the graph has the pose again; and `collided`.
     """
+
+
+class Engaged:
+    """A resource: the ragdolls that may have work to do. A dormant one costs nothing."""
+
+    def __init__(self, world: World) -> None:
+        self.ragdolls: dict[Ragdoll, None] = {}
 
 
 class Ragdoll(RowComponent):
@@ -102,20 +108,22 @@ class Ragdoll(RowComponent):
         mass = entity[Character].mass if Character in entity else ADULT_MASS
         super().__init__(entity, config, mass=mass, ignored=config.ignored_layers(entity.world))
         self._dynamics, self._is_mirrored = entity.world.resource(Dynamics), False
+        self._engaged = entity.world.resource(Engaged).ragdolls
+        self._engaged[self] = None
         if np.ptp(sizes := np.abs(self._placement[2])) > 0.05 * sizes.max():
             warn("a ragdoll will not lie true on the ground, as its `scale` differs by axis", config.where())
 
     @property
     def weight(self) -> float:
         """How much of the pose is the ragdoll's, from 0 to 1, where that is most."""
-        return float(self.record.weights.max())
+        return float(self.record["weights"].max())
 
     @property
     def velocity(self) -> Floats:
         """Of its limp parts' centre of mass, in metres a second."""
         count = len(self._build.segments)
-        shares = self._build.segments["share"] * self.record.limp[:count]
-        return np.asarray(shares @ (self.record.motions + self.record.kicks)[:count, :3] / (shares.sum() or 1))
+        shares = self._build.segments["share"] * self.record["limp"][:count]
+        return np.asarray(shares @ (self.record["motions"] + self.record["kicks"])[:count, :3] / (shares.sum() or 1))
 
     def apply_impulse(self, impulse: ArrayLike, at: ArrayLike | str | None = None) -> None:
         """A blow of so many newton seconds, `at` a joint or a point in the world. What is not limp flinches.
@@ -130,11 +138,13 @@ class Ragdoll(RowComponent):
             size = float(np.abs(self._placement[2]).mean())
             kicks = share_blow(build.segments, self.mass, size, index, blow, arm)
             if not (self.active and self._chosen[index]):
-                self.record.struck |= self._flinching(index)
+                self.record["struck"] |= self._flinching(index)
                 self._reacting = max(self.reaction, 1e-6)
-        self.record.kicks[: len(kicks)] += kicks
+        self.record["kicks"][: len(kicks)] += kicks
+        self._engaged[self] = None
 
     def changed(self, keys: Collection[str]) -> None:
+        self._engaged[self] = None
         if "only" in keys:
             self._chosen = self._choose(self.only)
         if not _OF_BODIES.isdisjoint(keys) or "kicks" in keys:
@@ -149,16 +159,17 @@ class Ragdoll(RowComponent):
         if saved.get("held") is not None and np.shape(saved["held"]) != self._build.figure.frames.shape[1:]:
             saved = {key: value for key, value in saved.items() if key not in _OF_POSE}
         super().restore(saved)
-        if self.record.weights.any() and Animator not in self.entity:
+        if self.record["weights"].any() and Animator not in self.entity:
             poses, row = self._model.rows, self._model.row
             poses.rest(row)
             self._overlay(np.zeros(SEGMENTS))
             poses.animated, poses.previous[row] = True, poses.matrices[row]
 
     def detach(self) -> None:
-        self.record.limp = np.zeros(SEGMENTS, bool)
+        self._engaged.pop(self, None)
+        self.record["limp"] = np.zeros(SEGMENTS, bool)
         self._rebuild()
-        if self.record.weights.any() and self._model.row >= 0 and Animator not in self.entity:
+        if self.record["weights"].any() and self._model.row >= 0 and Animator not in self.entity:
             self._model.rows.rest(self._model.row)
         super().detach()
 
@@ -172,7 +183,7 @@ class Ragdoll(RowComponent):
 
     def _strengths(self) -> Floats:
         """By segment. What is limp only for a flinch, or while it fades, strives for the graph's pose."""
-        return np.where(self._chosen & (self.active or self.record.limp[0]), self.strength, REACTION_STRENGTH)
+        return np.where(self._chosen & (self.active or self.record["limp"][0]), self.strength, REACTION_STRENGTH)
 
     def _measured(self) -> Floats:
         """The segments' frames in the world, as they are shown."""
@@ -181,14 +192,14 @@ class Ragdoll(RowComponent):
         return bodies
 
     def _overlay(self, tracking: Floats) -> None:
-        state = self.record.bodies, self.record.limp, self.record.weights, tracking
+        state = self.record["bodies"], self.record["limp"], self.record["weights"], tracking
         kernels.overlay(self._build.figure, self._joints, self._held, self._placement, *state)
 
     def _rebuild(self) -> None:
         """Rapier makes its bodies anew, from the fields."""
         if self._is_mirrored:
             self._dynamics.leave(self)
-        self._is_mirrored = bool(self.record.limp.any())
+        self._is_mirrored = bool(self.record["limp"].any())
         if self._is_mirrored:
             self._dynamics.join(self)
 
@@ -208,8 +219,8 @@ class Ragdoll(RowComponent):
             return max(index for index, part in enumerate(build.parts) if part in ("hips", "spine", "chest")), _NO_ARM
         if isinstance(at, str):
             return max(int(build.figure.owners[build.rig.joint(at)]), 0), _NO_ARM
-        bodies, scale = self._measured()[: len(build.segments)], self._placement[2]
-        centers = bodies[:, 4:] + rotations.rotate(bodies[:, :4], build.segments["center"] * scale)
+        centers, scale = np.empty((len(build.segments), 3)), self._placement[2]
+        kernels.find_centers(build.segments, self._measured(), scale, centers)
         arms = read_vector(3)(at) - centers
         index = int(np.linalg.norm(arms, axis=1).argmin())
         reach = np.sqrt(build.segments["gyration"][index]) * abs(scale[1]) * 2
@@ -224,15 +235,15 @@ class Ragdoll(RowComponent):
         return np.asarray(np.any([build.below(build.segments["joint"][top]) for top in tops], axis=0))
 
     def _check_state(self) -> None:
-        if self.record.weights.any() or self.record.limp.any():
+        if self.record["weights"].any() or self.record["limp"].any():
             held, count = self._held, len(self._build.segments)
-            if not (isinstance(held, np.ndarray) and held.dtype == float and not self.record.limp[count:].any()):
+            if not (isinstance(held, np.ndarray) and held.dtype == float and not self.record["limp"][count:].any()):
                 raise DataError("a ragdoll's pose does not fit its model")
             if not all(
-                (np.abs(each) <= MAX_MAGNITUDE).all() for each in (held, self.record.bodies, self.record.motions)
+                (np.abs(each) <= MAX_MAGNITUDE).all() for each in (held, self.record["bodies"], self.record["motions"])
             ):
                 raise DataError("a ragdoll's numbers are out of range")
-            if not self.record.bodies[:count, :4].any(axis=1).all():
+            if not self.record["bodies"][:count, :4].any(axis=1).all():
                 raise DataError("a quaternion of zeros is no rotation")
             self._held = held.copy()
 
