@@ -91,7 +91,7 @@ def test_it_tumbles_down_a_hill_in_one_piece_and_comes_to_rest(model, hill):
         for _ in range(150):
             sim.step(4)
             assert lengths(sim) == pytest.approx(before, abs=0.002)
-            assert clearance(sim) > -0.05
+            assert clearance(sim) > (-0.03 if model in IDLES else -0.05)
             if ragdoll._sleeping:
                 break
     assert ragdoll._sleeping and ragdoll.resting and abs(clearance(sim)) < 0.03
@@ -132,7 +132,7 @@ def test_knees_bend_one_way_and_it_gets_up_where_it_lies(blow):
     while not ragdoll.resting:
         sim.step()
         assert all(-6 < bend < 142 for bend in knee_bends(sim)) and sim.tick < 500
-    assert max(event.data["speed"] for event in blows if event.entity is hero) > 2
+    assert max(event.data["speed"] for event in blows if event.entity == hero) > 2
     hips, head = places(sim)[:2]
     assert hero[Animator].get("ragdoll") and hero[Animator].get("face_up") == ragdoll.face_up
     assert not blow[2] or ragdoll.face_up == (blow[2] < 0)

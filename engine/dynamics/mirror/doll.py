@@ -50,9 +50,10 @@ class Doll:
         self._loads = self.segments["load"] * ragdoll.mass * size**2
         self._strengths = np.zeros(len(ragdoll.record["limp"]))
         parents = self.segments["parent"].tolist()
+        hulls = ragdoll._build.hulls_in(ragdoll._held) if self.is_whole else ragdoll._build.hulls
         for index, part in enumerate(ragdoll._build.parts):
             if index in self.limp or part in _TRUNK or any(parents[child] == index for child in self.limp):
-                self._add_body(index, is_solid=index in self.limp or part in _TRUNK)
+                self._add_body(index, hulls[index] if index in self.limp or part in _TRUNK else None)
         self.views = {index: space.rapier.rigid_bodies[handle] for index, handle in self.handles.items()}
         self._links = self._find_links()
         self._joints = {index: self._add_joints(index) for index in self.limp if index}
@@ -149,10 +150,10 @@ class Doll:
         find_links(self.ragdoll._build.figure, self.ragdoll._held, self.scale, links)
         return links
 
-    def _add_body(self, index: int, is_solid: bool) -> None:
+    def _add_body(self, index: int, hull: Floats | None) -> None:
         space, ragdoll, segment, colliders = self.space, self.ragdoll, self.segments[index], []
-        if is_solid:
-            shape = hull_shape(ragdoll._build.hulls[index] * self.scale)
+        if hull is not None:
+            shape = hull_shape(hull * self.scale)
             mass, ignored = ragdoll.mass * segment["share"], ragdoll._ignored | (0 if self.is_whole else CHARACTERS)
             inertia = vector([mass * self.radii[index] ** 2] * 3)
             collider = space.collider(shape, ragdoll.entity, ragdoll.friction, ragdoll.bounce, ignored=ignored)

@@ -15,7 +15,7 @@ from engine.assets.cache import cached_by_assets
 from engine.assets.rig import Rig
 from engine.core import rotations
 from engine.core.arrays import Bools, Floats, Ints, Record, Records
-from engine.dynamics.ragdoll.kernels import SEGMENT, Figure
+from engine.dynamics.ragdoll.kernels import SEGMENT, SKIN, Figure, place_skin
 
 SEGMENTS = 16
 """The most that a figure has."""
@@ -36,9 +36,11 @@ _LIMITS = {
 }
 _BARE_RADII = {"hips": 0.06, "spine": 0.06, "chest": 0.06, "head": 0.05, "upper_leg": 0.04, "lower_leg": 0.03}
 """Of a segment with no skin, as shares of the figure's size."""
-_BARE_RADIUS, _THINNEST = 0.022, 0.004
+_BARE_RADIUS, _THINNEST = 0.022, 0.001
 _LEAST_GYRATION = 0.05
 """Likewise. A solver cannot hold a hand that spins as easily as a real one."""
+_UNCHANGED = 0.025
+"""As a share of the longest segment."""
 _DIRECTIONS = rotations.unit([each for each in product(range(-2, 3), repeat=3) if 2 in np.abs(each)])
 _BALL = rotations.unit([each for each in product(range(-1, 2), repeat=3) if any(each)])
 
@@ -52,11 +54,24 @@ class Build:
     parts: list[str]
     """Each segment's role, without its side."""
     hulls: list[Floats]
-    """The outermost points of each, along its own axes."""
+    """The outermost points of each, along its own axes, at rest."""
+    skin: Records
+    """The outermost points of each bone."""
 
     @property
     def segments(self) -> Records:
         return self.figure.segments
+
+    def hulls_in(self, held: Floats) -> list[Floats]:
+        """A fist is not the shape of an open hand. Those that have hardly changed stay the same, for caches' sake."""
+        points, hulls = np.empty((len(self.skin), 3)), []
+        place_skin(self.figure, held, self.skin, points)
+        owners = self.figure.owners[self.skin["node"]]
+        for index, hull in enumerate(self.hulls):
+            own = _outermost(points[owners == index])
+            change = np.abs((own @ _DIRECTIONS.T).max(axis=0) - (hull @ _DIRECTIONS.T).max(axis=0)).max()
+            hulls.append(hull if change < _UNCHANGED * self.segments["reach"].max() else own)
+        return hulls
 
     def below(self, joint: int) -> Bools:
         """Which segments are at that node, or hang from it."""
@@ -73,17 +88,21 @@ def build_of(rig: Rig, swinging: frozenset[int]) -> Build:
     anatomy, table = anatomy_of(rig, swinging), np.zeros(len(segments), SEGMENT)
     order, parents, owners = _hierarchy(rig, segments)
     to_t_pose = rotations.multiply(find_t_pose(rig), rotations.inverse(turns_of(rig.rest_matrices)))
-    vertex_owners, hulls = np.where(anatomy.bones == LOOSE, LOOSE, owners[anatomy.bones]), []
+    turns, hulls, skins = np.array([rotation_of(each) for each in rig.rest_matrices[:, :3].astype(np.float32)]), [], []
     for index, (record, segment) in enumerate(zip(table, segments, strict=True)):
-        turn, rest = to_t_pose[segment.joint], rotation_of(rig.rest_matrices[segment.joint, :3].astype(np.float32))
-        hulls.append(_hull(anatomy, segment, anatomy.vertices[vertex_owners == index], turn))
+        turn, rest = to_t_pose[segment.joint], turns[segment.joint]
+        nodes, points = _skin(anatomy, segment, (anatomy.bones != LOOSE) & (owners[anatomy.owners] == index))
+        hulls.append(_outermost(rotations.rotate(turn, points - segment.start)))
+        skins.append(skin := np.zeros(len(nodes), SKIN))
+        skin["node"] = nodes
+        skin["point"] = rotations.rotate(rotations.inverse(turns[nodes]), points - rig.rest_matrices[nodes, :3, 3])
         record.joint, record.parent = segment.joint, segment.parent
         record.bind = rotations.inverse(rotations.multiply(turn, rest))
         _weigh(record, segment.share, hulls[-1], anatomy.size)
         _limit(record, segment)
     _add_loads(table, segments)
     figure = Figure(table, order, parents, owners, np.zeros((2, len(owners), 7)))
-    return Build(rig, figure, [segment.part for segment in segments], hulls)
+    return Build(rig, figure, [segment.part for segment in segments], hulls, np.concatenate(skins))
 
 
 def _hierarchy(rig: Rig, segments: list[Segment]) -> tuple[Ints, Ints, Ints]:
@@ -104,11 +123,18 @@ def _hierarchy(rig: Rig, segments: list[Segment]) -> tuple[Ints, Ints, Ints]:
     return np.array(order), parents, owners
 
 
-def _hull(anatomy: Anatomy, segment: Segment, skin: Floats, turn: Floats) -> Floats:
-    points, size = rotations.rotate(turn, skin - segment.start), anatomy.size
-    if len(points) < 4 or np.linalg.svd(points - points.mean(axis=0), compute_uv=False)[2] < _THINNEST * size:
+def _skin(anatomy: Anatomy, segment: Segment, is_own: Bools) -> tuple[Ints, Floats]:
+    """The outermost points of each of its bones at rest, with their nodes. With no skin, it is a capsule."""
+    vertices, owners, size = anatomy.vertices[is_own], anatomy.owners[is_own], anatomy.size
+    bones = [(node, _outermost(vertices[owners == node])) for node in np.unique(owners).tolist()]
+    if len(vertices) < 4 or np.linalg.eigvalsh(np.cov(vertices.T))[0] < (_THINNEST * size) ** 2:
         ball = _BALL * size * _BARE_RADII.get(segment.part, _BARE_RADIUS)
-        points = np.concatenate([points, ball, ball + rotations.rotate(turn, segment.end - segment.start)])
+        bones += [(segment.joint, ball + end) for end in (segment.start, segment.end)]
+    nodes = np.concatenate([np.full(len(points), node) for node, points in bones])
+    return nodes, np.concatenate([points for _, points in bones])
+
+
+def _outermost(points: Floats) -> Floats:
     return np.asarray(points[np.unique((points @ _DIRECTIONS.T).argmax(axis=0))])
 
 

@@ -42,6 +42,8 @@ LINK = record(
     twist="f8",  # either way
     target="4f8",  # the child's rotation in the parent, as held
 )
+SKIN = record(node="i8", point="3f8")
+"""In that node's frame."""
 _LEEWAY = 0.02
 
 
@@ -148,13 +150,30 @@ def _simulated(figure: Figure, index: int, held: Frame, placement: Placement, bo
 
 
 @kernel
-def find_links(figure: Figure, held: Floats, scale: Vec, links: Records) -> None:
-    """Each limit is widened to take in the held pose, which would otherwise snap into it."""
-    posed = figure.frames[0]
+def _assemble(figure: Figure, held: Floats, posed: Floats) -> None:
+    """Fills `posed` with the held pose's frames in the entity's space."""
     for node in figure.order:
         own, parent = _load(held[node]), figure.parents[node]
         own = quat.unit(own[0]), own[1]
         _store(posed[node], _times(_load(posed[parent]), own) if parent >= 0 else own)
+
+
+@kernel
+def place_skin(figure: Figure, held: Floats, skin: Records, points: Floats) -> None:
+    """Fills `points` with those of the skin in the held pose, each along its segment's axes."""
+    posed = figure.frames[0]
+    _assemble(figure, held, posed)
+    for index in range(len(skin)):
+        node = skin[index].node
+        point = _times(_load(posed[node]), (quat.IDENTITY, vec.load(skin[index].point)))
+        vec.store(points[index], _within(_body(figure.segments[figure.owners[node]], posed), point)[1])
+
+
+@kernel
+def find_links(figure: Figure, held: Floats, scale: Vec, links: Records) -> None:
+    """Each limit is widened to take in the held pose, which would otherwise snap into it."""
+    posed = figure.frames[0]
+    _assemble(figure, held, posed)
     for index in range(1, len(figure.segments)):
         segment, link = figure.segments[index], links[index]
         turn, anchor = _within(_body(figure.segments[segment.parent], posed), _body(segment, posed))

@@ -1,12 +1,9 @@
 """The segments of ragdolls."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from engine.core import rotations
 from engine.core.arrays import Floats
-from engine.dynamics.ragdoll.build import Build
 from engine.dynamics.ragdoll.ragdoll import Ragdoll, Ragdolls
 from engine.ecs.transform import Transforms
 from engine.inspector.layers.strokes import Strokes, nearest
@@ -21,18 +18,18 @@ def ragdolls(frame: Frame) -> Strokes:
     if table := frame.world.resources.get(Ragdolls):
         for row in table.data[nearest(frame, table.data, table.data["limp"].any(axis=1))[:MAX_RAGDOLLS]]:
             ragdoll = frame.world.resource(Transforms).entities[row["transform"]][Ragdoll]
-            for edges, body, is_limp in zip(_edges(ragdoll._build), row["bodies"], row["limp"], strict=False):
+            hulls = ragdoll._build.hulls_in(ragdoll._held)
+            for hull, body, is_limp in zip(hulls, row["bodies"], row["limp"], strict=False):
                 if is_limp:
-                    placed = rotations.rotate(body[:4], edges * ragdoll._placement[2]) + body[4:]
+                    placed = rotations.rotate(body[:4], _edges(hull) * ragdoll._placement[2]) + body[4:]
                     yield ASLEEP if row["sleeping"] else AWAKE, placed
 
 
-@lru_cache(16)
-def _edges(build: Build) -> list[Floats]:
+def _edges(hull: Floats) -> Floats:
     from scipy.spatial import ConvexHull
 
-    sides = [ConvexHull(hull).simplices[:, [[0, 1], [1, 2], [2, 0]]].reshape(-1, 2) for hull in build.hulls]
-    return [hull[np.unique(np.sort(pairs), axis=0)] for hull, pairs in zip(build.hulls, sides, strict=True)]
+    sides = ConvexHull(hull).simplices[:, [[0, 1], [1, 2], [2, 0]]].reshape(-1, 2)
+    return np.asarray(hull[np.unique(np.sort(sides), axis=0)])
 
 
 LAYERS = {"Ragdolls": ragdolls}
