@@ -82,7 +82,8 @@ class Image:
             width, height = picture.size
             pixels = np.empty((height, width, 4), np.uint8)
             for top in range(0, height, _BAND):  # all at once would make three more copies, each in fresh memory
-                pixels[top : top + _BAND] = picture.crop((0, top, width, min(top + _BAND, height))).convert("RGBA")
+                band = picture.crop((0, top, width, min(top + _BAND, height)))
+                pixels[top : top + _BAND] = np.asarray(band.convert("RGBA"))
             pixels.flags.writeable = False
             return pixels
 
@@ -105,7 +106,9 @@ class Composite(Image):
             pixels = source.decoded()
             if source.size == self.size:
                 return pixels
-            return np.dstack([PIL.Image.fromarray(plane).resize(self.size) for plane in np.moveaxis(pixels, -1, 0)])
+            return np.dstack(
+                [np.asarray(PIL.Image.fromarray(plane).resize(self.size)) for plane in np.moveaxis(pixels, -1, 0)]
+            )
 
         width, height = self.size
         white, pixels = np.full((height, 1, 4), 255, np.uint8), np.empty((height, width, 4), np.uint8)

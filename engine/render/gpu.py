@@ -40,8 +40,12 @@ class Gpu(Owner):
         self._unflushed = 0
         self._no_vertices = VertexArray(self)
 
-    def program(self, path: str | Path, shader: Source | None = None, **defines: Define) -> Program:
+    def program(self, path: str | Path, **defines: Define) -> Program:
         """A GLSL file, absolute or from `engine/render/`, compiled once for each set of defines. False omits one."""
+        return self.surface_program(path, None, **defines)
+
+    def surface_program(self, path: str | Path, shader: Source | None, /, **defines: Define) -> Program:
+        """The same, followed by a material's own shader."""
         key = (path, shader, frozenset((name, value) for name, value in defines.items() if value is not False))
         if key not in self._programs:
             if (file := ROOT / path) not in self._sources:

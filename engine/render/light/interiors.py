@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from engine.core.arrays import Bools, Floats, Ints
+from engine.core.arrays import Bools, Floats, Ints, Records
 from engine.ecs.transform import Transforms
 from engine.render.frame import Frame
 from engine.render.gpu_scene import GpuScene
@@ -48,10 +48,11 @@ class Interiors(Owner):
         self._chains: object = None
         self._terrains: object = None
         self._placed: object = None
-        self._anchor = np.zeros(3)
-        self._rows, self._prints = np.zeros(0, np.int64), np.zeros(0, np.int64)
+        self._anchor: Floats = np.zeros(3)
+        self._rows: Ints = np.zeros(0, np.int64)
+        self._prints: Ints = np.zeros(0, np.int64)
         """The instances that stand still, and what stands for each."""
-        self._known = self._prints, np.zeros((0, 4), np.float32), self._rows
+        self._known: tuple[Records, ...] = self._prints, np.zeros((0, 4), np.float32), self._rows
         """The prints, spheres and transforms of all that the interiors were made from."""
         self._moved_at, self._refreshed_at = np.zeros(0), -np.inf
 
@@ -145,7 +146,7 @@ class Interiors(Owner):
             reach = added[:, 3:] + 1
             if self._roofs(frame, table, (added[:, :3] - reach).min(axis=0), (added[:, :3] + reach).max(axis=0)):
                 return True
-        news = self._prints[is_new], added, table.owners[self._rows[is_new]].astype(np.int64)
+        news: tuple[Records, ...] = self._prints[is_new], added, table.owners[self._rows[is_new]].astype(np.int64)
         self._known = tuple(np.concatenate([old[is_kept], new]) for old, new in zip(self._known, news, strict=True))
         return False
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from engine.core import rotations
-from engine.core.arrays import Floats, Record
+from engine.core.arrays import Floats, Ints, Record
 from engine.render.frame import Frame
 from engine.render.gl import set_state
 from engine.render.gpu import Gpu
@@ -49,7 +49,7 @@ class _Cube:
         self.place, self.reach = matrix[:, 3].astype(float), float(light["range"])
         is_narrow, turn, zoom = light["spot"] <= WIDEST_SPOT, np.eye(3), 1.0
         if is_narrow:
-            turn = rotations.to_matrix(rotations.facing(matrix[:, 2].astype(float))).T
+            turn = np.asarray(rotations.to_matrix(rotations.facing(matrix[:, 2].astype(float))).T, float)
             zoom = 1 / math.tan(math.radians(light["spot"]) / 2)
         turn = turn * [[zoom], [zoom], [1]]
         self.faces = [5] if is_narrow else list(range(6))
@@ -88,7 +88,7 @@ class LightShadows(Owner):
         self._cubes: dict[int, _Cube] = {}
         """By the light's transform, the one that has shone most recently last."""
         self._block, self._draws = Buffer(self), DrawList(self, gpu)
-        self._seen = np.zeros(0, np.int64), np.zeros((0, 4), np.float32)
+        self._seen: tuple[Ints, Floats] = np.zeros(0, np.int64), np.zeros((0, 4), np.float32)
         self._scenery: object = None
 
     def draw(self, frame: Frame, scene: GpuScene, shining: Shining, slots: int) -> dict[str, float]:

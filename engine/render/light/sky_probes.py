@@ -110,4 +110,4 @@ def _diffused(links: Any, is_open: Bools, unknown: Ints, fades: Floats) -> Float
         rows = links[unknown]
         system = sparse.diags_array(rows.sum(axis=1) + fades[unknown] ** -2) - rows[:, unknown]
         light[unknown] = sparse.linalg.cg(system, rows @ light, rtol=1e-3, maxiter=200)[0]
-    return np.clip(light, 0, 1)
+    return np.asarray(np.clip(light, 0, 1))

@@ -110,7 +110,7 @@ class DrawList(Owner):
 
     def _compile(self, submesh: Submesh, defines: dict[str, float]) -> Program:
         shader = submesh.material.shader if defines.get("SHADER") else None
-        return self.gpu.program(
+        return self.gpu.surface_program(
             "meshes/mesh.glsl", shader, **submesh.mesh.defines | defines, SCATTERED=submesh.scattered
         )
 

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from engine.render.gpu import Gpu
 from engine.render.objects import DataTexture, Owner
 from engine.render.shaders import OWN_PREFIX, Source
 from engine.visuals.material import Materials
-from engine.visuals.shader import WIDTHS, Shader, UniformTable
+from engine.visuals.shader import WIDTHS, Shader
 
 _WORD = re.compile(r"(?<![\w.])[A-Za-z_]\w*")
 
@@ -25,14 +26,14 @@ class SurfaceShaders(Owner):
         self._failed: dict[Path, tuple[Shader, DataError]] = {}
         self._values: DataTexture | None = None
         self._written_for: object = None
-        self._packed: dict[int, tuple[UniformTable, Shader, Floats]] = {}
+        self._packed: dict[int, tuple[dict[str, Any], Shader, Floats]] = {}
 
     def usable(self, shader: Shader) -> tuple[Shader | None, DataError | None]:
         """`shader` if it compiles. If not, the last version of its file that did, if any, and what is wrong."""
         path = shader.path
         if shader is not self._good.get(path) and not (path in self._failed and self._failed[path][0] is shader):
             try:
-                self._gpu.program("meshes/mesh.glsl", source_of(shader), **defines_of(shader))
+                self._gpu.surface_program("meshes/mesh.glsl", source_of(shader), **defines_of(shader))
             except DataError as error:
                 self._failed[path] = shader, error
             else:
@@ -96,7 +97,7 @@ def source_of(shader: Shader) -> Source:
     return Source(shader.path, lines, "\n".join([*head, code, *tail, ""]))
 
 
-def _packed(shader: Shader, table: UniformTable) -> Floats:
+def _packed(shader: Shader, table: dict[str, Any]) -> Floats:
     """The table may be for a newer version of the file, which does not compile."""
     numbers = {name: uniform for name, uniform in shader.uniforms.items() if WIDTHS[uniform.type]}
     block = np.zeros((len(numbers), 4), np.float32)

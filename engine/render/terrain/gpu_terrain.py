@@ -155,6 +155,6 @@ class GpuTerrain(Owner):
         self._heights.bind("height_map")
         self.material.bind()
         shader = self.material.shader if "SHADER" in defines else None
-        self.gpu.program("terrain/terrain.glsl", shader, PATCH=PATCH, **defines).use()
+        self.gpu.surface_program("terrain/terrain.glsl", shader, PATCH=PATCH, **defines).use()
         self._array.bind()
         self.gpu.draw_instances(2 * PATCH**2, len(patches))
