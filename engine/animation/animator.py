@@ -37,6 +37,7 @@ from engine.visuals.model import Model
 
 MAX_PLAYBACK_SPEED = 100.0
 PlaybackSpeed = Annotated[NonNegative, Field(le=MAX_PLAYBACK_SPEED)]
+_PLAIN_KINDS: dict[type, Kind] = {float: Kind.NUMBER, np.float64: Kind.NUMBER, bool: Kind.BOOLEAN}
 
 
 class AnimatorKeys(Config):
@@ -251,6 +252,9 @@ def _declared(parameters: Parameters, name: str) -> Declared:
 def _assign(parameters: Parameters, values: Floats, name: str, value: Any) -> None:
     """Numbers that are not finite are let through: a target may be lost for a tick, and every kernel copes."""
     declared = _declared(parameters, name)
+    if declared.kind is _PLAIN_KINDS.get(type(value)) and abs(value) <= MAX_MAGNITUDE:  # as games assign on every tick
+        values[declared.slots.start] = value
+        return
     size = declared.slots.stop - declared.slots.start
     numbers = np.asarray(value)
     if numbers.dtype.kind not in "biuf" or numbers.shape != ((size,) if declared.kind is Kind.VECTOR else ()):
@@ -258,7 +262,7 @@ def _assign(parameters: Parameters, values: Floats, name: str, value: Any) -> No
         raise DataError(f"`{name}` takes {wanted}, not {value!r}")
     is_numeric = declared.kind in (Kind.NUMBER, Kind.VECTOR)
     values[declared.slots] = (
-        np.clip(numbers.astype(float), -MAX_MAGNITUDE, MAX_MAGNITUDE) if is_numeric else numbers != 0
+        np.minimum(np.maximum(numbers, -MAX_MAGNITUDE, dtype=float), MAX_MAGNITUDE) if is_numeric else numbers != 0
     )
     if declared.wait:
         own = values[declared.slots.start :]

@@ -2,9 +2,9 @@
 
 from typing import Annotated, Self, TypeAlias
 
-import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
+from engine.atmosphere.motion import drift
 from engine.config.needs import Needs
 from engine.config.schema import Config
 from engine.config.values import Color, Fraction, Vector3, read_number, read_scale, read_vector
@@ -82,6 +82,4 @@ FogVolumes = FogVolume.table
 def drift_fog(world: World) -> None:
     volumes = world.resource(FogVolumes)
     if volumes.live:
-        data = volumes.data
-        step = data["drift"] * (world.delta_time / np.maximum(data["noise_size"], MIN_SIZE))[:, None]
-        data["drifted"] = (data["drifted"] + step) % NOISE_PERIOD
+        drift(volumes.data, world.delta_time, MIN_SIZE, float(NOISE_PERIOD))

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from pydantic import BeforeValidator, Field
 
 from engine.atmosphere.fog_volume import MIN_SIZE, NOISE_PERIOD, Length
+from engine.atmosphere.motion import roll
 from engine.config.schema import Config
 from engine.config.values import Fraction, NonNegative, Number, OpaqueColor, read_number, read_vector
 from engine.core.arrays import Bools, Floats, Record
@@ -117,11 +118,10 @@ def wave_frequencies(wave_length: ArrayLike, wave_speed: ArrayLike) -> Floats:
     return np.asarray(np.asarray(wave_speed)[..., None] * np.sqrt(GRAVITY / (math.tau * lengths)))
 
 
+_UNIT_FREQUENCIES = wave_frequencies(1.0, 1.0)
+
+
 def move_waves(world: World) -> None:
     waters = world.resource(Waters)
     if waters.live:
-        data = waters.data
-        data["phases"] = (
-            data["phases"] + wave_frequencies(data["wave_length"], data["wave_speed"]) * world.delta_time
-        ) % 1
-        data["stirred"] = (data["stirred"] + STIR_RATE * data["wave_speed"] * world.delta_time) % NOISE_PERIOD
+        roll(waters.data, world.delta_time, _UNIT_FREQUENCIES, STIR_RATE, MIN_SIZE, float(NOISE_PERIOD))

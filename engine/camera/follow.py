@@ -5,15 +5,14 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Annotated, ClassVar, Self, TypeAlias
 
-import numpy as np
-from numpy.typing import ArrayLike
 from pydantic import Field, model_validator
 
 from engine.camera.camera import Camera
-from engine.camera.follow_kernels import PROBES, SKIN, follow_target, place_camera
+from engine.camera.clearance import find_clear_share
+from engine.camera.follow_kernels import PROBES, follow_target, place_camera
 from engine.config.schema import Config
 from engine.config.values import Boolean, Name, Names, NonNegative, Number, Positive, Vector2, Vector3
-from engine.core.arrays import Bools, Floats
+from engine.core.arrays import Floats
 from engine.core.errors import DataError, located, warn
 from engine.ecs.fields import link, scratch, setting, state
 from engine.ecs.phases import TICK_SECONDS
@@ -21,12 +20,11 @@ from engine.ecs.row_component import RowComponent
 from engine.ecs.transform import Transform, Transforms
 from engine.ecs.world import Entity, World
 from engine.physics.character import Character
-from engine.physics.layers import SOLID, Layers
+from engine.physics.layers import Layers
 from engine.physics.queries import Solids
 
 SHOULDER_SHARE = 0.8
 DEFAULT_HEIGHT = 1.0
-SEARCH_ROUNDS, SEARCH_PARTS = 3, 16
 
 Pitch: TypeAlias = Annotated[Number, Field(ge=-90, le=90)]
 Distance: TypeAlias = Annotated[Positive, Field(le=1e6)]
@@ -157,8 +155,7 @@ class Follow(RowComponent):
         solids, transforms = world.resource(Solids), camera.transform.rows.data
         ground = solids.terrains.view()
         furthest = follow_target(self.rows.data, self.row, transforms, ground, TICK_SECONDS)
-        with solids.standing_still():
-            rig["share"] = self._clear_share(solids, furthest)
+        find_clear_share(self.rows.data, self.row, furthest, *solids.for_kernels(self.ignore, self.target))
         place_camera(self.rows.data, self.row, transforms, ground)
 
     def changed(self, keys: Collection[str]) -> None:
@@ -170,32 +167,6 @@ class Follow(RowComponent):
     def detach(self) -> None:
         self.transform._driver = None
         super().detach()
-
-    def _clear_share(self, solids: Solids, furthest: float) -> float:
-        """The furthest clear place. The last tick's is tried too, so that a camera at rest stays still."""
-        last = min(float(self.record["share"]), furthest)
-        blocked = self._are_blocked(solids, [furthest, last])
-        if not blocked[0]:
-            return furthest
-        low, high = (0.0, last) if blocked[1] else (last, furthest)
-        for _ in range(SEARCH_ROUNDS):
-            shares = low + (high - low) * np.arange(SEARCH_PARTS + 1) / SEARCH_PARTS
-            first_blocked = 1 + np.append(self._are_blocked(solids, shares[1:-1]), True).argmax()
-            low, high = shares[first_blocked - 1], shares[first_blocked]
-        return low
-
-    def _are_blocked(self, solids: Solids, places: ArrayLike) -> Bools:
-        rig = self.record
-        lines = np.reshape(places, (-1, 1, 1)) * (rig["wanted"] - rig["anchor"]) + rig["probes"]
-        lengths = np.sqrt((lines * lines).sum(axis=-1))
-        blocked = solids.raycast(rig["anchor"], lines, lengths, ignore=self.ignore, exclude=self.target).hit.any(axis=1)
-        if solids.bodies.has_any(SOLID):  # a post can stand between two rays, so a ball is swept across the near plane
-            left, across = (lines[:, 0] + lines[:, 5]) / 2, lines[:, 4] - lines[:, 0]
-            radius, width = float(rig["half_height"]) + SKIN / 2, math.hypot(*across[0])
-            starts, unseen = rig["anchor"] + left + across * (radius / width), (*self.ignore, "terrain")
-            swept = solids.sphere_cast(starts, across, radius, width - 2 * radius, ignore=unseen, exclude=self.target)
-            blocked |= swept.hit
-        return np.asarray(blocked)
 
 
 @dataclass(frozen=True)

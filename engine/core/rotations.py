@@ -3,6 +3,8 @@
 Quaternions are [..., 4] as (x, y, z, w), matrices act on column vectors, and leading axes broadcast.
 """
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -70,6 +72,32 @@ def to_euler(q: ArrayLike) -> Floats:
     yaw = np.where(level > 1e-9, np.arctan2(m[..., 0, 2], m[..., 2, 2]), np.arctan2(-m[..., 2, 0], m[..., 0, 0]))
     roll = np.where(level > 1e-9, np.arctan2(m[..., 1, 0], m[..., 1, 1]), 0.0)
     return np.asarray(np.degrees(np.stack([np.arctan2(-m[..., 1, 2], level), yaw, roll], axis=-1)))
+
+
+def from_one_euler(degrees: tuple[float, ...]) -> tuple[float, float, float, float]:
+    """`from_euler` for one rotation, without the fixed costs of arrays."""
+    pitch, yaw, roll = (math.radians(angle) / 2 for angle in degrees)
+    cp, sp, cy, sy, cr, sr = (
+        math.cos(pitch),
+        math.sin(pitch),
+        math.cos(yaw),
+        math.sin(yaw),
+        math.cos(roll),
+        math.sin(roll),
+    )
+    x, y, z, w = cy * sp, sy * cp, -sy * sp, cy * cp
+    return x * cr + y * sr, y * cr - x * sr, z * cr + w * sr, w * cr - z * sr
+
+
+def to_one_euler(q: tuple[float, ...]) -> tuple[float, float, float]:
+    """`to_euler` for one rotation."""
+    x, y, z, w = q
+    ahead_x, ahead_y, ahead_z = 2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)
+    if (level := math.hypot(ahead_x, ahead_z)) > 1e-9:
+        yaw, roll = math.atan2(ahead_x, ahead_z), math.atan2(2 * (x * y + z * w), 1 - 2 * (x * x + z * z))
+    else:
+        yaw, roll = math.atan2(2 * (y * w - x * z), 1 - 2 * (y * y + z * z)), 0.0
+    return math.degrees(math.atan2(-ahead_y, level)), math.degrees(yaw), math.degrees(roll)
 
 
 def facing(direction: ArrayLike) -> Floats:

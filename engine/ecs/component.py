@@ -1,6 +1,5 @@
 """`Component` and `Resource`: classes whose fields are declared, and so are checked, saved, hashed and reloaded."""
 
-import copy
 import inspect
 from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar
@@ -79,8 +78,14 @@ class Declared:
     def _values(self) -> Saved:
         return {key: field.load(self) for key, field in self._kept.items()}
 
+    def _assign(self, field: Field, value: Any) -> None:
+        if type(self).changed is Declared.changed:
+            field.store(self, value)
+        else:
+            self._write({field: value})
+
     def _write(self, values: dict[Field, Any]) -> None:
-        before = {field: copy.copy(field.load(self)) if field.in_row else field.load(self) for field in values}
+        before = {field: field.held(self) for field in values}
         try:
             for field, value in values.items():
                 field.store(self, value)

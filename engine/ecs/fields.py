@@ -19,7 +19,7 @@ from numpy.typing import DTypeLike
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 
-from engine.config.values import MAX_MAGNITUDE, describe
+from engine.config.values import MAX_MAGNITUDE, Boolean, Number, describe
 from engine.core.errors import DataError
 from engine.ecs import tracing
 from engine.ecs.copied import copied
@@ -109,7 +109,7 @@ class Field:
         else:
             if tracing.active:
                 tracing.active[-1].use(holder, self.key)
-            holder._write({self: self.checked(value)})
+            holder._assign(self, self.checked(value))
 
     def load(self, holder: Any) -> Any:
         """An array comes as a view of the row."""
@@ -119,7 +119,12 @@ class Field:
         value = holder.rows.data[self.key][holder.row]
         if self.role is Role.LINK:
             return holder._transforms.entities.get(value)
-        return value if value.shape else value.item()
+        return value if type(value) is np.ndarray else value.item()
+
+    def held(self, holder: Any) -> Any:
+        """The value, safe from a later `store`."""
+        value = self.load(holder)
+        return value.copy() if self.in_row and type(value) is np.ndarray else value
 
     def store(self, holder: Any, value: Any) -> None:
         if self.role is Role.LINK and value is not None:
@@ -139,6 +144,8 @@ class Field:
         """`value` as a scene would read it. Raises `DataError` for one that a scene would refuse."""
         if self.tidy:
             return self.tidy(value, self.key)
+        if type(value) is self._plain_type and self.limits[0] <= value <= self.limits[1]:
+            return value
         if isinstance(value, np.generic) or (isinstance(value, np.ndarray) and not value.ndim):
             value = value.item()
         if self.base is bool and type(value) is int and value in (0, 1):
@@ -182,6 +189,13 @@ class Field:
         highs = [*ends["le"], *(bound - _JUST for bound in ends["lt"])]
         return max(lows, default=-MAX_MAGNITUDE), min(highs, default=MAX_MAGNITUDE)
 
+    @cached_property
+    def _plain_type(self) -> type | None:
+        """`float` or `bool`, if a value of that very type has only its range to pass. Games assign those every tick."""
+        base, rules = _unwrap(self.annotation)
+        is_bound = (any(hasattr(rule, key) for key in _BOUNDS) for rule in rules if rule not in _PLAIN_RULES)
+        return base if base in (float, bool) and all(is_bound) else None
+
     @property
     def column(self) -> np.dtype[Any] | None:
         """Its type in a row, or None if it is not numbers."""
@@ -221,3 +235,6 @@ def _unwrap(annotation: Any) -> tuple[Any, list[Any]]:
     if origin in (Union, UnionType) and len(options := [each for each in arguments if each is not NoneType]) == 1:
         return _unwrap(options[0])
     return annotation, []
+
+
+_PLAIN_RULES = _unwrap(Number)[1] + _unwrap(Boolean)[1]

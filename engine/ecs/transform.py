@@ -185,11 +185,11 @@ class Transform(RowBacked):
     @property
     def rotation(self) -> Floats:
         """Degrees of [pitch, yaw, roll]."""
-        return copied(rotations.to_euler(self.quaternion), "rotation")
+        return copied(rotations.to_one_euler(self._world_pose()[1]), "rotation")
 
     @rotation.setter
     def rotation(self, degrees: ArrayLike) -> None:
-        self.quaternion = rotations.from_euler(_numbers(degrees, 3, "rotation"))
+        self.quaternion = rotations.from_one_euler(_numbers(degrees, 3, "rotation"))
 
     @property
     def local_position(self) -> Floats:
@@ -203,11 +203,11 @@ class Transform(RowBacked):
     @property
     def local_rotation(self) -> Floats:
         """Degrees of [pitch, yaw, roll], relative to the same."""
-        return copied(rotations.to_euler(self._local()["rotation"]), "local_rotation")
+        return copied(rotations.to_one_euler(self._local()["rotation"]), "local_rotation")
 
     @local_rotation.setter
     def local_rotation(self, degrees: ArrayLike) -> None:
-        self._set_local("rotation", rotations.from_euler(_numbers(degrees, 3, "local_rotation")))
+        self._set_local("rotation", rotations.from_one_euler(_numbers(degrees, 3, "local_rotation")))
 
     @property
     def scale(self) -> Floats:
@@ -326,7 +326,7 @@ def build_transform(entity: Entity, config: TransformConfig) -> Transform:
         transform.looks_backward = False
     transform = transform or Transform(entity)
     transform._position, transform._scale = config.position.point, config.scale
-    transform._rotation = quat.IDENTITY if config.rotation is None else rotations.from_euler(config.rotation)  # type: ignore[assignment]
+    transform._rotation = quat.IDENTITY if config.rotation is None else rotations.from_one_euler(config.rotation)
     return transform
 
 

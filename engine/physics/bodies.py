@@ -12,7 +12,7 @@ from engine.ecs.transform import Transform, Transforms
 from engine.ecs.world import Entity, World
 from engine.physics.body_kernels import BODY, NO_LEAF, POSTS, BodyView, follow_entities
 from engine.physics.geometry import Geometry
-from engine.physics.layers import Filter, passes
+from engine.physics.layers import Filter
 from engine.physics.tree import FAR, NO_ITEM, NODE, build_tree, leaves_for
 
 METRES_OF_WEAR = 32.0
@@ -96,7 +96,8 @@ class Bodies(Rows):
         self.edited.add(row)
 
     def has_any(self, chosen: Filter) -> bool:
-        return any(count and passes(layers, chosen) for layers, count in self._census.items())
+        wanted, skipped, _ = chosen
+        return any(count and layers & wanted and not layers & skipped for layers, count in self._census.items())
 
     def view(self) -> BodyView:
         """With everything where it is now. Ask afresh after anything has moved."""

@@ -21,6 +21,7 @@ from engine.terrain.casting import cast_many_at_ground
 from engine.terrain.rays import HIT, NO_ENTITY, Hits, prepare_rays
 from engine.terrain.surface import Ground
 from engine.terrain.terrain import Terrains, ground_height
+from engine.voxels.cells import VoxelView
 from engine.voxels.store import Volumes
 
 __all__ = ["Hits", "Overlaps", "Solids"]
@@ -166,6 +167,15 @@ class Solids:
         self._view = view if self._still else None
         return view
 
+    def for_kernels(
+        self, ignore: LayerNames = (), exclude: Entity | None = None
+    ) -> tuple[Filter, Ground, VoxelView | None, BodyView | None]:
+        """All that a query looks in, for a kernel that makes its own. A None spares it compiling that part."""
+        chosen = self._filter(None, ignore, exclude)
+        ground = self._ground(chosen) or Ground(self.terrains.data[:0], self.terrains.view().samples)
+        voxels = self.volumes.view() if self.volumes.live and passes(VOXELS, chosen) else None
+        return chosen, ground, voxels, self.view(chosen)
+
     def _filter(self, layers: LayerNames | None, ignore: LayerNames, exclude: Entity | None) -> Filter:
         if exclude is not None:
             self._world.check_own(exclude)
@@ -176,7 +186,9 @@ class Solids:
         if not (self.terrains.live and passes(TERRAIN, chosen)):
             return None
         patches, samples = ground = self.terrains.view()
-        return ground if chosen[2] == NO_ROW else Ground(patches[patches["transform"] != chosen[2]], samples)
+        if chosen[2] == NO_ROW or chosen[2] not in patches["transform"].tolist():
+            return ground
+        return Ground(patches[patches["transform"] != chosen[2]], samples)
 
     def _cast_at_voxels(self, chosen: Filter, starts: Floats, ways: Floats, limits: Floats, hits: Records) -> None:
         if self.volumes.live and passes(VOXELS, chosen):

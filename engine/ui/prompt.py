@@ -1,18 +1,17 @@
 """The `prompt` component: "press E to ...", over something that the player can use."""
 
-from typing import Any
-
 import numpy as np
 
 from engine.config.values import Name, Positive, Vector3
+from engine.core.arrays import Records
 from engine.ecs.fields import setting
-from engine.ecs.rows import NO_ROW
-from engine.ecs.transform import Transform, Transforms
+from engine.ecs.transform import Transform
 from engine.ecs.world import Entity, World
 from engine.ui.actions import check_action
 from engine.ui.attributes import caption
 from engine.ui.element import Element, ElementConfig, Fade
 from engine.ui.players import Players
+from engine.ui.prompt_kernels import PLACE, measure_places
 from engine.ui.values import Words
 
 
@@ -68,15 +67,15 @@ class Prompts:
         self._world = world
         self.all: list[Prompt] = []
         self.offered: Prompt | None = None
-        self._table: tuple[Any, Any] | None = None
+        self._places: Records | None = None
 
     def add(self, prompt: Prompt) -> None:
         self.all.append(prompt)
-        self._table = None
+        self._places = None
 
     def remove(self, prompt: Prompt) -> None:
         self.all.remove(prompt)
-        self._table, self.offered = None, None if self.offered is prompt else self.offered
+        self._places, self.offered = None, None if self.offered is prompt else self.offered
 
     def update(self, busy: bool) -> None:
         """Nothing is offered while a menu or a dialogue has the player `busy`."""
@@ -91,11 +90,9 @@ class Prompts:
     def _nearest(self) -> Prompt | None:
         if (player := self._world.resource(Players).transform) is None:
             return None
-        if self._table is None:
-            self._table = np.array([p.transform.row for p in self.all]), np.array([p.config.range for p in self.all])
-        (rows, ranges), transforms = self._table, self._world.resource(Transforms)
-        hanging = (transforms.data["parent"][rows] != NO_ROW).any()
-        places = transforms.matrices()[rows, :, 3] if hanging else transforms.data["position"][rows]
-        distances = np.linalg.norm(places - player.position, axis=1)
-        within = sorted(np.flatnonzero(distances <= ranges).tolist(), key=distances.__getitem__)
-        return next((self.all[i] for i in within if self.all[i].visible), None)
+        if self._places is None:
+            self._places = np.array([(prompt.transform.row, prompt.config.range, 0) for prompt in self.all], PLACE)
+        if not measure_places(self._places, player.rows.data, player.row):
+            return None
+        near = [(distance, at) for at, (_, reach, distance) in enumerate(self._places.tolist()) if distance <= reach]
+        return next((self.all[at] for _, at in sorted(near) if self.all[at].visible), None)

@@ -38,3 +38,11 @@ def test_rotations_in_either_form():
     assert looking.apply((0, 0, 1)) == approx(v / np.linalg.norm(v)) and looking.apply((1, 0, 0))[1] == approx(0)
     with pytest.raises(ValueError, match="pitch, yaw, roll"):
         e.rotate(90, v)
+
+
+def test_one_rotation_converts_as_an_array_of_them_does():
+    angles = [*np.random.default_rng(3).uniform(-180, 180, (200, 3)), (90, 30, 0), (-90, 200, 15), (0, 0, 0)]
+    for degrees in angles:
+        turn = rotations.from_euler(degrees)
+        np.testing.assert_allclose(rotations.from_one_euler(degrees), turn, atol=1e-12)
+        np.testing.assert_allclose(rotations.to_one_euler(turn), rotations.to_euler(turn), atol=1e-6)
