@@ -22,10 +22,11 @@ from engine.animation.graph.schema import GraphConfig
 from engine.animation.graph.spaces import Topology
 from engine.animation.graph.values import Kind
 from engine.animation.targets import TargetRows
-from engine.animation.worker import Worker
+from engine.animation.worker import Workers
 from engine.config.schema import Config
 from engine.core.arrays import Floats, Ints, Records
 from engine.core.errors import Location
+from engine.core.threads import in_shares
 from engine.ecs.rows import Rows, with_room_for
 from engine.ecs.transform import Transforms
 from engine.ecs.world import World
@@ -86,7 +87,8 @@ class Crowd(Rows):
         """How many clips the latest tick sampled."""
         self.searches = 0
         """How many times its `match` nodes searched."""
-        self.worker = world.resource(Worker)
+        self._workers = world.resource(Workers)
+        self.worker = self._workers[0]
         self._triggers = [trigger.slots.start for trigger in parameters.triggers(waiting=False)]
         waiting = parameters.triggers(waiting=True)
         self._waiting_triggers = np.array([(trigger.slots.start, trigger.wait) for trigger in waiting], TRIGGER)
@@ -129,22 +131,37 @@ class Crowd(Rows):
         self.poses.previous[instance.pose] = self.poses.matrices[instance.pose]
 
     def advance(self, seconds: float) -> None:
-        program, instances, states, end = self.program, self.data, self.states, len(self.data)
+        program, instances, states = self.program, self.data, self.states
         values, characters, transforms = states.values, self.characters.data, self.transforms.data
-        scratch = self.worker.scratch(program, self.live)
         if self._has_characters:
             feed_parameters(instances, values, self._fed, self._jump_waits, characters, transforms)
-        events = advance(program.graph, instances, states, scratch, 0, end, seconds)
+
+        def advance_share(share: int, first: int, end: int) -> Records | None:
+            scratch = self._workers[share].scratch(program, end - first)
+            count = advance(program.graph, instances, states, scratch, first, end, seconds)
+            return scratch.events[:count] if count else None
+
+        for events in in_shares(0, len(instances), advance_share):
+            if events is not None:
+                self._emit_events(events)
         if self._has_values:
             self.last_values[:] = values
         if program.root_motion:
             targets = self.target_rows(program.motion_targets) if program.motion_targets else _NO_TARGETS
-            arrays = instances, states.nodes, values, scratch.results, targets, characters, transforms
+            arrays = (
+                instances,
+                states.nodes,
+                values,
+                self.worker.scratch(program).results,
+                targets,
+                characters,
+                transforms,
+            )
             apply_root_motion(program.root_motion, *arrays, seconds)
         if program.windows:
-            events = run_windows(program.windows, instances, states, scratch, 0, end)
-        if events:
-            self._emit_events(scratch.events[:events])
+            scratch = self.worker.scratch(program, self.live)
+            if count := run_windows(program.windows, instances, states, scratch, 0, len(instances)):
+                self._emit_events(scratch.events[:count])
         for slot in self._triggers:
             values[:, slot] = 0
         if self._waiting_triggers.size:
@@ -161,11 +178,25 @@ class Crowd(Rows):
         return self._targets[id(targets)].rows(self.world, self.data, self.joins)
 
     def _pose(self, first: int, end: int, seconds: float) -> int:
-        program, poses, scratch = self.program, self.poses, self.worker.pose_scratch(self.program)
-        arrays = self.data, self.states, self.memory, scratch, self.local, poses.matrices, poses.previous, poses.morphs
+        program, poses = self.program, self.poses
+
+        def pose_share(share: int, first: int, end: int) -> int:
+            own = self.data, self.states, self.memory, self._workers[share].pose_scratch(program), self.local
+            return pose(
+                program.graph,
+                program.pose_tables,
+                *own,
+                poses.matrices,
+                poses.previous,
+                poses.morphs,
+                first,
+                end,
+                seconds,
+            )
+
         if program.matching:
             program.matching.run(self, first, end, seconds)
-        sampled = pose(program.graph, program.pose_tables, *arrays, first, end, seconds)
+        sampled = sum(in_shares(first, end, pose_share))
         if program.matching:
             program.matching.finish(self, first, end)
         return sampled

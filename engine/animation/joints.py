@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.core import quat, vec
+from engine.core import quat, simd, vec
 from engine.core.arrays import Floats
 from engine.core.kernel import inline, kernel
 from engine.core.quat import Quat
@@ -51,9 +51,15 @@ def move_joints(joints: Floats, first: int, end: int, turn: Quat, pivot: Vec, sh
     """Turn `joints[first:end]` about `pivot`, and then shift them. A subtree is one such range."""
     x, y, z = quat.rotate(turn, vec.X), quat.rotate(turn, vec.Y), quat.rotate(turn, vec.Z)
     offset = vec.add(vec.sub(pivot, quat.rotate(turn, pivot)), shift)
+    rows = _row(x[0], y[0], z[0], offset[0]), _row(x[1], y[1], z[1], offset[1]), _row(x[2], y[2], z[2], offset[2])
     for index in range(first, end):
-        joint = joints[index]
-        for c in range(4):
-            a, b, d = joint[0, c], joint[1, c], joint[2, c]
-            for axis in range(3):
-                joint[axis, c] = x[axis] * a + y[axis] * b + z[axis] * d + (offset[axis] if c == 3 else 0.0)
+        at = 12 * index
+        a, b, c = simd.load4(joints, at), simd.load4(joints, at + 4), simd.load4(joints, at + 8)
+        for axis in range(3):
+            of_a, of_b, of_c, moved = rows[axis]
+            simd.store(joints, at + 4 * axis, (of_a * a + of_b * b) + (of_c * c + moved))
+
+
+@inline
+def _row(a: float, b: float, c: float, shift: float) -> tuple[simd.Lanes, ...]:
+    return simd.splat4(a), simd.splat4(b), simd.splat4(c), simd.last_only(simd.splat4(shift))

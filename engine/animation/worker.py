@@ -8,17 +8,18 @@ from engine.animation.evaluator.posing import PoseScratch
 from engine.animation.evaluator.tables import Scratch
 from engine.animation.graph.program import Program
 from engine.core.arrays import Floats
+from engine.core.threads import MAX_THREADS
 from engine.ecs.rows import with_room_for
 from engine.ecs.world import World
 
 
 class Worker:
-    """A resource: what one thread needs to run any rows of any crowd. Nothing in it outlasts a call.
+    """What one thread needs to run any rows of any crowd. Nothing in it outlasts a call.
 
     The kernels release the GIL, so threads with a worker each may run different rows of one crowd at once.
     """
 
-    def __init__(self, world: World | None = None) -> None:
+    def __init__(self) -> None:
         self._scratch = Scratch(np.zeros(0), np.zeros(0, tables.EMITTED), np.zeros(1, tables.CURSOR))
         self._by_pose_shape: dict[tuple[int, ...], PoseScratch] = {}
         self._floats: Floats = np.zeros(0, np.float32)
@@ -46,3 +47,10 @@ class Worker:
             scratch = PoseScratch(aligned_poses(levels, *shape), aligned_poses(*shape), np.zeros(nodes))
             self._by_pose_shape[shape] = scratch
         return scratch
+
+
+class Workers(list[Worker]):
+    """A resource: one for each share of a crowd."""
+
+    def __init__(self, world: World) -> None:
+        super().__init__(Worker() for _ in range(MAX_THREADS))

@@ -14,6 +14,7 @@ from engine.core.disk_cache import content_key
 from engine.core.kernel import on_compile
 from engine.core.kernel_cache import cache_folder, source_digest
 from engine.core.signatures import Signature, declared
+from engine.core.threads import cores
 
 MAX_WORKERS = 4
 _COLD = 3
@@ -24,7 +25,7 @@ def spare_cores() -> int:
     """None where there is no Python to start, as in an exported game, or nothing to compile."""
     if getattr(sys, "frozen", False) or numba.config.DISABLE_JIT:
         return 0
-    return (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1) - 1
+    return cores() - 1
 
 
 @contextlib.contextmanager

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,7 +14,7 @@ from engine.ecs.transform import Transform
 from engine.ecs.world import Entity, World
 from engine.physics.bodies import Bodies
 from engine.physics.body_kernels import BodyView
-from engine.physics.layers import EVERY_LAYER, NOT_SOLID, TERRAIN, VOXELS, Filter, LayerNames, Layers, passes
+from engine.physics.layers import EVERY_LAYER, NOT_SOLID, SOLID, TERRAIN, VOXELS, Filter, LayerNames, Layers, passes
 from engine.physics.query_kernels import cast_at_voxels, overlap_bodies, sweep_at_bodies, sweep_at_ground
 from engine.physics.scenery import Scenery
 from engine.terrain.casting import cast_many_at_ground
@@ -48,6 +48,26 @@ class Overlaps(Hits):
         return len(self.records)
 
 
+class Caster(NamedTuple):
+    """What rays can hit, until anything moves. Threads may share one."""
+
+    chosen: Filter
+    ground: Ground | None
+    voxels: VoxelView | None
+    bodies: BodyView | None
+
+    def cast(self, starts: Floats, ways: Floats, limits: Floats, hits: Records) -> None:
+        """The arrays are as `prepare_rays` gives them."""
+        if self.ground:
+            cast_many_at_ground(self.ground, starts, ways, limits, hits)
+        else:
+            hits[:] = _MISS
+        if self.voxels:
+            cast_at_voxels(self.voxels, self.chosen[2], starts, ways, limits, hits)
+        if self.bodies:
+            sweep_at_bodies(self.bodies, self.chosen, 0.0, 0.0, starts, ways, limits, hits)
+
+
 class Solids:
     """A resource: `world.resource(Solids)`. Queries are in world space, and see things where they are now.
 
@@ -62,6 +82,7 @@ class Solids:
         self._layers, self._scenery = world.resource(Layers), world.resource(Scenery)
         self._still = False
         self._view: BodyView | None = None
+        self._casters: dict[Filter, Caster] = {}
 
     def raycast(
         self,
@@ -76,15 +97,7 @@ class Solids:
     ) -> Hits:
         """The first solid along each ray. Origins and directions are [..., 3], and broadcast; `out` is reused."""
         starts, ways, limits, hits = prepare_rays(origins, directions, max_distance, out)
-        chosen = self._filter(layers, ignore, exclude)
-        if ground := self._ground(chosen):
-            cast_many_at_ground(ground, starts, ways, limits, hits.records)
-        else:
-            hits.records[:] = _MISS
-        self._cast_at_voxels(chosen, starts, ways, limits, hits.records)
-        chosen = (chosen[0], chosen[1] | VOXELS, chosen[2])
-        if view := self.view(chosen):
-            sweep_at_bodies(view, chosen, 0.0, 0.0, starts, ways, limits, hits.records)
+        self.caster(self._filter(layers, ignore, exclude)).cast(starts, ways, limits, hits.records)
         return hits
 
     def sphere_cast(
@@ -151,7 +164,7 @@ class Solids:
         try:
             yield
         finally:
-            self._still, self._view = outer, None
+            self._still, self._view, self._casters = outer, None, {}
 
     def view(self, chosen: Filter) -> BodyView | None:
         """The broad phase for kernels, or None if nothing in it passes the filter."""
@@ -166,6 +179,16 @@ class Solids:
         view = self._view if self._view and live == self.bodies.live else self.bodies.view()
         self._view = view if self._still else None
         return view
+
+    def caster(self, chosen: Filter = SOLID) -> Caster:
+        if caster := self._casters.get(chosen):
+            return caster
+        voxels = self.volumes.view() if self.volumes.live and passes(VOXELS, chosen) else None
+        but_voxels = chosen[0], chosen[1] | VOXELS, chosen[2]  # rays walk the cells themselves
+        caster = Caster(but_voxels, self._ground(chosen), voxels, self.view(but_voxels))
+        if self._still:
+            self._casters[chosen] = caster
+        return caster
 
     def for_kernels(
         self, ignore: LayerNames = (), exclude: Entity | None = None

@@ -6,6 +6,7 @@ from pytest import approx
 from scipy.spatial.transform import Rotation, Slerp
 
 import engine as e
+from engine.core import rotations
 
 
 def reference(pitch, yaw, roll):

@@ -14,6 +14,7 @@ from tools.bench.measure import Inputs, Result, UnavailableError, UnequalWorkErr
 WORKLOADS = (
     "foxes",
     "mannequins",
+    "threads",
     "matching",
     "scaling",
     "particles",

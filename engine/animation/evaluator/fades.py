@@ -43,9 +43,9 @@ def apply_inertia(
     offset, velocity = memory[SOURCE], memory[SOURCE_VELOCITY]
     if machine.capture == INERTIAL:
         onward = seconds / machine.pose_interval if machine.pose_interval > _STANDSTILL else 0.0
-        pose_ops.mix(memory[POSE_BEFORE], memory[LAST_POSE], 1.0 + onward, whole, spare)  # where the source was heading
+        pose_ops.mix(memory[POSE_BEFORE], memory[LAST_POSE], 1.0 + onward, whole)  # where the source was heading
         pose_ops.subtract(velocity, memory[POSE_BEFORE], pose)
-        pose_ops.mix(offset, velocity, 0.0, whole, spare)  # puts both on one side
+        pose_ops.mix(offset, velocity, 0.0, whole)  # puts both on one side
         per_second = 1.0 / seconds if seconds > _STANDSTILL else 0.0
         pose_ops.combine(velocity, velocity, per_second, offset, -per_second)
         machine.capture = NONE

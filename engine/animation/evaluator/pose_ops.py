@@ -1,63 +1,80 @@
-"""Arithmetic on poses. Each inner loop runs along the lanes, so that it compiles to vector instructions."""
+"""Arithmetic on poses. Each inner loop runs along the lanes, a vector of joints at a time."""
 
 from typing import Any
 
 import numpy as np
 
 from engine.animation.evaluator.tables import MORPHS, ROTATION, SCALE
+from engine.core import simd
 from engine.core.arrays import Floats, Ints
 from engine.core.kernel import inline, kernel
+from engine.core.simd import WIDTH, Lanes, load, splat, store
 
 ZERO, ONE, TWO, TINY = np.float32(0), np.float32(1), np.float32(2), np.float32(1e-20)
 X, Y, Z, W = range(ROTATION, SCALE)
 
 
-@kernel
+@inline
 def combine(pose: Floats, a: Floats, of_a: float, b: Floats, of_b: float) -> None:
     """A plain weighted sum, for poses whose rotations are already on the same side."""
-    out, first, second = pose.flat, a.flat, b.flat
-    p, q = np.float32(of_a), np.float32(of_b)
-    for i in range(pose.size):
-        out[i] = first[i] * p + second[i] * q
+    p, q = splat(of_a), splat(of_b)
+    for block in range(pose.size // WIDTH):
+        i = block * WIDTH
+        store(pose, i, load(a, i) * p + load(b, i) * q)
 
 
 @inline
 def copy(pose: Floats, source: Floats) -> None:
-    combine(pose, source, 1.0, source, 0.0)
+    for block in range(pose.size // WIDTH):
+        store(pose, block * WIDTH, load(source, block * WIDTH))
 
 
-@kernel
+@inline
 def shift(older: Floats, old: Floats, new: Floats) -> None:
     """Each takes the values of the next, in one pass over memory."""
-    a, b, c = older.flat, old.flat, new.flat
-    for i in range(new.size):
-        a[i], b[i] = b[i], c[i]
+    for block in range(new.size // WIDTH):
+        store(older, block * WIDTH, load(old, block * WIDTH))
+        store(old, block * WIDTH, load(new, block * WIDTH))
 
 
-@kernel
-def mix(pose: Floats, other: Floats, share: float, mask: Floats, spare: Floats) -> None:
-    """Move `pose` towards `other` by `share` x `mask`, along the short arc. The rotations are left unnormalised."""
-    lanes, amount = pose.shape[1], np.float32(share)
-    for j in range(lanes):
-        dot = pose[X, j] * other[X, j] + pose[Y, j] * other[Y, j] + pose[Z, j] * other[Z, j] + pose[W, j] * other[W, j]
-        spare[0, j] = -ONE if dot < ZERO else ONE
-    for channel in range(ROTATION, SCALE):
-        for j in range(lanes):
-            other[channel, j] *= spare[0, j]
-    out, target, scope = pose.flat, other.flat, mask.flat
-    for i in range(pose.size):
-        out[i] += (target[i] - out[i]) * (scope[i] * amount)
-
-
-@kernel
-def normalise(pose: Floats, spare: Floats) -> None:
+@inline
+def _rotations(pose: Floats, j: int) -> tuple[Lanes, Lanes, Lanes, Lanes]:
     lanes = pose.shape[1]
-    for j in range(lanes):
-        size = pose[X, j] * pose[X, j] + pose[Y, j] * pose[Y, j] + pose[Z, j] * pose[Z, j] + pose[W, j] * pose[W, j]
-        spare[0, j] = ONE / np.sqrt(size + TINY)
-    for channel in range(ROTATION, SCALE):
-        for j in range(lanes):
-            pose[channel, j] *= spare[0, j]
+    return load(pose, X * lanes + j), load(pose, Y * lanes + j), load(pose, Z * lanes + j), load(pose, W * lanes + j)
+
+
+@inline
+def _dot(a: tuple[Lanes, ...], b: tuple[Lanes, ...]) -> Lanes:
+    return (a[0] * b[0] + a[1] * b[1]) + (a[2] * b[2] + a[3] * b[3])
+
+
+@kernel
+def mix(pose: Floats, other: Floats, share: float, mask: Floats) -> None:
+    """Move `pose` towards `other` by `share` x `mask`, along the short arc. The rotations are left unnormalised.
+
+    Those of `other` are put on the same side as the pose's.
+    """
+    lanes, amount = pose.shape[1], splat(share)
+    for block in range(lanes // WIDTH):
+        j = block * WIDTH
+        sides = simd.signs(_dot(_rotations(pose, j), _rotations(other, j)))
+        for channel in range(ROTATION, SCALE):
+            store(other, channel * lanes + j, load(other, channel * lanes + j) * sides)
+    for block in range(pose.size // WIDTH):
+        i = block * WIDTH
+        own = load(pose, i)
+        store(pose, i, own + (load(other, i) - own) * (load(mask, i) * amount))
+
+
+@inline
+def normalise(pose: Floats) -> None:
+    lanes = pose.shape[1]
+    for block in range(lanes // WIDTH):
+        j = block * WIDTH
+        turns = _rotations(pose, j)
+        shrink = splat(ONE) / simd.sqrt(_dot(turns, turns) + splat(TINY))
+        for channel in range(ROTATION, SCALE):
+            store(pose, channel * lanes + j, load(pose, channel * lanes + j) * shrink)
 
 
 @kernel
@@ -122,34 +139,37 @@ def _set_product(pose: Floats, j: int, a: tuple[float, ...], b: tuple[float, ...
 
 
 @kernel
-def to_matrices(pose: Floats, parents: Ints, root: Floats, axes: Floats, matrices: Floats) -> None:
-    """Joint matrices in the entity's space, [joints, 3, 4]. `axes` is scratch, [9 or more, lanes]."""
-    for j in range(pose.shape[1]):
-        x, y, z, w = pose[X, j], pose[Y, j], pose[Z, j], pose[W, j]
-        s = TWO / (x * x + y * y + z * z + w * w + TINY)
-        sx, sy, sz = pose[SCALE, j], pose[SCALE + 1, j], pose[SCALE + 2, j]
-        axes[0, j], axes[1, j], axes[2, j] = (
-            sx - sx * s * (y * y + z * z),
-            sx * s * (x * y + z * w),
-            sx * s * (x * z - y * w),
-        )
-        axes[3, j], axes[4, j], axes[5, j] = (
-            sy * s * (x * y - z * w),
-            sy - sy * s * (x * x + z * z),
-            sy * s * (y * z + x * w),
-        )
-        axes[6, j], axes[7, j], axes[8, j] = (
-            sz * s * (x * z + y * w),
-            sz * s * (y * z - x * w),
-            sz - sz * s * (x * x + y * y),
-        )
+def to_matrices(pose: Floats, parents: Ints, root: Floats, matrices: Floats) -> None:
+    """Joint matrices in the entity's space, [joints, 3, 4]."""
+    for block in range((len(parents) + WIDTH - 1) // WIDTH):
+        _local_matrices(pose, block * WIDTH, matrices)
     for j in range(len(parents)):
         above = root if parents[j] < 0 else matrices[parents[j]]
-        xx, xy, xz, yx, yy, yz = axes[0, j], axes[1, j], axes[2, j], axes[3, j], axes[4, j], axes[5, j]
-        zx, zy, zz, tx, ty, tz = axes[6, j], axes[7, j], axes[8, j], pose[0, j], pose[1, j], pose[2, j]
+        first, second, third = (
+            simd.load4(matrices, 12 * j),
+            simd.load4(matrices, 12 * j + 4),
+            simd.load4(matrices, 12 * j + 8),
+        )
         for row in range(3):
-            a, b, c, d = above[row, 0], above[row, 1], above[row, 2], above[row, 3]
-            matrices[j, row, 0] = a * xx + b * xy + c * xz
-            matrices[j, row, 1] = a * yx + b * yy + c * yz
-            matrices[j, row, 2] = a * zx + b * zy + c * zz
-            matrices[j, row, 3] = a * tx + b * ty + c * tz + d
+            a, b, c = simd.splat4(above[row, 0]), simd.splat4(above[row, 1]), simd.splat4(above[row, 2])
+            shift = simd.last_only(simd.load4(above, 4 * row))
+            store(matrices, 12 * j + 4 * row, (a * first + b * second) + (c * third + shift))
+
+
+@inline
+def _local_matrices(pose: Floats, j: int, matrices: Floats) -> None:
+    """Of a vector of joints from `j`, each relative to its parent."""
+    lanes, turns = pose.shape[1], _rotations(pose, j)
+    x, y, z, w = turns
+    one, s = splat(ONE), splat(TWO) / (_dot(turns, turns) + splat(TINY))
+    sx, sy, sz = load(pose, SCALE * lanes + j), load(pose, (SCALE + 1) * lanes + j), load(pose, (SCALE + 2) * lanes + j)
+    xs, ys, zs = x * s, y * s, z * s
+    xx, yy, zz, xy, xz, yz, xw, yw, zw = x * xs, y * ys, z * zs, x * ys, x * zs, y * zs, w * xs, w * ys, w * zs
+    at, left = 12 * j, len(matrices) - j
+    simd.scatter(matrices, at, 12, left, sx * (one - yy - zz), sy * (xy - zw), sz * (xz + yw), load(pose, j))
+    simd.scatter(
+        matrices, at + 4, 12, left, sx * (xy + zw), sy * (one - xx - zz), sz * (yz - xw), load(pose, lanes + j)
+    )
+    simd.scatter(
+        matrices, at + 8, 12, left, sx * (xz - yw), sy * (yz + xw), sz * (one - xx - yy), load(pose, 2 * lanes + j)
+    )

@@ -6,12 +6,15 @@ siblings'. A node of no weight is passed over, with everything below it.
 
 from typing import NamedTuple
 
+import numpy as np
+
 from engine.animation.evaluator import fades, pose_ops
 from engine.animation.evaluator.clocks import split_time
 from engine.animation.evaluator.tables import (
     ADD,
     CLIP,
     INERTIAL,
+    LOOKUPS,
     MACHINE,
     MEMORY_SLOTS,
     MIX,
@@ -22,7 +25,7 @@ from engine.animation.evaluator.tables import (
     PoseTables,
     States,
 )
-from engine.animation.evaluator.tree import find_interval
+from engine.animation.evaluator.tree import interval_near
 from engine.core.arrays import Floats, Record, Records
 from engine.core.kernel import inline, kernel
 
@@ -76,8 +79,8 @@ def pose(
         result = scratch.stack[0]
         if len(local):
             pose_ops.copy(local[row], result)
-            pose_ops.normalise(local[row], scratch.spare)
-        pose_ops.to_matrices(result, pose_tables.parents, pose_tables.root, scratch.spare, matrices[instance.pose])
+            pose_ops.normalise(local[row])
+        pose_ops.to_matrices(result, pose_tables.parents, pose_tables.root, matrices[instance.pose])
         for morph in range(morphs.shape[1]):
             morphs[instance.pose, morph] = result.flat[MORPHS * lanes + morph]
     return sampled
@@ -134,7 +137,7 @@ def _blend(
                 graph, pose_tables, machines[node.machine], own_memory, scratch, top, joined, is_prepass, seconds
             )
         elif index > 0:  # the root's rotations are normalised as they become matrices
-            pose_ops.normalise(scratch.stack[top], scratch.spare)
+            pose_ops.normalise(scratch.stack[top])
         if node.parent != NONE and _join(pose_tables, node, state.share, scratch, top):
             top -= 1
     return sampled
@@ -142,7 +145,12 @@ def _blend(
 
 @inline
 def _sample(graph: Graph, pose_tables: PoseTables, node: Record, time: float, out: Floats) -> None:
-    key, share = find_interval(graph.key_times, node.keys[0], node.keys[1], split_time(node, time).seconds + _ON_TIME)
+    start, stop, seconds = node.keys[0], node.keys[1], split_time(node, time).seconds + _ON_TIME
+    parts = LOOKUPS * (stop - start)
+    part = min(max(int(seconds * (parts / node.duration)), 0), parts - 1)
+    key, share = interval_near(
+        graph.key_times, start, stop, seconds, np.int64(pose_tables.key_lookup[LOOKUPS * start + part])
+    )
     pose_ops.combine(out, pose_tables.keys[key], 1.0 - share, pose_tables.keys[key + 1], share)
 
 
@@ -157,9 +165,9 @@ def _join(pose_tables: PoseTables, node: Record, share: float, scratch: PoseScra
     if node.join == ADD:
         pose_ops.add(below, own, share, mask)
     else:
-        pose_ops.mix(below, own, share / (before + share) if node.join == MIX else share, mask, scratch.spare)
+        pose_ops.mix(below, own, share / (before + share) if node.join == MIX else share, mask)
         if node.join != MIX:
-            pose_ops.normalise(below, scratch.spare)
+            pose_ops.normalise(below)
     return True
 
 
@@ -180,8 +188,8 @@ def _finish_fade(
     if joined == 0.0:
         pose_ops.copy(own, memory[SOURCE])
     elif machine.held_share > 0.0:
-        pose_ops.mix(own, memory[SOURCE], machine.held_share, whole, scratch.spare)
-    pose_ops.normalise(own, scratch.spare)
+        pose_ops.mix(own, memory[SOURCE], machine.held_share, whole)
+    pose_ops.normalise(own)
     if is_prepass and machine.capture == INERTIAL:
         fades.capture_offset(memory, own)
         return

@@ -26,6 +26,8 @@ CLIP, SPACE, LAYERS, MACHINE, SELECT = range(5)
 MIX, OVERRIDE, ADD = range(3)
 """How a node's pose joins those of its earlier siblings."""
 
+LOOKUPS = 4
+
 SMOOTH, FROZEN, INERTIAL = range(3)
 
 LAST_POSE, POSE_BEFORE, SOURCE, SOURCE_VELOCITY, MEMORY_SLOTS = range(5)
@@ -206,6 +208,8 @@ class PoseTables(NamedTuple):
     order: Ints
     """The nodes, children before their parents."""
     keys: Floats
+    key_lookup: Ints
+    """`LOOKUPS` for each key. Those of a clip divide its time evenly, and give the key at the start of each part."""
     masks: Floats
     parents: Ints
     """Of the joints."""

@@ -74,6 +74,14 @@ def find_interval(times: Floats, start: int, stop: int, time: float) -> Interval
     span = times[last + 1] - times[start]
     guess = (time - times[start]) / span if span > 0.0 else 0.0
     index = start + int(min(max(guess, 0.0), 1.0) * (last - start + 0.999))  # right at once for even keys
+    return interval_near(times, start, stop, time, index)
+
+
+@inline
+def interval_near(times: Floats, start: int, stop: int, time: float, index: int) -> Interval:
+    """The same, searching from `index`."""
+    last = stop - 2
+    index += (index < last) & (times[index + 1] <= time)  # with no branch to mispredict
     while index > start and times[index] > time:
         index -= 1
     while index < last and times[index + 1] <= time:

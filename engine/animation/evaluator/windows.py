@@ -34,7 +34,8 @@ class Passage(NamedTuple):
 
 @kernel
 def run_windows(tables: Windows, instances: Records, states: States, scratch: Scratch, first: int, end: int) -> int:
-    """After `advance`, to whose events it adds. Returns their count."""
+    """After `advance`. Returns the count of its events."""
+    scratch.cursor[0].count = 0
     for row in range(first, end):
         if instances[row].alive:
             scratch.cursor[0].row = row

@@ -17,7 +17,7 @@ from engine.animation.graph.curves import Curve
 from engine.animation.graph.expressions import Expressions, Span
 from engine.animation.graph.timing import ClipEvent, ClipPlayer, Clock
 from engine.assets.rig import Rig
-from engine.core.arrays import Floats, Records
+from engine.core.arrays import Floats, Ints, Records
 
 Row: TypeAlias = dict[str, Any]
 
@@ -106,6 +106,9 @@ class Layout:
         return PoseTables(
             order=np.array(children_first, np.int64),
             keys=keys,
+            key_lookup=np.concatenate(
+                [_lookup(clip.times) + start for clip, (start, _) in self.clips.items()], dtype=np.int32
+            ),
             masks=stacked([mask[None] for mask in self.masks]),
             parents=np.array(self.rig.skeleton.parents, np.int64),
             root=np.array(self.rig.root[:3], np.float32),
@@ -116,6 +119,11 @@ class Layout:
         for index, node in enumerate(self.nodes):
             depths[index] = depths[node["parent"]] + 1
         return max(depths.values())
+
+
+def _lookup(times: Floats) -> Ints:
+    moments = np.linspace(0, times[-1], tables.LOOKUPS * len(times), endpoint=False)
+    return np.clip(np.searchsorted(times, moments, "right") - 1, 0, len(times) - 2)
 
 
 def window_tables(slots: dict[str, int], blends: list[list[ClipPlayer]]) -> Windows | None:

@@ -16,7 +16,28 @@ _OFF = 1e-4
 
 
 @kernel
-def read_weights(
+def read_inputs(
+    task: Task,
+    instructions: Records,
+    weight: tuple[int, int],
+    closed: float,
+    slots: Ints,
+    entities: Ints,
+    values: Floats,
+    results: Floats,
+    transforms: Records,
+) -> bool:
+    """Returns whether any instance has weight."""
+    _read_weights(task, instructions, weight[0], weight[1], values, results, closed)
+    _read_goals(task, slots, entities, values, transforms)
+    has_weight = False
+    for row in range(len(task.instances)):
+        has_weight = has_weight or task.status[row].weight > 0.0
+    return has_weight
+
+
+@inline
+def _read_weights(
     task: Task, instructions: Records, start: int, stop: int, values: Floats, results: Floats, closed: float
 ) -> None:
     """`closed` is the share of the gap to a new weight that one tick closes."""
@@ -31,8 +52,8 @@ def read_weights(
             status.weight = 0.0 if task.instances[row].unposed else weight  # a held pose has had its IK
 
 
-@kernel
-def read_goals(task: Task, slots: Ints, entities: Ints, values: Floats, transforms: Records) -> None:
+@inline
+def _read_goals(task: Task, slots: Ints, entities: Ints, values: Floats, transforms: Records) -> None:
     """A target is the parameter at its slot or, where that is negative, the transform that `entities` gives."""
     for row in range(len(task.instances)):
         if not task.instances[row].alive:

@@ -47,6 +47,8 @@ class TwoBone(Modifier):
 
 
 class Iterative(Modifier):
+    is_stateless = True
+
     def __init__(self, config: schema.IterativeConfig, rig: Rig, tips: list[int]) -> None:
         self.links = link_table(rig, _joints(config, rig)[0], tips, config)
         self.poses, self.effectors = np.zeros(len(self.links), tables.LINK_POSE), tuple(tips)
@@ -89,6 +91,8 @@ class Jacobian(Iterative):
 
 
 class LookAt(Modifier):
+    is_stateless = True
+
     def __init__(self, config: schema.LookAtConfig, rig: Rig) -> None:
         eyes: list[int] = []
         if [name.lower() for name in config.look_at] == ["auto"]:

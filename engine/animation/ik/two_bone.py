@@ -64,8 +64,11 @@ def bend_limb(joints: Floats, limb: Record, goal: Vec, axis: Vec, bend: Vec, sof
     upper_turn = _turn_with_plane(upper, normal, new_upper, new_normal)
     lower_turn = _turn_with_plane(lower, normal, new_lower, new_normal) if b > vec.TINY else upper_turn
     middle_turn = quat.mul(quat.inverse(upper_turn), lower_turn)
-    move_joints(joints, limb.middle, limb.middle_end, quat.nlerp(quat.IDENTITY, middle_turn, weight), middle, vec.ZERO)
-    move_joints(joints, limb.upper, limb.upper_end, quat.nlerp(quat.IDENTITY, upper_turn, weight), root, vec.ZERO)
+    if weight < 1.0:
+        middle_turn = quat.nlerp(quat.IDENTITY, middle_turn, weight)
+        upper_turn = quat.nlerp(quat.IDENTITY, upper_turn, weight)
+    move_joints(joints, limb.middle, limb.middle_end, middle_turn, middle, vec.ZERO)
+    move_joints(joints, limb.upper, limb.upper_end, upper_turn, root, vec.ZERO)
 
 
 @kernel
@@ -83,6 +86,8 @@ def _plane_of(joints: Floats, limb: Record, goal: Vec) -> tuple[Vec, Vec]:
     shortened = max(vec.length(whole) - vec.distance(goal, root), 0.0)
     added = math.sqrt(bulge * bulge + bone * shortened) - bulge  # about what the bulge must grow by
     doubt = max(_STRAIGHT * bone - bulge, 0.0) + added * max(1.0 - bulge / max(_NEARLY_STRAIGHT * bone, vec.TINY), 0.0)
+    if doubt == 0.0 and bulge > vec.TINY:
+        return axis, vec.scale(across, 1.0 / bulge)
     hint = vec.unit(
         vec.reject(quat.rotate(rotation_of(joints[limb.upper]), vec.load(limb.bend_hint)), axis),
         vec.perpendicular(axis),
@@ -94,7 +99,13 @@ def _plane_of(joints: Floats, limb: Record, goal: Vec) -> tuple[Vec, Vec]:
 def _turn_with_plane(bone: Vec, normal: Vec, new_bone: Vec, new_normal: Vec) -> Quat:
     """Takes a bone to its new direction, rolled so that its hinge stays square to the limb's plane."""
     swing, axis = quat.between(bone, new_bone), vec.unit(new_bone, vec.Y)
-    return quat.mul(quat.about(axis, vec.angle_about(axis, quat.rotate(swing, normal), new_normal)), swing)
+    swung = quat.rotate(swing, normal)
+    sine = vec.dot(vec.cross(swung, new_normal), axis)
+    cosine = vec.dot(swung, new_normal) - vec.dot(swung, axis) * vec.dot(new_normal, axis)
+    size = math.sqrt(sine * sine + cosine * cosine)
+    # The half angle with no trigonometry, by whichever of its two forms keeps its digits.
+    half_sine, half_cosine = (sine, size + cosine) if cosine >= 0.0 else (size - cosine, sine)
+    return quat.mul(quat.unit((axis[0] * half_sine, axis[1] * half_sine, axis[2] * half_sine, half_cosine)), swing)
 
 
 @inline

@@ -1,7 +1,6 @@
 """`Modifier`: what every entry of a graph's `ik` list is, and what it is handed."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 from typing import ClassVar, NamedTuple, TypeAlias
 
 from engine.animation.graph.parameters import Parameters
@@ -30,8 +29,7 @@ class Shapes(NamedTuple):
     movers: Records
 
 
-@dataclass(frozen=True)
-class Surroundings:
+class Surroundings(NamedTuple):
     """What a modifier may need beyond its task. Arrays of instances have the task's rows."""
 
     nodes: Records
@@ -56,6 +54,8 @@ class Modifier(ABC):
 
     is_local: ClassVar[bool] = False
     """Whether it edits `Surroundings.local`, and not `Task.matrices`. The pipeline updates the one from the other."""
+    is_stateless: ClassVar[bool] = False
+    """Whether it has nothing to do on a tick when no instance gives it any weight."""
     shapes_first_pose: ClassVar[bool] = False
     """Whether it also runs as an animator is built, so that the first tick does not jump."""
     runs_first: ClassVar[bool] = False
@@ -73,11 +73,8 @@ class Modifier(ABC):
         """Arrays of no rows, to be grown to one for each instance. A new instance's are zero."""
         return {}
 
-    def bind(self, world: World) -> None:  # noqa: B027 - optional, like the next two
+    def bind(self, world: World) -> None:  # noqa: B027 - optional, like the next
         """As an animator is built: the place to raise a `DataError` that depends on the scene."""
-
-    def before(self, task: Task, memory: Memory) -> None:  # noqa: B027
-        """Sees the pose as the graph left it."""
 
     def after(self, task: Task, memory: Memory) -> None:  # noqa: B027
         """Sees the pose as the last modifier left it."""

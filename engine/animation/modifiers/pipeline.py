@@ -11,7 +11,7 @@ import numpy as np
 
 from engine.animation.clips.keys import pack
 from engine.animation.crowd import Crowd, Crowds
-from engine.animation.ik.goals import read_goals, read_weights
+from engine.animation.ik.goals import read_inputs
 from engine.animation.ik.tables import STATUS, Task
 from engine.animation.modifiers.modifier import Reach, Surroundings
 from engine.animation.modifiers.spaces import update_local, update_matrices
@@ -29,16 +29,18 @@ def bind_modifiers(entity: Entity, crowd: Crowd) -> None:
 
 
 def modify_poses(world: World) -> None:
-    for crowd in world.resource(Crowds).all:
-        if crowd.live and crowd.program.ik and (end := _first_trailing(crowd)):
-            _run(world, crowd, slice(None), range(end), world.delta_time)
+    if crowds := [crowd for crowd in world.resource(Crowds).all if crowd.live and crowd.program.ik]:
+        with world.resource(Solids).standing_still():
+            for crowd in crowds:
+                if end := _first_trailing(crowd):
+                    _run(world, crowd, None, range(end), world.delta_time)
 
 
 def swing_springs(world: World) -> None:
     """The springs that end a list run by themselves, so that they follow a ragdoll too."""
     for crowd in world.resource(Crowds).all:
         if crowd.live and crowd.program.ik and crowd.program.ik[-1].solver.trails:
-            _run(world, crowd, slice(None), range(_first_trailing(crowd), len(crowd.program.ik)), world.delta_time)
+            _run(world, crowd, None, range(_first_trailing(crowd), len(crowd.program.ik)), world.delta_time)
 
 
 def _first_trailing(crowd: Crowd) -> int:
@@ -61,46 +63,38 @@ def local_pose(crowd: Crowd, row: int) -> Floats:
         local[0] = crowd.local[row]
     status = np.zeros(1, STATUS)
     status["weight"] = 1
-    tables = pose_tables.parents, pose_tables.root, np.zeros_like(local[0])
-    update_local(crowd.data[row : row + 1], status, local, *tables, crowd.poses.matrices)
+    tables = pose_tables.parents, pose_tables.root
+    update_local(crowd.data[row : row + 1], status, local, *tables, crowd.poses.matrices, np.zeros((3, 3), np.float32))
     return np.asarray(local[0])
 
 
-def _run(world: World, crowd: Crowd, rows: slice, indices: Iterable[int], seconds: float) -> None:
-    graph, pose_tables, transforms = crowd.program.graph, crowd.program.pose_tables, crowd.transforms.data
-    instances, matrices, values, local = (
-        crowd.data[rows],
-        crowd.poses.matrices,
-        crowd.last_values[rows],
-        crowd.local[rows],
-    )
+def _run(world: World, crowd: Crowd, rows: slice | None, indices: Iterable[int], seconds: float) -> None:
+    """`rows` is None for all."""
+    program, matrices, transforms = crowd.program, crowd.poses.matrices, crowd.transforms.data
+    instances, values, local, nodes = crowd.data, crowd.last_values, crowd.local, crowd.states.nodes
+    if rows:
+        instances, values, local, nodes = instances[rows], values[rows], local[rows], nodes[rows]
     bodies = crowd.characters.data, transforms, world.resource(Solids)
-    around = Surroundings(
-        graph.nodes, crowd.states.nodes[rows], *bodies, world, crowd.program.parameters, values, local, [], seconds
-    )
-    jobs, results = [], crowd.worker.scratch(crowd.program).results
+    around = Surroundings(program.graph.nodes, nodes, *bodies, world, program.parameters, values, local, [], seconds)
+    instructions, results, jobs = program.graph.instructions, crowd.worker.scratch(program).results, []
     for index in indices:
-        step, memory = crowd.program.ik[index], {name: array[rows] for name, array in crowd.ik_memory[index].items()}
+        step, memory = program.ik[index], crowd.ik_memory[index]
+        modifier, damping, targets = step.solver, step.config.damping, crowd.target_rows(step.solver.targets)
+        if rows:
+            memory, targets = {name: array[rows] for name, array in memory.items()}, targets[rows]
         task = Task(instances, matrices, memory["status"], memory["goals"])
-        closed = -math.expm1(-seconds / step.config.damping) if step.config.damping else 1.0
-        read_weights(task, graph.instructions, *step.weight, values, results, closed)
-        read_goals(task, step.slots, crowd.target_rows(step.solver.targets)[rows], values, transforms)
-        step.solver.before(task, memory)
-        jobs.append((step.solver, task, memory))
-    is_local_stale, displaced = bool(crowd.program.matching), 0
+        closed = -math.expm1(-seconds / damping) if damping else 1.0
+        has_weight = read_inputs(
+            task, instructions, step.weight, closed, step.slots, targets, values, results, transforms
+        )
+        if has_weight or not modifier.is_stateless:
+            jobs.append((modifier, task, memory))
+    is_local_stale, displaced = bool(program.matching), 0
     for modifier, task, memory in sorted(jobs, key=lambda job: not job[0].runs_first):
         if modifier.is_local:
-            poses = (
-                instances,
-                task.status,
-                local,
-                pose_tables.parents,
-                pose_tables.root,
-                np.zeros_like(local[0]),
-                matrices,
-            )
+            poses = instances, task.status, local, program.pose_tables.parents, program.pose_tables.root, matrices
             if is_local_stale:
-                update_local(*poses)
+                update_local(*poses, np.zeros((3, 3), np.float32))
             modifier.solve(task, memory, around)
             update_matrices(*poses)
         else:

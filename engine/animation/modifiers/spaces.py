@@ -15,19 +15,19 @@ _FLAT = 1e-30
 
 @kernel
 def update_matrices(
-    instances: Records, status: Records, local: Floats, parents: Ints, root: Floats, spare: Floats, matrices: Floats
+    instances: Records, status: Records, local: Floats, parents: Ints, root: Floats, matrices: Floats
 ) -> None:
-    """For the instances whose `status` has any weight. `spare` is scratch, of a pose's shape."""
+    """For the instances whose `status` has any weight."""
     for row in range(len(instances)):
         if status[row].weight > 0.0:
-            pose_ops.to_matrices(local[row], parents, root, spare, matrices[instances[row].pose])
+            pose_ops.to_matrices(local[row], parents, root, matrices[instances[row].pose])
 
 
 @kernel
 def update_local(
-    instances: Records, status: Records, local: Floats, parents: Ints, root: Floats, spare: Floats, matrices: Floats
+    instances: Records, status: Records, local: Floats, parents: Ints, root: Floats, matrices: Floats, spare: Floats
 ) -> None:
-    """The other way, with the same arguments.
+    """The other way. `spare` is scratch, 3 x 3.
 
     Matrices cannot say which axis is mirrored, nor how a joint that is scaled to nothing is turned, so `local` keeps
     the signs of its scales, and whatever cannot be told.

@@ -1,9 +1,11 @@
 """`fellwalk bench`."""
 
 import json
+import os
 import sys
 from argparse import Namespace
 from pathlib import Path
+from unittest import mock
 
 from rich.console import Console
 
@@ -27,7 +29,7 @@ def run(arguments: Namespace) -> int:
         with checked_out(arguments.against) as rivals:
             report = run_suite(arguments.workloads or known, Inputs(shared), rivals.run)
     else:
-        with compile_progress():
+        with compile_progress(), mock.patch.dict(os.environ, FELLWALK_THREADS="1"):
             report = run_suite(arguments.workloads or known, Inputs(shared))
     if arguments.json:
         print(json.dumps(report.as_json(), indent=2))

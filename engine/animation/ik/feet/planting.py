@@ -169,7 +169,8 @@ def _pose_leg(
         folded = vec.smoothstep((_FOLDED[1] - vec.distance(goal, hip) / leg.length) / (_FOLDED[1] - _FOLDED[0]))
         most = (_KNEE_SPEED * leg.length + motion.speed / 2.0) * seconds
         lag = max(1.0 - most / max(vec.distance(thigh, vec.load(foot.thigh)), vec.TINY), 0.0) * folded * weight
-        bend = quat.rotate(quat.about(axis, lag * vec.angle_about(axis, bend, vec.load(foot.thigh))), bend)
+        if lag > 0.0:
+            bend = quat.rotate(quat.about(axis, lag * vec.angle_about(axis, bend, vec.load(foot.thigh))), bend)
     bend_limb(joints, limb, goal, axis, bend, 0.0, 1.0)
     vec.store(foot.thigh, vec.sub(origin_of(joints[limb.middle]), hip))
     roll = quat.nlerp(quat.IDENTITY, quat.load(stride.roll), weight)

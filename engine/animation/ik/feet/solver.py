@@ -1,5 +1,7 @@
 """The `feet` modifier: step the feet on the level, cast all their rays at once, and plant them on what is found."""
 
+from collections import defaultdict
+
 import numpy as np
 
 from engine.animation.clips.library import Take
@@ -14,8 +16,25 @@ from engine.animation.ik.tables import Task
 from engine.animation.modifiers.modifier import Memory, Modifier, Surroundings
 from engine.animation.shift import shift_poses
 from engine.assets.rig import Rig
+from engine.core.threads import in_shares
 from engine.ecs.rows import with_room_for
-from engine.physics.queries import Hits
+from engine.terrain.rays import HIT
+
+
+class _Scratch:
+    """One thread's."""
+
+    def __init__(self, legs: int) -> None:
+        self.motions, self.strides = np.zeros(0, tables.MOTION), np.zeros((0, legs), tables.STRIDE)
+        self.rays, self.hits = Rays(np.zeros((0, 3)), np.zeros((0, 3)), np.zeros(0)), np.zeros(0, HIT)
+        self.levels = np.zeros(AT_LANDING)
+
+    def make_room(self, rows: int, rays: int) -> None:
+        if rows > len(self.motions):
+            self.motions, self.strides = with_room_for(self.motions, rows), with_room_for(self.strides, rows)
+        if rays > len(self.hits):
+            self.rays = Rays(*(with_room_for(array, rays) for array in self.rays))
+            self.hits = with_room_for(self.hits, rays)
 
 
 class Feet(Modifier):
@@ -26,30 +45,29 @@ class Feet(Modifier):
             *(hip for hip, _, _ in legs), *([rig.roles["head"]] if "head" in rig.roles else [])
         )
         self.body = (top, int(rig.skeleton.subtree_ends[top])) if top >= 0 else (0, len(rig.skeleton.names))
-        self._motions, self._strides = np.zeros(0, tables.MOTION), np.zeros((0, len(legs)), tables.STRIDE)
-        self._rays, self._hits = Rays(np.zeros((0, 3)), np.zeros((0, 3)), np.zeros(0)), Hits()
         self._is_shifted = self.walk.legs["is_matched"].any()
-        self._levels = np.zeros(AT_LANDING)
+        self._scratch = defaultdict[int, _Scratch](lambda: _Scratch(len(legs)))
 
     def memory(self) -> Memory:
         return {"stances": np.zeros(0, tables.STANCE), "feet": np.zeros((0, len(self.walk.legs)), tables.FOOT)}
 
     def solve(self, task: Task, memory: Memory, surroundings: Surroundings) -> None:
-        around, feet, seconds = surroundings, memory["feet"], surroundings.seconds
-        self._make_room(len(feet), feet.size * PLAIN_RAYS + np.count_nonzero(feet["uneven"]) * SURVEY_RAYS)
-        walkers = Walkers(memory["stances"], feet, self._motions, self._strides)
+        around, seconds, caster = surroundings, surroundings.seconds, surroundings.solids.caster()
         scene = Scene(around.characters, around.transforms, around.solids.bodies.data)
+
+        def solve_share(share: int, first: int, end: int) -> None:
+            own, rows, feet = self._scratch[share], slice(first, end), memory["feet"][first:end]
+            part = Task(task.instances[rows], task.matrices, task.status[rows], task.goals[rows])
+            own.make_room(len(feet), feet.size * PLAIN_RAYS + np.count_nonzero(feet["uneven"]) * SURVEY_RAYS)
+            walkers = Walkers(memory["stances"][rows], feet, own.motions, own.strides)
+            if count := step_feet(
+                part, self.walk, walkers, scene, around.nodes, around.node_states[rows], own.rays, seconds
+            ):
+                caster.cast(*own.rays, own.hits[:count])
+            plant_feet(part, self.walk, walkers, scene, own.hits, own.levels, self.body, seconds)
+
         if self._is_shifted:
             shift_poses(task.instances, around.transforms, task.matrices, False)
-        count = step_feet(task, self.walk, walkers, scene, around.nodes, around.node_states, self._rays, seconds)
-        if count:
-            around.solids.raycast(*(array[:count] for array in self._rays), out=self._hits)
-        plant_feet(task, self.walk, walkers, scene, self._hits.records, self._levels, self.body, seconds)
+        in_shares(0, len(task.instances), solve_share)
         if self._is_shifted:
             shift_poses(task.instances, around.transforms, task.matrices, True)
-
-    def _make_room(self, rows: int, rays: int) -> None:
-        if rows > len(self._motions):
-            self._motions, self._strides = with_room_for(self._motions, rows), with_room_for(self._strides, rows)
-        if rays > len(self._rays.limits):
-            self._rays = Rays(*(with_room_for(array, rays) for array in self._rays))

@@ -1,0 +1,60 @@
+"""A crowd's result does not depend on how many threads share it."""
+
+import threading
+
+import pytest
+
+from engine import DataError, Simulation
+from engine.core import threads
+from tests.support import ROOT
+
+GRAPH = {
+    "parameters": {"speed": 0},
+    "root": {
+        "states": {"still": "idle", "going": {"clip": "walk"}},
+        "transitions": [
+            {"from": "still", "to": "going", "when": "speed > 0.2"},
+            {"from": "going", "to": "still", "when": "speed < 0.1"},
+        ],
+    },
+    "ik": [{"feet": "auto"}],
+}
+
+
+def played(monkeypatch, count):
+    monkeypatch.setenv("FELLWALK_THREADS", str(count))
+    walker = {
+        "model": str(ROOT / "data/models/hero.glb"),
+        "animator": {"graph": GRAPH},
+        "character": {},
+        "agent": {"wander": 5},
+    }
+    entities = {f"e{n}": walker | {"transform": {"position": [n - 5, "ground", n % 3]}} for n in range(11)}
+    entities["hill"] = {"terrain": {"heights": [[0, 1, 0], [2, 3, 1], [0, 2, 0]], "size": [40, 40]}}
+    heard = []
+    with Simulation.from_yaml("entities:", overrides={"entities": entities}) as sim:
+        for _ in range(240):
+            sim.step()
+            heard += [(event.name, event.entity.name) for event in sim.world.events.latest]
+        return sim.state_hash(), heard
+
+
+def test_the_hash_and_the_events_are_the_same_for_any_number(monkeypatch):
+    monkeypatch.setattr(threads, "LEAST_SHARE", 2)
+    alone = played(monkeypatch, 1)
+    assert len({entity for name, entity in alone[1] if name == "state_exited"}) > 6
+    assert played(monkeypatch, 2) == played(monkeypatch, 5) == alone
+
+
+@pytest.mark.parametrize("rows, shares", [(0, 1), (499, 1), (500, 2), (100_000, 3)])
+def test_shares_cover_the_rows_in_order_and_few_rows_use_no_thread(monkeypatch, rows, shares):
+    monkeypatch.setenv("FELLWALK_THREADS", "3")
+    parts = threads.in_shares(7, 7 + rows, lambda _, first, end: (range(first, end), threading.current_thread()))
+    assert [row for part, _ in parts for row in part] == list(range(7, 7 + rows))
+    assert [thread is threading.current_thread() for _, thread in parts] == [True] + [False] * (shares - 1)
+
+
+def test_a_count_that_is_no_number_is_named(monkeypatch):
+    monkeypatch.setenv("FELLWALK_THREADS", "many")
+    with pytest.raises(DataError, match="FELLWALK_THREADS"):
+        threads.in_shares(0, 1000, lambda *_: None)
