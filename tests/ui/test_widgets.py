@@ -62,7 +62,7 @@ def test_key_caps_follow_the_bindings_and_the_device():
     world = load({}, input={"actions": {"interact": ["mouse_right", "left_bumper"]}}).world
 
     def caps(action):
-        return [control_labels(binding_of(world, action), gamepad) for gamepad in (False, True)]
+        return [control_labels(binding_of(world, action), gamepad, {}) for gamepad in (False, True)]
 
     assert caps("move") == [["W", "A", "S", "D"], ["Left stick"]]
     assert caps("interact") == [["Right click"], ["LB"]]
