@@ -17,7 +17,7 @@ Plugin: TypeAlias = Callable[["Registry"], None]
 
 STRUCTURE_KEYS = ("prefab", "without", "children", "copies")
 """Keys of an entity that are not components."""
-PASS_SLOTS = ("opaque", "sky", "fog", "blended", "particles")
+PASS_SLOTS = ("opaque", "occlusion", "sky", "fog", "blended", "particles")
 """The built-in render passes, in order."""
 
 
