@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.assets.cache import cached_by_assets
 from engine.assets.clip import Channel, Clip
+from engine.assets.fixtures import Lamp, Lens
 from engine.assets.humanoid.axes import AXES, across_from, nearest_axis, root_matrix
 from engine.assets.loading import load_model
 from engine.assets.mesh import Part
@@ -44,7 +45,8 @@ class Layout:
         self.parts = {part.node: part for part in (*model.parts, *model.hidden_parts)}
         self.frames: Floats = np.tile(_usual_frame(model, root), (len(self.names), 1, 1))
         """[nodes, 4, 4], from a node's own space to its entity's."""
-        for node, fixture in (*model.lamps.items(), *model.lenses.items()):
+        fixtures: dict[int, Lamp | Lens] = {**model.lamps, **model.lenses}
+        for node, fixture in fixtures.items():
             if fixture.turn is not None:
                 self.frames[node, :3, :3] = fixture.turn.T * np.abs(self.frames[node, :3, :3]).max()
         self.frames_above: Floats = np.concatenate([self.frames, root[None]])[skeleton.parents]
@@ -160,7 +162,7 @@ def _usual_frame(model: Model, root: Floats) -> Floats:
     ups = rotations.rotate(rotations.inverse(rest.rotations[tops]), root[1, :3])
     up, count = Counter(nearest_axis(each, AXES) for each in ups).most_common(1)[0]
     frame = root_matrix(units, up, across_from(up)[0]) if up == "+z" and 2 * count > len(tops) else root.copy()
-    if abs(np.log(max(np.median(abs(rest.scales[tops])), LEAST_SCALE) * units)) < abs(np.log(units)) / 2:
+    if abs(np.log(max(float(np.median(abs(rest.scales[tops]))), LEAST_SCALE) * units)) < abs(np.log(units)) / 2:
         frame[:3, :3] /= units
     return frame
 

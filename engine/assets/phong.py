@@ -110,7 +110,7 @@ def _with_opacity(color: Texture | None, opacity: Texture | None) -> Texture | N
 
 def _packed(mix: Callable[..., list[ArrayLike]], first: Texture | None, second: Texture | None) -> Texture | None:
     placed = first or second
-    return placed and replace(placed, image=composite(mix, [each and each.image for each in (first, second)]))
+    return placed and replace(placed, image=composite(mix, [each.image if each else None for each in (first, second)]))
 
 
 def _cut_by_alpha(color: Floats, opacity: Floats) -> list[ArrayLike]:

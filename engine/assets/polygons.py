@@ -85,7 +85,7 @@ class Polygons:
             indices,
             flat=self.normals is None,
             tangents=None if self.tangents is None else self.tangents[vertices],
-            uvs=tuple(uvs[vertices] * np.float32((1, -1)) + np.float32((0, 1)) for uvs in self.uvs),
+            uvs=tuple(uvs[vertices] * np.array((1, -1), np.float32) + np.array((0, 1), np.float32) for uvs in self.uvs),
             colors=None if self.colors is None else self.colors[vertices],
         )
 
@@ -130,13 +130,14 @@ def _flattened(points: Floats, facing: Floats) -> Floats:
 
 def _clip_ears(outline: Floats) -> Ints:
     """Cuts off corner after corner that holds no other. An outline that crosses itself runs out of tries: then any."""
-    count, triangles = len(outline), []
+    count = len(outline)
+    triangles: list[tuple[int, int, int]] = []
     before, after = [(i - 1) % count for i in range(count)], [(i + 1) % count for i in range(count)]
     is_left: Bools = np.ones(count, bool)
     corner, tries = 0, _TRIES_PER_CORNER * count
     while len(triangles) < count - 2:
         ear = before[corner], corner, after[corner]
-        if (tries := tries - 1) < 0 or _is_ear(*outline[list(ear)], outline[is_left]):
+        if (tries := tries - 1) < 0 or _is_ear(outline[list(ear)], outline[is_left]):
             triangles.append(ear)
             is_left[corner], after[ear[0]], before[ear[2]] = False, ear[2], ear[0]
             corner = ear[0]
@@ -145,7 +146,8 @@ def _clip_ears(outline: Floats) -> Ints:
     return np.array(triangles)
 
 
-def _is_ear(a: complex, b: complex, c: complex, others: Floats) -> bool:
+def _is_ear(ear: Floats, others: Floats) -> bool:
+    a, b, c = ear
     if ((b - a).conjugate() * (c - b)).imag <= 0:
         return False
     others = others[(others != a) & (others != b) & (others != c)]

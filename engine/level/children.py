@@ -113,11 +113,13 @@ def _mesh(layout: Layout, config: LevelConfig, node: int, own: Properties) -> di
     if part is None or part in layout.deforming or not any(len(each.indices) for each in part.primitives):
         return {}
     is_shown = node in layout.model.part_at
-    placing = {key: getattr(config, key) for key in ("units", "up", "facing") if key in config.model_fields_set}
+    placing: dict[str, Any] = {
+        key: getattr(config, key) for key in ("units", "up", "facing") if key in config.model_fields_set
+    }
     visible = is_shown and not own.needs_trigger_shape if own.visible is None else own.visible
     solid = config.solid and is_shown and not own.needs_trigger_shape if own.solid is None else own.solid
     model = {"file": config.file, "mesh": layout.names[node], **placing, **({} if visible else {"visible": False})}
-    return {"model": model, **({"collider": {}} if solid else {})}
+    return {"model": model, "collider": {}} if solid else {"model": model}
 
 
 def _bounds(layout: Layout, node: int) -> dict[str, Any]:

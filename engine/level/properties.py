@@ -30,7 +30,8 @@ class Properties:
 
 def read_properties(given: Mapping[str, Any], keys: Collection[str], path: Path, at: Node) -> Properties:
     """Those that are none of `keys` are the game's own, or an exporter's, and are passed over."""
-    found, written = Properties(), {}
+    found = Properties()
+    written: dict[str, Any] = {}
     with located(at.location):
         for name, value in sorted(given.items(), key=lambda item: "." in item[0]):
             key, *steps = name.split(".")

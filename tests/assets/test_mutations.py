@@ -52,6 +52,7 @@ ODD_VALUES = [
     {},
 ]
 ODD_WORDS = ["", "0", "-1", "1e11", "1e-30", "nan", "{", "}", "JOINT", "End Site", "OFFSET 0 0 0", "Xscale", "\n"]
+ODD_ELEMENTS = {"i": (0, -1, 7, 2**31 - 1), "f": (-1, 1e11, 1e30, np.nan)}
 
 
 def damaged_bytes(data, chance):
@@ -84,8 +85,7 @@ def damaged_fbx(chance):
         old = holder[key]
         if isinstance(old, np.ndarray) and chance.random() < 0.8:
             new = old[: chance.choice((len(old), len(old), len(old) - 1, 0))].copy()
-            odd = (0, -1, 7, 2**31 - 1) if old.dtype.kind == "i" else (0, -1, 1e11, 1e30, np.nan)
-            new[chance.randrange(len(old) + 1) :][:1] = chance.choice(odd)
+            new[chance.randrange(len(old) + 1) :][:1] = chance.choice(ODD_ELEMENTS[old.dtype.kind])
             holder[key] = new
         elif len(holder) == 3 and type(holder[-1]) is list:
             holder[key] = "Renamed"
@@ -132,9 +132,21 @@ def test_gltf(tmp_path, build):
 
 
 def test_fbx(tmp_path):
-    survive(tmp_path, ".fbx", 150, damaged_fbx, use_model)
+    survive(tmp_path, ".fbx", 80, damaged_fbx, use_model)
     for data in map(fbx_files.puppet(RED).encoded, fbx_files.ENCODINGS):
         survive(tmp_path, ".fbx", 40, partial(damaged_bytes, data), use_model)
+
+
+def test_every_array_of_an_fbx_with_each_odd_element(tmp_path):
+    file = fbx_files.puppet(RED)
+    arrays = [holder[key] for holder, key in slots(file.objects) if isinstance(holder[key], np.ndarray)]
+    for number, array in enumerate(arrays):
+        sound = array[0]
+        for array[0] in ODD_ELEMENTS[array.dtype.kind]:
+            with suppress(DataError):
+                use_model(file.save(tmp_path / f"{number} {array[0]}.fbx"))
+        array[0] = sound
+    assert len(arrays) > 25
 
 
 def test_obj_and_mtl(tmp_path):
@@ -142,9 +154,14 @@ def test_obj_and_mtl(tmp_path):
         (tmp_path / "my shed.mtl").write_bytes(damaged_words(MTL, chance))
         return SHED.encode()
 
+    def with_another_digit(chance):
+        at = chance.choice(list(re.finditer(r"\d", SHED))).start()
+        return (SHED[:at] + chance.choice(("0", "9", "99", "-99", "9" * 30)) + SHED[at + 1 :]).encode()
+
     shed(tmp_path)
-    survive(tmp_path, ".obj", 60, partial(damaged_words, SHED), use_model)
-    survive(tmp_path, ".obj", 60, partial(damaged_bytes, SHED.encode()), use_model)
+    survive(tmp_path, ".obj", 60, with_another_digit, use_model)
+    survive(tmp_path, ".obj", 40, partial(damaged_words, SHED), use_model)
+    survive(tmp_path, ".obj", 40, partial(damaged_bytes, SHED.encode()), use_model)
     survive(tmp_path, ".obj", 40, beside_damaged_mtl, use_model)
 
 

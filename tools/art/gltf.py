@@ -104,14 +104,18 @@ def encode(parts: Sequence[Part], skeleton: Skeleton | None = None, clips: Seque
 
 def encode_level(nodes: Sequence[Node], clips: Sequence[Clip] = ()) -> bytes:
     """The bytes of a GLB, as Blender would export a scene."""
-    file, lights = _File(), []
+    file = _File()
+    lights: list[Json] = []
     meshes: dict[int, int] = {}
 
     def below(parent: str | None) -> list[int]:
         return [index for index, node in enumerate(nodes) if node.parent == parent]
 
     for node in nodes:
-        place = {"translation": np.round(node.at, 5).tolist(), "rotation": np.round(node.turn, 7).tolist()}
+        place = {
+            "translation": np.asarray(node.at).round(5).tolist(),
+            "rotation": np.asarray(node.turn).round(7).tolist(),
+        }
         entry: Json = {"name": node.name, **place, "children": below(node.name), "extras": node.properties}
         if node.mesh:
             if id(node.mesh) not in meshes:

@@ -66,7 +66,7 @@ class Curves:
         self._spans = np.diff(self._times, append=0.0)
         self._spans[self._lasts] = 0
         if (is_bad := (self._spans < 0) | ~(abs(self._values) <= limits.MAX_MAGNITUDE)).any():
-            culprit = curves[np.searchsorted(self._lasts, is_bad.argmax())].source
+            culprit = curves[int(np.searchsorted(self._lasts, is_bad.argmax()))].source
             raise culprit.error(f"its times must not fall, and its values must be within ±{limits.MAX_MAGNITUDE:g}")
         self._rises = np.where(self._spans > 0, np.diff(self._values, append=0.0), 0.0)
         self._read_attributes()

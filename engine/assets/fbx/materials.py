@@ -60,8 +60,8 @@ class Materials:
             self._maps(source, uv_sets),
             given("color", _scaled(table, b"Diffuse", _GREY)),
             _opacity(table),
-            *given("roughness", [1.0 if is_matte else 1 - math.sqrt(max(shininess, 0)) / 10]),
-            *given("metallic", [table.number(b"ReflectionFactor", 0) if is_blender else 0.0]),
+            given("roughness", [1.0 if is_matte else 1 - math.sqrt(max(shininess, 0)) / 10])[0],
+            given("metallic", [table.number(b"ReflectionFactor", 0) if is_blender else 0.0])[0],
             _scaled(table, b"Emissive", _BLACK),
         )
 

@@ -13,7 +13,7 @@ from engine.assets.fbx.nodes import TRACKS, Hierarchy, Locals, Nodes, euler
 from engine.assets.fbx.objects import Document, FbxObject
 from engine.assets.text import as_text
 from engine.core import rotations
-from engine.core.arrays import Floats
+from engine.core.arrays import Floats, Ints
 
 _TRANSLATION, _ROTATION, _SCALING = range(3)
 _PATHS: tuple[ChannelPath, ...] = ("translation", "rotation", "scale")
@@ -103,7 +103,7 @@ def read_take(stack: FbxObject, document: Document, nodes: Nodes) -> Take:
 class _Mix:
     """A take's layers, each laid over those before it."""
 
-    def __init__(self, nodes: Nodes, chosen: Floats, moments: int) -> None:
+    def __init__(self, nodes: Nodes, chosen: Ints, moments: int) -> None:
         self._slots = {nodes.objects[node]: slot for slot, node in enumerate(chosen.tolist())}
         self._orders = nodes.orders[chosen]
         self.tracks = nodes.rest[chosen].swapaxes(0, 1)[:, :, None].repeat(moments, axis=2)

@@ -37,7 +37,7 @@ def as_metallic_roughness(
     def surface(diffuses: Floats, speculars: Floats) -> list[ArrayLike]:
         return [1, 1 - speculars[..., 3] * specular[3], solved(diffuses, speculars)[1][..., 0], 1]
 
-    placed, images = diffuse_map or specular_map, [each and each.image for each in (diffuse_map, specular_map)]
+    placed, images = diffuse_map or specular_map, [each.image if each else None for each in (diffuse_map, specular_map)]
     assert placed is not None
     return {
         "base_color": (1.0, 1.0, 1.0, diffuse[3]),

@@ -3,6 +3,7 @@
 FBX keeps whichever frame the artist was on as its rest pose, but soles, mirrors and limits are all measured at rest.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -56,9 +57,10 @@ def stood_up(bones: Bones, hips: int, legs: Pair, arms: Pair, up: Floats) -> Mod
     model, rest = bones.model, bones.skeleton.rest_matrices
     if not model.skins or lopsidedness(bones, rest, legs, arms) < SYMMETRIC:
         return model
+    leg = limbs.length_of(bones, rest, legs[0])
     for pose in bind_poses(model, hips):
         is_upright = rotations.unit(limbs.root_of(pose, arms) - limbs.root_of(pose, legs)) @ up > _UPRIGHT
-        is_same_size = np.isclose(*(limbs.length_of(bones, each, legs[0]) for each in (pose, rest)), rtol=0.1, atol=0)
+        is_same_size = math.isclose(limbs.length_of(bones, pose, legs[0]), leg, rel_tol=0.1)
         if is_upright and is_same_size and lopsidedness(bones, pose, legs, arms) < SYMMETRIC:
             return _resting_in(model, pose)
     return model
@@ -69,7 +71,7 @@ def _resting_in(model: Model, pose: Floats) -> Model:
     old = model.skeleton
     local = np.linalg.pinv(np.concatenate([pose, np.eye(4)[None]])[old.parents]) @ pose
     saved = old.translations, old.rotations, old.scales
-    is_moved = ~np.isclose(local, rotations.compose(*saved), rtol=_SAME, atol=_SAME).all(axis=(1, 2))
+    is_moved = ~np.asarray(np.isclose(local, rotations.compose(*saved), rtol=_SAME, atol=_SAME).all(axis=(1, 2)))
     new = [np.where(is_moved[:, None], *pair) for pair in zip(rotations.decompose(local), saved, strict=True)]
     held = [
         Channel(node, path, np.zeros(1), before[node, None])

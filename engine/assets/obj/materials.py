@@ -137,7 +137,7 @@ class Materials:
             elif (option["switch"], option["word"]) == ("clamp", "on"):
                 sampler = Sampler("clamp", "clamp")
         image = self._pictures.named(name, beside=folder) if (name := text[at:].strip('"')) else None
-        return image and replace(placed_texture(image, placing["o"], placing["s"]), sampler=sampler)
+        return replace(placed_texture(image, placing["o"], placing["s"]), sampler=sampler) if image else None
 
 
 def _is_number(word: str) -> bool:

@@ -81,7 +81,7 @@ def _polygons(script: Script, slots: Ints) -> Polygons:
 
     rows, counts = script[b"v"].rows(3, _COLORED)
     limit = f"a point should be finite, and within the limit of ±{limits.MAX_MAGNITUDE:g}"
-    script[b"v"].require((abs(rows) <= limits.MAX_MAGNITUDE).all(axis=1), limit)
+    script[b"v"].require(abs(rows).max(axis=1, initial=0) <= limits.MAX_MAGNITUDE, limit)
     corners, uvs, colors = indices(b"v", 0, is_needed=True), spread(b"vt", 1, 1, 2), _colors(rows[:, 3:], counts)
     polygons = Polygons(
         rows[:, :3],
@@ -115,7 +115,9 @@ def _with_normals(polygons: Polygons, script: Script, owners: Ints) -> Polygons:
     shared = np.unique(keys, return_inverse=True)[1]
     sums = np.stack([np.bincount(shared, axis) for axis in polygons.facings[owners].T], axis=-1)
     normals = rotations.unit(sums).astype(np.float32)[shared]
-    return replace(polygons, normals=normals if given is None else np.where(given.any(axis=1)[:, None], given, normals))
+    return replace(
+        polygons, normals=normals if given is None else np.where(given.any(axis=1, keepdims=True), given, normals)
+    )
 
 
 def _nodes(script: Script, lines: Ints) -> tuple[Skeleton, Ints]:

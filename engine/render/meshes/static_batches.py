@@ -55,7 +55,7 @@ class StaticBatch:
             return []
         self._seen = now
         is_still = np.isclose(matrices[self.root] @ self._places, now, _ROUNDING, _STILL).all(axis=(1, 2))
-        return [self.members[number] for number in np.flatnonzero(~is_still)]
+        return [self.members[number] for number in np.flatnonzero(~is_still).tolist()]
 
 
 class StaticBatches:

@@ -122,7 +122,8 @@ def door(rng: Generator, width: float, height: float) -> Mesh:
 
 
 def railing(start: ArrayLike, end: ArrayLike) -> Mesh:
-    feet, up = np.linspace(start, end, round(np.linalg.norm(np.subtract(end, start)) / 0.33)), np.array([0, 0.95, 0])
+    first, last, up = np.asarray(start, float), np.asarray(end, float), np.array([0, 0.95, 0])
+    feet = np.linspace(first, last, round(np.linalg.norm(last - first) / 0.33))
     pieces = [beam(foot - up / 5, foot + up, 0.05, palette.DRIFTWOOD) for foot in feet[1:-1]]
     pieces += [beam(foot - up / 5, foot + 1.15 * up, 0.13, palette.OAK) for foot in feet[[0, -1]]]
     return join([*pieces, beam(feet[0] + up, feet[-1] + up, (0.11, 0.08), palette.OAK)])
