@@ -142,9 +142,10 @@ def test_every_array_of_an_fbx_with_each_odd_element(tmp_path):
     arrays = [holder[key] for holder, key in slots(file.objects) if isinstance(holder[key], np.ndarray)]
     for number, array in enumerate(arrays):
         sound = array[0]
-        for array[0] in ODD_ELEMENTS[array.dtype.kind]:
+        for odd in ODD_ELEMENTS[array.dtype.kind]:
+            array[0] = odd
             with suppress(DataError):
-                use_model(file.save(tmp_path / f"{number} {array[0]}.fbx"))
+                use_model(file.save(tmp_path / f"{number} {odd}.fbx"))
         array[0] = sound
     assert len(arrays) > 25
 
