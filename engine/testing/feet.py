@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from engine.animation.gait.feet import find_feet
+from engine.animation.gait.feet import GROUND_BAND, find_feet, find_sole
+from engine.assets.humanoid.figure import legs_of
 from engine.assets.rig import Rig
 from engine.core.arrays import Floats
 from engine.ecs.transform import Transform
@@ -25,6 +26,8 @@ class _Foot:
     name: str
     joints: list[int]
     """The ankle, and the toes if there are any: a foot that rolls keeps one of them still."""
+    offsets: Floats
+    """[joints, 4]: the point of each that is judged, in its own space."""
     points: Floats | None = None
     """On the last tick, if it was down."""
     support: tuple[Transform, Floats] | None = None
@@ -47,7 +50,7 @@ class FeetPlanted(Watch):
         ankles = [self._rig.joint(name) for name in feet] if feet else find_feet(self._rig)
         if not ankles:
             raise ValueError(f"no feet were found on `{entity}`: name them with feet=[...]")
-        self._feet = [_Foot(joint_name(self._rig, ankle), _with_toes(self._rig, ankle)) for ankle in ankles]
+        self._feet = [_foot(self._rig, ankle) for ankle in ankles]
 
     @property
     def slides(self) -> dict[str, list[float]]:
@@ -60,7 +63,7 @@ class FeetPlanted(Watch):
 
     def observe(self) -> None:
         for foot in self._feet:
-            points = world_points(self.sim[self._name], foot.joints)
+            points = world_points(self.sim[self._name], foot.joints, foot.offsets)
             if not np.isfinite(points).all():
                 self._fail(foot, "is not finite")
             height, support = self._ground(foot, points)
@@ -94,12 +97,27 @@ class FeetPlanted(Watch):
         found = hits.hit & (hits.distance > 0)
         level = points[:, 1] - entity[Transform].position[1]
         heights = np.where(found, (points[:, 1] - hits.point[:, 1]) * hits.normal[:, 1], level)
-        heights -= self._rig.rest_matrices[foot.joints, 1, 3] * entity[Transform].scale[1]
+        heights -= (self._rig.rest_matrices[foot.joints, 1] * foot.offsets).sum(axis=1) * entity[Transform].scale[1]
         lowest = int(np.argmin(heights))
         return float(heights[lowest]), world.entities[hits.entity[lowest]][Transform] if found[lowest] else None
 
     def _fail(self, foot: _Foot, deed: str) -> None:
         self.fail(f"`{foot.name}` of `{self._name}` {deed}", foot.name)
+
+
+def _foot(rig: Rig, joint: int) -> _Foot:
+    if _is_a_leg(rig, joint):
+        return _Foot(joint_name(rig, joint), [joint], find_sole(rig, joint)[1:])
+    joints = _with_toes(rig, joint)
+    return _Foot(joint_name(rig, joint), joints, np.tile((0.0, 0.0, 0.0, 1.0), (len(joints), 1)))
+
+
+def _is_a_leg(rig: Rig, joint: int) -> bool:
+    """Whether it is a hip or a knee with no ankle below. Then it never stands still, and its bone's far end does."""
+    if legs := [leg for leg in legs_of(rig.roles) or () if joint in (leg.upper, leg.lower, leg.end)]:
+        return legs[0].end is None
+    heights, sole = rig.rest_matrices[:, 1, 3], rig.rest_matrices[joint, 1] @ find_sole(rig, joint)[1]
+    return bool(heights[joint] - sole > GROUND_BAND * (heights.max() - sole))
 
 
 def _with_toes(rig: Rig, ankle: int) -> list[int]:

@@ -25,6 +25,7 @@ def local_matrices(entity: Entity, joints: list[int]) -> Floats:
     return np.array(model.rows.matrices[model.row, joints], float)
 
 
-def world_points(entity: Entity, joints: list[int]) -> Floats:
-    matrix = entity[Transform].matrix
-    return np.asarray(local_matrices(entity, joints)[..., 3] @ matrix[:3, :3].T + matrix[:3, 3])
+def world_points(entity: Entity, joints: list[int], offsets: Floats) -> Floats:
+    """`offsets` are an (x, y, z, 1) in the space of each joint."""
+    matrix, points = entity[Transform].matrix, np.einsum("jab,jb->ja", local_matrices(entity, joints), offsets)
+    return np.asarray(points @ matrix[:3, :3].T + matrix[:3, 3])

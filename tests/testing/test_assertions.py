@@ -7,13 +7,15 @@ import sys
 import numpy as np
 import pytest
 from PIL import Image
+from scipy.spatial.transform import Rotation
 
 from engine import Animator, Character, Transform
 from engine.testing import CameraClear, EventsOnce, FeetPlanted, MotionError, NoPops, Script, run_system, scene
 from engine.testing.footage import FRAMES, SIZE, Footage
-from tests.animation.puppets import playing, write_puppet
+from tests.animation.puppets import playing, staged, write_puppet
+from tests.assets.documents import Document
 from tests.graphics import needs_gl
-from tests.support import DATA, ROOT
+from tests.support import CORPUS, DATA, ROOT, needs_corpus
 
 WALK = """
     entities:
@@ -98,6 +100,37 @@ def test_feet_that_sink_or_hover(height, words):
     hero = {"model": str(DATA / "models/hero.glb"), "transform": {"position": [0, height, 0]}}
     sim = scene(WALK, overrides={"entities.hero": hero})
     assert words in str(failure(FeetPlanted(sim, "hero"), Script().wait(3)))
+
+
+@pytest.mark.parametrize("names", [("leg.L", "leg.R"), ("Bone.1", "Bone.2")])
+def test_a_leg_of_one_bone_is_judged_by_its_far_end(tmp_path, names):
+    """The legs lean back as far as a body at 0.6 m/s leaves them behind, so their ends stay still."""
+    times = np.linspace(0, 0.5, 31)
+    lean = np.arcsin(0.6 * times / 0.8)
+    document = Document(nodes=[{"name": "hips", "translation": [0, 0.8, 0], "children": [1, 3]}])
+    for node, name, x in zip((1, 3), names, (0.1, -0.1), strict=True):
+        document.add("nodes", name=name, translation=[x, 0, 0], children=[node + 1])
+        document.add("nodes", name=f"{name}_end", translation=[0, -0.8, 0])
+    tracks = {(node, "rotation"): Rotation.from_rotvec(np.outer(lean, (1, 0, 0))).as_quat() for node in (1, 3)}
+    document.animate(times, tracks | {(0, "translation"): np.outer(0.8 * np.cos(lean), (0, 1, 0))}, "vault")
+    hero = {"model": str(document.save(tmp_path / "stilts.glb")), "animator": {"graph": {"root": "vault"}}}
+    for speed in (0.6, 0.9):
+        sim = staged({"hero": hero})
+        sim.step()
+        with FeetPlanted(sim, "hero", slide=1, feet=names) as feet:
+            for tick in range(1, 22):
+                sim["hero"][Transform].position = (0, 0, speed * tick / 60)
+                sim.step()
+        assert list(feet.slides.values()) == [[pytest.approx((speed - 0.6) * 20 / 60, abs=0.003)]] * 2
+
+
+@needs_corpus
+def test_a_blocky_figure_stands_on_the_ends_of_its_legs():
+    model = str(CORPUS / "gltf/KenneyCharacter/KenneyCharacter.glb")
+    sim = staged({"hero": {"model": model, "animator": {"graph": {"root": "walk"}}}})
+    with FeetPlanted(sim, "hero", slide=9, sink=9) as feet:
+        sim.step(80)
+    assert all(sum(slides) > 0.1 for slides in feet.slides.values())  # it walks on the spot, under still hips
 
 
 def test_a_foot_that_rides_a_platform_does_not_slide():
