@@ -32,8 +32,6 @@ THINK_EVERY = 4
 TOUCH = 1.0
 OUT_OF_SIGHT = np.full(3, np.inf)
 GLARE_RANGE, GLARE_COSINE = 6.5, math.cos(math.radians(55))
-TAIL_ROOT, TAIL_REACH = "tail_1", 0.4
-"""The tip keeps this far from the root. Much nearer, the tail would buckle; any further, it would snap straight."""
 
 
 class Wisp(Component):
@@ -81,7 +79,7 @@ class CompanionConfig(Config):
     nose: tuple[float, float, float]
     """Where the head's joint rests, in the entity's space."""
     tail: tuple[float, float, float]
-    """Where the tail's tip rests."""
+    """What the tail points at, at rest. Were it within reach, the tail would buckle to one side or another."""
 
 
 @dataclass
@@ -94,12 +92,11 @@ class Companion:
     def pose(self, entity: Entity, hero: Hero) -> None:
         feet, turn, time = entity[Transform].position, entity[Transform].quaternion, entity.world.time
         calm = 1 / (1 + horizontal_length(entity[Character].velocity))
-        wag = (0.24 * calm * math.sin(7 * time), 0.1 * calm * math.sin(0.9 * time), 0)
+        wag = (0.6 * calm * math.sin(7 * time), 0.25 * calm * math.sin(0.9 * time), 0)
         self.tip += (rotate(turn, self.tail + wag) - self.tip) * min(14 * entity.world.delta_time, 1)
         to_hero = hero.at - feet + (0, 1, 0)
         nose = rotate(turn, self.nose) + normalize(to_hero) * 0.09 * calm
-        root = entity[Animator].joint_position(TAIL_ROOT)
-        entity[Animator].set(tail=root + TAIL_REACH * normalize(feet + self.tip - root), nose=feet + nose)
+        entity[Animator].set(tail=feet + self.tip, nose=feet + nose)
 
 
 def build_companion(entity: Entity, config: CompanionConfig) -> Companion:

@@ -99,7 +99,7 @@ entities:
     character: {radius: 0.25, height: 0.6, walk_speed: 1.6, run_speed: 5.6, turn_speed: 420, acceleration_time: 0.3}
     align_to_ground: {}
     agent: {follow: hero, distance: 2.2, catch_up: 1.2}
-    companion: {nose: [0, 0.54, 0.35], tail: [0, 0.32, -0.7]}
+    companion: {nose: [0, 0.54, 0.35], tail: [0, 0.26, -1]}
 
   camera:
     camera: {fov: 55}

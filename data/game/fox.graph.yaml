@@ -20,6 +20,6 @@ ik:
       - [front_right_upper, front_right_foot]
       - [hind_left_upper, hind_left_foot]
       - [hind_right_upper, hind_right_foot]
-  - {fabrik: [tail_1, tail_5], target: tail, weight: 0.8, iterations: 6}
-  - {ccd: [neck_1, head], target: nose, weight: 0.7, max_step: 8, iterations: 6, limits: {all: {cone: 25}}}
+  - {fabrik: [tail_1, tail_5], target: tail, weight: 0.5}
+  - {ccd: [neck_1, head], target: nose, weight: 0.7 / (1 + speed), max_step: 8, iterations: 6, limits: {all: {cone: 25}}}
   - {look_at: head, target: hero/eyes, max_angle: 55, weight: speed < 1, damping: 0.3}

@@ -52,7 +52,9 @@ def paths(sim, ticks, *joints):
 
 
 @pytest.mark.parametrize("way", [1, -1], ids=["up", "down"])
-@pytest.mark.parametrize(("rise", "tread"), [(0.15, 0.3), pytest.param(0.17, 0.28, marks=pytest.mark.slow), (0.2, 0.26)])
+@pytest.mark.parametrize(
+    ("rise", "tread"), [(0.15, 0.3), pytest.param(0.17, 0.28, marks=pytest.mark.slow), (0.2, 0.26)]
+)
 @pytest.mark.parametrize(("rig", "speed"), PACES)
 def test_stairs(rig, speed, rise, tread, way):
     sim, ticks = before_stairs(rig, speed, rise, tread, way)

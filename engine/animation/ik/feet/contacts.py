@@ -28,8 +28,11 @@ class Contact(NamedTuple):
 
 
 @inline
-def blended_contact(walk: Walk, nodes: Records, states: Records, leg: int, seconds: float) -> Contact:
-    """`states` is one instance's, parallel to the graph's `nodes`."""
+def blended_contact(walk: Walk, nodes: Records, states: Records, leg: int, hurries: bool, seconds: float) -> Contact:
+    """`states` is one instance's, parallel to the graph's `nodes`.
+
+    A body that `hurries` on clips that take no steps is skidding: a foot that it planted would be snatched away.
+    """
     total = timed = depth = to_landing = to_lift = stance = cycle = x = z = 0.0
     for index in range(len(walk.clips)):
         node, state = nodes[walk.clips[index, 0]], states[walk.clips[index, 0]]
@@ -53,7 +56,7 @@ def blended_contact(walk: Walk, nodes: Records, states: Records, leg: int, secon
             x += state.motion * (step.landing[0] - step.spot[0] - (after.spot[0] - step.spot[0]) * past)
             z += state.motion * (step.landing[1] - step.spot[1] - (after.spot[1] - step.spot[1]) * past)
     if timed == 0.0:
-        return Contact(depth >= 0.0, _NO_STEPS, _NO_STEPS, 0.0, vec.ZERO)
+        return Contact(depth >= 0.0 and not hurries, _NO_STEPS, _NO_STEPS, 0.0, vec.ZERO)
     to_landing = vec.clamp(to_landing / timed, 0.0, _LONGEST_WAIT)
     to_lift = vec.clamp(to_lift / timed if depth >= 0.0 else to_landing + stance / timed, 0.0, 2.0 * _LONGEST_WAIT)
     return Contact(depth >= 0.0, to_landing, to_lift, cycle / timed, (x / total, 0.0, z / total))

@@ -41,7 +41,7 @@ _RUNNING_TOES = 0.12  # at a run, longer ones brush the edges: to clear them, th
 _SLOW = 3.0  # how high a moving foot must be, for each unit that it moves in a sixtieth of a second
 _HASTE, _BRAKING, _RAMP = 240.0, 60.0, 55.0  # step heights a second squared
 _FASTEST = 14.0  # step heights a second, beyond the body's own speed
-_NEARING_SECONDS = 0.4
+_NEARING_SECONDS, _SETTLE_SECONDS = 0.4, 0.1
 _ARRIVED = 0.04
 _BRUSH_SECONDS = 0.08
 _TILT_SECONDS, _EVEN_SECONDS = 0.05, 0.15
@@ -118,7 +118,9 @@ def lift_foot(
             time_left = time_left if foot.step_left > 0.0 else min(time_left, _EVEN_SECONDS)
         foot.datum_rate = arrival_rate(goal - foot.datum, foot.datum_rate, time_left, seconds)
         foot.datum = goal if motion.snaps else foot.datum + foot.datum_rate * seconds
-        wanted = foot.datum + arc - _tuck(foot, leg, hip, foot.datum + drop)
+        # A clip's contact starts a little above the ground. That is taken up beforehand, or the knee would jerk.
+        hover = min(arc, _MOST_HOVER * leg.length) * vec.smoothstep(1.0 - stride.to_landing / _SETTLE_SECONDS)
+        wanted = foot.datum + arc - hover - _tuck(foot, leg, hip, foot.datum + drop)
         # A foot that moves is clear of the ground, or it would seem to slide.
         floor += min(_SLOW * vec.length(vec.load(stride.moved)) / (60.0 * seconds), motion.clearance)
     if motion.snaps:

@@ -26,6 +26,8 @@ _COMFORT, _LEADING_STRETCH = 0.25, 0.6  # shares of the length that the animatio
 _MOST_ROLL = math.radians(40)
 _ROLL_SHARE = 0.8  # of the way to upright, or into line with the hip: the last of it gains no length
 _FOLDED = (0.5, 0.7)  # from the hip to the ankle, in legs: wholly, and not at all
+_ALIKE = 0.15  # legs: bones that differ by half of this may fold as far as they like
+_BOWL_WIDTH = 1.8  # at the height of the hip, in its own depths
 _KNEE_SPEED = 10.0  # legs a second
 
 
@@ -69,7 +71,7 @@ def plant_feet(
         for index in range(len(feet)):
             foot = feet[index]
             foot.hoist = max(_shortfall(foot, strides[index], walk.limbs[index], joints, stance.drop, False), 0.0)
-            foot.goal[1] += foot.hoist
+            foot.goal[1] += foot.hoist - _overfold(foot, strides[index], walk.limbs[index], joints, stance.drop)
         for joint in range(body[0], body[1]):
             joints[joint, 1, 3] -= stance.drop * status.weight
         for index in range(len(feet)):
@@ -136,6 +138,24 @@ def _shortfall(foot: Record, stride: Record, limb: Record, joints: Floats, drop:
     if not for_comfort:
         span = softened(vec.length((x, y, z)), animated + spare, (1.0 - 2.0 * _COMFORT) * spare)
     return y - math.sqrt(max(span * span - x * x - z * z, 0.0))
+
+
+@inline
+def _overfold(foot: Record, stride: Record, limb: Record, joints: Floats, drop: float) -> float:
+    """The height by which the goal is too near the hip, lowered by `drop`.
+
+    Bones of unlike lengths, such as a hock's, fold shut well short of the hip, and whip round a goal that is within
+    that. So it is kept under a bowl around the hip, even where the ground is higher.
+    """
+    hip, knee, ankle = origin_of(joints[limb.upper]), origin_of(joints[limb.middle]), vec.load(stride.animated)
+    upper, lower = vec.distance(hip, knee), vec.distance(knee, ankle)
+    depth = 2.0 * abs(upper - lower) - _ALIKE * (upper + lower)
+    if depth <= 0.0:
+        return 0.0
+    x, _, z = vec.sub(vec.load(foot.goal), hip)
+    room = max(hip[1] - depth + (x * x + z * z) / (_BOWL_WIDTH**2 * depth) - ankle[1], 0.0)
+    raised = foot.goal[1] + drop - ankle[1]
+    return float(raised - softened(raised, room, min(room, depth / 4.0)))
 
 
 @inline

@@ -76,7 +76,7 @@ def step_feet(
         joints, cycle = task.matrices[instance.pose], 0.0
         for index in range(len(feet)):
             foot, stride, leg, limb = feet[index], walkers.strides[row, index], walk.legs[index], walk.limbs[index]
-            contact = blended_contact(walk, nodes, node_states[row], index, seconds)
+            contact = blended_contact(walk, nodes, node_states[row], index, motion.running > 0.0, seconds)
             hip, joint, cycle = origin_of(joints[limb.upper]), joints[limb.tip], contact.cycle
             vec.store(stride.animated, origin_of(joint))
             if not stance.known:
