@@ -90,8 +90,9 @@ class Companion:
     """From the feet to the tail's target, which lags behind a turn."""
 
     def pose(self, entity: Entity, hero: Hero) -> None:
-        feet, turn, time = entity[Transform].position, entity[Transform].quaternion, entity.world.time
-        calm = 1 / (1 + horizontal_length(entity[Character].velocity))
+        velocity, turn, time = entity[Character].velocity, entity[Transform].quaternion, entity.world.time
+        feet = entity[Transform].position + velocity * entity.world.delta_time  # where it is about to move to
+        calm = 1 / (1 + horizontal_length(velocity))
         wag = (0.6 * calm * math.sin(7 * time), 0.25 * calm * math.sin(0.9 * time), 0)
         self.tip += (rotate(turn, self.tail + wag) - self.tip) * min(14 * entity.world.delta_time, 1)
         to_hero = hero.at - feet + (0, 1, 0)
@@ -118,4 +119,4 @@ def plugin(registry: Registry) -> None:
     registry.component("wisp", Wisp)
     registry.component("companion", CompanionConfig, build_companion)
     registry.system(Phase.LOGIC, guide_wisps)
-    registry.system(Phase.MOVEMENT, pose_companions)  # once they have moved, or the targets would trail by a tick
+    registry.system(Phase.LOGIC, pose_companions)

@@ -3,8 +3,10 @@
 import json
 
 import numpy as np
+import pytest
 
 from engine import Player, Terrain, Transform
+from engine.testing import NoPops
 from game import autopilot
 from tests.game.staging import put, set_out, tap
 from tools.art.valley import plan
@@ -37,6 +39,15 @@ def test_the_autopilots_replay_wins(tmp_path, capsys, user_data):
     )
     assert 120 < report["ticks"] / 60 < 600
     assert not user_data.exists()
+
+
+@pytest.mark.slow
+def test_neither_the_hero_nor_the_fox_ever_pops(load):
+    sim = load()
+    sim.step()  # until its first tick, the fox has no targets
+    with NoPops(sim, "hero"), NoPops(sim, "fox"):
+        autopilot.Autopilot(sim).play()
+    assert sim.events.counts["game_won"] == 1
 
 
 def test_ten_minutes_of_random_input(load):

@@ -63,7 +63,7 @@ def follow_body(
         stance.known and grounded and stance.grounded and turned < max(_SNAP_TURN, _FASTEST_TURN * seconds)
     )
     if not stance.known:
-        stance.drop = 0.0
+        stance.drop = stance.pitch = 0.0
     stance.grounded = grounded
     vec.store(stance.origin, position)
     vec.store(stance.facing, facing)

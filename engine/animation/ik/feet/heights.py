@@ -43,7 +43,7 @@ _HASTE, _BRAKING, _RAMP = 240.0, 60.0, 55.0  # step heights a second squared
 _FASTEST = 14.0  # step heights a second, beyond the body's own speed
 _NEARING_SECONDS, _SETTLE_SECONDS = 0.4, 0.1
 _ARRIVED = 0.04
-_BRUSH_SECONDS = 0.08
+_BRUSH_SECONDS, _MARGIN_SECONDS = 0.08, 0.05
 _TILT_SECONDS, _EVEN_SECONDS = 0.05, 0.15
 
 
@@ -223,13 +223,14 @@ def _clearing_rate(
             nearest = start - joint - _RIM * (ahead if is_first else 0.0)
             furthest = end - joint + _RIM * (0.0 if is_first else behind)
             if furthest > 0.0 and nearest < remaining:
-                above = height + 1.5 * motion.clearance * min((remaining - nearest) / (0.1 * leg.length), 1.0)
+                margin = 1.5 * motion.clearance * min((remaining - nearest) / (0.1 * leg.length), 1.0)
                 arrives = _time_to_cover(max(nearest, 0.0), remaining, speed, time_left, True)
                 bare = _time_to_cover(max(start - joint, 0.0), remaining, speed, time_left, True)
                 arrives = max(arrives, min(bare, _BRUSH_SECONDS))  # a toe may brush a riser, rather than be snatched up
                 leaves = _time_to_cover(min(furthest, remaining), remaining, speed, time_left, False)
                 for time in (arrives, max(leaves, arrives)):
-                    needed = above - max(gap, 0.0) * (1.0 - time / time_left) - foot.sole
+                    needed = height + margin * min((time + seconds) / _MARGIN_SECONDS, 1.0) - foot.sole
+                    needed -= max(gap, 0.0) * (1.0 - time / time_left)
                     needed -= _RAMP * _pace(motion) * time * time / 2.0  # there is no hurry for what is far off
                     least = max(least, needed / (time + seconds))
         start, before = end, sample.height - grade * end

@@ -11,6 +11,7 @@ from engine.animation.ik.feet.pelvis import lower_pelvis
 from engine.animation.ik.feet.probes import UNDER_ANKLE, UNDER_BALL
 from engine.animation.ik.feet.supports import NO_SUPPORT, remember_support
 from engine.animation.ik.feet.tables import Scene, Walk, Walkers
+from engine.animation.ik.feet.trunk import ease_pitch, pitch_trunk
 from engine.animation.ik.goals import Placement, to_world
 from engine.animation.ik.tables import Task
 from engine.animation.ik.two_bone import bend_limb, softened, swung_bend
@@ -28,7 +29,9 @@ _ROLL_SHARE = 0.8  # of the way to upright, or into line with the hip: the last 
 _FOLDED = (0.5, 0.7)  # from the hip to the ankle, in legs: wholly, and not at all
 _ALIKE = 0.15  # legs: bones that differ by half of this may fold as far as they like
 _BOWL_WIDTH = 1.8  # at the height of the hip, in its own depths
-_KNEE_SPEED = 10.0  # legs a second
+_KNEE_SPEED, _STRAIGHTENING = 10.0, 2.2  # legs a second
+_BENT = 0.7  # of a bone: a knee that far from its leg's line moves no faster than its foot
+_MOST_HELD = 0.08  # legs
 
 
 @kernel
@@ -49,6 +52,8 @@ def plant_feet(
             continue
         feet, strides, joints = walkers.feet[row], walkers.strides[row], task.matrices[task.instances[row].pose]
         placement = body_pose(scene.transforms, task.instances[row])
+        if len(feet) > 2:
+            pitch_trunk(stance.pitch * status.weight, feet, strides, walk.limbs, joints, body)
         for index in range(len(feet)):
             foot, stride, limb, leg = feet[index], strides[index], walk.limbs[index], walk.legs[index]
             hip, support = origin_of(joints[limb.upper]), NO_SUPPORT
@@ -58,7 +63,7 @@ def plant_feet(
                 lift_foot(foot, stride, leg, motion, hip, drop, own, placement, levels, walk.locks, seconds)
                 if stride.surveyed and stride.tread > 0.0:
                     note_tread(stance, stride.tread, seconds)
-                support = _support(own)
+                support, stride.ground = _support(own), stride.ground - foot.hip_rise
             else:
                 _let_go(foot, motion.kept)
             _remember(foot, stride, placement)
@@ -67,11 +72,14 @@ def plant_feet(
             stride.shortfall = _shortfall(foot, stride, limb, joints, 0.0, True)
         if stance.grounded:
             lower_pelvis(stance, motion, feet, strides, walk.legs, seconds)
-        stance.drop *= motion.kept
+            if len(feet) > 2:
+                ease_pitch(stance, feet, walk.limbs, joints, walk.legs[0].length, seconds)
+        stance.drop, stance.pitch = stance.drop * motion.kept, stance.pitch * motion.kept
         for index in range(len(feet)):
             foot = feet[index]
             foot.hoist = max(_shortfall(foot, strides[index], walk.limbs[index], joints, stance.drop, False), 0.0)
             foot.goal[1] += foot.hoist - _overfold(foot, strides[index], walk.limbs[index], joints, stance.drop)
+            _ease_knee(foot, strides[index], walk.limbs[index], motion, joints, stance.drop, seconds)
         for joint in range(body[0], body[1]):
             joints[joint, 1, 3] -= stance.drop * status.weight
         for index in range(len(feet)):
@@ -156,6 +164,30 @@ def _overfold(foot: Record, stride: Record, limb: Record, joints: Floats, drop: 
     room = max(hip[1] - depth + (x * x + z * z) / (_BOWL_WIDTH**2 * depth) - ankle[1], 0.0)
     raised = foot.goal[1] + drop - ankle[1]
     return float(raised - softened(raised, room, min(room, depth / 4.0)))
+
+
+@inline
+def _ease_knee(
+    foot: Record, stride: Record, limb: Record, motion: Record, joints: Floats, drop: float, seconds: float
+) -> None:
+    """Holds back a foot that reaches down so fast that its knee would snap straight."""
+    hip, knee, ankle = origin_of(joints[limb.upper]), origin_of(joints[limb.middle]), vec.load(stride.animated)
+    upper, lower = vec.distance(hip, knee), vec.distance(knee, ankle)
+    animated, (x, y, z) = _bulge(upper, lower, vec.distance(hip, ankle)), vec.sub(hip, vec.load(foot.goal))
+    y -= drop
+    least = animated + foot.bulge - (_STRAIGHTENING * (upper + lower) + motion.speed / 4.0) * seconds
+    if stride.anchored and 0.0 < least < _BENT * min(upper, lower):
+        span = math.sqrt(upper * upper - least * least) + math.sqrt(lower * lower - least * least)
+        held = vec.clamp(y - math.sqrt(max(span * span - x * x - z * z, 0.0)), 0.0, _MOST_HELD * (upper + lower))
+        foot.goal[1], y = foot.goal[1] + held, y - held
+    foot.bulge = _bulge(upper, lower, vec.length((x, y, z))) - animated
+
+
+@inline
+def _bulge(upper: float, lower: float, span: float) -> float:
+    """From the leg's line to its knee."""
+    along = (upper * upper - lower * lower + span * span) / max(2.0 * span, vec.TINY)
+    return math.sqrt(max(upper * upper - along * along, 0.0))
 
 
 @inline

@@ -98,7 +98,7 @@ def step_feet(
 @inline
 def _start(foot: Record, contact: Contact) -> None:
     foot.planted, foot.uneven, foot.has_foothold, foot.rolled = contact.is_down, False, False, False
-    foot.lift = foot.hoist = foot.splay = foot.yaw = foot.step_left = foot.pinned = foot.trailing = 0.0
+    foot.lift = foot.hoist = foot.hip_rise = foot.splay = foot.yaw = foot.step_left = foot.pinned = foot.trailing = 0.0
     for axis in range(2):
         foot.offset[axis] = foot.offset_rate[axis] = foot.fit[axis] = 0.0
     foot.support = NO_SUPPORT
@@ -201,7 +201,7 @@ def _step(
         level = _level_distance((x, 0.0, z), hip)
         if vec.dot(from_hip, ahead) < 0.0:  # it must be out of the way before it gets there
             level /= 1.0 + _SPLAY_AHEAD * motion.speed / leg.length
-        below = hip[1] - stance.drop - height_was - rising
+        below = hip[1] + foot.hip_rise - stance.drop - height_was - rising
         cramped = max(_cramp(level, max(below, 0.0), leg) - _cramp(level, hip[1] - animated[1], leg), 0.0)
         cramped *= vec.smoothstep(stride.to_landing / _SPLAY_ENDS)
     foot.splay = 0.0 if is_pinned else foot.splay + (cramped - foot.splay) * vec.approach(seconds, _SPLAY_SECONDS)

@@ -50,6 +50,8 @@ FOOT = record(
     wanted="f8",  # the same, were nothing in its way
     arc_rate="f8",
     hoist="f8",  # how far above all that its leg has it, for want of reach
+    bulge="f8",  # how much further its knee was from the leg's line than the animation had it
+    hip_rise="f8",  # by the pitch of the trunk
     shortfall="f8",  # its stride's, on the previous tick, as is `trailing`
     trailing="f8",
     datum="f8",  # the height that the clip's arc is measured from
@@ -83,6 +85,7 @@ STANCE = record(
     climb="f8",  # the body's vertical speed, smoothed just enough to take out the edges of stairs
     slope="3f8",  # in the world: the level vector of its rise for each unit, over the last few stairs
     drop="f8",  # of the pelvis
+    pitch="f8",  # of a quadruped's trunk: the sine of the angle by which its front is raised
     pelvis_rate="f8",  # its vertical speed over the ground
 )
 """The body over its feet, from tick to tick."""
