@@ -74,7 +74,7 @@ class Wisp(Component):
 
 
 class CompanionConfig(Config):
-    """Sets the graph's `nose` and `tail`: it noses toward the hero, and its tail wags and swings behind it."""
+    """Sets the graph's `nose`, `tail` and `alert`: it noses toward the hero, and its tail wags and swings behind it."""
 
     nose: tuple[float, float, float]
     """Where the head's joint rests, in the entity's space."""
@@ -97,7 +97,7 @@ class Companion:
         self.tip += (rotate(turn, self.tail + wag) - self.tip) * min(14 * entity.world.delta_time, 1)
         to_hero = hero.at - feet + (0, 1, 0)
         nose = rotate(turn, self.nose) + normalize(to_hero) * 0.09 * calm
-        entity[Animator].set(tail=feet + self.tip, nose=feet + nose)
+        entity[Animator].set(tail=feet + self.tip, nose=feet + nose, alert=1)
 
 
 def build_companion(entity: Entity, config: CompanionConfig) -> Companion:

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../schemas/graph.schema.json
-# The fox: it trots, gallops and sits down to wait. Its `companion` component sets `nose` and `tail`.
+# The fox: it trots, gallops and sits down to wait. Its `companion` component sets `nose`, `tail` and `alert`.
 version: 1
-parameters: {speed: 0, nose: [0, 0, 0], tail: [0, 0, 0]}
+parameters: {speed: 0, nose: [0, 0, 0], tail: [0, 0, 0], alert: 0}
 root:
   states:
     stand: idle
@@ -20,6 +20,12 @@ ik:
       - [front_right_upper, front_right_foot]
       - [hind_left_upper, hind_left_foot]
       - [hind_right_upper, hind_right_foot]
-  - {fabrik: [tail_1, tail_5], target: tail, weight: 0.5}
-  - {ccd: [neck_1, head], target: nose, weight: 0.7 / (1 + speed), max_step: 8, iterations: 6, limits: {all: {cone: 25}}}
+  - {fabrik: [tail_1, tail_5], target: tail, weight: 0.5 * alert, damping: 0.1}
+  - ccd: [neck_1, head]
+    target: nose
+    weight: 0.7 * alert / (1 + speed)
+    damping: 0.1
+    max_step: 8
+    iterations: 6
+    limits: {all: {cone: 25}}
   - {look_at: head, target: hero/eyes, max_angle: 55, weight: speed < 1, damping: 0.3}

@@ -44,7 +44,6 @@ def test_the_autopilots_replay_wins(tmp_path, capsys, user_data):
 @pytest.mark.slow
 def test_neither_the_hero_nor_the_fox_ever_pops(load):
     sim = load()
-    sim.step()  # until its first tick, the fox has no targets
     with NoPops(sim, "hero"), NoPops(sim, "fox"):
         autopilot.Autopilot(sim).play()
     assert sim.events.counts["game_won"] == 1
