@@ -120,6 +120,7 @@ def lift_foot(
         foot.datum = goal if motion.snaps else foot.datum + foot.datum_rate * seconds
         # A clip's contact starts a little above the ground. That is taken up beforehand, or the knee would jerk.
         hover = min(arc, _MOST_HOVER * leg.length) * vec.smoothstep(1.0 - stride.to_landing / _SETTLE_SECONDS)
+        hover *= 1.0 - motion.running  # a runner's leg has no length to spare for it
         wanted = foot.datum + arc - hover - _tuck(foot, leg, hip, foot.datum + drop)
         # A foot that moves is clear of the ground, or it would seem to slide.
         floor += min(_SLOW * vec.length(vec.load(stride.moved)) / (60.0 * seconds), motion.clearance)
