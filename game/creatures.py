@@ -97,7 +97,8 @@ class Companion:
         self.tip += (rotate(turn, self.tail + wag) - self.tip) * min(14 * entity.world.delta_time, 1)
         to_hero = hero.at - feet + (0, 1, 0)
         nose = rotate(turn, self.nose) + normalize(to_hero) * 0.09 * calm
-        entity[Animator].set(tail=feet + self.tip, nose=feet + nose, alert=1)
+        alert = min(3 * time, 1)  # a scene is first posed with no IK
+        entity[Animator].set(tail=feet + self.tip, nose=feet + nose, alert=alert)
 
 
 def build_companion(entity: Entity, config: CompanionConfig) -> Companion:

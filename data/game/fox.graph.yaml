@@ -20,12 +20,11 @@ ik:
       - [front_right_upper, front_right_foot]
       - [hind_left_upper, hind_left_foot]
       - [hind_right_upper, hind_right_foot]
-  - {fabrik: [tail_1, tail_5], target: tail, weight: 0.5 * alert, damping: 0.1}
+  - {fabrik: [tail_1, tail_5], target: tail, weight: 0.5 * alert}
   - ccd: [neck_1, head]
     target: nose
     weight: 0.7 * alert / (1 + speed)
-    damping: 0.1
     max_step: 8
     iterations: 6
     limits: {all: {cone: 25}}
-  - {look_at: head, target: hero/eyes, max_angle: 55, weight: speed < 1, damping: 0.3}
+  - {look_at: head, target: hero/eyes, max_angle: 55, weight: alert * (speed < 1), damping: 0.3}
