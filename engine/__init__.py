@@ -70,6 +70,7 @@ from engine.level.level import Level
 from engine.navigation.agent import Agent
 from engine.navigation.links import NavLink
 from engine.navigation.paths import Navigation
+from engine.navigation.sight import Sight
 from engine.particles.emitter import Emitter
 from engine.physics.character import Character
 from engine.physics.collider import Collider
@@ -163,6 +164,7 @@ __all__ = [
     "RowComponent",
     "Scale",
     "SceneEditor",
+    "Sight",
     "Simulation",
     "SoftBody",
     "Solids",

@@ -68,6 +68,7 @@ PROMISED = {
         "Replay": "load(path) play() start()",
         "Resource": "(world) fields changed(keys)",
         "RowComponent": "(entity, config=) table",
+        "Sight": "of range angle offset memory ignore enabled seen eye",
         "Simulation": """load(path, seed=, overrides=, plugins=) from_yaml(text, seed=, overrides=, plugins=, folder=)
             __getitem__ step(ticks=) state_hash() save(slot=) restore(slot=) change_scene(path) check_spawns() close()
             edited_files() reload() world scene input events tick""",

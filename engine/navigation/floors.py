@@ -155,8 +155,8 @@ def _nearest_wall(site: Site, view: BodyView, column: Column, point: Vec) -> tup
     aside, edge = gap(spot_of(foot.point), spot), foot.point
     if aside > 0.35 * walker.radius:  # on a slope or a stair, or else on the edge of what it could not have climbed
         outward = vec.unit(level(foot.normal), vec.X)
-        before = vec.along(vec.along(edge, outward, 0.1 * walker.radius), vec.Y, TOUCHING)
-        if not _has_floor(site.ground, view, walker, before, step + 0.1 * walker.radius * min(walker.max_rise, 2.0)):
+        before = vec.along(vec.along(edge, outward, 0.02 * walker.radius), vec.Y, TOUCHING)
+        if not _has_floor(site.ground, view, walker, before, step + 0.02 * walker.radius * min(walker.max_rise, 2.0)):
             is_low_wall = edge[1] > point[1] + 0.5 * step
             return (outward, aside - walker.radius, math.nan) if is_low_wall else (way, room, math.nan)
     return way, room, rest if foot.distance >= 0.0 else math.nan

@@ -15,7 +15,7 @@ from engine.navigation.mesh import MAX_FLOORS, Mesh
 from engine.navigation.orders import JUMP, KIND, LINK_KINDS, LinkKind
 from engine.navigation.probes import Box, Site
 from engine.navigation.routes import find_routes
-from engine.navigation.search import Links, scratch_for
+from engine.navigation.search import Links, Scratch, scratch_for
 from engine.navigation.surface import Surface, cell_over
 from engine.navigation.trips import LOWEST, NEAR, PLACE, TRIP, WAYPOINT
 from engine.navigation.walker import Walker, walker_of
@@ -55,14 +55,27 @@ class LinkTakers(dict[Entity, int]):
         super().__init__()
 
 
+class Workspace:
+    """The scratch that the searches of all surfaces share."""
+
+    def __init__(self) -> None:
+        self._scratch = scratch_for(0, 0)
+
+    def fitting(self, mesh: Mesh) -> Scratch:
+        nodes, islands = len(self._scratch.visits), len(self._scratch.marks)
+        if nodes < len(mesh.nodes) or islands < len(mesh.islands):
+            self._scratch = scratch_for(max(nodes, len(mesh.nodes)), max(islands, 2 * len(mesh.islands)))
+        return self._scratch
+
+
 class Planner:
     """All that is kept for one size of walker. `Navigation` brings it up to date before each use."""
 
-    def __init__(self, character: Records) -> None:
+    def __init__(self, character: Records, workspace: Workspace) -> None:
         self.character, self.surface = character, Surface(float(character["radius"][0]))
         self._links_seen: bytes | None = None
         self._near = np.empty(18 * MAX_FLOORS, NEAR)
-        self._scratch = scratch_for(0, 0)
+        self._workspace = workspace
         self._site: Site
         self._view: BodyView | None
         self._links: Links
@@ -76,8 +89,6 @@ class Planner:
         if self.surface.stale:
             self.surface.refresh(site, view, cell)
             self._links_seen = None
-            if len(self._scratch.visits) < len(self.mesh.nodes) or len(self._scratch.marks) < len(self.mesh.islands):
-                self._scratch = scratch_for(len(self.mesh.nodes), 2 * len(self.mesh.islands))
         if links.tobytes() != self._links_seen:
             places = np.zeros((len(links), 2), PLACE)
             places["point"] = links["ends"]
@@ -89,7 +100,8 @@ class Planner:
         places = np.zeros((len(trips), 2), PLACE)
         places["point"], places["is_start"] = ends, (True, False)
         anchor_places(self.mesh, self._site, self._view, places.reshape(-1), self._near)
-        served, credit = find_routes(self.mesh, self._links, self._scratch, places, trips, routes, credit)
+        scratch = self._workspace.fitting(self.mesh)
+        served, credit = find_routes(self.mesh, self._links, scratch, places, trips, routes, credit)
         return places[:served], credit
 
 
@@ -99,6 +111,7 @@ class Navigation:
     def __init__(self, world: World) -> None:
         self._world, self._landmarks = world, Landmarks(world)
         self._planners: dict[Walker, Planner] = {}
+        self._workspace = Workspace()
         self._config: NavigationConfig | None = None
         self._layers = 0, 0
         self._extent = self._bounds = _box(np.zeros(4))
@@ -131,7 +144,7 @@ class Navigation:
         if changes or not self._planners:
             self._take_in(config, changes)
         self._config, self._layers = config, layers
-        planner = self._planners.pop(walker, None) or Planner(walker.character(ignored))
+        planner = self._planners.pop(walker, None) or Planner(walker.character(ignored), self._workspace)
         self._planners[walker] = planner  # last, as the most recently used
         if len(self._planners) > MAX_SURFACES:
             del self._planners[next(iter(self._planners))]

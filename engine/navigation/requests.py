@@ -36,7 +36,8 @@ def _serve(world: World, planner: Planner, agents: Records, rows: Ints, credit: 
     trips["kinds"] = link_kinds(agents["kinds"][rows], world.resource(Characters).data[agents["character"][rows]])
     routes = np.zeros((len(rows), ROUTE_POINTS), WAYPOINT)
     places, credit = planner.route(ends, trips, routes, credit)
-    rows, ends, trips, routes = (each[: len(places)] for each in (rows, ends, trips, routes))
+    served = slice(len(places))
+    rows, ends, trips, routes = rows[served], ends[served], trips[served], routes[served]
     counts, goals = np.minimum(trips["points"], ROUTE_POINTS), places[:, 1]
     agents["route"][rows], agents["route_heights"][rows] = routes["point"][..., ::2], routes["point"][..., 1]
     agents["route_marks"][rows], agents["point_count"][rows], agents["leg"][rows] = routes["mark"], counts, 1

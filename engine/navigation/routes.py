@@ -12,6 +12,7 @@ from engine.navigation.mesh import (
     BRINK,
     NARROW,
     NO_NODE,
+    ON_TERRAIN,
     STEPS_X,
     STEPS_Z,
     TWIN,
@@ -32,6 +33,8 @@ SLACK = 1.02
 LEAST_WORK, LOOKS_PER_STEP = 4, 16
 """Work is counted in nodes expanded; merely looking at one is this much cheaper."""
 ANY_MARK = 0
+PERHAPS = 8
+"""The shift of a side's bit where the floor ends, perhaps only at a wall."""
 
 
 class Post(NamedTuple):
@@ -77,11 +80,20 @@ def _care_at(mesh: Mesh, node: int, way: Vec) -> int:
     """The marks that a node gives to a leg that goes that way. By a brink, any side with no edge may be the drop."""
     own = mesh.nodes[node]
     mark, length = TIGHT if own.traits & (NARROW | BRINK) else 0, math.hypot(way[0], way[2])
-    for direction in range(8 if own.traits & BRINK else 0):
-        right = STEPS_Z[direction] * way[0] - STEPS_X[direction] * way[2]
-        if not own.edges[direction] and abs(right) > 0.6 * length:
+    for direction in range(8):
+        right, other = STEPS_Z[direction] * way[0] - STEPS_X[direction] * way[2], neighbor(mesh, node, direction)
+        if abs(right) > 0.6 * length and mesh.nodes[node if other == NO_NODE else other].traits & BRINK:
             mark |= DROP_RIGHT if right > 0.0 else DROP_LEFT
+        elif abs(right) > 0.6 * length and other == NO_NODE and not own.traits & ON_TERRAIN:
+            mark |= (DROP_RIGHT if right > 0.0 else DROP_LEFT) << PERHAPS
     return mark
+
+
+@inline
+def _resolved(mark: int) -> int:
+    """What may be a wall or a drop counts as a drop if the other side is open, where there is nothing to lose by it."""
+    sides, sure = (mark | mark >> PERHAPS) & (DROP_LEFT | DROP_RIGHT), mark & (TIGHT | DROP_LEFT | DROP_RIGHT)
+    return sure if sides == DROP_LEFT | DROP_RIGHT else sure | sides
 
 
 @inline
@@ -110,7 +122,7 @@ def _straighten(
         for index in range(max(at, 0), min(reach, last) + 1):
             mark |= _care_at(mesh, wide(trail[index].node), vec.sub(found.point, corner.point))
         if gap(spot_of(corner.point), spot_of(found.point)) > 1e-9 or (count == 1 and reach > last):
-            count = _add(route, count, found.point, mark)
+            count = _add(route, count, found.point, _resolved(mark))
         at, corner = reach, found
     return count, looked
 
@@ -174,7 +186,7 @@ def _route(mesh: Mesh, links: Links, scratch: Scratch, ends: Records, trip: Reco
     looked += int(min(length / mesh.cells[0], 1e4))
     if _cost_between(mesh, start, end) <= length * SLACK:
         way = vec.sub(end.point, here)
-        trip.points = _add(route, 1, end.point, _care_at(mesh, first, way) | _care_at(mesh, last, way))
+        trip.points = _add(route, 1, end.point, _resolved(_care_at(mesh, first, way) | _care_at(mesh, last, way)))
         return work + looked // LOOKS_PER_STEP
     work += flood(mesh, links, scratch, first, last, trip.kinds)
     trip.points, looks = _trace(mesh, links, scratch, first, start, end, route)

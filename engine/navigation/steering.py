@@ -22,6 +22,7 @@ from engine.navigation.orders import (
     TIGHT,
     WANDER,
 )
+from engine.physics.layers import CHARACTERS
 
 CORNER, WIDE_CORNER = 0.3, 1.5
 """Metres from a corner at which it turns; and at which it does if it has passed the corner to one side."""
@@ -193,7 +194,12 @@ def _travel(agent: Record, body: Record, here: Spot, near: Records, heads: Ints,
     to_corner = max(gap(here, corner), 1e-9)
     way = (corner[0] - here[0]) / to_corner, (corner[1] - here[1]) / to_corner
     lean = (1.0 if mark & DROP_LEFT else 0.0) - (1.0 if mark & DROP_RIGHT else 0.0)
-    push_x, push_z, queued = nudge(agent, body.height, way, lean, near, heads, side)
+    dodged = math.copysign(1.0, agent.dodge[1] * way[0] - agent.dodge[0] * way[1])
+    is_at_setback = agent.setbacks > 0 and gap(here, _spot(agent.setback_at)) < WIDE_CORNER
+    passing = lean if lean or not is_at_setback else dodged  # or it would go back to the side that was shut
+    push_x, push_z, queued = nudge(agent, body.height, way, passing, near, heads, side)
+    if agent.space == 0.0 and body.skipped & CHARACTERS:  # it walks through them, and wants no room
+        push_x, push_z, queued = 0.0, 0.0, False
     agent.jostled += seconds if queued and agent.leg >= agent.point_count - 1 else 0.0
     gathered = agent.jostled * body.walk_speed > PATIENCE * left or (queued and agent.setbacks > 1)
     if left <= NEAR_ENOUGH or gathered or agent.setbacks >= MAX_SETBACKS:

@@ -1,10 +1,12 @@
 """One walker's `Mesh`: which tiles it has, and keeping them true as parts of the world change."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
 from engine.core.arrays import Floats, Ints
+from engine.core.disk_cache import Arrays, cached_arrays
 from engine.core.errors import DataError
 from engine.navigation.config import NavigationConfig
 from engine.navigation.floors import LEAD, MAX_LEADS
@@ -13,12 +15,17 @@ from engine.navigation.probes import Box, Site
 from engine.navigation.regions import join_islands, label_tiles, open_windows
 from engine.navigation.survey import find_detail, survey
 from engine.physics.body_kernels import BodyView
+from engine.physics.layers import NOT_SOLID
+from engine.physics.tree import NO_ITEM
 
 CELL, LEAST_CELL = 0.5, 0.125
 USUAL_COLUMNS, MAX_COLUMNS = 2052**2, 4100**2
 MAX_FINE_TILES = 1 << 14
 """Past this many, the fine cell doubles."""
+CACHED_TILES = range(256, 1 << 13)
+"""A smaller surface is about as quick to build as to read, and a larger one would crowd the disk cache."""
 _SHUT, _WHOLE = (SIDE, SIDE, 0, 0), (0, 0, SIDE, SIDE)
+_SIZES = ["radius", "height", "max_rise", "step_height", "skipped"]
 _AROUND = np.array([(z << 30) + x for z in (-1, 0, 1) for x in (-1, 0, 1)])
 
 
@@ -52,8 +59,25 @@ class Surface:
 
     def refresh(self, site: Site, view: BodyView | None, cell: float) -> None:
         keys, fine = self._tiles_wanted(site, view, cell)
-        if self.mesh.cells.tolist() != [cell, fine]:
-            self._start_afresh(cell, fine)
+        if self.mesh.cells.tolist() == [cell, fine]:
+            self._survey(site, view, keys)
+            return
+        self._start_afresh(cell, fine)
+
+        def build() -> Arrays:
+            self._survey(site, view, keys)
+            arrays = {name: each for name, each in self.mesh._asdict().items() if name != "radius"}
+            records = {name: arrays[name].view(np.uint8) for name in ("nodes", "tiles")}  # a file forgets alignment
+            return arrays | records | {"seams": self._seams, "pages": np.array(self._pages)}
+
+        arrays = (
+            cached_arrays((keys, cell, fine, *_contents(site, view)), build) if len(keys) in CACHED_TILES else build()
+        )
+        self._seams, self._pages, self.stale = arrays.pop("seams"), int(arrays.pop("pages")), []
+        arrays["nodes"], arrays["tiles"] = arrays["nodes"].view(NODE), arrays["tiles"].view(TILE)
+        self.mesh = Mesh(**arrays, radius=self._radius)
+
+    def _survey(self, site: Site, view: BodyView | None, keys: Ints) -> None:
         boxes = np.reshape(self.stale, (-1, 4))
         if not np.array_equal(keys, self.mesh.keys):
             boxes = np.vstack([boxes, self._keep_only(keys)])
@@ -159,6 +183,20 @@ class Surface:
         tiles["first_region"] = np.cumsum(tiles["regions"]) - tiles["regions"]
         self.mesh = self.mesh._replace(islands=np.arange(tiles["regions"].sum()))
         join_islands(tiles, self._seams, self.mesh.islands)
+
+
+def _contents(site: Site, view: BodyView | None) -> Iterator[object]:
+    """All that a survey reads. Characters and triggers are left out, since where they are makes no difference."""
+    patches, samples = site.ground
+    yield from (*(patches[name] for name in patches.dtype.names or ()), samples)
+    yield from (site.waters, site.walker[_SIZES].tolist(), site.wade, site.decks, site.extent, site.bounds)
+    if view is not None:
+        layers = view.bodies["layers"]
+        bodies = view.bodies[(layers != 0) & (layers & NOT_SOLID == 0)]
+        yield from (bodies[name] for name in bodies.dtype.names or () if name != "leaf")
+        for first, leaves in np.unique(bodies[["first", "leaves"]]).tolist():
+            count = np.count_nonzero(view.nodes["item"][first + leaves : first + 2 * leaves] != NO_ITEM)
+            yield view.corners[first // 2 : first // 2 + count]
 
 
 def _keys(level: int, xs: Ints, zs: Ints) -> Ints:

@@ -1,5 +1,7 @@
 """Storeys, stairs, doorways and narrow ways."""
 
+import itertools
+
 import numpy as np
 import pytest
 
@@ -10,6 +12,7 @@ from engine.navigation.paths import Navigation
 from engine.physics.collider import Collider
 from engine.scene.simulation import Simulation
 from engine.voxels.voxels import Voxels
+from tests.assets.documents import Document
 from tests.navigation.mazes import arrivals, block, find_path, mesh_of, walker
 from tests.physics.props import box, numbers
 from tests.terrain.grounds import scene, simulate
@@ -234,3 +237,49 @@ def test_a_door_that_opens_is_all_that_is_surveyed_again():
     sim["door"][Collider].enabled = False
     assert 0 < np.count_nonzero(mesh_of(sim).nodes["cost"] == 1) < 100
     assert find_path(sim, (0, -4), (0, 3)).reached
+
+
+def test_a_surface_from_the_disk_cache_is_the_one_that_was_built_and_can_be_kept_up_to_date(tmp_path, monkeypatch):
+    monkeypatch.setattr("engine.core.disk_cache.derived_folder", lambda: tmp_path)
+    monkeypatch.setattr("engine.navigation.surface.CACHED_TILES", range(1000))
+    parts = {"door": block(-0.5, 0, 0.5, 0.2), **room(1, 0.2)}
+    built, read = (simulate(YARD, a=walker(x, -5), **parts) for x in (1, 2))
+    for _ in range(2):
+        np.testing.assert_array_equal(layout(mesh_of(built)), layout(mesh_of(read)))
+        built["door"][Collider].enabled = read["door"][Collider].enabled = False
+    assert len(list(tmp_path.iterdir())) == 1
+    assert find_path(simulate(YARD, **room(1, 0.2)), (0, -4), (0, 3)).reached
+    assert not find_path(simulate(YARD, **parts), (0, -4), (0, 3)).reached
+
+
+def test_a_level_is_walked_upstairs(tmp_path):
+    def strip(x0, x1, start, end):
+        (y0, z0), (y1, z1) = start, end
+        return [[x0, y0, z0], [x0, y1, z1], [x1, y1, z1], [x0, y0, z0], [x1, y1, z1], [x1, y0, z0]]
+
+    profile = [((step + 1) // 2 * 0.2, step // 2 * 0.25) for step in range(31)]
+    flight = [corner for ends in itertools.pairwise(profile) for corner in strip(0, 1, *ends)]
+    document = Document(nodes=[{"name": "rooms", "mesh": 0}])
+    document.mesh(flight + strip(-4, 4, (0, -3), (0, 7)) + strip(-4, 4, (3, 3.75), (3, 7)))
+    document.save(tmp_path / "house.glb")
+    house = "level: house.glb, transform: {rotation: [0, 33, 0]}"
+    a = "transform: {position: [0, 0, -1]}, character: {}, agent: {go_to: [1, 3, 6], run: true}"
+    (tmp_path / "house.scene.yaml").write_text(scene(None, house=house, a=a))
+    sim = Simulation.load(tmp_path / "house.scene.yaml")
+    assert find_path(sim, (0, -1), (1, 6)).points[-1, 1] == pytest.approx(0, abs=1e-3)
+    sim.step(500)
+    np.testing.assert_allclose(sim["a"][Transform].position, (1, 3, 6), atol=0.1)
+
+
+@pytest.mark.parametrize("side", [-1, 1])
+def test_it_passes_a_bystander_on_the_side_away_from_a_drop(side):
+    lane = 2.6 * side
+    post, a = (
+        f"transform: {{position: [{lane - 0.05 * side}, 0, 0]}}, character: {{}}",
+        f"transform: {{position: [{lane}, 0, -4]}}",
+    )
+    sim = simulate(
+        None, deck=block(-2.8, -6, 2.8, 6, -1, 0), post=post, a=f"{a}, character: {{}}, agent: {{go_to: [{lane}, 4]}}"
+    )
+    sim.step(600)
+    np.testing.assert_allclose(sim["a"][Transform].position, (lane, 0, 4), atol=0.1)

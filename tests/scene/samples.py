@@ -78,6 +78,9 @@ follower:
   character: {radius: 0.2, height: 0.6}
   align_to_ground: {}
   agent: {follow: hero, distance: 1}
+sentry:
+  sight: {of: [hero, lamp], range: 6, angle: 270, memory: 0.2}
+  wiring: {on: spotted, do: {emit: beat}}
 hurdle:
   nav_link: {jump: [0, 0, 3], cost: 0}
 fire:

@@ -28,6 +28,7 @@ class Row(NamedTuple):
     target: float
     summary: Callable[[Sequence[float]], float] = min
     """Of the turns. The least is the one that the machine disturbed least."""
+    unit: str = "ms"
 
 
 ROWS = {
@@ -40,6 +41,11 @@ ROWS = {
     "dance_frame": Row("The game's frame at `low` and half scale, wall clock: the dance", 2),
     "dancers": Row("Spawning 200 dancers", 4),
     "textures": Row(textures.TITLE, 3),
+    "valley_load": Row("The valley's first path", 1),
+    "valley_first_load": Row("The valley's first path, with nothing in the disk cache", 1),
+    "valley_memory": Row("Memory for the valley's paths", 1, unit="MB"),
+    "valley_paths": Row("A path between random places in the valley", 1),
+    "valley_lengths": Row("The mean length of those paths", 1, unit="m"),
     "warm_start": Row("To the first frame, wall clock: warm", 2),
     "first_start": Row("To the first frame, wall clock: first run", 2),
 }
@@ -68,7 +74,7 @@ class Rivals:
             ours, theirs = zip(*([next(side) for side in sides] for _ in range(count)), strict=True)
         target = row.target if self.commit.startswith(FIRST_RELEASE) else None
         yield Result(
-            row.title, row.summary(ours), "s" if is_start else "ms", self.commit[:7], row.summary(theirs), target
+            row.title, row.summary(ours), "s" if is_start else row.unit, self.commit[:7], row.summary(theirs), target
         )
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from engine import Simulation
 from game.autopilot import Autopilot
 from game.paths import MAIN_SCENE
-from tools.bench import drawing, foxes, game, mannequins, textures
+from tools.bench import drawing, foxes, game, mannequins, navigation, textures
 from tools.bench.measure import Inputs, UnavailableError, cpu_milliseconds
 
 FIXED_PICTURE = {"render.quality": "low", "render.scale": 0.5}
@@ -84,6 +84,11 @@ PROBES: dict[str, Callable[[Inputs], Iterator[float]]] = {
     "game_frame": partial(frame_time, game.start),
     "dance_frame": partial(frame_time, game.dance),
     "dancers": dancers,
+    "valley_load": navigation.valley_load,
+    "valley_first_load": navigation.valley_first_load,
+    "valley_memory": navigation.valley_memory,
+    "valley_paths": navigation.valley_paths,
+    "valley_lengths": navigation.valley_lengths,
     "textures": textures.turns,
 }
 

@@ -21,6 +21,7 @@ WORKLOADS = (
     "terrain_rays",
     "voxel_carve",
     "dynamics",
+    "navigation",
     "loading",
     "drawing",
     "textures",
