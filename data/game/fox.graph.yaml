@@ -27,4 +27,4 @@ ik:
     max_step: 8
     iterations: 6
     limits: {all: {cone: 25}}
-  - {look_at: head, target: hero/eyes, max_angle: 55, weight: alert * (speed < 1), damping: 0.3}
+  - {look_at: head, target: hero/eyes, max_angle: 55, weight: alert if speed < 1 else 0, damping: 0.3}
