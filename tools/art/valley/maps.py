@@ -41,6 +41,7 @@ def trees(seed: int = 5) -> Floats:
     gully = np.hypot(x - plan.GULLY_MOUTH.at[0], np.maximum(np.abs(z + 86) - 20, 0))
     free = (plan.distance_to(plan.TRAILS, x, z) > 3.4) & (_from_paving(x, z) > 3.5) & (sites > 5) & (gully > 7)
     free &= (plan.within(plan.LAKE, x, z) > 1.08) & (plan.GREEN.distance(x, z) > 6)
+    free &= (plan.distance_to(plan.CLEARINGS, x, z) > 6) & (plan.STACK.distance(x, z) > 5)
     open_land = np.maximum(ramp(np.hypot((x - 14) / 62, (z - 20) / 96), 1.05, 0.8), ramp(sites, 16, 8))
     wood = ramp(plan.within(plan.WOOD, x, z), 1.1, 0.9)
     pines = ramp(groves, -0.5, 0.7) * (1 - open_land) * (1 - wood)

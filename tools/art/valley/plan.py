@@ -42,6 +42,15 @@ WALL_FOOT = Site((-50, -65), 8, 12.0, 14)
 WALL_Z = -71.0
 """The crag's south face rises within the metre north of this line."""
 
+STACK = Site((-86, -83), 4.6, 21.0)
+"""A pillar of rock that holds the crag's beacon. It is a model, and no part of the heightmap."""
+CLEARINGS = (
+    ((-52, -82), (-68, -83), (-86, -83)),
+    ((-86, -83), (-86, -72), (-83, -60), (-81, -46), (-81, -31)),
+    ((30, -49), (22, -51), (12, -52)),
+)
+"""Lines near which no tree or boulder stands: under the rope bridge, and among the mushrooms."""
+
 LAKE = ((58, 14), (44, 40))
 """Its middle, and its half widths."""
 WOOD = ((-86, 16), (32, 52))
