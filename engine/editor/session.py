@@ -211,8 +211,9 @@ class Session:
                 self.message = None
         with drafting({}):
             if self._named != self.version:
-                self._named, paths = self.version, [*self.editor.files.known, *self._edited.versions()]
-                self._on_disk |= {path: stamp(path) for path in paths if path not in self._on_disk}
+                self._named, files = self.version, self.editor.files
+                as_read = {path: then for path, then in self._edited.versions().items() if path not in files.drafts}
+                self._on_disk = {path: stamp(path) for path in files.known} | as_read | self._on_disk
             changed = {path: stamp(path) for path in self._watcher.settled(self._on_disk, seconds)}
         if not changed or (self.game and self.game.edited_files()):  # the game reloads first, to keep its old code
             return expired

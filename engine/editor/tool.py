@@ -3,10 +3,12 @@
 from imgui_bundle import imgui
 
 from engine.app.loop import Loop
+from engine.core.arrays import Floats
 from engine.editor.panels.workspace import Workspace
-from engine.editor.session import Session
+from engine.editor.session import Message, Session, problems_of
 from engine.inspector import wires
 from engine.inspector.inspector import LATEST_TICK, LINE_WIDTH
+from engine.inspector.layers.strokes import Rgb
 from engine.inspector.panels.events import InputBridge
 from engine.inspector.panels.painter import Painter
 from engine.inspector.panels.theme import apply_theme
@@ -21,7 +23,7 @@ _CTRL = pygame.KMOD_CTRL | pygame.KMOD_GUI
 class EditorTool:
     def __init__(self, loop: Loop, session: Session) -> None:
         self.loop, self.session = loop, session
-        self.is_asked_to_close = False
+        self.is_asked_to_close = self.has_drawn = False
         self._context = imgui.create_context()
         imgui.set_current_context(self._context)
         apply_theme()
@@ -85,7 +87,7 @@ class EditorTool:
         self._had_mouse = self.frees_mouse
         self._input.begin_frame()
         imgui.new_frame()
-        strokes = self.workspace.show(frame)
+        strokes, self.has_drawn = self._show(frame), True
         imgui.render()
         lines = [(color, wires.project(segments, frame.view, canvas.size)) for color, segments in strokes]
         self._painter.draw_lines(lines, LINE_WIDTH * imgui.get_io().display_framebuffer_scale.x, canvas)
@@ -96,6 +98,19 @@ class EditorTool:
         self._painter.release()
         imgui.destroy_context(self._context)
         self.session.close()
+
+    def _show(self, frame: Frame) -> list[tuple[Rgb, Floats]]:
+        """Panels run a game's schemas and properties. If one fails, the others and the unsaved edits outlive it."""
+        state, io = imgui.internal.ErrorRecoveryState(), imgui.get_io()
+        imgui.internal.error_recovery_store_state(state)
+        try:
+            return self.workspace.show(frame)
+        except Exception as error:
+            io.config_error_recovery_enable_assert = io.config_error_recovery_enable_debug_log = False
+            imgui.internal.error_recovery_try_to_recover_state(state)
+            self.session.select()
+            self.session.message = Message("This cannot be shown", problems_of(error), is_fault=True)
+            return []
 
 
 def _chord_of(event: pygame.Event) -> str:

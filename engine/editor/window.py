@@ -12,14 +12,19 @@ from engine.app.precompile import finishing_in_background, sharing_the_start
 from engine.app.reloader import Reloader
 from engine.core.drafts import drafting
 from engine.core.errors import DataError
+from engine.ecs.transform import Transforms
 from engine.editing.scene_editor import SceneEditor
 from engine.editor.session import Message, Session, problems_of
 from engine.editor.tool import EditorTool
 from engine.platform.sdl import pygame
 from engine.platform.window import Window
+from engine.render.extraction import extract
+from engine.render.frame import Frame
+from engine.render.gl import GL
 from engine.render.objects import Canvas
 from engine.scene.code import is_from_game
 from engine.scene.simulation import Simulation
+from engine.visuals.environment import Environment
 from engine.visuals.quality import Quality, RenderSettings, resolve_quality
 
 AWAKE_SECONDS, AWAKE_FRAMES = 1.0, 6
@@ -30,8 +35,26 @@ log = logging.getLogger("fellwalk")
 
 
 class _ListedNotices(Notices):
+    """The panels show them. So where a fault kept the scene from being drawn, this draws the panels without it."""
+
+    def __init__(self, loop: "EditorLoop") -> None:
+        super().__init__(loop.renderer.gpu)
+        self.loop = loop
+
     def draw(self, canvas: Canvas) -> None:
-        """The panels show them, clear of themselves."""
+        if not self.loop.tools:
+            return
+        if not self.loop.tool.has_drawn:
+            world, view = (
+                self.loop.sim.world,
+                self.loop.tool.workspace.viewport.camera.view(canvas.size[0] / canvas.size[1]),
+            )
+            matrices, environment = world.resource(Transforms).matrices(), world.setting(Environment)
+            canvas.bind()
+            GL.glClearBufferfv(GL.GL_COLOR, 0, (0, 0, 0, 1))
+            frame = Frame(world, 1.0, matrices, view, canvas.size, self.loop.quality(), environment, extract(world))
+            self.loop.tool.draw(frame, canvas)
+        self.loop.tool.has_drawn = False
 
 
 class _GameReloader(Reloader):
@@ -54,7 +77,7 @@ class EditorLoop(Loop):
     def __init__(self, window: Window, editor: SceneEditor, folder: Path) -> None:
         super().__init__(window)
         self.editor, self.folder, self.inspects = editor, folder, False
-        self.notices, self.step = _ListedNotices(self.renderer.gpu), self._step
+        self.notices, self.step = _ListedNotices(self), self._step
         self._quiet_seconds, self._quiet_frames, self._is_sharp = 0.0, 0, False
 
     def open(self) -> None:

@@ -5,12 +5,10 @@ import time
 import numpy as np
 import pytest
 
-from engine import Animator, Light, Model, Replay, SceneEditor, Simulation, Terrain, Transform
+from engine import Animator, DataError, Light, Model, Replay, Simulation, Terrain, Transform
 from engine.platform.sdl import pygame
-from engine.platform.window import Window
-from engine.render.objects import live_objects
-from tests.editor.level import GRAPH, SCENE, write_level
-from tests.editor.users import PostedUser, changed_lines
+from tests.editor.level import GRAPH, SCENE
+from tests.editor.users import changed_lines
 from tests.graphics import needs_gl
 from tests.inspector.support import needs_imgui
 
@@ -18,32 +16,6 @@ pytestmark = [needs_gl, needs_imgui]
 
 CRATE = (-3, 0.5, 0)
 WALKER = SCENE + "  walker: {transform: {position: [0, ground, 3]}, character: {}, player: {}}\n"
-
-
-@pytest.fixture
-def start(tmp_path, monkeypatch):
-    """Nothing is rasterised, which would take most of the time. The test in a real window looks at the picture."""
-    from engine.editor.window import EditorLoop
-    from tests.editor.probe import Probe
-
-    before, window, loops = live_objects.copy(), Window("test", (1280, 720)), []
-    monkeypatch.setattr(window, "show", lambda: None)
-
-    def start(scene=SCENE):
-        pygame.event.clear()
-        loops.append(loop := EditorLoop(window, SceneEditor(write_level(tmp_path, scene), is_shown=True), tmp_path))
-        monkeypatch.setattr(loop.renderer, "draw", lambda *a: loop.renderer._describe(*a))
-        monkeypatch.setattr(loop, "_show_progress", lambda _: None)
-        loop.open()
-        monkeypatch.setattr(loop.tool._painter, "draw_panels", lambda *_: None)
-        monkeypatch.setattr(loop.tool._painter, "draw_lines", lambda *_: None)
-        return PostedUser(loop, Probe(monkeypatch.setattr))
-
-    yield start
-    for loop in loops:
-        loop.release()
-    window.close()
-    assert +live_objects == +before
 
 
 def added(user, name="yard.scene.yaml"):
@@ -332,3 +304,20 @@ def test_it_rests_while_nothing_happens_and_asks_before_closing_on_unsaved_edits
     user.post(4, pygame.QUIT)
     user.click("Save and close")
     assert user.loop.window.closing and "crate" not in user.editor.path.read_text()
+
+
+def test_the_panels_outlive_a_scene_that_cannot_be_drawn_and_a_form_that_fails(start, monkeypatch):
+    def fail(*_, **__):
+        raise DataError("no shader")
+
+    user = start()
+    monkeypatch.setattr(user.loop.renderer, "draw", fail)
+    user.click("entities/crate")
+    user.key("Delete")
+    assert "crate" not in user.seen()["places"] and user.loop.notices.shown["play"].problems[0].message == "no shader"
+    user.key("g")
+    monkeypatch.setattr(user.workspace.graphs.machine, "show", fail)
+    user.click("entities/hero")
+    assert "cannot be shown" in user.seen()["message"]
+    user.click("Undo")
+    assert "crate" in user.seen()["places"]

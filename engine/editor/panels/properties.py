@@ -36,6 +36,8 @@ class Properties:
             elif session.game and self.is_live:
                 if self._live.components(session.entities[-1], True) and session.rewind:
                     session.rewind.mark_change()
+            elif session.shown.scene.path != self.editor.path:
+                note("The game has gone on to another scene than the one that is being edited.")
             else:
                 self._entity(session.entities[-1].name)
         except DataError as error:  # a file is not YAML just now

@@ -122,7 +122,7 @@ class Workspace:
         if gizmo.mode == "terrain":
             return list(self.brushes.stroke())
         viewport.draw_icons()
-        has_mouse = gizmo.manipulate() or (gizmo.mode == "size" and gizmo.resize())
+        has_mouse = gizmo.manipulate() or (gizmo.mode == "size" and not self.session.game and gizmo.resize())
         viewport.select(may_begin=not has_mouse and viewport.steering is None)
         return [*gizmo.outlines(), *(() if self.shows_graph else viewport.outlines()), *viewport.drop()]
 
