@@ -76,7 +76,8 @@ class TerrainEditor:
         area, weights = self._brush(point, radius, texels=shares.shape[:2])
         for channel in set(used):
             goal = float(layer > 0 and CHANNELS[channel] == self.style.layers[layer].splat)
-            shares[(*area, channel)] += weights * min(share, 1) * (goal - shares[(*area, channel)])
+            texels = shares[area][..., channel]
+            texels += weights * min(share, 1) * (goal - texels)
         self._is_painted |= bool(weights.any())
 
     @property
@@ -126,9 +127,9 @@ class TerrainEditor:
         self, point: ArrayLike, radius: float, margin: int = 0, texels: tuple[int, ...] | None = None
     ) -> tuple[tuple[slice, ...], Floats]:
         """The samples that it covers, and its weight on each. Heights lie at cells' corners, texels within."""
-        if not (0 < radius < math.inf and np.isfinite(point := np.asarray(point, float)).all()):
-            raise ValueError(f"a brush needs a place and a radius above 0, not {point} and {radius}")
-        local, area, offsets = np.linalg.solve(self.matrix, (*point, 1)), [], []
+        if not (0 < radius < math.inf and np.isfinite(place := np.append(point, 1.0)).all()):
+            raise ValueError(f"a brush needs a place and a radius above 0, not {point!r} and {radius}")
+        local, area, offsets = np.linalg.solve(self.matrix, place), [], []
         for count, axis in zip(texels or self.heights.shape, (2, 0), strict=True):
             shares = (np.arange(count) + 0.5) / count if texels else np.linspace(0, 1, count)
             away = ((shares - 0.5) * self.size[axis // 2] - local[axis]) * self._scale[axis] / radius
@@ -169,8 +170,8 @@ class TerrainEditor:
             return None
         if stored.is_float:
             return (self.heights / factor).astype("<f4").tobytes()
-        kind = stored.samples.dtype if is_raw else np.dtype("<u2")
-        samples = np.rint(self.heights / factor * np.iinfo(kind).max)
+        kind: np.dtype[np.integer[Any]] = stored.samples.dtype if is_raw else np.dtype("<u2")
+        samples: Floats = np.rint(self.heights / factor * np.iinfo(kind).max)
         if samples.min() < 0 or samples.max() > np.iinfo(kind).max:
             return None
         return samples.astype(kind).tobytes() if is_raw else _png(samples.astype(kind))
@@ -230,4 +231,4 @@ def _subdivided(heights: Floats) -> Floats:
     east, south = heights[row, column + 1], heights[row + 1, column]
     near = heights[row, column] * (1 - down - across) + east * across + south * down
     far = heights[row + 1, column + 1] * (down + across - 1) + east * (1 - down) + south * (1 - across)
-    return np.where(down + across <= 1, near, far)
+    return np.asarray(np.where(down + across <= 1, near, far))

@@ -138,7 +138,7 @@ class Move:
             position = self.pivot + rotations.rotate(turn, offset) + shift
             if start.follows_ground:
                 position[1] += ground(*position[::2]) - ground(*start.position[::2])
-            quaternion, goal = rotations.multiply(turn, start.quaternion), {}
+            quaternion, goal = rotations.multiply(turn, start.quaternion), dict[str, Floats]()
             if np.abs(position - start.position).max() > 1e-4:
                 goal["position"] = position
             if np.abs(turn[:3]).max() > 1e-5:

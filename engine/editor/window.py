@@ -52,7 +52,16 @@ class _ListedNotices(Notices):
             matrices, environment = world.resource(Transforms).matrices(), world.setting(Environment)
             canvas.bind()
             GL.glClearBufferfv(GL.GL_COLOR, 0, (0, 0, 0, 1))
-            frame = Frame(world, 1.0, matrices, view, canvas.size, self.loop.quality(), environment, extract(world))
+            frame = Frame(
+                world,
+                1.0,
+                matrices,
+                view,
+                self.loop.window.drawable_size,
+                self.loop.quality(),
+                environment,
+                extract(world),
+            )
             self.loop.tool.draw(frame, canvas)
         self.loop.tool.has_drawn = False
 

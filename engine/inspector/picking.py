@@ -77,7 +77,7 @@ def _reaches(frame: Frame) -> Iterator[tuple[Ints, Floats | float]]:
             corners = _posed(world.resource(Transforms).entities[rows[0]][Model], buffer.rig)
             yield rows, float(np.linalg.norm(corners, axis=2).max(initial=0)) * (POSE_ROOM if buffer.animated else 1)
     for entity, _, transform in world.query(StreamedMesh, Transform):
-        yield np.array([transform.row]), float(np.linalg.norm(_triangles(entity), axis=2).max(initial=0))
+        yield np.array([transform.row]), float(np.linalg.norm(drawn_triangles(entity), axis=2).max(initial=0))
     for entity, own, transform in world.query(Mesh, Transform):
         if own.pieces and Voxels not in entity:
             yield np.array([transform.row]), float(np.linalg.norm(drawn_triangles(entity), axis=2).max(initial=0))

@@ -92,12 +92,12 @@ class Gizmo:
     def resize(self) -> bool:
         """Draws the handles, and drags one. Returns whether it has the mouse."""
         pen, viewport, hovered = imgui.get_background_draw_list(), self.viewport, None
-        for handle in (handle for _, _, handles in self._sized() for handle in handles):
-            if (center := viewport.on_screen(handle.point)) is not None:
+        for each in (each for _, _, handles in self._sized() for each in handles):
+            if (center := viewport.on_screen(each.point)) is not None:
                 if is_hovered := viewport.is_hovered and abs(center - pointer()) <= HANDLE_RADIUS + 3:
-                    hovered = handle
+                    hovered = each
                 pen.add_circle_filled(vec(center), HANDLE_RADIUS + 1.5 + 2 * is_hovered, ink(PAPER))
-                pen.add_circle_filled(vec(center), HANDLE_RADIUS + 2 * is_hovered, ink((*handle.color, 1.0)))
+                pen.add_circle_filled(vec(center), HANDLE_RADIUS + 2 * is_hovered, ink((*each.color, 1.0)))
         if imgui.is_mouse_clicked(0) and viewport.steering is None:
             self._handle = hovered
         if (handle := self._handle) and imgui.is_mouse_dragging(0, 2) and (name := self.session.focus.name):

@@ -216,7 +216,7 @@ def _indices(written: WrittenNode, index: int, diagram: Diagram) -> dict[Steps, 
 
         children = [min(children, key=partial(mismatch, point)) for point in node.points]
     elif isinstance(node, schema.Lerp | schema.Lerp3):
-        children.sort(key=lambda child: tuple(diagram.program.graph.nodes[child].at[::-1]))
+        children.sort(key=lambda child: tuple(diagram.program.graph.nodes["at"][child, ::-1]))
     for child, number in zip(written.children, children, strict=False):
         found |= _indices(child, number, diagram)
     return found

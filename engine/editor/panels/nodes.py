@@ -119,8 +119,9 @@ class SpaceCanvas:
             return center + complex(*np.clip((point - middle) * scale, 8 - room / 2, room / 2 - 8))
 
         pen.add_rect_filled(vec(corner), vec(corner + size), ink(WELL), 4)
-        for a, b, c in space.triangles:
-            pen.add_triangle(*(vec(placed(space.points[each])) for each in (a, b, c)), ink(FAINT))
+        for triangle in space.triangles:
+            a, b, c = (vec(placed(space.points[each])) for each in triangle)
+            pen.add_triangle(a, b, c, ink(FAINT))
         for start, end in space.edges:
             pen.add_line(vec(placed(space.points[start])), vec(placed(space.points[end])), ink(PALE))
         for number, child in enumerate(written.children):

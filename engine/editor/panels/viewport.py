@@ -198,9 +198,9 @@ class Viewport:
         """The first click takes a whole prefab, and each further one goes a step into it."""
         near = [entity for center, entity in self._icons_shown if abs(center - pointer()) <= ICON_RADIUS + 1]
         entity = near[-1] if near else cast(self.frame, *self.ray())[0]
-        name = entity and (self.session.editor.owner_of(entity.name) or entity.name)
-        if name is None:
+        if entity is None:
             return []
+        name = self.session.editor.owner_of(entity.name) or entity.name
         steps, selected = name.split("/"), self.session.focus.name
         chain = [each for end in range(len(steps)) if (each := "/".join(steps[: end + 1])) in self.session.shown]
         return [chain[min(chain.index(selected) + 1, len(chain) - 1)] if selected in chain else chain[0]]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 from imgui_bundle import imgui
 
@@ -22,7 +23,7 @@ from engine.editor.panels.viewport import Viewport
 from engine.editor.session import Session
 from engine.inspector.layers import all_layers
 from engine.inspector.layers.strokes import Rgb
-from engine.inspector.panels.theme import ACCENT, FAULT, PAPER, Rgba, caption, note
+from engine.inspector.panels.theme import ACCENT, FAULT, PAPER, caption, note
 from engine.inspector.panels.workspace import draw_menu
 from engine.render.frame import Frame
 
@@ -209,7 +210,7 @@ class Workspace:
 
     def _status(self, corner: complex, width: float) -> None:
         session = self.session
-        cards: list[tuple[str, Sequence[Problem], Rgba]] = []
+        cards: list[tuple[str, Sequence[Problem], Any]] = []
         if (message := session.message) and not self.prompt.is_open:
             cards.append((message.title, message.problems, FAULT if message.is_fault else ACCENT))
         if session.problems:
