@@ -93,7 +93,7 @@ def landing_spot(index: int, foot: Record, stride: Record, leg: Record) -> Vec:
 def aimed_sample(foot: Record, stride: Record, extent: Extent, spacing: float) -> int:
     """The sample across the landing place that the ankle is aimed at."""
     shift = foot.fit[0] * stride.axis[0] + foot.fit[1] * stride.axis[2]
-    return AT_LANDING // 2 + math.floor((shift - (extent.back + extent.front) / 2.0) / spacing + 0.5)
+    return int(AT_LANDING // 2 + math.floor((shift - (extent.back + extent.front) / 2.0) / spacing + 0.5))
 
 
 @inline

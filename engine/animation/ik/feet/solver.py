@@ -58,7 +58,7 @@ class Feet(Modifier):
         def solve_share(share: int, first: int, end: int) -> None:
             own, rows, feet = self._scratch[share], slice(first, end), memory["feet"][first:end]
             part = Task(task.instances[rows], task.matrices, task.status[rows], task.goals[rows])
-            own.make_room(len(feet), feet.size * PLAIN_RAYS + np.count_nonzero(feet["uneven"]) * SURVEY_RAYS)
+            own.make_room(len(feet), feet.size * PLAIN_RAYS + int(np.count_nonzero(feet["uneven"])) * SURVEY_RAYS)
             walkers = Walkers(memory["stances"][rows], feet, own.motions, own.strides)
             if count := step_feet(
                 part, self.walk, walkers, scene, around.nodes, around.node_states[rows], own.rays, seconds
