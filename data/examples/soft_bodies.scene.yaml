@@ -55,7 +55,7 @@ entities:
     transform: {position: [-3.7, 0.8, 3]}
     shape: {box: [3, 0.2, 0.6]}
     material: {color: "#3fb0a0"}
-    soft_body: {young: 3e7, density: 200, cell: 0.2, pin: left}
+    soft_body: {young: 3e7, density: 200, cell: 0.4, pin: left, quality: accurate}
   weight:
     transform: {position: [-2.6, 2, 3]}
     shape: {box: 0.4}

@@ -49,6 +49,8 @@ class DynamicsSettings(Config):
     """Metres a second squared: one number for straight down, or a vector."""
     substeps: Annotated[Integer, Field(ge=1, le=64)] = 4
     """Solver steps in a tick. More hold long chains and heavy loads on light bodies better, and cost in proportion."""
+    wave_range: NonNegative = 60.0
+    """Metres from the active camera. Beyond it, rigid bodies float as on calm water, so that they can sleep."""
 
 
 @cache

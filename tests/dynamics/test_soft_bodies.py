@@ -292,3 +292,7 @@ def test_one_that_starts_asleep_holds_up_nothing_else(sleeper):
     sim.step(30)
     heights = [place(sim, name)[1] for name in ("it", "hard", "jelly")]
     assert heights == pytest.approx([5, 9 - G / 8, 9 - G / 8], abs=0.02)
+
+
+def test_a_ball_stops_rocking_and_sleeps():
+    settle(simulate(FLAT, it=f"{placed((0, 1.5, 0))}, shape: {{sphere: 0.5}}, soft_body: {{}}"), ticks=240)

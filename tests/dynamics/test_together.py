@@ -5,10 +5,11 @@ import math
 import numpy as np
 import pytest
 
-from engine import Character, Simulation, Solids, Transform, Trigger
+from engine import Animator, Character, Simulation, Solids, Transform, Trigger
 from tests.dynamics.yard import G, ball, body, crate, heard, place
 from tests.physics.props import placed, track, walker
-from tests.terrain.grounds import scene, simulate
+from tests.support import DATA
+from tests.terrain.grounds import FLAT, scene, simulate
 
 POND = "water: {size: [40, 40], wave_height: 0}"
 
@@ -146,3 +147,24 @@ def test_a_raft_sleeps_in_still_water_and_wakes_to_the_tide_and_to_a_passenger()
 def test_a_float_bobs_on_waves():
     sim = Simulation.from_yaml(scene(None, sea="water: {wave_height: 0.6, wave_length: 15}", buoy=ball((0, 0, 0))))
     assert 0.25 < np.ptp(track(sim, 600, lambda: place(sim, "buoy")[1])[200:]) < 0.8
+
+
+def test_a_raft_far_from_the_camera_sleeps_until_it_comes_near():
+    sea = f"{placed((0, 5, 0))}, water: {{depth: 5, wave_height: 0.4}}"
+    sim = simulate(FLAT, sea=sea, raft=crate((0, 5, 0), size=(2, 0.4, 2)), eye=f"{placed((200, 5, 0))}, camera: {{}}")
+    sim.step(60)
+    assert body(sim, "raft").sleeping and place(sim, "raft")[1] == pytest.approx(5, abs=0.005)
+    sim["eye"][Transform].position = (20, 5, 0)
+    assert np.ptp(track(sim, 120, lambda: place(sim, "raft")[1])) > 0.05
+
+
+def test_feet_are_planted_on_a_crate_that_has_fallen_under_them():
+    graph = "{root: idle, ik: [{feet: auto}]}"
+    hero = f"model: {DATA / 'models/hero.glb'}, character: {{radius: 0.02}}, animator: {{graph: {graph}}}"
+    heights = []
+    for x in 0.22, 9:
+        step = f"{placed((x, 0.2, 0))}, collider: {{box: [0.36, 0.1, 0.8]}}, rigid_body: {{mass: 500}}"
+        sim = simulate(FLAT, hero=hero, step=step)
+        sim.step(60)
+        heights.append(sim["hero"][Animator].joint_position("left_foot")[1])
+    assert heights[0] - heights[1] == pytest.approx(0.1, abs=0.02)

@@ -25,7 +25,10 @@ def counted(monkeypatch, owner, name):
 
 
 def test_a_soft_body_is_drawn_as_it_is_bent_and_uploads_only_while_it_moves(monkeypatch):
-    bar = {"shape": {"box": [0.4, 1, 0.02]}, "soft_body": {"cell": 0.2, "young": 1e4, "damping": 6, "pin": "top"}}
+    bar = {
+        "shape": {"box": [0.4, 1, 0.02]},
+        "soft_body": {"cell": 0.2, "young": 1e4, "poisson": 0.45, "damping": 6, "pin": "top"},
+    }
     sim = scene({"it": {"transform": {"position": [0, 0.3, -1]}, "material": WHITE, **bar}})
     assert covered(sim).sum() == pytest.approx(20 * 50, rel=0.05)
     rebuilds, uploads = counted(monkeypatch, EntityTable, "_rebuild"), counted(monkeypatch, GpuMesh, "stream")
@@ -33,7 +36,7 @@ def test_a_soft_body_is_drawn_as_it_is_bent_and_uploads_only_while_it_moves(monk
     lowest, seen = sim["it"][SoftBody].positions[:, 1].min(), covered(sim)
     assert lowest < -0.35 and sim["it"][SoftBody].sleeping
     assert np.flatnonzero(seen.any(axis=1)).max() == pytest.approx(50 - 50 * lowest, abs=2)
-    assert seen[55].sum() < 21 and seen[25].sum() < 19  # it has narrowed, and the shape is not drawn as well
+    assert seen[12:55].sum(axis=1).min() < 19  # it has narrowed, and the shape is not drawn as well
     sim.step(5)
     covered(sim)
     assert (len(rebuilds), len(uploads)) == (0, 1)

@@ -18,19 +18,19 @@ def main(workload: dict[str, Any]) -> None:
     world, root = bullet.BulletWorld(), core.NodePath("root")
     world.set_gravity(core.Vec3(0, -9.81, 0))
 
-    def add(shape: Any, mass: float, position: list[float]) -> Any:
+    def add(shape: Any, mass: float, pose: list[float]) -> Any:
         body = bullet.BulletRigidBodyNode("box")
         body.add_shape(shape)
         body.set_mass(mass)
         body.set_friction(0.5**0.5)  # Bullet multiplies the two
         path = root.attach_new_node(body)
-        path.set_pos(*position)
+        path.set_pos_hpr(*pose)
         world.attach(body)
         return path
 
-    add(bullet.BulletBoxShape(core.Vec3(100, 0.5, 100)), 0, [0, -0.5, 0])
+    add(bullet.BulletBoxShape(core.Vec3(100, 0.5, 100)), 0, [0, -0.5, 0, 0, 0, 0])
     box = bullet.BulletBoxShape(core.Vec3(0.5))
-    boxes = [add(box, 500, position) for position in workload["starts"]]
+    boxes = [add(box, 500, pose) for pose in workload["starts"]]
     start = time.process_time()
     for _ in range(workload["ticks"]):
         world.do_physics(TICK, 0)

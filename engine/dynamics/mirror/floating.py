@@ -6,10 +6,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from engine.atmosphere.water import Water, Waters
+from engine.camera.camera import active_camera
 from engine.core import rotations
-from engine.core.arrays import Floats
+from engine.core.arrays import Bools, Floats
 from engine.dynamics.mirror.member import Member
 from engine.dynamics.parts import Part
+from engine.dynamics.settings import DynamicsSettings
+from engine.ecs.transform import Transform
 
 if TYPE_CHECKING:
     from engine.dynamics.mirror.space import Space
@@ -34,16 +37,24 @@ class _Samples:
     volumes: Floats
 
 
-def covered(waters: list[Water], points: Floats, heights: Floats | float) -> Floats:
+def covered(waters: list[Water], points: Floats, heights: Floats | float, is_calm: Bools | bool = False) -> Floats:
     """The share of upright spans of those heights, around points in the world, that is under water."""
-    bottoms = points - np.multiply.outer(heights, (0, 0.5, 0))
-    return np.asarray(np.clip(np.max([water.depth_at(bottoms) for water in waters], axis=0) / heights, 0, 1))
+    bottoms, depths = points - np.multiply.outer(heights, (0, 0.5, 0)), []
+    for water in waters:
+        lifted = bottoms
+        if np.any(is_calm):  # as far as the wave over it, which it then does not feel
+            waves = water.height_at(bottoms[:, 0], bottoms[:, 2]) - water.transform.position[1]
+            lifted = bottoms + np.outer(waves * is_calm, (0, 1, 0))
+        depths.append(water.depth_at(lifted))
+    return np.asarray(np.clip(np.max(depths, axis=0) / heights, 0, 1))
 
 
 class Floating(Member):
     def __init__(self, space: "Space") -> None:
         super().__init__(space)
         self._samples: dict[int, _Samples] = {}
+        self._pools: object = None
+        """Where the waters were on the last tick."""
 
     def waters(self) -> list[Water]:
         return [water for _, water in self.world.query(Water)] if self.world.resource(Waters).live else []
@@ -51,26 +62,43 @@ class Floating(Member):
     def before_step(self, seconds: float) -> None:
         waters, data = self.waters(), self.space.bodies.table.data
         is_wet = data["displaced"] > 0
-        for water in waters:
-            heights, level = data["position"][:, 1], water.transform.position[1]
-            reach = np.hypot(*water.size) / 2 * np.abs(water.transform.matrix[:3, :3]).sum(axis=0).max() + data["reach"]
-            is_over = np.hypot(*(data["position"] - water.transform.position)[:, ::2].T) < reach
-            is_wet |= is_over & (heights - data["reach"] < level + water.wave_height) & (data["reach"] > 0)
-        if is_wet.any():
-            self._bear(waters, np.flatnonzero(is_wet & ~data["kinematic"]).tolist(), seconds)
+        if not (waters or is_wet.any()):
+            return
+        is_calm, matrices = self._is_calm(waters), [water.transform.matrix for water in waters]
+        pools = [
+            (matrix.tobytes(), *water.size, water.depth, water.wave_height)
+            for water, matrix in zip(waters, matrices, strict=True)
+        ]
+        is_free = ~data["kinematic"] & data["alive"] & ~(data["sleeping"] & is_calm & (pools == self._pools))
+        self._pools = pools
+        if not is_free.any():
+            return
+        for water, matrix in zip(waters, matrices, strict=True):
+            offsets = data["position"] - matrix[:3, 3]
+            reach = np.hypot(*water.size) / 2 * np.abs(matrix[:3, :3]).sum(axis=0).max() + data["reach"]
+            is_over = np.hypot(offsets[:, 0], offsets[:, 2]) < reach
+            is_wet |= is_over & (offsets[:, 1] - data["reach"] < water.wave_height) & (data["reach"] > 0)
+        if rows := np.flatnonzero(is_wet & is_free).tolist():
+            self._bear(waters, rows, is_calm[rows] & any(water.wave_height for water in waters), seconds)
 
-    def _bear(self, waters: list[Water], rows: list[int], seconds: float) -> None:
+    def _is_calm(self, waters: list[Water]) -> Bools:
+        """For each body, whether it feels no waves."""
+        positions, camera = self.space.bodies.table.data["position"], active_camera(self.world)
+        if (has_waves := any(water.wave_height for water in waters)) and camera:
+            offsets = positions - camera[Transform].position
+            return np.asarray((offsets * offsets).sum(axis=1) > self.world.setting(DynamicsSettings).wave_range ** 2)
+        return np.full(len(positions), not has_waves)
+
+    def _bear(self, waters: list[Water], rows: list[int], is_calm: Bools, seconds: float) -> None:
         bodies = self.space.bodies
         self._samples = {row: self._samples_of(row) for row in rows}
-        if not rows:
-            return
         data, samples = bodies.table.data[rows], self._samples.values()
         owners = np.repeat(np.arange(len(rows)), [len(each.volumes) for each in samples])
         points, edges, volumes = (np.concatenate([getattr(each, key) for each in samples]) for key in _KEYS)
         turns = rotations.to_matrix(data["rotation"])[owners]
         heights = np.abs(np.einsum("nij,nj->ni", edges, turns[:, 1])).sum(axis=1)
         shares = (
-            covered(waters, np.einsum("nij,nj->ni", turns, points) + data["position"][owners], heights)
+            covered(waters, np.einsum("nij,nj->ni", turns, points) + data["position"][owners], heights, is_calm[owners])
             if waters
             else 0.0
         )

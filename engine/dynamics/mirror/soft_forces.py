@@ -13,6 +13,8 @@ from engine.dynamics.soft.soft_body import SoftBody
 from engine.visuals.environment import Environment
 
 AIR_DENSITY = 1.2
+SETTLING_SPEED, SETTLING_RATE = 0.04, 15.0
+"""Metres a second, and per second. One that is as slow as this loses all its motion, or a ball would rock for ever."""
 
 
 def blown(cloth: Cloth, positions: Floats, seconds: float) -> Floats:
@@ -28,6 +30,8 @@ def damped(body: SoftBody, positions: Floats, masses: Floats, seconds: float) ->
     velocities, kept = body._velocities, math.exp(-2 * body.damping * seconds)
     if body._pinned.any():
         rigid = velocities[body._pinned].mean(axis=0)
+    elif np.abs(velocities).max() < SETTLING_SPEED and body.gravity_scale:
+        rigid, kept = 0.0, math.exp(-SETTLING_RATE * seconds)
     else:
         arms = positions - masses @ positions / masses.sum()
         spread, flow = (arms.T * masses) @ arms, (arms.T * masses) @ velocities
