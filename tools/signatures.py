@@ -106,7 +106,11 @@ def _record_name(record: Any) -> str:
         for key, value in vars(module).items():
             is_class = isinstance(value, type) and value.__module__ == module.__name__
             dtype = vars(value).get("dtype") if is_class else value
-            if isinstance(dtype, np.dtype) and dtype.names and numba.from_dtype(dtype) == record:
+            if (
+                isinstance(dtype, np.dtype)
+                and dtype.names == tuple(record.fields)
+                and numba.from_dtype(dtype) == record
+            ):
                 is_home = f"\n{key} = " in module.__loader__.get_source(module.__name__)  # type: ignore[union-attr]
                 found.append((not is_home, not is_class, f"{module.__name__[7:]}.{key}{'.dtype' * is_class}"))
     return sorted(found)[0][-1]

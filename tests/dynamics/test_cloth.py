@@ -21,6 +21,7 @@ def stretch(cloth, rest):
 
 
 @pytest.mark.parametrize("speed", [12, 40])
+@pytest.mark.slow
 def test_a_flag_streams_downwind_flutters_and_keeps_its_size(speed):
     sim = scene([0, speed], FLAG)
     flag = sim["flag"][Cloth]
@@ -34,6 +35,7 @@ def test_a_flag_streams_downwind_flutters_and_keeps_its_size(speed):
     assert flag.mass == pytest.approx(1.5 * 0.15)
 
 
+@pytest.mark.slow
 def test_a_level_sheet_sinks_at_its_terminal_speed_and_drapes_over_a_table():
     sheet = "sheet: {transform: {position: [0, 3, 0]}, shape: {plane: [2, 2]}, cloth: {cell: 0.2}}"
     sim = scene([0, 0], sheet, "table: {collider: {box: 1}}")

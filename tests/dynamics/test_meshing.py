@@ -84,6 +84,7 @@ def as_model(folder, corners):
     return Simulation.from_yaml(f"entities:\n  it: {{model: thing.obj, soft_body: {{{keys}}}}}", folder=folder)
 
 
+@pytest.mark.slow
 def test_a_mushroom_stands_and_springs_back_from_a_blow(tmp_path):
     sim = as_model(tmp_path, mushroom(0.4))
     it = sim["it"][SoftBody]

@@ -45,6 +45,7 @@ def test_an_accurate_cantilever_bends_as_theory_says():
     assert sag == pytest.approx(1.5 * 1000 * G / (5e6 * 0.2**2), rel=0.15)
 
 
+@pytest.mark.slow
 def test_poisson_s_ratio_narrows_what_is_stretched():
     keys = "young: 2e5, poisson: 0.4, density: 1000, cell: 0.1, damping: 8, pin: top"
     sim = simulate(FLAT, it=soft((0, 3, 0), keys, (0.2, 1, 0.2)))
@@ -80,6 +81,7 @@ def test_pinned_into_the_ground_and_into_each_other_they_keep_their_shapes(heigh
     assert np.abs(sim["it"][SoftBody].positions - rest).max() < 0.25
 
 
+@pytest.mark.slow
 def test_it_bears_a_rigid_body_and_another_soft_one_and_is_squashed_by_them():
     keys = "cell: 0.5, young: 5e4, poisson: 0, density: 100"
     sim = simulate(
@@ -108,6 +110,7 @@ def test_a_blow_from_a_rigid_body_wakes_it_and_keeps_momentum():
     assert {event.entity.name for event in events} == {"it", "shot"}
 
 
+@pytest.mark.slow
 def test_it_floats_as_deep_as_archimedes_says():
     pond = f"{placed((0, 5, 0))}, water: {{size: [10, 10], depth: 5, wave_height: 0}}"
     sim = simulate(FLAT, pond=pond, it=soft((0, 5.1, 0), "cell: 0.5, density: 500", (2, 1, 2)))
@@ -146,6 +149,7 @@ def test_scaling_it_in_play_gives_it_that_size_at_rest():
     assert np.ptp(sim["it"][SoftBody].positions, axis=0) == pytest.approx((2, 1, 1), abs=0.01)
 
 
+@pytest.mark.slow
 def test_a_softer_material_in_play_sags_further():
     sim = simulate(FLAT, it=soft((0, 3, 0), "cell: 0.5, young: 2e5, poisson: 0, damping: 8, pin: top"))
     first = 2.5 - settle(sim)[:, 1].min()
@@ -176,6 +180,7 @@ def test_a_character_bounces(keys, rise):
 
 
 @pytest.mark.parametrize(("density", "moves"), [(20, True), (500, False)])
+@pytest.mark.slow
 def test_a_character_pushes_only_a_light_one(density, moves):
     sim = simulate(FLAT, it=soft((1.2, 0.5, 0), f"cell: 0.5, density: {density}"), hero="character: {}")
     sim["hero"][Character].move((1, 0))
@@ -294,5 +299,17 @@ def test_one_that_starts_asleep_holds_up_nothing_else(sleeper):
     assert heights == pytest.approx([5, 9 - G / 8, 9 - G / 8], abs=0.02)
 
 
+@pytest.mark.slow
 def test_a_ball_stops_rocking_and_sleeps():
     settle(simulate(FLAT, it=f"{placed((0, 1.5, 0))}, shape: {{sphere: 0.5}}, soft_body: {{}}"), ticks=240)
+
+
+@pytest.mark.parametrize(("time_scale", "speed"), [(0.2, 5), (4, 5), (1, 60)])
+@pytest.mark.slow
+def test_a_hard_landing_leaves_it_whole_and_above_ground(time_scale, speed):
+    sim = simulate(FLAT, it=soft((0, 1, 0), turn=(20, 0, 30)))
+    sim["it"][SoftBody].velocities, sim.world.time_scale = (0, -speed, 0), time_scale
+    sim.step(20)
+    sim.world.time_scale = 1
+    heights = settle(sim, ticks=900)[:, 1]
+    assert (heights.min(), heights.max()) == pytest.approx((0, 1), abs=0.015)

@@ -138,3 +138,11 @@ def test_a_body_shows_its_centre_of_mass_and_velocity_and_a_joint_its_limits():
         [0.5, 1, -5, 1.5, 1, -5], abs=0.01
     )
     assert bounds(points(dynamics.joints, sim)[:, :1]) == [-1, 3]
+
+
+def test_a_click_finds_a_soft_body_where_it_has_sagged_to():
+    bar = {"shape": {"box": [0.2, 1, 0.2]}, "soft_body": {"cell": 0.2, "young": 1e4, "damping": 6, "pin": "top"}}
+    sim = scene({"it": {"transform": at(0, 0.6, -2), **bar}})
+    assert pick(frame_of(sim), (0.5, 0.5)) is None
+    sim.step(40)
+    assert pick(frame_of(sim), (0.5, 0.5)) == sim["it"]

@@ -45,7 +45,7 @@ def covered(waters: list[Water], points: Floats, heights: Floats | float, is_cal
         if np.any(is_calm):  # as far as the wave over it, which it then does not feel
             waves = water.height_at(bottoms[:, 0], bottoms[:, 2]) - water.transform.position[1]
             lifted = bottoms + np.outer(waves * is_calm, (0, 1, 0))
-        depths.append(water.depth_at(lifted))
+        depths.append(np.asarray(water.depth_at(lifted)))
     return np.asarray(np.clip(np.max(depths, axis=0) / heights, 0, 1))
 
 

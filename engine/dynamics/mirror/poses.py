@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -48,5 +48,5 @@ def read_vectors(vectors: Iterable[Vec3]) -> Floats:
     return _joined(map(Vec3.to_bytes, vectors), 3)
 
 
-def _joined(blobs: Iterable[bytes], width: int) -> Any:
+def _joined(blobs: Iterable[bytes], width: int) -> Floats:
     return np.frombuffer(b"".join(blobs), "<f4").reshape(-1, _HEADER + width)[:, _HEADER:].copy()

@@ -232,7 +232,7 @@ class SoftMirror(Member):
 
     def _look_at_cloth(self) -> None:
         self._has_looked, camera = True, active_camera(self.world)
-        eye, is_windy = camera and camera[Transform].position, any(self.world.setting(Environment).wind)
+        eye, is_windy = camera[Transform].position if camera else None, any(self.world.setting(Environment).wind)
         for body, twin in self._twins.items():
             if isinstance(body, Cloth):
                 is_far = eye is not None and len(twin.pins) > 0 and math.dist(eye, twin.matrix[:3, 3]) > body.range

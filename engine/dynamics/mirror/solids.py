@@ -144,8 +144,8 @@ class SolidMirror(Member):
 
     def _add_near(self, boxes: Floats) -> None:
         rows = np.fromiter(self._waiting, np.int64)
-        near = rows[_near(self._seen["position"][rows], np.fromiter(self._waiting.values(), float), boxes)]
-        for row in sorted(near.tolist(), key=self._rank):
+        come = rows[_near(self._seen["position"][rows], np.fromiter(self._waiting.values(), float), boxes)]
+        for row in sorted(come.tolist(), key=self._rank):
             del self._waiting[row]
             self._add(row, self._seen[row], self._table.data[row])
         for row, posts in self._posts.items():

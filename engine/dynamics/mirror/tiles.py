@@ -12,7 +12,7 @@ from engine.core.arrays import Floats, Ints, Record
 from engine.core.errors import warn
 from engine.dynamics.mirror import kernels
 from engine.dynamics.mirror.member import Member
-from engine.dynamics.mirror.poses import isometry
+from engine.dynamics.mirror.poses import isometry, vector
 from engine.physics.layers import TERRAIN
 from engine.terrain.grid import grid_indices
 from engine.terrain.terrain import Terrain, Terrains
@@ -82,12 +82,12 @@ class TerrainTiles(Member):
                 rapier.remove_collider(ground.tiles.pop(tile))
         for tile in sorted(wanted - ground.tiles.keys()):
             shape, origin = _tile_shape(terrain.heights, patch, *tile)
-            collider = self.space.scenery(shape, terrain.entity, TERRAIN).translation(origin)
+            collider = self.space.scenery(shape, terrain.entity, TERRAIN).translation(vector(origin))
             ground.tiles[tile] = rapier.add_collider(collider, ground.body)
 
 
 def _isometry(pose: list[float]) -> rp.Isometry3:
-    return isometry(pose[:3], rotations.about((0, 1, 0), np.arctan2(*pose[3:])))
+    return isometry(pose[:3], rotations.about((0, 1, 0), np.arctan2(pose[3], pose[4])))
 
 
 def _to_tiles(patch: Record) -> Floats:
@@ -111,7 +111,7 @@ def _tiles(spans: Ints, across: int, along: int) -> set[tuple[int, int]]:
     return tiles
 
 
-def _tile_shape(heights: Floats, patch: Record, across: int, along: int) -> tuple[rp.SharedShape, tuple[float, ...]]:
+def _tile_shape(heights: Floats, patch: Record, across: int, along: int) -> tuple[rp.SharedShape, Floats]:
     """With the place of its first corner, along the terrain's axes."""
     column, row = across * TILE, along * TILE
     block = heights[row : row + TILE + 1, column : column + TILE + 1]
@@ -119,4 +119,4 @@ def _tile_shape(heights: Floats, patch: Record, across: int, along: int) -> tupl
     vertices = np.stack([columns, block, rows], axis=-1).reshape(-1, 3) / patch["density"]
     origin = (column - (patch["columns"] - 1) / 2, 0, row - (patch["rows"] - 1) / 2) / patch["density"]
     flags = rp.TriMeshFlags.FIX_INTERNAL_EDGES
-    return rp.SharedShape.trimesh(vertices.astype(np.float32), grid_indices(*block.shape), flags), tuple(origin)
+    return rp.SharedShape.trimesh(vertices.astype(np.float32), grid_indices(*block.shape), flags), origin

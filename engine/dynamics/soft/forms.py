@@ -1,5 +1,6 @@
 """A soft thing at rest, in its entity's space: its nodes, and the surface that rides them. Like bodies share one."""
 
+import math
 import zlib
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -107,7 +108,7 @@ def _solid(source: Source, scale: Triple, cell: float | None, is_accurate: bool)
     volume = abs(float(np.linalg.det(corners - corners[0, 0]).sum())) / 6
     if volume * factors.prod() < THINNEST * np.sort(size)[1:].prod() / 6:
         raise DataError("this surface encloses nothing", hint="give it some thickness, or make it `cloth`")
-    cell = cell or _usual_cell(size)
+    cell = cell or _usual_cell(size, volume * float(factors.prod()))
     if is_accurate:
         cell = min(cell, max(cell / 2, float(size.min()) / ACCURATE_LAYERS))
     nodes, tetrahedra = fill(corners * factors, cell)
@@ -119,10 +120,12 @@ def _solid(source: Source, scale: Triple, cell: float | None, is_accurate: bool)
     return Solid(nodes, skin, shares * volume / shares.sum(), surface, tetrahedra, neighbours)
 
 
-def _usual_cell(size: Floats) -> float:
-    """A side that is thinner than a cell still takes one."""
+def _usual_cell(size: Floats, volume: float) -> float:
+    """A side that is thinner than a cell still takes one, and a figure fills little of its bounding box."""
     sides = np.sort(size)[::-1]
-    return max(float(sides[:count].prod() / USUAL_CUBES) ** (1 / count) for count in (1, 2, 3))
+    of_box = max(math.pow(sides[:count].prod() / USUAL_CUBES, 1 / count) for count in (1, 2, 3))
+    fullness = volume / float(sides.prod())
+    return of_box * math.cbrt(min(max(2 * fullness, 0.1), 1.0))
 
 
 def _sheet(source: Source | tuple[float, float], scale: Triple, cell: float | None) -> Sheet:

@@ -34,7 +34,7 @@ def fill(corners: Floats, cell: float) -> tuple[Floats, Ints]:
     if math.prod(counts) > MAX_CUBES:
         raise _too_fine(f"{5 * math.prod(counts):,} tetrahedra would fill its bounding box, which is")
     cubes = np.indices(counts).reshape(3, -1).T
-    lattice = np.indices(np.add(counts, 1)).reshape(3, -1).T * size / counts + low
+    lattice = np.indices([count + 1 for count in counts]).reshape(3, -1).T * size / counts + low
     of_cubes = np.ravel_multi_index(tuple((cubes[:, None] + (_CUBE ^ cubes[:, None] % 2)).T), np.add(counts, 1)).T
     tetrahedra, in_cubes = of_cubes[:, _FIVE].reshape(-1, 4), (corners - low) / size * counts
     fullness = _fullness(in_cubes, counts)

@@ -62,7 +62,8 @@ def _freedom(joint: Joint) -> Floats:
     if joint._kind == "slider":
         return np.outer(joint.limits or (-0.5, 0.5), (1, 0, 0))[None]
     is_cone = joint._kind == "ball" and joint.swing
-    angles = np.radians(np.linspace(*(joint.limits if joint.limits and not is_cone else (-180, 180)), 25))
+    least, most = joint.limits if joint.limits and not is_cone else (-180.0, 180.0)
+    angles = np.radians(np.linspace(least, most, 25))
     lean = np.radians(joint.swing or 90)
     rim = 0.25 * np.column_stack([np.full(25, np.cos(lean)), *(np.sin(lean) * f(angles) for f in (np.cos, np.sin))])
     spokes = np.stack([np.zeros((25, 3)), rim], axis=1)[:: 6 if is_cone else 24]

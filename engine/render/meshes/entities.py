@@ -109,10 +109,8 @@ class EntityTable:
         )
 
     def _rebuild(self, matrices: Floats) -> None:
-        known, streamed = (
-            {each.mesh: each for each in self._streams.values()},
-            self.world.query(StreamedMesh, Transform),
-        )
+        known = {each.mesh: each for each in self._streams.values()}
+        streamed = self.world.query(StreamedMesh, Transform)
         self._streams = {transform.row: known.get(mesh) or Stream(mesh) for _, mesh, transform in streamed}
         self._static.rebuild(matrices, self._streams.keys())
         self._groups = groups = [
