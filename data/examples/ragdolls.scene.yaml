@@ -36,7 +36,7 @@ entities:
         ik: [{feet: auto}]
   knight:
     prefab: stuntman
-    transform: {position: [-2.2, 0, 2], rotation: [0, 90, 0]}
+    transform: {position: [-2.2, 0, 1.3], rotation: [0, 90, 0]}
     model: ../models/knight.glb
     animator:
       graph:
@@ -48,11 +48,11 @@ entities:
           - {spring: [plume_1, plume_3], stiffness: 3, drag: 5, gravity: 2, max_angle: 45}
   camera:
     camera: {fov: 50}
-    follow: {target: walker, distance: 6.5, yaw: 120}
+    follow: {target: walker, distance: 10, yaw: 205}
   controls:
     hints: {actions: {move: Move, throw: Throw the walker, strike: Strike the knight, limp: Drop the knight}}
 wiring:
   - on_press: throw
-    do: [{set: walker.ragdoll.active, to: true}, {impulse: [0, 60, 220], entity: walker, joint: chest}]
+    do: [{set: walker.ragdoll.active, to: true}, {impulse: [0, 60, 290], entity: walker, joint: chest}]
   - {on_press: strike, do: {impulse: [-70, 0, 15], entity: knight, joint: head}}
   - {on_press: limp, do: {set: knight.ragdoll.active, to: true}}
