@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from engine import Animator, Character, DataError, Model, Ragdoll, Simulation, Solids, Transform
+from engine import Animator, Character, DataError, Model, Ragdoll, Simulation, Solids, Transform, normalize
 from engine.animation.body.anatomy import LOOSE, anatomy_of
 from engine.inspector.layers.ragdolls import ragdolls
 from engine.testing import EventsOnce, NoPops, Script
@@ -81,7 +81,7 @@ def hill(tmp_path_factory):
     return {"hill": {"terrain": {"heightmap": str(path), "size": [40, 40], "height": 7.3}}}
 
 
-@cast("CesiumMan")
+@cast()
 def test_it_tumbles_down_a_hill_in_one_piece_and_comes_to_rest(model, hill):
     sim, ragdoll = staged(figure(model, at=(0, "ground", -8.7)) | {"character": {}}, hill)
     sim.step(3)
@@ -91,7 +91,7 @@ def test_it_tumbles_down_a_hill_in_one_piece_and_comes_to_rest(model, hill):
         for _ in range(150):
             sim.step(4)
             assert lengths(sim) == pytest.approx(before, abs=0.002)
-            assert clearance(sim) > (-0.03 if model in IDLES else -0.05)
+            assert clearance(sim) > -0.03
             if ragdoll._sleeping:
                 break
     assert ragdoll._sleeping and ragdoll.resting and abs(clearance(sim)) < 0.03
@@ -136,7 +136,8 @@ def test_knees_bend_one_way_and_it_gets_up_where_it_lies(blow):
     hips, head = places(sim)[:2]
     assert hero[Animator].get("ragdoll") and hero[Animator].get("face_up") == ragdoll.face_up
     assert not blow[2] or ragdoll.face_up == (blow[2] < 0)
-    assert hero[Transform].forward @ (head - hips) * (-1 if ragdoll.face_up else 1) > 0.3
+    headward = normalize((head - hips) * (1, 0, 1))
+    assert hero[Transform].forward @ headward * (-1 if ragdoll.face_up else 1) > 0.8
     with NoPops(sim, "hero", 0.02), EventsOnce(sim, "ragdoll_recovered", entity="hero"):
         sim.step(3)
         ragdoll.active = False
@@ -145,6 +146,7 @@ def test_knees_bend_one_way_and_it_gets_up_where_it_lies(blow):
     assert places(sim)[0] == pytest.approx((hips[0], 0.9, hips[2]), abs=0.08) and not ragdoll.weight
 
 
+@pytest.mark.slow
 @needs_corpus
 def test_a_clip_that_gets_up_begins_where_the_body_lies():
     states = {"idle": "Idle", "down": "Lie_Pose", "rise": {"clip": "Lie_StandUp", "loop": False}}
@@ -198,6 +200,7 @@ def test_a_blow_gives_its_momentum_wherever_it_strikes(at):
     assert ragdoll.velocity == pytest.approx((10, -G * 0.2, 0), abs=0.05)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scale", [0.5, 2, [-1, 1, 1]])
 def test_a_scaled_or_mirrored_figure_lies_on_the_ground(scale):
     sim, ragdoll = staged(figure(root="wave", scale=scale))
@@ -209,6 +212,7 @@ def test_a_scaled_or_mirrored_figure_lies_on_the_ground(scale):
     assert abs(clearance(sim)) < 0.025 * np.max(scale) and all(-6 < bend < 142 for bend in knee_bends(sim))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [{"rolls": 3, "arm_drop": 45, "unit": 0.01}, {"reparent": {"left_foot": "hips"}, "without": ("toes", "shoulder")}],
@@ -232,6 +236,7 @@ def test_a_long_fall_ends_on_a_thin_floor_and_scatters_what_is_there():
     assert np.hypot(*sim["crate"][Transform].position[::2]) > 0.1
 
 
+@pytest.mark.slow
 def test_it_rests_on_a_moving_platform_floats_and_goes_where_it_is_put():
     slide = {
         "on": "start",
@@ -247,6 +252,7 @@ def test_it_rests_on_a_moving_platform_floats_and_goes_where_it_is_put():
     assert places(sim)[0, 1:] == pytest.approx((0, 50), abs=0.4)
 
 
+@pytest.mark.slow
 def test_one_with_no_animator_that_starts_under_the_terrain_comes_to_lie_on_it():
     sim, ragdoll = staged({"transform": {"position": [0, -3, 0]}, "model": str(HERO), "ragdoll": {"active": True}})
     standing = skin(sim["hero"])
@@ -268,7 +274,7 @@ def test_in_the_playground_a_cape_follows_it_and_the_walker_gets_up():
     assert walker[Character].grounded and walker[Transform].position[1] < 1.3
 
 
-@pytest.mark.parametrize("ticks", [25, 420], ids=["falling", "asleep"])
+@pytest.mark.parametrize("ticks", [25, pytest.param(420, marks=pytest.mark.slow)], ids=["falling", "asleep"])
 def test_a_restore_gives_the_saved_hash_and_two_go_on_alike(tmp_path, ticks):
     (path := tmp_path / "fall.scene.yaml").write_text(f"""
         entities:

@@ -18,7 +18,7 @@ from engine.assets.humanoid.limbs import Limb
 from engine.assets.humanoid.roles import SIDES
 from engine.assets.rig import Rig
 from engine.core import rotations
-from engine.core.arrays import Floats, Record
+from engine.core.arrays import Bools, Floats, Record
 
 _ARMPIT = 0.5
 """The share of the upper arm that is left out, as it is joined to the trunk."""
@@ -35,12 +35,14 @@ class Avoid(Modifier):
         arms, capsules = dict(zip(SIDES, humanoid_limbs(rig, "avoid").arms, strict=True)), fit_capsules(rig, swinging)
         self.rig, self.arms = rig, {side: arm for side, arm in arms.items() if config.avoid in ("auto", side)}
         obstacles, table = capsules[capsules.regions < Region.LEFT_ARM], np.zeros(len(self.arms), ARM)
-        own, lower, sunk = [], [], []
+        own, sunk = [], []
+        lower: list[Bools] = []
         for record, (side, arm) in zip(table, self.arms.items(), strict=True):
             outward = np.array([1.0 if side == "left" else -1.0, 0, 0])
             _describe_arm(record, rig, arm, outward, obstacles)
             spheres, is_lower = _spheres(rig, arm, capsules[capsules.regions == Region[f"{side}_arm".upper()]])
-            record.spheres = sum(map(len, lower)), sum(map(len, lower)) + len(is_lower)
+            first = sum(len(each) for each in lower)
+            record.spheres = first, first + len(is_lower)
             own.append(spheres)
             lower.append(is_lower)
             sunk.append(_allowances(rig, arm, outward, spheres, is_lower, obstacles, config.margin))
@@ -85,7 +87,7 @@ def _describe_arm(record: Record, rig: Rig, arm: Limb, outward: Floats, obstacle
     record.hinge = in_joint_space(rig, arm.upper, rotations.unit(np.cross(wrist - rest[arm.upper], forward)))
 
 
-def _spheres(rig: Rig, arm: Limb, capsules: Capsules) -> tuple[Capsules, Floats]:
+def _spheres(rig: Rig, arm: Limb, capsules: Capsules) -> tuple[Capsules, Bools]:
     """Spheres that fill an arm's capsules, and whether each is below the elbow."""
     counts = [
         1 + min(math.ceil(np.linalg.norm(shape[3:6] - shape[:3]) / shape[6] - 0.3), 8) for shape in capsules.shapes
@@ -108,7 +110,7 @@ def _spheres(rig: Rig, arm: Limb, capsules: Capsules) -> tuple[Capsules, Floats]
 
 
 def _allowances(
-    rig: Rig, arm: Limb, outward: Floats, spheres: Capsules, is_lower: Floats, obstacles: Capsules, margin: float
+    rig: Rig, arm: Limb, outward: Floats, spheres: Capsules, is_lower: Bools, obstacles: Capsules, margin: float
 ) -> Floats:
     """[spheres, obstacles]. What overlaps even with the arm held straight out cannot be helped."""
     shoulder, centres, radii = rig.rest_matrices[arm.upper, :3, 3], spheres.shapes[:, :3], spheres.shapes[:, 6:]

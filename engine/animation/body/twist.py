@@ -29,7 +29,8 @@ class Twist(Modifier):
         def local(joint: int, direction: Floats) -> Floats:
             return np.asarray(to_joints(rig, np.array([joint]), rest[[joint]] + direction)[0])
 
-        arms, bones = [], []
+        arms = []
+        bones: list[tuple[int, int, Floats, float]] = []
         for _, elbow, hand, shares in self.forearms:
             along = rest[hand] - rest[elbow]
             across = np.array(vec.perpendicular(vec.load(along)))

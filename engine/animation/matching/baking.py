@@ -97,7 +97,8 @@ def seconds_in(file: TakeFile) -> float:
 
 def bake_takes(file: TakeFile, rig: Rig) -> list[BakedTake]:
     def bake() -> Arrays:
-        source, arrays = file.open()[0], {}
+        source = file.open()[0]
+        arrays: Arrays = {}
         for number, (name, clip, start, key_rate) in enumerate(file.excerpts()):
             own = retarget(source, clip, rig)
             for is_mirrored in (False, True)[: 1 + file.config.mirror]:

@@ -57,7 +57,7 @@ class Library(NamedTuple):
     """[frames, features]."""
     scales: Floats
     """[features]: a cost is the squared distance between features that are multiplied by these."""
-    index: Index
+    index: Index  # type: ignore[assignment] # hides the tuple's method
 
 
 class Matcher(NamedTuple):

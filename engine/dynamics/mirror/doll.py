@@ -8,7 +8,7 @@ import numpy as np
 import rapier3d as rp
 
 from engine.core import rotations
-from engine.core.arrays import Floats
+from engine.core.arrays import Floats, Records
 from engine.dynamics.mirror.poses import isometry, vector
 from engine.dynamics.mirror.shapes import hull_shape
 from engine.dynamics.ragdoll.kernels import LINK, find_centers, find_links
@@ -27,6 +27,8 @@ MUSCLE_RATE, MUSCLE_DAMPING = 25.0, 0.7
 ITERATIONS = 6
 """More substeps, or limits overshoot and joints part in a blow."""
 RESTING_SPEED, RESTING_SPIN = 0.06, 0.5
+SKIN = 0.008
+"""Metres that it keeps from what it meets. Rapier stops a segment dead where its sweep touches."""
 OVERLAP = 0.003
 """Metres. Two segments that begin further than this inside each other do not collide until they have parted."""
 _AXES, _AXIS = rp.JointAxesMask, rp.JointAxis
@@ -42,8 +44,10 @@ class Doll:
         self.segments, size = ragdoll._build.segments, float(np.abs(self.scale).mean())
         self.limp = np.flatnonzero(ragdoll.record["limp"]).tolist()
         self.is_whole, self.reach = self.limp[0] == 0, float(self.segments["reach"].max()) * size
+        self._gap = SKIN * size
         self.radii = np.sqrt(self.segments["gyration"]) * size
-        self.soaked, self.has_floated = np.zeros(len(self.segments)), False
+        self.soaked: Floats = np.zeros(len(self.segments))
+        self.has_floated = False
         self.excused: dict[tuple[int, int], rp.ImpulseJointHandle] = {}
         self.handles: dict[int, rp.RigidBodyHandle] = {}
         self._shapes: dict[int, rp.SharedShape] = {}
@@ -63,11 +67,11 @@ class Doll:
 
     @property
     def frames(self) -> Floats:
-        return self.ragdoll.record["bodies"][: len(self.segments)]
+        return np.asarray(self.ragdoll.record["bodies"][: len(self.segments)])
 
     @property
     def motions(self) -> Floats:
-        return self.ragdoll.record["motions"][: len(self.segments)]
+        return np.asarray(self.ragdoll.record["motions"][: len(self.segments)])
 
     @property
     def is_wet(self) -> bool:
@@ -117,14 +121,14 @@ class Doll:
     def excuse_overlaps(self, scratch: rp.PhysicsWorld) -> None:
         """An arm that a clip has pressed into the trunk would otherwise be flung out of it."""
         parents, joints = self.segments["parent"], self.space.rapier.impulse_joints
-        for first, second in self._overlaps(scratch, self._shapes, -OVERLAP):
+        for first, second in self._overlaps(scratch, self._shapes, 2 * self._gap - OVERLAP):
             if parents[second] != first:
                 data = rp.GenericJoint(_AXES.empty())
                 data.contacts_enabled = False
                 self.excused[first, second] = joints.insert(self.handles[first], self.handles[second], data, False)
 
     def end_excuses(self, scratch: rp.PhysicsWorld) -> None:
-        touching = self._overlaps(scratch, sorted({index for pair in self.excused for index in pair}), OVERLAP)
+        touching = self._overlaps(scratch, sorted({index for pair in self.excused for index in pair}), 2 * self._gap)
         for pair in [pair for pair in self.excused if pair not in touching]:
             self.space.rapier.impulse_joints.remove(self.excused.pop(pair), False)
 
@@ -132,7 +136,7 @@ class Doll:
         numbers = {}
         for index in indices:
             body = scratch.add_body(rp.RigidBody.dynamic().position(self._pose(index)))
-            numbers[scratch.add_collider(rp.Collider.new(self._shapes[index]), body)] = index
+            numbers[scratch.add_collider(rp.Collider.new(self._shapes[index]).contact_skin(self._gap), body)] = index
         scratch.detect_collisions()
         pairs = [
             (numbers[pair.collider1], numbers[pair.collider2])
@@ -145,18 +149,20 @@ class Doll:
         frame = self.frames[index]
         return isometry(frame[4:], frame[:4])
 
-    def _find_links(self) -> Floats:
+    def _find_links(self) -> Records:
         links = np.zeros(len(self.segments), LINK)
         find_links(self.ragdoll._build.figure, self.ragdoll._held, self.scale, links)
         return links
 
     def _add_body(self, index: int, hull: Floats | None) -> None:
-        space, ragdoll, segment, colliders = self.space, self.ragdoll, self.segments[index], []
+        space, ragdoll, segment = self.space, self.ragdoll, self.segments[index]
+        colliders: list[rp.Collider | rp.ColliderBuilder] = []
         if hull is not None:
             shape = hull_shape(hull * self.scale)
             mass, ignored = ragdoll.mass * segment["share"], ragdoll._ignored | (0 if self.is_whole else CHARACTERS)
             inertia = vector([mass * self.radii[index] ** 2] * 3)
             collider = space.collider(shape, ragdoll.entity, ragdoll.friction, ragdoll.bounce, ignored=ignored)
+            collider = collider.contact_skin(self._gap)
             colliders.append(
                 collider.mass_properties(rp.MassProperties(vector(segment["center"] * self.scale), mass, inertia))
             )

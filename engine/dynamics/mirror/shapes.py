@@ -12,7 +12,7 @@ SHEET = 0.01
 """Metres: half the thickness that a plane is given, under its surface."""
 COPLANAR = 1 - 4e-4
 """The cosine above which Rapier makes one face of two triangles."""
-NARROW = 0.25
+NARROW = 0.1
 """A face that spans less than this share of its hull is too small to stand on."""
 
 

@@ -9,6 +9,7 @@ from engine.animation.graph.values import Kind
 from engine.core import quat, vec
 from engine.core.arrays import Bools, Floats
 from engine.dynamics.ragdoll import kernels
+from engine.dynamics.ragdoll.build import SEGMENTS
 from engine.dynamics.ragdoll.following import follow_hips, notice_being_moved
 from engine.dynamics.ragdoll.ragdoll import Engaged, Ragdoll
 from engine.ecs.phases import TICK_SECONDS
@@ -113,7 +114,7 @@ def _carry_rest(ragdoll: Ragdoll, seconds: float) -> bool:
 
 def _is_teleport(before: Floats, now: Floats, seconds: float) -> bool:
     is_far = math.dist(before[4:], now[4:]) > TELEPORT_SPEED * max(seconds, TICK_SECONDS)
-    return is_far or abs(before[:4] @ now[:4]) < _SNAP
+    return is_far or abs(float(before[:4] @ now[:4])) < _SNAP
 
 
 def _take_over(ragdoll: Ragdoll, moving: Bools, seconds: float) -> None:
@@ -142,6 +143,6 @@ def _last_bodies(ragdoll: Ragdoll, seconds: float) -> Floats:
     if placed.has_previous and not _is_teleport(before, np.array([*rotation, *position]), seconds):
         position, rotation = vec.load(placed.previous_position), quat.load(placed.previous_rotation)
     joints = ragdoll._joints if ragdoll._is_stale else ragdoll._model.rows.previous[ragdoll._model.row]
-    bodies = np.zeros_like(ragdoll.record["bodies"])
+    bodies = np.zeros((SEGMENTS, 7))
     kernels.measure(ragdoll._build.figure, joints, (position, rotation, scale), bodies)
     return bodies
