@@ -65,10 +65,12 @@ def settle(sim, ticks=500):
 
 
 def knee_bends(sim):
-    """Degrees about each thigh's own left, by the hero's joints, whose axes are the figure's at rest."""
-    animator = sim["hero"][Animator]
-    turns = [animator.joint_local(f"{side}_lower_leg").rotation for side in ("left", "right")]
-    return [np.degrees(2 * np.arctan2(x, w)) for x, _, _, w in turns]
+    """Degrees from straight, about each thigh's own left. The hero's joints have the figure's axes at rest."""
+    for side in ("left", "right"):
+        thigh, shin = np.diff(places(sim, [f"{side}_{part}" for part in ("upper_leg", "lower_leg", "foot")]), axis=0)
+        axes = sim["hero"][Animator].joint_matrix(f"{side}_upper_leg")[:3, :3]
+        left = normalize(np.cross(axes[:, 1], axes[:, 2]))
+        yield np.degrees(np.arctan2(np.cross(thigh, shin) @ left, thigh @ shin))
 
 
 @pytest.fixture(scope="module")

@@ -14,7 +14,8 @@ from engine.core.errors import DataError, Location, located
 
 
 def describe_takes(folder: Path) -> dict[str, Any]:
-    config, described, velocities, refused = TakesConfig.parse({"file": folder}), [], [], []
+    config, velocities, refused = TakesConfig.parse({"file": folder}), [], []
+    described: list[dict[str, Any]] = []
     with located(Location(folder)):
         files = takes.take_files(folder)
     for path in files:
