@@ -24,6 +24,7 @@ def run(inputs: Inputs) -> Iterator[Result]:
             searches += crowd.searches
         if searches < 0.9 * COUNT * SEARCHES_A_SECOND * SETTLING_TICKS / 60:
             raise UnequalWorkError(f"they searched only {searches} times in {SETTLING_TICKS} ticks")
-        ours, theirs = best_by_turns(*(partial(cpu_milliseconds, each.step, 30, 2) for each in (matched, blended)))
+        timers = [partial(cpu_milliseconds, each.step, 30, 2) for each in (matched, blended)]
+        ours, theirs = best_by_turns(timers[0], timers[1])
     yield Result(f"Whole tick, {COUNT} Mannequins matched on 49 takes and their mirrors", ours, "ms")
     yield Result("That over as many on the `mannequins` graph", ours / theirs, "x", target=3, goal="at most")
