@@ -41,6 +41,9 @@ def save_instance(crowd: Crowd, row: int, first_values: Floats, assigned: Collec
         "states": in_state,
         "shape": program.fingerprint,
         "playback": _packed(_playback(crowd, row)),
+        "entities": {
+            label: [_name_of(crowd, id_) for id_ in ids.tolist()] for label, ids in _entity_ids(crowd, row).items()
+        },
     }
 
 
@@ -59,6 +62,9 @@ def restore_instance(crowd: Crowd, row: int, saved: Saved, first_values: Floats)
         _check_links(program, fitted)
         for name, array in live.items():
             array[...] = fitted[name]
+        for label, ids in _entity_ids(crowd, row).items():
+            named = [crowd.world.names.get(name) for name in saved.get("entities", {}).get(label, [""] * len(ids))]
+            ids[:] = [entity.id if entity else 0 for entity in named]
         _stop_orphans(program, crowd.states.nodes[row])
         crowd.poses.previous[crowd.data[row].pose] = live["pose"]
     else:
@@ -76,7 +82,21 @@ def _playback(crowd: Crowd, row: int) -> dict[str, Records]:
     for name, array in arrays.items():
         fields = [field for field in array.dtype.names or () if field != "miss"]
         views |= {f"{name}.{field}": array[field] for field in fields} if fields else {name: array}
-    return {name: view for name, view in views.items() if view.size}
+    named = _entity_ids(crowd, row)
+    return {name: view for name, view in views.items() if view.size and name not in named}
+
+
+def _entity_ids(crowd: Crowd, row: int) -> dict[str, Records]:
+    return {
+        f"ik{index}.{name}.{field}": memory[name][field][row]
+        for index, (step, memory) in enumerate(zip(crowd.program.ik, crowd.ik_memory, strict=True))
+        for name, field in step.solver.entity_fields
+    }
+
+
+def _name_of(crowd: Crowd, entity_id: int) -> str:
+    entity = crowd.world.entities.get(entity_id)
+    return entity.name if entity else ""
 
 
 def _packed(views: dict[str, Records]) -> Saved:

@@ -64,6 +64,8 @@ class Modifier(ABC):
     """Whether, at the end of the list, it runs after a ragdoll."""
     moves_effectors: ClassVar[bool] = False
     """Whether it may take a joint from where an earlier solver put it, whose `miss` is then measured again."""
+    entity_fields: ClassVar[tuple[tuple[str, str], ...]] = ()
+    """The arrays and fields of its memory that hold entity ids, or 0. A restore changes ids, so saves name them."""
 
     targets: tuple[tuple[str, Location | None], ...] = ()
     effectors: tuple[int, ...] = ()

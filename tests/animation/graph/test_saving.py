@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
-from engine import Animator, Character
+from engine import Animator, Character, Simulation, Transform
 from tests.animation.graph.test_random_graphs import PARAMETERS, posed, random_node, stream
 from tests.animation.puppets import playing, trace
+from tests.support import DATA
 
 pytestmark = pytest.mark.filterwarnings("ignore::engine.DataWarning")
 IK = [{"ccd": ["base", "hand"], "target": "hero", "weight": "p", "damping": 0.2}]
@@ -84,3 +85,28 @@ def test_a_character_that_feeds_the_graph_cannot_be_removed(puppet):
     sim, _ = playing(puppet, "x", hero={"character": {}})
     sim["hero"].remove(Character)
     sim.step()
+
+
+def test_a_foot_rides_on_with_a_platform_whose_id_a_restore_changes(tmp_path):
+    graph = {"root": "idle", "ik": [{"feet": "auto"}]}
+    hero = {"transform": {"position": [0, 0.2, 0]}, "model": str(DATA / "models/hero.glb"), "character": {}}
+    scene = {
+        "prefabs": {"lift": {"collider": {"box": [3, 0.3, 3]}}},
+        "entities": {"hero": hero | {"animator": {"graph": graph}}},
+    }
+    first, second = (Simulation.from_yaml("entities:", overrides=scene) for _ in "ab")
+    first.world.delete(first.world.spawn("lift", position=[9, 0, 0]))
+    lift = first.world.spawn("lift", position=[0, 0, 0])
+
+    def slide(sim, ticks):
+        for _ in range(ticks):
+            sim[lift.name][Transform].position = sim[lift.name][Transform].position + np.array([0.01, 0, 0])
+            sim.step()
+
+    slide(first, 30)
+    first.save(tmp_path / "riding.json")
+    second.restore(tmp_path / "riding.json")
+    assert second[lift.name].id != lift.id
+    for sim in (first, second):
+        slide(sim, 2)
+    assert first.state_hash() == second.state_hash()

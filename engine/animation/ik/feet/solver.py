@@ -38,6 +38,8 @@ class _Scratch:
 
 
 class Feet(Modifier):
+    entity_fields = (("feet", "support"),)
+
     def __init__(self, config: FeetConfig, rig: Rig, takes: dict[int, Take]) -> None:
         legs = find_legs(config, rig)
         self.walk = walk_tables(config, rig, legs, takes)
