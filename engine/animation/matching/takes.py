@@ -22,6 +22,7 @@ MAX_FILES = 4096
 SHORTEST_TAKE = 0.4
 """Seconds."""
 
+_SUFFIXES = tuple(suffix for suffix in MODEL_SUFFIXES if suffix != ".obj")  # which holds no motion
 _PLACE_SMOOTHING, _HEADING_SMOOTHING = 0.1, 0.15  # seconds: enough to take out the sway of a step, but not a turn
 _ARMS_OUT, _ARMS_DOWN = 0.88, 0.65  # how far a hand is out to the side, as a share of its arm
 _LONGEST_LOWERING = 1.0  # seconds
@@ -38,7 +39,7 @@ def take_files(path: Path) -> list[Path]:
         if len(files) > MAX_FILES:
             raise DataError(f"the folder `{path.name}` is past the limit of {MAX_FILES:,} files of takes")
     if not files:
-        raise DataError(f"the folder `{path.name}` has no takes", hint=f"a take is one of {', '.join(MODEL_SUFFIXES)}")
+        raise DataError(f"the folder `{path.name}` has no takes", hint=f"a take is one of {', '.join(_SUFFIXES)}")
     return sorted(files, key=lambda file: file.parts)
 
 
@@ -46,7 +47,7 @@ def _files_below(top: Path) -> Iterator[Path]:
     for folder, folders, names in os.walk(top):
         note(Path(folder))  # so that a new take counts as an edit
         folders[:] = [name for name in folders if not name.startswith(".")]
-        yield from (Path(folder, n) for n in names if n.lower().endswith(MODEL_SUFFIXES) and not n.startswith("."))
+        yield from (Path(folder, n) for n in names if n.lower().endswith(_SUFFIXES) and not n.startswith("."))
 
 
 def check_humanoid(rig: Rig) -> None:
