@@ -101,8 +101,9 @@ def outline(text: str) -> Part:
     def read(event: Any) -> Part:
         start, end = event.start_mark.index, event.end_mark.index
         if isinstance(event, yaml.AliasEvent):
-            alias = Part("alias", start, start, end, text=event.anchor, target=anchors[event.anchor])
-            anchors[event.anchor].aliases.append(alias)
+            name = str(event.anchor)
+            alias = Part("alias", start, start, end, text=name, target=anchors[name])
+            anchors[name].aliases.append(alias)
             return alias
         body = after(_PROPERTIES, text, start) if event.anchor or event.tag else start
         if isinstance(event, yaml.ScalarEvent):
@@ -120,7 +121,7 @@ def outline(text: str) -> Part:
                         Entry(part, first.start if part.style else after(GAP, text, part.end), None, first)
                     )
                 part.end = part.entries[-1].end
-            part.end = inner.end_mark.index if part.style and text[body] in "[{" else part.end
+            part.end = inner.end_mark.index if inner.end_mark and part.style and text[body] in "[{" else part.end
         if event.anchor:
             anchors[event.anchor] = part
         return part

@@ -12,6 +12,7 @@ from typing import Self
 
 from engine.core.errors import DataError, DataWarning
 from engine.core.files import MEGABYTE
+from engine.dynamics.stepping import Dynamics
 from engine.ecs.host import FileName
 from engine.ecs.input import Command
 from engine.ecs.phases import TICKS_PER_SECOND
@@ -23,6 +24,8 @@ SHARE = 0.03
 MIN_INTERVAL = 30
 """Ticks between snapshots."""
 MAX_BYTES = 64 * MEGABYTE
+EXACT_REACHES = 3
+"""For so many times `seconds`, the last snapshot from before there were contacts is kept, to run forward from."""
 
 _TEST = '''"""Plays a recorded stretch of the game. It fails at the first second that no longer goes as it did."""
 
@@ -45,6 +48,8 @@ class Keyframe:
     state: str
     is_change: bool
     """Whether something other than the ticks before it led to this state."""
+    is_rough: bool
+    """Whether the world had Rapier's contacts, which no snapshot holds: it goes on from this a little differently."""
 
 
 class Rewind:
@@ -66,6 +71,8 @@ class Rewind:
         self._cost = self._spent = self._began = 0.0
         self._arrival: str | None = None
         """The state that the last seek found, until the game runs on."""
+        self._is_rough = False
+        """Whether the last seek could have been more exact."""
         self._start_over()
         simulation.observers.insert(0, self)
 
@@ -84,17 +91,20 @@ class Rewind:
         """Bytes of snapshots."""
         return sum(len(keyframe.state) for keyframe in self._keyframes)
 
-    def seek(self, tick: int) -> None:
-        """Put the simulation as it was at that tick. It has a new `world` afterwards."""
+    def seek(self, tick: int, roughly: bool = False) -> None:
+        """Put the simulation as it was at that tick. It has a new `world` afterwards.
+
+        With dynamic bodies that means running from before they had contacts, which `roughly` does not wait for.
+        """
         self._notice_changes()
         if not self.first <= tick <= self.last:
             raise ValueError(f"tick {tick} is not among those kept, {self.first} to {self.last}")
         if self.simulation.observers != [self]:
             raise ValueError("a rewind that is closed, or beside a recording or a replay, cannot seek")
-        if tick != self.simulation.tick:
+        if tick != self.simulation.tick or (self._is_rough and not roughly):
             if self._arrival is None and self._keyframes[-1].tick < self.simulation.tick:
                 self._keep(is_change=False)
-            self._go_to(tick)
+            self._go_to(tick, roughly)
             self._arrival = self._capture()
 
     def mark_change(self) -> None:
@@ -130,6 +140,9 @@ class Rewind:
         now = sim.tick
         self.seek(first)
         try:
+            if self._has_contacts():  # as the replay will, from its save
+                sim.resume(sim.capture())
+                self._is_rough = True
             counts = sim.events.counts.copy()
             with Recorder(sim, path, save=files[1]):
                 self._run_to(last)
@@ -151,12 +164,14 @@ class Rewind:
         if self._is_seeking:
             return
         if self._arrival is not None or self._is_stale():
+            self._is_changed |= self._is_rough
             try:
                 self._notice_changes()
             except DataError as error:
                 self._give_up(error)
                 return
             self._forget_future()
+            self._trim()
             self._arrival = None
         if self._tick < self.last:
             simulation.input.forced = self._inputs[self._tick - self.first]
@@ -173,6 +188,7 @@ class Rewind:
             try:
                 self._notice_changes()
                 self._keep(is_change=False)
+                self._trim()
             except DataError as error:
                 self._give_up(error)
 
@@ -183,7 +199,11 @@ class Rewind:
         self.close()
 
     def _start_over(self) -> None:
-        self._keyframes, self._is_seeking = [Keyframe(self.simulation.tick, self._capture(), True)], False
+        self._keyframes, self._is_seeking = (
+            [Keyframe(self.simulation.tick, self._capture(), True, self._has_contacts())],
+            False,
+        )
+        self._is_rough = False
         self._inputs.clear()
         self._take_note()
 
@@ -204,12 +224,17 @@ class Rewind:
         elif self._is_stale() or (self._arrival is not None and self._capture() != self._arrival):
             self._forget_future()
             self._keep(is_change=True)
+            self._is_rough = False
             self._arrival = self._arrival and self._keyframes[-1].state
             self._take_note()
 
     def _forget_future(self) -> None:
         """Its input stays, to be run again."""
         self._keyframes = [keyframe for keyframe in self._keyframes if keyframe.tick <= self.simulation.tick]
+
+    def _has_contacts(self) -> bool:
+        dynamics = self.simulation.world.resources.get(Dynamics)
+        return bool(self.simulation.tick and dynamics and dynamics._space)
 
     def _capture(self) -> str:
         began = perf_counter()
@@ -219,12 +244,19 @@ class Rewind:
         return state
 
     def _keep(self, is_change: bool) -> None:
-        keyframes, tick, first = self._keyframes, self.simulation.tick, self.first
+        keyframes, tick = self._keyframes, self.simulation.tick
         state, self._spent = self._capture(), 0.0
         if keyframes[-1].tick == tick:
             is_change |= keyframes.pop().is_change
-        keyframes.append(Keyframe(tick, state, is_change))
+        keyframes.append(Keyframe(tick, state, is_change, self._has_contacts()))
+
+    def _trim(self) -> None:
+        """Only as the game runs on, so that no tick that was on offer goes during a seek."""
+        keyframes, tick, first = self._keyframes, self.simulation.tick, self.first
         while len(keyframes) > 1 and keyframes[1].tick <= tick - self._reach:
+            is_needed = keyframes[1].is_rough and not (keyframes[0].is_rough or keyframes[1].is_change)
+            if is_needed and keyframes[0].tick > tick - EXACT_REACHES * self._reach:
+                break
             del keyframes[0]
         while len(keyframes) > 1 and self.size > self._max_bytes:  # seeks get slower before the reach gets shorter
             spare = [at for at in range(1, len(keyframes) - 1) if not keyframes[at].is_change]
@@ -232,13 +264,17 @@ class Rewind:
         for _ in range(self.first - first):
             self._inputs.popleft()
 
-    def _go_to(self, tick: int) -> None:
+    def _go_to(self, tick: int, roughly: bool = False) -> None:
         """By at least one tick, if it can: `why` tells of the last tick, which a snapshot does not hold."""
         sim = self.simulation
         usable = [each for each in self._keyframes if each.tick < tick or (each.tick == tick and each.is_change)]
-        keyframe = usable[-1] if usable else self._keyframes[0]
-        if not keyframe.tick < sim.tick <= tick or sim.tick != self._tick:
+        usable = usable or self._keyframes[:1]
+        origin = next((each for each in reversed(usable) if each.is_change or not each.is_rough), usable[-1])
+        best = usable[-1] if origin.is_rough else origin
+        keyframe = usable[-1] if roughly else best
+        if not keyframe.tick < sim.tick <= tick or sim.tick != self._tick or (self._is_rough and not roughly):
             sim.resume(json.loads(keyframe.state))
+            self._is_rough = keyframe is not best
         self._run_to(tick)
 
     def _run_to(self, tick: int) -> None:

@@ -169,7 +169,7 @@ class TerrainEditor:
         if not factor:
             return None
         if stored.is_float:
-            return (self.heights / factor).astype("<f4").tobytes()
+            return np.asarray(self.heights / factor, "<f4").tobytes()
         kind: np.dtype[np.integer[Any]] = stored.samples.dtype if is_raw else np.dtype("<u2")
         samples: Floats = np.rint(self.heights / factor * np.iinfo(kind).max)
         if samples.min() < 0 or samples.max() > np.iinfo(kind).max:

@@ -13,7 +13,7 @@ _REST_OF_LINE = re.compile(r"[ \t]*,?[ \t]*(?:#.*)?(?:\n|\Z)")
 
 
 def spliced(text: str, *splices: tuple[int, int, str]) -> str:
-    pieces, at = [], 0
+    pieces, at = list[str](), 0
     for start, end, new in sorted(splices, key=lambda splice: splice[:2]):
         pieces += text[at:start], new
         at = end

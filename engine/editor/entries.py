@@ -23,7 +23,7 @@ Widget: TypeAlias = Literal["switch", "whole", "number", "vector", "place", "col
 
 MAX_ITEMS = 100
 """A longer list or table is shown as one line."""
-MAX_WHOLE = 2**30
+LARGEST_DRAGGED = 2**30
 LARGE = 120
 """Characters, from which a group starts closed."""
 STARTERS: dict[str, list[Any]] = {
@@ -75,7 +75,7 @@ class Entry:
         if isinstance(value, bool):
             return "switch"
         if _is_number(value):
-            return "number" if base is not int else "whole" if abs(value) <= MAX_WHOLE else "yaml"
+            return "number" if base is not int else "whole" if abs(value) <= LARGEST_DRAGGED else "yaml"
         if isinstance(value, list) and 1 < len(value) <= 4 and all(map(_is_number, value)) and not self.schema:
             return "vector"
         is_table = isinstance(value, dict) or (isinstance(value, list) and any(isinstance(v, dict) for v in value))

@@ -185,12 +185,12 @@ class Session:
             if self.rewind is None and self._can_rewind and not self.focus.by_hand:
                 self._start_rewind()
 
-    def seek(self, tick: int) -> None:
+    def seek(self, tick: int, roughly: bool = False) -> None:
         """The game pauses there."""
         self.pacing.paused = True
         if self.rewind:
             with self.attempt("Not rewound"):
-                self.rewind.seek(min(max(tick, self.rewind.first), self.rewind.last))
+                self.rewind.seek(min(max(tick, self.rewind.first), self.rewind.last), roughly)
 
     def write_replay(self, name: str, first: int | None = None, last: int | None = None) -> None:
         """Into the project's `tests`. Raises `DataError`."""

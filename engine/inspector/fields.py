@@ -45,7 +45,8 @@ def components_of(entity: Entity) -> list[Any]:
 
 def fields_of(component: object) -> list[Field]:
     """Declared fields first, in their order; then properties, and the attributes of a class that declares nothing."""
-    kind, fields = type(component), []
+    kind: Any = type(component)
+    fields = []
     config = getattr(component, "config", None)
     schema = type(config) if isinstance(config, Config) else getattr(kind, "schema", None)
     for name in dict.fromkeys(_names(component)):
@@ -87,7 +88,7 @@ def assign(component: object, field: Field, value: Any) -> str | None:
 def _names(component: object) -> Iterator[str]:
     kind = type(component)
     if isinstance(component, Component):
-        yield from (key for key in kind.fields if hasattr(kind, key))
+        yield from (key for key in type(component).fields if hasattr(kind, key))
     for base in kind.__mro__:
         if base.__module__.partition(".")[0] != "pydantic":
             yield from (name for name, member in vars(base).items() if inspect.isdatadescriptor(member))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from engine import Animator, Character, DataError, DivergedError, Phase, Rewind, Simulation, Transform
+from engine import Animator, Character, DataError, DivergedError, Phase, Replay, Rewind, Simulation, Transform
 from engine.editing import rewind as rewinding
 from tests.support import DATA
 
@@ -179,3 +179,32 @@ def test_a_stretch_is_written_as_a_replay_with_a_test_that_plays_it(tmp_path, mo
     (moved / "a.scene.yaml").write_text(COUNTER.replace("[1, 0, 0]", "[2, 0, 0]"))
     with pytest.raises(DivergedError, match="tick 105"):
         test(tmp_path, monkeypatch)
+
+
+PILE = "entities:\n  land: {terrain: {}}\n" + "".join(
+    f"  box{at}: {{transform: {{position: [{0.3 * at}, {1 + 1.2 * at}, 0], rotation: [{20 * at}, 10, 0]}}, "
+    "shape: {box: 1}, collider: {}, rigid_body: {}}\n"
+    for at in range(6)
+)
+
+
+def test_tumbling_bodies_are_rewound_exactly_although_no_snapshot_holds_their_contacts(tmp_path):
+    (tmp_path / "pile.scene.yaml").write_text(PILE)
+    with Simulation.load(tmp_path / "pile.scene.yaml") as sim, Rewind(sim, seconds=1) as rewind:
+        hashes = play(sim, 150)
+        rewind.seek(119, roughly=True)
+        assert sim.state_hash() != hashes[119]
+        for tick in (119, 140, 95, 150):
+            rewind.seek(tick)
+            assert sim.state_hash() == hashes[tick]
+        Replay.load(rewind.write_replay(tmp_path / "a.replay.yaml", first=70)[0]).play().close()
+        assert sim.state_hash() == hashes[150]
+        sim.step(120)
+        assert 60 <= rewind.last - rewind.first <= 120
+
+
+def test_the_earliest_tick_on_offer_can_be_gone_to():
+    with Simulation.from_yaml(COUNTER) as sim, Rewind(sim, seconds=0.75) as rewind:
+        hashes = play(sim, 110)
+        rewind.seek(first := rewind.first)
+        assert 0 < first <= 65 and sim.state_hash() == hashes[first]

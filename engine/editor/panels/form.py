@@ -10,7 +10,7 @@ from engine.ecs.transform import Place
 from engine.editing.outline import Steps
 from engine.editing.scene_editor import from_ground
 from engine.editing.sculpting import hex_color
-from engine.editor.entries import MAX_WHOLE, Entry, add_key, read_value
+from engine.editor.entries import LARGEST_DRAGGED, Entry, add_key, read_value
 from engine.editor.panels.controls import Pending, Prompt
 from engine.editor.session import Session
 from engine.inspector.panels.entities import drag_numbers
@@ -127,7 +127,7 @@ class Form:
             case "switch":
                 return imgui.checkbox(label, value)
             case "whole":
-                low, high = (int(min(max(limit, -MAX_WHOLE), MAX_WHOLE)) for limit in about.limits)
+                low, high = (int(min(max(limit, -LARGEST_DRAGGED), LARGEST_DRAGGED)) for limit in about.limits)
                 return imgui.drag_int(label, int(value), 0.1, low, high)
             case "number" | "vector":
                 start, numbers = imgui.get_cursor_pos_x(), value if isinstance(value, list) else [value]

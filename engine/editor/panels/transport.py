@@ -96,6 +96,8 @@ class Transport:
         is_moved, tick = imgui.slider_int("##tick", tick, first, max(last, first + 1), "")
         if is_moved:
             session.pacing.paused = True
+            self.pending.do("tick", tick, partial(session.seek, tick, roughly=True))
+        if imgui.is_item_deactivated_after_edit():
             self.pending.do("tick", tick, partial(session.seek, tick))
         if self.mark is not None and first <= self.mark < last:
             low, high = imgui.get_item_rect_min(), imgui.get_item_rect_max()
