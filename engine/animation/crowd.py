@@ -110,7 +110,7 @@ class Crowd(Rows):
         self.joins += 1
         if row >= len(self.memory):
             self._grow(row)
-        for array in (*self.states, *(array for memory in self.ik_memory for array in memory.values())):
+        for array in (*self.states, self.memory, *(array for memory in self.ik_memory for array in memory.values())):
             array[row] = np.zeros((), array.dtype)
         self.states.values[row] = self.last_values[row] = values
         self._has_characters |= self.data["character"][row] != NONE

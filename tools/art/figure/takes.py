@@ -106,7 +106,7 @@ def _act(skeleton: Skeleton, route: Route) -> Clip:
     moving = np.minimum(plan.speed / WALK.speed, 1)
     for gait, weights in ((WALK, moving * (1 - plan.running)), (RUN, moving * plan.running)):
         stride = Motion(skeleton, motion.times[-1], RATE)
-        stride.phase = plan.phase
+        stride.phase = plan.phase.astype(float)
         move_body(stride, gait)
         motion.add_turns(stride, weights)
         motion.hips += stride.hips * weights[:, None]
