@@ -148,9 +148,8 @@ def _sample(graph: Graph, pose_tables: PoseTables, node: Record, time: float, ou
     start, stop, seconds = node.keys[0], node.keys[1], split_time(node, time).seconds + _ON_TIME
     parts = LOOKUPS * (stop - start)
     part = min(max(int(seconds * (parts / node.duration)), 0), parts - 1)
-    key, share = interval_near(
-        graph.key_times, start, stop, seconds, np.int64(pose_tables.key_lookup[LOOKUPS * start + part])
-    )
+    near = np.int64(pose_tables.key_lookup[LOOKUPS * start + part])
+    key, share = interval_near(graph.key_times, start, stop, seconds, near)  # type: ignore[arg-type]
     pose_ops.combine(out, pose_tables.keys[key], 1.0 - share, pose_tables.keys[key + 1], share)
 
 
