@@ -68,7 +68,7 @@ class Rewind:
         self._keyframes: list[Keyframe] = []
         self._inputs: deque[Command] = deque()
         """From `first` on: the command that leads from each tick to the next."""
-        self._cost = self._spent = self._began = 0.0
+        self._cost = self._spent = self._began = self._took = 0.0
         self._arrival: str | None = None
         """The state that the last seek found, until the game runs on."""
         self._is_rough = False
@@ -173,16 +173,18 @@ class Rewind:
             self._forget_future()
             self._trim()
             self._arrival = None
-        if self._tick < self.last:
-            simulation.input.forced = self._inputs[self._tick - self.first]
-        else:
-            self._inputs.append(simulation.input.coming())
+        controls, at = self._world.input, self._tick - self._keyframes[0].tick
+        if at == len(self._inputs):
+            self._inputs.append(controls.coming())
+            at = -1  # a deque is quick only at its ends
+        controls.forced = self._inputs[at]
         self._began = perf_counter()
 
     def after_tick(self, simulation: Simulation) -> None:
         if self._is_seeking:
             return
-        self._spent += perf_counter() - self._began
+        before, self._took = self._took, perf_counter() - self._began
+        self._spent += min(before, self._took)  # a tick that was held up, as by another process, pays for nothing
         self._tick += 1
         if self._spent * SHARE >= self._cost and self._tick - self._keyframes[-1].tick >= MIN_INTERVAL:
             try:
