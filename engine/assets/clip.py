@@ -28,12 +28,12 @@ class Channel:
     def sample(self, times: Floats) -> Floats:
         """[times, width]. The first and last keys hold before and after."""
         last = len(self.times) - 1
-        before = np.clip(np.searchsorted(self.times, times, side="right") - 1, 0, last)
+        before = np.maximum(self.times.searchsorted(times, side="right") - 1, 0)
         if self.interpolation == "step" or (last == 0 and self.interpolation == "linear"):
             return self.values[before]
         after = np.minimum(before + 1, last)
-        span = self.times[after] - self.times[before]
-        share = np.clip(times - self.times[before], 0, span) / np.where(span > 0, span, 1)
+        span = self.times[after] - (since := self.times[before])
+        share = np.minimum(np.maximum(times - since, 0), span) / np.where(span > 0, span, 1)
         start, end = self.values[before], self.values[after]
         if self.interpolation == "cubic":
             curve = _hermite(start, end, share[:, None], span[:, None])

@@ -11,12 +11,22 @@ from numpy.typing import ArrayLike
 from engine.core.arrays import Floats
 
 _TINY = 1e-12
+_IDENTITY = np.eye(3)
 
 
 def unit(vectors: ArrayLike) -> Floats:
     """Length 1 along the last axis; a zero vector stays zero."""
     vectors = np.asarray(vectors, float)
-    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), _TINY))
+    return np.asarray(vectors / np.maximum(np.sqrt(np.add.reduce(vectors * vectors, -1, keepdims=True)), _TINY))
+
+
+def cross(a: Floats, b: Floats) -> Floats:
+    """Of the first three components. `np.cross` gives the same, and spends most of its time on its arguments."""
+    ax, ay, az, bx, by, bz = a[..., 0], a[..., 1], a[..., 2], b[..., 0], b[..., 1], b[..., 2]
+    x = ay * bz - az * by
+    result = np.empty((*x.shape, 3))
+    result[..., 0], result[..., 1], result[..., 2] = x, az * bx - ax * bz, ax * by - ay * bx
+    return result
 
 
 def inverse(q: ArrayLike) -> Floats:
@@ -26,14 +36,14 @@ def inverse(q: ArrayLike) -> Floats:
 def multiply(a: ArrayLike, b: ArrayLike) -> Floats:
     """The rotation `b`, then `a`."""
     a, b = np.asarray(a, float), np.asarray(b, float)
-    axis = a[..., 3:] * b[..., :3] + b[..., 3:] * a[..., :3] + np.cross(a[..., :3], b[..., :3])
+    axis = a[..., 3:] * b[..., :3] + b[..., 3:] * a[..., :3] + cross(a, b)
     return np.concatenate([axis, a[..., 3:] * b[..., 3:] - np.vecdot(a[..., :3], b[..., :3])[..., None]], axis=-1)
 
 
 def rotate(q: ArrayLike, v: ArrayLike) -> Floats:
     q, v = np.asarray(q, float), np.asarray(v, float)
-    twice = 2 * np.cross(q[..., :3], v)
-    return np.asarray(v + q[..., 3:] * twice + np.cross(q[..., :3], twice))
+    twice = 2 * cross(q, v)
+    return np.asarray(v + q[..., 3:] * twice + cross(q, twice))
 
 
 def about(axis: ArrayLike, radians: ArrayLike) -> Floats:
@@ -46,8 +56,8 @@ def between(start: ArrayLike, end: ArrayLike) -> Floats:
     """The shortest turn from one direction to another; none if either has no length."""
     a, b = np.broadcast_arrays(unit(start), unit(end))
     w = 1 + np.vecdot(a, b)[..., None]
-    sideways = np.cross(a, np.eye(3)[np.argmin(np.abs(a), axis=-1)])
-    return unit(np.concatenate([np.where(w < _TINY, sideways, np.cross(a, b)), w], axis=-1))
+    sideways = cross(a, _IDENTITY[np.argmin(np.abs(a), axis=-1)])
+    return unit(np.concatenate([np.where(w < _TINY, sideways, cross(a, b)), w], axis=-1))
 
 
 def slerp(a: ArrayLike, b: ArrayLike, t: ArrayLike) -> Floats:
@@ -108,12 +118,13 @@ def facing(direction: ArrayLike) -> Floats:
 
 def to_matrix(q: ArrayLike) -> Floats:
     """[..., 3, 3]."""
-    return np.swapaxes(rotate(np.asarray(q, float)[..., None, :], np.eye(3)), -1, -2)
+    return np.swapaxes(rotate(np.asarray(q, float)[..., None, :], _IDENTITY), -1, -2)
 
 
 def from_matrix(m: ArrayLike) -> Floats:
     """From a pure rotation in the upper left 3 x 3."""
-    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = np.moveaxis(np.asarray(m, float)[..., :3, :3], (-2, -1), (0, 1))
+    turns = np.asarray(m, float)[..., :3, :3]
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = turns.reshape(-1, 3, 3).transpose(1, 2, 0)
     # Each row is the quaternion times one of its own components; the longest has lost the fewest digits.
     rows = [
         [1 + xx - yy - zz, xy + yx, xz + zx, zy - yz],
@@ -121,9 +132,9 @@ def from_matrix(m: ArrayLike) -> Floats:
         [xz + zx, yz + zy, 1 - xx - yy + zz, yx - xy],
         [zy - yz, xz - zx, yx - xy, 1 + xx + yy + zz],
     ]
-    candidates = np.moveaxis(np.array(rows), (0, 1), (-2, -1))
-    best = np.argmax(np.diagonal(candidates, axis1=-2, axis2=-1), axis=-1)
-    return unit(np.take_along_axis(candidates, best[..., None, None], axis=-2)[..., 0, :])
+    candidates = np.array(rows)
+    best = candidates.diagonal().argmax(axis=1)
+    return unit(candidates[best, :, np.arange(len(best))]).reshape(*turns.shape[:-2], 4)
 
 
 def compose(translation: ArrayLike, rotation: ArrayLike, scale: ArrayLike) -> Floats:

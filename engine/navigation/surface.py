@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from engine.core.arrays import Floats, Ints
-from engine.core.disk_cache import Arrays, cached_arrays
+from engine.core.disk_cache import cached_on_disk
 from engine.core.errors import DataError
 from engine.navigation.config import NavigationConfig
 from engine.navigation.floors import LEAD, MAX_LEADS
@@ -64,16 +65,16 @@ class Surface:
             return
         self._start_afresh(cell, fine)
 
-        def build() -> Arrays:
+        def build() -> dict[str, Any]:
             self._survey(site, view, keys)
             arrays = {name: each for name, each in self.mesh._asdict().items() if name != "radius"}
-            records = {name: arrays[name].view(np.uint8) for name in ("nodes", "tiles")}  # a file forgets alignment
-            return arrays | records | {"seams": self._seams, "pages": np.array(self._pages)}
+            return arrays | {"seams": self._seams, "pages": self._pages}
 
         arrays = (
-            cached_arrays((keys, cell, fine, *_contents(site, view)), build) if len(keys) in CACHED_TILES else build()
+            cached_on_disk((keys, cell, fine, *_contents(site, view)), build) if len(keys) in CACHED_TILES else build()
         )
-        self._seams, self._pages, self.stale = arrays.pop("seams"), int(arrays.pop("pages")), []
+        self._seams, self._pages, self.stale = arrays.pop("seams"), arrays.pop("pages"), []
+        # Numba finds the type of a record quickly only if it is the very same object.
         arrays["nodes"], arrays["tiles"] = arrays["nodes"].view(NODE), arrays["tiles"].view(TILE)
         self.mesh = Mesh(**arrays, radius=self._radius)
 

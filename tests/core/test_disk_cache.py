@@ -1,10 +1,11 @@
 import os
+from dataclasses import dataclass
 
 import numpy as np
 import pytest
 
 from engine.core import disk_cache
-from engine.core.disk_cache import cached_arrays, content_key, derived_folder
+from engine.core.disk_cache import cached_on_disk, content_key, derived_folder
 
 
 @pytest.fixture
@@ -17,7 +18,7 @@ def squares(tmp_path, monkeypatch):
             of.made.append(count)
             return {"squares": np.arange(count) ** 2}
 
-        return cached_arrays([count], make)["squares"].tolist()
+        return cached_on_disk([count], make)["squares"].tolist()
 
     of.made = []
     return of
@@ -56,3 +57,26 @@ def test_past_its_size_the_least_recently_used_goes(squares, monkeypatch):
     for count in (1000, 1002, 1000, 1001):
         squares(count)
     assert squares.made == [1000, 1001, 1002, 1001]
+
+
+def test_many_small_entries_are_bounded_too_without_listing_the_folder_for_each(squares, monkeypatch):
+    monkeypatch.setattr(disk_cache, "_MOST_ENTRIES", 160)
+    listings, scandir = [], os.scandir
+    monkeypatch.setattr(os, "scandir", lambda folder: listings.append(folder) or scandir(folder))
+    for count in range(300):
+        squares(count)
+    assert 150 <= len(list(derived_folder().iterdir())) <= 160 and len(listings) < 60
+
+
+@dataclass
+class Box:
+    held: object
+
+
+def test_a_key_reads_every_number_of_what_is_nested_but_not_what_it_is_told_to_ignore():
+    zeros, nearly = np.zeros(5000), np.where(np.arange(5000) == 2500, 1e-300, 0)
+    for nested in (Box, lambda array: [(array,)], lambda array: {"a": Box([array])}):
+        assert content_key([nested(zeros)]) == content_key([nested(zeros.copy())]) != content_key([nested(nearly)])
+    first, second = Box(1), Box(2)
+    assert content_key([first, second, first]) != content_key([first, second, second])
+    assert content_key([Box("a")], ignoring=(str,)) == content_key([Box("b")], ignoring=(str,))

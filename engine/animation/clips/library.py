@@ -1,4 +1,4 @@
-"""Finding the clip that a graph names, and making it playable on a rig. The costly steps are cached across worlds."""
+"""Finding the clip that a graph names, and making it playable on a rig. The costly steps are cached, on disk too."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,6 +13,7 @@ from engine.animation.gait.measure import Gait, measure_gait
 from engine.animation.retarget.retarget import retarget
 from engine.assets.cache import cached_by_assets
 from engine.assets.clip import Clip
+from engine.assets.derived import cached_by_contents
 from engine.assets.loading import MODEL_SUFFIXES
 from engine.assets.rig import Rig, load_rig
 from engine.core.arrays import Bools, Floats
@@ -193,8 +194,8 @@ def _adapt(
     if span:
         clip = _cut(clip, span)
     if cycle:
-        clip = cut_cycle(source, clip)
-    return clip if source is target else retarget(source, clip, target, dict(joints) if joints else None)
+        clip = _cut_cycle(source, clip)
+    return clip if source is target else _retarget(source, clip, target, dict(joints) if joints else None)
 
 
 @cached_by_assets
@@ -203,11 +204,14 @@ def _cut(clip: Clip, span: Stretch) -> Clip:
     return Clip(clip.name, max(min(span[1], clip.duration) - span[0], 0.0), channels)
 
 
-_measure = cached_by_assets(measure_gait)
-_mirror = cached_by_assets(mirror_clip)
+_cut_cycle = cached_by_contents(cut_cycle)
+_retarget = cached_by_contents(retarget)
+_measure = cached_by_assets(cached_by_contents(measure_gait))
+_mirror = cached_by_assets(cached_by_contents(mirror_clip))
 
 
 @cached_by_assets
+@cached_by_contents
 def _bake(rig: Rig, clip: Clip, travel: Travel, reference: Reference | None) -> BakedClip:
     times, poses = key_poses(rig.model, clip)
     path = None

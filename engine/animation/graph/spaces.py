@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.core.arrays import Bools, Floats
+from engine.core.disk_cache import cached_on_disk
 
 _ON_A_LINE = 1e-7
 _NO_AREA = 1e-15
@@ -53,16 +54,17 @@ class Space:
         points, repeated = self.at(size), {later for _, later in self.repeats(size)}
         order = list(range(len(points))) if self.keeps_order else np.lexsort(points.T[::-1]).tolist()
         order = [index for index in order if index not in repeated]
-        triangles, edges = triangulate(points[order])
+        triangles, edges = triangulate(points[order], is_lasting=size == 1 or not self.depends_on_size)
         corners = itertools.chain(*sorted(map(sorted, triangles)))
         furthest = order[np.linalg.norm(points[order], axis=1).argmax()]
         return Topology(tuple(order), tuple(corners), tuple(itertools.chain(*edges)), furthest)
 
 
-def triangulate(points: Floats) -> tuple[list[list[int]], list[list[int]]]:
+def triangulate(points: Floats, is_lasting: bool = False) -> tuple[list[list[int]], list[list[int]]]:
     """For distinct [n, 2] points in sorted order.
 
-    Points on a line have no triangles, and an edge between each pair of neighbours.
+    Points on a line have no triangles, and an edge between each pair of neighbours. Those that will be met again
+    have their triangles kept on disk, which saves importing SciPy.
     """
     if len(points) == 1:
         return [], [[0, 0]]
@@ -72,10 +74,13 @@ def triangulate(points: Floats) -> tuple[list[list[int]], list[list[int]]]:
         return [], [list(pair) for pair in itertools.pairwise(np.argsort(centered @ axes[0]).tolist())]
     if len(points) == 3:
         return [[0, 1, 2]], [[0, 1], [1, 2], [2, 0]]
+    scaled = centered / spread[0]
+    return cached_on_disk([scaled], _delaunay, scaled) if is_lasting else _delaunay(scaled)
 
+
+def _delaunay(scaled: Floats) -> tuple[list[list[int]], list[list[int]]]:
     from scipy.spatial import Delaunay
 
-    scaled = centered / spread[0]
     corners = Delaunay(scaled).simplices
     corners = corners[np.abs(np.linalg.det(scaled[corners[:, 1:]] - scaled[corners[:, :1]])) > _NO_AREA]
     sides = np.sort(corners[:, [[0, 1], [1, 2], [2, 0]]].reshape(-1, 2), axis=1)

@@ -15,15 +15,15 @@ from engine.animation.matching import takes
 from engine.animation.matching.schema import TakesConfig
 from engine.animation.matching.tables import AHEAD, FRAME_RATE, STANDING
 from engine.animation.retarget.retarget import retarget
-from engine.animation.retarget.tpose import find_t_pose
 from engine.assets.cache import cached_by_assets, cached_by_file
 from engine.assets.clip import Clip
+from engine.assets.derived import key_of
 from engine.assets.limits import MAX_MODEL_BYTES
 from engine.assets.loading import load_model
 from engine.assets.rig import Rig, load_rig
 from engine.config.versions import Versions, noting
 from engine.core.arrays import Bools, Floats
-from engine.core.disk_cache import Arrays, cached_arrays, content_key
+from engine.core.disk_cache import cached_on_disk, content_key
 from engine.core.errors import DataError
 from engine.core.files import read_bytes
 
@@ -88,45 +88,40 @@ class TakeFile:
 def seconds_in(file: TakeFile) -> float:
     """At most, mirrors included. It is known long before the takes are baked."""
 
-    def measure() -> Arrays:
+    def measure() -> float:
         start, end = file.config.range or (0.0, np.inf)
-        return {"seconds": np.array([max(min(clip.duration, end) - start, 0.0) for clip in file.open()[1]])}
+        return float(np.sum([max(min(clip.duration, end) - start, 0.0) for clip in file.open()[1]]))
 
-    return float(cached_arrays([file.key], measure)["seconds"].sum()) * (1 + file.config.mirror)
+    return cached_on_disk([file.key], measure) * (1 + file.config.mirror)
 
 
 def bake_takes(file: TakeFile, rig: Rig) -> list[BakedTake]:
-    def bake() -> Arrays:
-        source = file.open()[0]
-        arrays: Arrays = {}
-        for number, (name, clip, start, key_rate) in enumerate(file.excerpts()):
+    def bake() -> list[BakedTake]:
+        source, baked = file.open()[0], []
+        for name, clip, start, key_rate in file.excerpts():
             own = retarget(source, clip, rig)
             for is_mirrored in (False, True)[: 1 + file.config.mirror]:
-                baked = {"name": name, "is_mirrored": is_mirrored, "start": start, "key_rate": key_rate}
-                baked |= _bake(rig, mirror_clip(rig, own) if is_mirrored else own)
-                arrays |= {f"{2 * number + is_mirrored} {key}": np.asarray(value) for key, value in baked.items()}
-        return arrays
+                arrays = _bake(rig, mirror_clip(rig, own) if is_mirrored else own)
+                baked.append(BakedTake(name, is_mirrored, float(start), float(key_rate), *arrays))
+        return baked
 
-    fields: dict[str, dict[str, object]] = {}
-    for label, array in cached_arrays([file.key, _rig_key(rig)], bake).items():
-        take, key = label.split()
-        fields.setdefault(take, {})[key] = array if array.ndim else array.item()
-    return [BakedTake(**own) for own in fields.values()]  # type: ignore[arg-type]
+    return cached_on_disk([file.key, key_of(rig)], bake)
 
 
-def _bake(rig: Rig, clip: Clip) -> Arrays:
+def _bake(rig: Rig, clip: Clip) -> tuple[Floats, Floats, Floats, Bools]:
+    """The arrays of a `BakedTake`."""
     times, gait, path = takes.frame_times(clip), measure_gait(rig, clip), takes.body_path(rig, clip)
     poses = rig.model.sample(clip, times)
     places = (rig.root @ rig.model.trace(clip, times, [*find_feet(rig), rig.roles["hips"]]))[..., :3, 3]
     treadmill = takes.treadmill_travel(path, gait)
     places[..., ::2] += treadmill[:, None, :2]
     contacts = [np.interp(times, sample_times(clip.duration), foot) > 0.5 for foot in gait.contacts]
-    return {
-        "keys": pack(rig.model, without_path(rig, poses, path)),
-        "features": _features(places, path + treadmill).astype(np.float32),
-        "velocities": takes.body_velocities(path + treadmill),
-        "contacts": np.transpose(contacts),
-    }
+    return (
+        pack(rig.model, without_path(rig, poses, path)),
+        _features(places, path + treadmill).astype(np.float32),
+        takes.body_velocities(path + treadmill),
+        np.transpose(contacts),
+    )
 
 
 def _features(places: Floats, path: Floats) -> Floats:
@@ -159,12 +154,3 @@ def _read_contents(path: Path) -> str:
 
 
 _contents = cached_by_file(_read_contents, takes.MAX_FILES)
-
-
-@cached_by_assets
-def _rig_key(rig: Rig) -> str:
-    """All that retargeting and mirroring read of it."""
-    skeleton, model = rig.skeleton, rig.model
-    rest = skeleton.parents, skeleton.translations, skeleton.rotations, skeleton.scales, rig.root, find_t_pose(rig)
-    looks = model.is_capture, model.morph_names, model.morph_defaults, [*rig.bones.flesh], *rig.bones.flesh.values()
-    return content_key([skeleton.names, rig.roles, *rest, *looks])

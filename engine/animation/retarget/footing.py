@@ -55,10 +55,9 @@ def trace_footprints(source: Rig, clip: Clip, times: Floats, t_pose: Floats, sca
     floor = _floor(source, soles, planted, feet)[:, None]
     soles[..., 1] -= floor[..., None]
 
-    def matrix(node: int) -> Floats:
-        return np.asarray(source.root @ source.model.trace(clip, times, [node])[:, 0])
-
-    flesh = np.array([_lowest_flesh(source, foot, matrix) for foot in feet]) - floor
+    nodes = [node for foot in feet for node in range(foot, source.skeleton.subtree_ends[foot])]
+    traced = dict(zip(nodes, (source.root @ source.model.trace(clip, times, nodes)).swapaxes(0, 1), strict=True))
+    flesh = np.array([_lowest_flesh(source, foot, traced.__getitem__) for foot in feet]) - floor
     sunk = np.minimum(flesh, floor_under(soles[..., 1].min(axis=1), leg_length(source, feet)))
     stance = (soles - soles.mean(axis=(0, 1)))[:, :, [0, -1]]
     loops = np.abs(stance[:, :, 0] - stance[:, :, 1]).max() < 0.02 * leg_length(source, feet)

@@ -68,7 +68,8 @@ class Posing:
         return turned + [Channel(node, "translation", self.times, shifts) for node, shifts in self.shifts.items()]
 
     def _forget_below(self, node: int) -> None:
-        self._matrices = {n: matrix for n, matrix in self._matrices.items() if not self.rig.skeleton.contains(node, n)}
+        below = range(node, self.rig.skeleton.subtree_ends[node])
+        self._matrices = {n: matrix for n, matrix in self._matrices.items() if n not in below}
 
 
 def _continuous(turns: Floats) -> Floats:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.core.arrays import Bools, Floats, Ints
+from engine.core.groups import connected
 
 SKEW = np.array([0.4871, 0.4593, 0.5237])
 """Of a cell, from the world's origin to a lattice point, so that no line lies in a wall placed at a round number."""
@@ -76,9 +77,7 @@ def roofed_boxes(occluders: Occluders, low: Floats, high: Floats, ground: Callab
     roofed[x[rooms], z[rooms]] = True
     if not (wide := roofed[:-1, :-1] & roofed[1:, :-1] & roofed[:-1, 1:] & roofed[1:, 1:]).any():
         return []
-    from scipy import ndimage
-
-    labels = ndimage.label(roofed)[0]
+    labels = _patches(roofed)
     boxes, label_of = [], labels[x[rooms], z[rooms]]
     for label in np.unique(labels[:-1, :-1][wide]):
         own = rooms[label_of == label]
@@ -87,6 +86,14 @@ def roofed_boxes(occluders: Occluders, low: Floats, high: Floats, ground: Callab
         box[:, 1] = floors[own].min(), heights[own].max()
         boxes.append(box)
     return boxes
+
+
+def _patches(cells: Bools) -> Ints:
+    """A number for each cell, which those that are true share with true ones beside them."""
+    numbers = np.arange(cells.size).reshape(cells.shape)
+    down, across = numbers[:-1][cells[:-1] & cells[1:]], numbers[:, :-1][cells[:, :-1] & cells[:, 1:]]
+    starts, ends = np.concatenate([down, across]), np.concatenate([down + cells.shape[1], across + 1])
+    return connected(starts, ends, cells.size).reshape(cells.shape)
 
 
 def _solids_entered(columns: Ints, solids: Ints, facing_up: Bools) -> Ints:

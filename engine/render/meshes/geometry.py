@@ -78,7 +78,7 @@ class Geometry:
         """With those vertices in that order, and `indices` still to be replaced."""
         return replace(
             self,
-            vertices=self.vertices[chosen],
+            vertices=self.vertices.take(chosen),  # indexing would copy each record field by field
             rest=self.rest[chosen],
             slots=None if self.slots is None else self.slots[chosen],
             weights=None if self.weights is None else self.weights[chosen],

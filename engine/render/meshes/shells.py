@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.core.arrays import Bools, Ints
+from engine.core.arrays import Bools
+from engine.core.groups import connected
 from engine.render.meshes.geometry import Geometry, group_rows
 
 FEWEST_SOLID_TRIANGLES = 100
@@ -31,20 +32,11 @@ def _solid_triangles(geometry: Geometry) -> Bools:
     representatives, position_of = group_rows(np.hstack(columns))
     starts = position_of[geometry.indices]
     ends, positions = starts[:, [1, 2, 0]], len(representatives)
-    firsts, shells = _connected(starts.ravel(), ends.ravel(), positions)
+    shells = connected(starts.ravel(), ends.ravel(), positions)
     edges, edge_of = np.unique(np.minimum(starts, ends) * positions + np.maximum(starts, ends), return_inverse=True)
     is_open = np.bincount(edge_of.ravel(), np.sign(ends - starts).ravel()) != 0
     shell_of = shells[starts[:, 0]]
-    a, b, c = geometry.rest[geometry.indices.T] - geometry.rest[representatives[firsts[shell_of]]].astype(float)
+    a, b, c = geometry.rest[geometry.indices.T] - geometry.rest[representatives[shell_of]].astype(float)
     is_solid = np.bincount(shell_of, (a * np.cross(b, c)).sum(axis=1), positions) > 0
     is_solid[shells[edges[is_open] // positions]] = False
     return np.asarray(is_solid[shell_of])
-
-
-def _connected(starts: Ints, ends: Ints, count: int) -> tuple[Ints, Ints]:
-    """The first position of each shell that those edges join, and the shell of each of `count` positions."""
-    from scipy.sparse import coo_array, csgraph
-
-    edges = coo_array((np.ones(len(starts), bool), (starts, ends)), shape=(count, count))
-    _, shells = csgraph.connected_components(edges, directed=False)
-    return np.unique(shells, return_index=True)[1], shells

@@ -1,10 +1,13 @@
 """Coarser versions of a model, for when it is small on screen."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
+from engine.assets.material import Material
 from engine.core.arrays import Bools, Floats, Ints
+from engine.core.disk_cache import cached_on_disk, content_key
 from engine.render.meshes.collapsing import ATTRIBUTES, CORNER, NONE, POSITION, build_quadrics, collapse
 from engine.render.meshes.geometry import Geometry, area_of, group_rows
 
@@ -29,16 +32,39 @@ class Detail:
     geometries: list[Geometry]
 
 
+class _Reduced(NamedTuple):
+    """A vertex keeps its own normal, colour and uv, and moves and is skinned as its new position is."""
+
+    vertices: Ints
+    """Of the full geometry, as are the next."""
+    positions: Ints
+    indices: Ints
+
+    def of(self, full: Geometry) -> Geometry:
+        vertices = full.vertices.take(self.vertices)
+        vertices["position"] = full.vertices["position"][self.positions]
+        tangents = None if full.tangents is None else full.tangents[self.vertices]
+        return replace(full.of_vertices(self.positions), vertices=vertices, tangents=tangents, indices=self.indices)
+
+
 def levels_of_detail(geometries: list[Geometry], radius: float) -> list[Detail]:
     """The model itself, then ever coarser versions."""
-    levels, count = [Detail(0.0, geometries)], sum(len(geometry.indices) for geometry in geometries)
-    if count <= FEWEST_TRIANGLES or radius <= 0:
-        return levels
-    meshes = [_Simplifier(geometry) for geometry in geometries]
+    levels = [Detail(0.0, geometries)]
+    if sum(len(geometry.indices) for geometry in geometries) > FEWEST_TRIANGLES and radius > 0:
+        key = content_key([geometries, radius], ignoring=(Material,))
+        for error, parts in cached_on_disk([key], _reductions, geometries, radius):
+            levels.append(Detail(error, [part.of(geometries[number]) for number, part in parts.items()]))
+    return levels
+
+
+def _reductions(geometries: list[Geometry], radius: float) -> list[tuple[float, dict[int, _Reduced]]]:
+    """Each level's error, and what is left of each geometry that has not vanished."""
+    meshes, levels = [_Simplifier(geometry) for geometry in geometries], []
+    count = sum(len(geometry.indices) for geometry in geometries)
     for error in (radius * ERRORS).tolist():
         left = sum(mesh.reduce(error) for mesh in meshes)
         if 0 < left <= WORTHWHILE_SHARE * count and count > FEWEST_TRIANGLES:
-            levels.append(Detail(error, [mesh.geometry() for mesh in meshes if len(mesh.kept)]))
+            levels.append((error, {number: mesh.reduced() for number, mesh in enumerate(meshes) if len(mesh.kept)}))
             count = left
     return levels
 
@@ -75,23 +101,12 @@ class _Simplifier:
                 self._has_dissolved = True
         return len(self.kept)
 
-    def geometry(self) -> Geometry:
-        """A vertex keeps its own normal, colour and uv, and moves and is skinned as its new position is."""
-        full, corners = self.full, self.kept.ravel()
-        pairs = corners["position"] * len(full.vertices) + corners["vertex"]
+    def reduced(self) -> _Reduced:
+        corners = self.kept.ravel()
+        pairs = corners["position"] * len(self.full.vertices) + corners["vertex"]
         _, first, indices = np.unique(pairs, return_index=True, return_inverse=True)
-        vertices, representatives = (
-            full.vertices[corners["vertex"][first]],
-            self._representatives[corners["position"][first]],
-        )
-        vertices["position"] = full.vertices["position"][representatives]
-        tangents = None if full.tangents is None else full.tangents[corners["vertex"][first]]
-        return replace(
-            full.of_vertices(representatives),
-            vertices=vertices,
-            tangents=tangents,
-            indices=indices.reshape(-1, 3).astype(np.uint32),
-        )
+        positions = self._representatives[corners["position"][first]]
+        return _Reduced(corners["vertex"][first], positions, indices.reshape(-1, 3).astype(np.uint32))
 
 
 def _attributes(geometry: Geometry) -> Floats:
