@@ -50,6 +50,7 @@ def test_the_gizmo_moves_turns_and_scales_and_ground_stays_ground_on_a_slope(sta
     assert not user.editor.unsaved and user.seen()["places"]["crate"] == pytest.approx([-3, 0.2, 0])
 
 
+@pytest.mark.slow
 def test_several_are_selected_moved_duplicated_and_deleted_as_one(start):
     user = start()
     user.drag(np.add(user.at(CRATE), (-60, 60)), np.add(user.at((2, 0, -3)), (60, -60)))
@@ -65,6 +66,7 @@ def test_several_are_selected_moved_duplicated_and_deleted_as_one(start):
     assert user.session.selected == ["crate", "hero"] and len(user.editor.files.done) == 3
 
 
+@pytest.mark.slow
 def test_what_is_dragged_in_rests_on_what_is_there_and_is_renamed_reparented_and_dropped(start):
     user = start()
     user.drag("project/sphere", (-3, 1, 0))
@@ -83,6 +85,7 @@ def test_what_is_dragged_in_rests_on_what_is_there_and_is_renamed_reparented_and
     assert user.seen()["places"]["sphere"] == [-1, 0.5, 0]
 
 
+@pytest.mark.slow
 def test_components_are_added_and_edited_by_their_declarations(start):
     user = start()
     user.click("entities/crate")
@@ -150,6 +153,7 @@ def test_a_stroke_of_a_brush_is_one_step_and_is_saved_with_the_scene(start):
         assert land.height_at(-3, 0) == raised and land.layer_at([5, 5], [3, -9]).tolist() == ["1", "0"]
 
 
+@pytest.mark.slow
 def test_states_fades_points_and_marks_are_edited_in_the_graphs_own_file(start):
     user = start()
     user.click("entities/hero")
@@ -182,6 +186,7 @@ def test_states_fades_points_and_marks_are_edited_in_the_graphs_own_file(start):
     assert [file.name for file in user.editor.unsaved] == ["hero.graph.yaml"]
 
 
+@pytest.mark.slow
 def test_the_playhead_poses_the_character_only_while_it_is_drawn(start, monkeypatch):
     user = start()
     user.click("entities/hero")
@@ -230,6 +235,7 @@ def test_play_rewind_change_a_value_run_it_again_write_a_test_and_stop(start, tm
     assert user.at(place) == pytest.approx((middle.real, middle.imag), abs=12) and place[1] == 0
 
 
+@pytest.mark.slow
 def test_a_graph_is_edited_as_it_plays(start):
     user = start()
     user.click("entities/hero")
@@ -277,6 +283,7 @@ def test_an_edit_of_the_file_shows_is_merged_with_unsaved_ones_and_is_never_over
     assert user.seen()["places"]["crate"][0] == -3 and not user.editor.unsaved
 
 
+@pytest.mark.slow
 def test_a_plugin_that_is_saved_during_play_reloads_and_its_exception_is_shown(start, tmp_path):
     code = "from engine import Phase\ndef count(world):\n    world.carried['n'] = world.carried.get('n', 0) + {}\n"
     code += "def plugin(registry):\n    registry.system(Phase.LOGIC, count)\n"
