@@ -11,7 +11,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
+from typing import Any, TypeGuard
 from unittest import mock
 
 from tools.bootstrap import ROOT
@@ -40,7 +40,7 @@ def called_from_python() -> set[str]:
     return {name for module, tree in trees.items() for name in _names_in_python(module, tree)} & kernels
 
 
-def _is_kernel(node: ast.AST) -> bool:
+def _is_kernel(node: ast.AST) -> TypeGuard[ast.FunctionDef]:
     return isinstance(node, ast.FunctionDef) and bool({"kernel", "inline"} & {*map(ast.unparse, node.decorator_list)})
 
 

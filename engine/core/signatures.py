@@ -61,7 +61,7 @@ def _type(node: ast.expr) -> Any:
         case ast.Tuple(elts=items):
             return types.BaseTuple.from_types([_type(item) for item in items])
         case ast.Subscript(value=element, slice=axes):
-            steps = [axis.step is not None for axis in getattr(axes, "elts", [axes])]  # type: ignore[union-attr]
+            steps = [axis.step is not None for axis in getattr(axes, "elts", [axes])]
             return types.Array(_type(element), len(steps), "C" if steps[-1] else "F" if steps[0] else "A")
         case ast.Call(func=ast.Name(id="const"), args=[array]):
             return _type(array).copy(readonly=True)

@@ -144,7 +144,8 @@ class Field:
         """`value` as a scene would read it. Raises `DataError` for one that a scene would refuse."""
         if self.tidy:
             return self.tidy(value, self.key)
-        if type(value) is self._plain_type and self.limits[0] <= value <= self.limits[1]:
+        is_plain = type(value) is self._plain_type
+        if is_plain and self.limits[0] <= value <= self.limits[1]:
             return value
         if isinstance(value, np.generic) or (isinstance(value, np.ndarray) and not value.ndim):
             value = value.item()

@@ -112,7 +112,7 @@ def next_piece(view: BodyView, walker: Record, cursor: Cursor, spot: Spot, half:
             leaf = next_leaf(view.tree, START, len(view.tree) // 2, leaf, start, DOWN, pad, heights[1] - heights[0])
             if leaf == DONE:
                 return leaf, part
-        body = view.bodies[view.tree[leaf].item]
+        body = view.bodies[view.tree[leaf]["item"]]
         if not is_chosen(body, solid_to(walker, -1)):
             continue
         if body.kind != MESH and body.kind != POSTS:
@@ -137,7 +137,7 @@ def is_empty(view: BodyView, walker: Record, spot: Spot, half: float, heights: S
 
 @inline
 def body_at(view: BodyView, cursor: Cursor) -> Record:
-    return view.bodies[view.tree[cursor[0]].item]
+    return view.bodies[view.tree[cursor[0]]["item"]]
 
 
 @inline

@@ -33,6 +33,7 @@ class Footing(NamedTuple):
 AIR, FLOOR, STEEP, CEILING = cast(list[int], np.arange(4, dtype=np.int64))
 GLANCING = 0.2
 """In the air, it slips past a surface whose normal is less upright than this."""
+LIFTS = 4
 LEDGE_GRIP = 0.5
 """It lands on an edge only if the normal there is this upright."""
 
@@ -113,12 +114,18 @@ def settle(ground: Ground, view: BodyView | None, body: Record, feet: Vec, rise:
 def step_up(ground: Ground, view: BodyView, body: Record, feet: Vec, step: Vec, stopped_at: Vec) -> Footing:
     """Tries a blocked `step` again, lifted. That finds a FLOOR if it gets further, and onto something low enough."""
     top = (feet[1] if body.platform == NO_PLATFORM else body.floor_height) + body.step_height
-    lifted = advance(view, body, body.transform, feet, (0.0, max(top - feet[1], 0.0), 0.0)).feet
-    ahead = slide(ground, view, body, lifted, step).feet
-    if vec.dot(vec.sub(ahead, stopped_at), step) > 1e-3 * vec.dot(step, step):
-        footing = settle(ground, view, body, ahead, feet[1] - ahead[1] - SNAP, 0.0)
-        if footing.height <= top + SKIN:
-            return footing
+    lift = max(top - feet[1], 0.0)
+    for _ in range(LIFTS):
+        lifted = advance(view, body, body.transform, feet, (0.0, lift, 0.0)).feet
+        ahead = slide(ground, view, body, lifted, step).feet
+        if vec.dot(vec.sub(ahead, stopped_at), step) > 1e-3 * vec.dot(step, step):
+            footing = settle(ground, view, body, ahead, feet[1] - ahead[1] - SNAP, 0.0)
+            if footing.height <= top + SKIN:
+                return footing
+        met = advance(view, body, body.transform, lifted, step)
+        if met.share == math.inf or met.normal[1] > -1e-3:
+            break
+        lift = (lifted[1] - feet[1]) / 2.0  # its head met a lintel
     return Footing(feet, AIR, vec.Y, top, NO_BODY)
 
 

@@ -92,7 +92,7 @@ def overlap_bodies(
             leaf = next_body(view.tree, leaf, capsule, vec.ZERO, 0.0)
             if leaf == DONE:
                 break
-            row = view.tree[leaf].item
+            row = view.tree[leaf]["item"]
             if is_chosen(view.bodies[row], chosen):
                 distance, normal, point, _ = sweep_body(view, row, capsule, vec.ZERO, 0.0, MAY_NOT_LEAVE)
                 if distance < 0.0 and count < len(hits):

@@ -67,7 +67,7 @@ def keep_apart(characters: Records, bodies: Records, tree: Records, seconds: flo
             leaf = next_leaf(tree, START, len(tree) // 2, leaf, middle, vec.ZERO, (reach, half * 0.9, reach), 0.0)
             if leaf == DONE:
                 break
-            body = bodies[tree[leaf].item]
+            body = bodies[tree[leaf]["item"]]
             if body.kind == UPRIGHT and body.link != row and body.layers & own.skipped == 0:
                 hold, part_by = _give_way(own, characters[body.link], seconds)
                 held, parted = _add_exactly(held, hold), _add_exactly(parted, part_by)

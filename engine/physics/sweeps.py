@@ -102,7 +102,7 @@ def sweep(
         leaf = next_body(view.tree, leaf, capsule, direction, min(reach, max(best.distance, 0.0)))
         if leaf == DONE:
             return best
-        row = view.tree[leaf].item
+        row = view.tree[leaf]["item"]
         if is_chosen(view.bodies[row], chosen):
             found = sweep_body(view, row, capsule, direction, reach, may_leave)
             is_tie = found.distance == best.distance < math.inf

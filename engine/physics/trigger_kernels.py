@@ -75,7 +75,7 @@ def find_visitors(watches: Records, bodies: Records, tree: Records, spans: Float
             leaf = next_leaf(tree, START, len(tree) // 2, leaf, middle, vec.ZERO, pad, 0.0)
             if leaf == DONE:
                 break
-            other = bodies[tree[leaf].item]
+            other = bodies[tree[leaf]["item"]]
             is_own = other.transform == trigger.transform or other.transform == trigger.root
             if is_own or other.layers & watches[row].layers == 0 or other.layers & _UNNOTICED != 0:
                 continue

@@ -12,7 +12,6 @@ from tests.navigation.houses import SIDE, YARD, Flood, random_house
 from tests.navigation.mazes import arrivals, find_path
 
 TRIPS, WALKERS = 40, 6
-STALLS = pytest.mark.xfail(strict=True, reason="at 1.5 m/s or less the controller stalls on this 0.8 m door's sill")
 
 
 def built(house, random, over_terrain, **settings):
@@ -67,6 +66,6 @@ def test_a_coarse_cell_loses_no_way_through_a_house():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", [*range(6, 20), pytest.param(20, marks=STALLS), *range(21, 30)])
+@pytest.mark.parametrize("seed", range(6, 30))
 def test_more_houses(seed):
     check_house(seed, cell=(0.5, 0.5, 1)[seed % 3])

@@ -65,6 +65,15 @@ def test_it_comes_to_rest_in_a_corner(half_angle):
     )
 
 
+@pytest.mark.parametrize("pace", [0.05, 0.25, 1])
+@pytest.mark.parametrize("lintel", [1.97, 2.05, 2.2])
+def test_it_steps_over_a_sill_under_a_lintel(pace, lintel):
+    sim, hero, body = walker(sill=box((0, 0, 0.7), (9, 0.2, 0.2)), lintel=box((0, lintel + 0.5, 0.7), (9, 1, 0.2)))
+    hero.move((0, pace), run=True)
+    sim.step(300)
+    assert body.position[2] > 1.1
+
+
 @GROUNDS
 @pytest.mark.parametrize("pace", [0.1, 1])
 @pytest.mark.parametrize(("rise", "limit"), [(0.15, 0.36), (0.35, 0.36), (0.38, 0.36), (0.6, 0.7), (0.2, 0)])

@@ -66,7 +66,9 @@ def _project(path: Path, table: dict[str, Any], name: str) -> Project:
     for key, value in table.items():
         if key not in _KEYS:
             warn(f"[tool.fellwalk] has no key `{key}`", path, suggest(key, _KEYS))
-        elif not isinstance(value, _KEYS[key]) or (key == "include" and not all(type(each) is str for each in value)):
+        elif not isinstance(value, _KEYS[key]) or (
+            key == "include" and not all(type(each) is str for each in table[key])
+        ):
             raise DataError(f"the project's `{key}` {_WANTED[_KEYS[key]]}", path)
     icon = folder / table["icon"].replace("\\", "/") if "icon" in table else None
     program, title = re.sub(r"[^\w-]", "_", name) or "game", table.get("title") or name.replace("_", " ").title()

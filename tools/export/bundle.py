@@ -81,7 +81,7 @@ def _compile_kernels(scenes: list[Path], folder: Path) -> list[str]:
     cache = cache_folder().with_name("export") / kernel_target()["NUMBA_CPU_NAME"]
     settings = kernel_target() | {"FELLWALK_CACHE": str(cache), "PYTHONDONTWRITEBYTECODE": "1"}
     settings |= {"NUMBA_BOUNDSCHECK": "0", "NUMBA_DISABLE_JIT": "0"}
-    command = [sys.executable, "-m", "tools.export.kernels", folder / "kernels", *scenes]
+    command: list[str | Path] = [sys.executable, "-m", "tools.export.kernels", folder / "kernels", *scenes]
     done = subprocess.run(command, cwd=ROOT, env=os.environ | settings, stdout=subprocess.PIPE, text=True)
     if done.returncode:
         hint = "name what its code opens by a path that it works out under `include`, in [tool.fellwalk]"
@@ -109,8 +109,8 @@ def _freeze(project: Project, contents: Contents, in_use: list[str], work: Path)
         "bundled": str(work / "bundled.json"),
     }
     (work / "plan.json").write_text(json.dumps(plan), "utf-8")
-    options = ["--distpath", work / "dist", "--workpath", work / "build", "--log-level", "WARN"]
-    command = [sys.executable, "-m", "PyInstaller", Path(__file__).with_name("game.spec"), *options]
+    options: list[str | Path] = ["--distpath", work / "dist", "--workpath", work / "build", "--log-level", "WARN"]
+    command: list[str | Path] = [sys.executable, "-m", "PyInstaller", Path(__file__).with_name("game.spec"), *options]
     environment = os.environ | {"FELLWALK_EXPORT": str(work / "plan.json")}
     done = subprocess.run(command, cwd=work, env=environment, capture_output=True, text=True, errors="replace")
     if done.returncode:

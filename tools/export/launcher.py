@@ -29,7 +29,7 @@ def main() -> int:
     about = json.loads((home / "game.json").read_text("utf-8"))
     command = sys.argv[1] if sys.argv[1:2] and sys.argv[1] in COMMANDS else "play"
     log = _Log(Path(platformdirs.user_log_dir("fellwalk", appauthor=False)) / f"{about['name']}.log")
-    with contextlib.redirect_stderr(log), contextlib.closing(log):  # type: ignore[type-var]
+    with contextlib.redirect_stderr(log), contextlib.closing(log):
         try:
             _use_shipped_kernels(home, about)
             status = _run(command, home, about)

@@ -20,7 +20,9 @@ def write_licences(folder: Path, bundled: Sequence[tuple[str, str]], project: Pa
     index = [f"Python {sys.version.split()[0]}: PSF-2.0", "Fellwalk: MIT"]
     for package in map(metadata.distribution, sorted(wanted, key=str.lower)):
         about, files = package.metadata, [file for file in package.files or () if _is_notice(file)]
-        terms = about.get("License-Expression") or (about.get("License") or "see its folder").splitlines()[0]
+        terms = (about.get_all("License-Expression") or about.get_all("License") or ["see its folder"])[0].partition(
+            "\n"
+        )[0]
         index.append(f"{package.name} {package.version}: {terms}")
         _copy({Path(str(file.locate())): file.name for file in files}, folder / package.name)
         if not files:
