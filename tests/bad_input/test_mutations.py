@@ -49,13 +49,16 @@ def test_the_scene_has_every_component():
 def test_any_value_anywhere(part):
     play(excerpt(part))
     cases = list(product(places(part), ODD_VALUES))
-    for path, value in cases if IS_LONG else random.Random(part).sample(cases, 20):
+    tried, refused = cases if IS_LONG else random.Random(part).sample(cases, 20), 0
+    for path, value in tried:
         try:
-            with suppress(DataError):
-                play(mutant(part, path, value))
+            play(mutant(part, path, value))
+        except DataError:
+            refused += 1
         except Exception as error:
             error.add_note(f"with {'.'.join(map(str, path))} = {value!r}")
             raise
+    assert refused > 0
 
 
 def replayed(folder, name=None, content=None):
@@ -69,12 +72,15 @@ def replayed(folder, name=None, content=None):
 
 @pytest.mark.parametrize("name", FILES)
 def test_damaged_text(tmp_path, name):
-    for seed in range(1000 if IS_LONG else 30):
+    count, played = 1000 if IS_LONG else 60, 0
+    for seed in range(count):
         chance = random.Random(seed)
         content = damaged_words(FILES[name], chance) if seed % 2 else damaged_bytes(FILES[name].encode(), chance)
         with suppress(DataError):
             replayed(tmp_path, name, content)
+            played += 1
         check_paths([tmp_path])
+    assert 0 < played < count
 
 
 @pytest.mark.parametrize("name", FILES)

@@ -293,6 +293,7 @@ def places(value):
 def test_mutated_saves_open_or_are_refused():
     path, dice = stirred().save(), random.Random(1)
     text, sim = path.read_text(), busy()
+    opened = 0
     for _ in range(30):
         data = json.loads(text)
         del data["checksum"]
@@ -305,6 +306,8 @@ def test_mutated_saves_open_or_are_refused():
             except DataError:
                 continue
             sim.step(2)
+            opened += 1
+    assert 0 < opened < 30
 
 
 KILLED = """
