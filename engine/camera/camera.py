@@ -17,7 +17,7 @@ from engine.ecs.fields import setting, state
 from engine.ecs.saving import Saved
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity, World
-from engine.physics.layers import LayerNames, Layers
+from engine.physics.layers import CollisionLayers, LayerNames
 from engine.physics.queries import Hits, Solids
 from engine.physics.viewpoint import Viewpoint
 
@@ -111,7 +111,7 @@ class Camera(Component):
         origins, directions = self.ray(point, size)
         depth_rate = directions @ self.ray(np.divide(size, 2), size)[1]
         world = self.entity.world
-        layers = world.resource(Layers).names - {"triggers"} if layers is None else layers
+        layers = world.resource(CollisionLayers).names - {"triggers"} if layers is None else layers
         reach = (self.far - self.near) / depth_rate
         return world.resource(Solids).raycast(origins, directions, reach, layers=layers, ignore=ignore, exclude=exclude)
 

@@ -20,7 +20,7 @@ from engine.ecs.row_component import RowComponent
 from engine.ecs.transform import Transform, Transforms
 from engine.ecs.world import Entity, World
 from engine.physics.character import Character
-from engine.physics.layers import Layers
+from engine.physics.layers import CollisionLayers
 from engine.physics.queries import Solids
 
 SHOULDER_SHARE = 0.8
@@ -128,7 +128,7 @@ class Follow(RowComponent):
     _probes: Floats = scratch(dtype=(float, (PROBES, 3)))  # from the eye, what must be in sight of the anchor
 
     def __init__(self, entity: Entity, config: FollowConfig) -> None:
-        entity.world.resource(Layers).check_spelling(config, "ignore")
+        entity.world.resource(CollisionLayers).check_spelling(config, "ignore")
         self._camera = entity.require(Camera, "camera")
         with located(config.where("target")):
             _check_target(entity, target := entity.world.find(config.target))

@@ -11,11 +11,11 @@ from engine.ecs.phases import Phase
 from engine.ecs.plugins import Registry
 from engine.ecs.world import Entity
 from engine.physics.character import step_characters
-from engine.physics.layers import Layers
+from engine.physics.layers import CollisionLayers
 
 
 def check_layers(entity: Entity, config: Config) -> None:
-    entity.world.resource(Layers).check_spelling(config, "ignore")
+    entity.world.resource(CollisionLayers).check_spelling(config, "ignore")
 
 
 def plugin(registry: Registry) -> None:

@@ -21,7 +21,7 @@ from engine.ecs.transform_kernels import world_pose
 from engine.ecs.world import Entity, World
 from engine.physics.character import Character
 from engine.physics.collider import Collider
-from engine.physics.layers import CHARACTERS, Layers
+from engine.physics.layers import CHARACTERS, CollisionLayers
 from engine.terrain.terrain import Terrain
 from engine.voxels.voxels import Voxels
 
@@ -42,7 +42,7 @@ class Ignoring(Config):
     """The layers of the colliders that it passes through, or `terrain`, `voxels` or `trunks`."""
 
     def ignored_layers(self, world: World) -> int:
-        layers = world.resource(Layers).reserve(self.ignore)
+        layers = world.resource(CollisionLayers).reserve(self.ignore)
         if layers & CHARACTERS:
             hint = "give its collider a `layer`, and have the character `ignore` that"
             raise DataError("characters choose what they pass through", self.where("ignore"), hint)

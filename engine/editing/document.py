@@ -14,7 +14,7 @@ from engine.ecs.plugins import Plugin
 from engine.editing import rewriting
 from engine.editing.checking import Checker
 from engine.editing.files import Files
-from engine.editing.layers import Key, Layers, Spot, Stack, dotted, rebased
+from engine.editing.layers import Key, SceneLayers, Spot, Stack, dotted, rebased
 from engine.editing.literals import plain_data, says, typed
 from engine.editing.outline import Steps, outline
 from engine.editing.rewriting import ABSENT, changed, value_at
@@ -40,8 +40,8 @@ class Document:
         self.layers.root()
 
     @property
-    def layers(self) -> Layers:
-        return Layers(self.files, self.path, self._checker.root, self._checker.registry)
+    def layers(self) -> SceneLayers:
+        return SceneLayers(self.files, self.path, self._checker.root, self._checker.registry)
 
     @property
     def problems(self) -> tuple[Problem, ...]:

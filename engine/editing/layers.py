@@ -70,7 +70,7 @@ class Stack:
         return written[-1].value if (written := self.written) else ABSENT
 
 
-class Layers:
+class SceneLayers:
     def __init__(self, files: Files, path: Path, kind: Any, registry: Registry) -> None:
         """`kind` is "scene", "entity" for a prefab's file, or the file's `Config`."""
         self.files, self.path, self.kind, self.registry = files, path, kind, registry

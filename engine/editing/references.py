@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine.core.errors import Problem
-from engine.editing.layers import YAML_SUFFIXES, Layers, named_file
+from engine.editing.layers import YAML_SUFFIXES, SceneLayers, named_file
 from engine.editing.outline import Part, Steps, line_start, outline
 from engine.editing.rewriting import value_at
 
@@ -33,7 +33,7 @@ class Mention:
         return bool(place and Path(place.path).resolve() == self.file and (place.line, place.column) in self.places)
 
 
-def mentions(layers: Layers, old: str, new: str) -> Iterator[Mention]:
+def mentions(layers: SceneLayers, old: str, new: str) -> Iterator[Mention]:
     """`old` is the entity's whole name, and `new` what its last part becomes."""
     owners: defaultdict[tuple[Path, Steps], list[str]] = defaultdict(list)
     names = {old}
@@ -88,7 +88,7 @@ def _renamed(name: str, scope: str, names: Collection[str], old: str, new: str) 
     return (old[: old.rfind("/") + 1] + new + whole[len(old) :]).removeprefix(prefix)
 
 
-def _yaml_files(layers: Layers) -> list[Path]:
+def _yaml_files(layers: SceneLayers) -> list[Path]:
     """The scene's own, and the prefabs, graphs and menus that they name. Not the scenes that wiring changes to."""
     files = [spot.file for spot in layers.root().spots]
     for file in files:

@@ -12,7 +12,7 @@ from engine.config.schema import Config
 from engine.config.values import read_color
 from engine.core.errors import DataError
 from engine.ecs.transform import Place
-from engine.editing.layers import Layers, Stack, config_in
+from engine.editing.layers import SceneLayers, Stack, config_in
 from engine.editing.literals import flow, typed
 from engine.editing.outline import Steps, outline
 from engine.editing.rewriting import ABSENT
@@ -40,7 +40,9 @@ STARTERS: dict[str, list[Any]] = {
 class Entry:
     """One value. It is of the files as they were when it was made."""
 
-    def __init__(self, layers: Layers, stack: Stack, about: Declaration | None = None, field: FieldInfo | None = None):
+    def __init__(
+        self, layers: SceneLayers, stack: Stack, about: Declaration | None = None, field: FieldInfo | None = None
+    ):
         self.key: Steps = stack.key
         self.name, self.about = str(stack.key[-1]), about or Declaration()
         written = layers.merged(stack)

@@ -45,7 +45,25 @@ class Attribute:
         return self.entity.world.host.component(self.entity, self.key) if self.entity.alive else None
 
     def get(self) -> Any:
-        component = self.component()
+        return self._get(self.component())
+
+    def set(self, value: Any) -> None:
+        self._set(self.component(), value)
+
+    def ease_to(self, numbers: Floats) -> bool:
+        """False if the component is gone."""
+        if (component := self.component()) is None:
+            return False
+        self._set(component, self.like(self._get(component), self.held_in_range(component, numbers)))
+        return True
+
+    def held_in_range(self, component: Any, numbers: Floats) -> Floats:
+        """A curve may overshoot, and rounding too."""
+        if (field := self._field(component)) and not field.tidy:
+            return np.minimum(np.maximum(numbers, field.limits[0]), field.limits[1])
+        return numbers
+
+    def _get(self, component: Any) -> Any:
         if component is None:
             if self.key not in (keys := self.entity.world.host.registry.components):
                 raise unknown("component", self.key, keys)
@@ -62,9 +80,9 @@ class Attribute:
             raise unknown(f"`{self.key}` attribute", self.name, known)
         return getattr(component, self.name)
 
-    def set(self, value: Any) -> None:
+    def _set(self, component: Any, value: Any) -> None:
         try:
-            if isinstance(component := self.component(), Animator | Face) and not self._is_own(component):
+            if isinstance(component, Animator | Face) and not self._is_own(component):
                 component.set(**{self.name: value})
             elif self._is_uniform(component):
                 component.uniforms[self.name] = round(value) if type(self.get()) is int else value
@@ -88,17 +106,11 @@ class Attribute:
 
     def checked(self, value: Any) -> Any:
         """Raises now what setting it would, as far as its declaration can tell."""
-        if (field := self._field()) and not field.tidy:
+        if (field := self._field(self.component())) and not field.tidy:
             field.checked(value)
         return value
 
-    def held_in_range(self, numbers: Floats) -> Floats:
-        """A curve may overshoot, and rounding too."""
-        field = self._field()
-        return np.asarray(np.clip(numbers, *field.limits)) if field and not field.tidy else numbers
-
-    def _field(self) -> Field | None:
-        component = self.component()
+    def _field(self, component: Any) -> Field | None:
         field = (
             component.fields.get(self.name)
             if isinstance(component, Component) and not self._is_uniform(component)

@@ -81,7 +81,9 @@ def _goal(cue: Cue, config: _Change, key: str) -> tuple[Attribute, Any] | None:
     with located(config.where("to" if config.by is None else "by")):
         if config.by is None:
             value = attribute.read(config.to)
-            if key == "tween" and np.allclose(held := attribute.held_in_range(value), value, rtol=0):
+            if key == "tween" and np.allclose(
+                held := attribute.held_in_range(attribute.component(), value), value, rtol=0
+            ):
                 value = attribute.like(now, held)  # it may head for an end that the range leaves out, such as 0
             return attribute, attribute.checked(value)
         running = cue.world.resource(Tweens).running.get(attribute)

@@ -61,8 +61,7 @@ class Tweens(Resource):
         has_arrived = elapsed // tween.ticks > laps
         tween.elapsed = float(tween.ticks) if has_arrived and tween.repeat == "none" else elapsed
         try:
-            if is_running := attribute.component() is not None:
-                attribute.set(attribute.like(attribute.get(), attribute.held_in_range(tween.value)))
+            is_running = attribute.ease_to(tween.value)
         except DataError:
             del self.running[attribute]  # or it would be refused on every tick
             raise

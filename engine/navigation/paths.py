@@ -21,7 +21,7 @@ from engine.navigation.trips import LOWEST, NEAR, PLACE, TRIP, WAYPOINT
 from engine.navigation.walker import Walker, walker_of
 from engine.physics.body_kernels import BodyView
 from engine.physics.character import Character
-from engine.physics.layers import Layers
+from engine.physics.layers import CollisionLayers
 from engine.physics.queries import Solids
 
 MAX_SURFACES = 16
@@ -136,7 +136,7 @@ class Navigation:
 
     def _planner(self, walker: Walker) -> Planner:
         world, landmarks = self._world, self._landmarks
-        config, mask = world.setting(NavigationConfig), world.resource(Layers).mask
+        config, mask = world.setting(NavigationConfig), world.resource(CollisionLayers).mask
         ignored, decks = layers = mask(config.ignore), mask(config.bridges)
         changes = landmarks.changes(ignored)
         if config is not self._config or layers != self._layers:

@@ -18,7 +18,7 @@ from engine.ecs.transform import Transform, Transforms
 from engine.ecs.world import Entity, World
 from engine.navigation.sight_kernels import EYES, LINE, TARGET, Figures, cut_lines, lines_in_view, place_targets
 from engine.physics.character import Characters
-from engine.physics.layers import EVERY_LAYER, NOT_SOLID, VOXELS, Layers
+from engine.physics.layers import EVERY_LAYER, NOT_SOLID, VOXELS, CollisionLayers
 from engine.physics.player import Player
 from engine.physics.queries import Solids
 
@@ -86,7 +86,7 @@ class Sights(Rows):
         if not count:
             return self._sightings[:0]
         lines = self._lines[:count]
-        chosen = EVERY_LAYER, NOT_SOLID | VOXELS | self._world.resource(Layers).mask(ignore), NO_ROW
+        chosen = EVERY_LAYER, NOT_SOLID | VOXELS | self._world.resource(CollisionLayers).mask(ignore), NO_ROW
         if view := solids.view(chosen):
             cut_lines(view, chosen, figures.transforms, lines)
         hits = solids.raycast(lines["eye"], lines["way"], lines["length"], layers=("terrain", "voxels"), ignore=ignore)
@@ -175,7 +175,7 @@ class Sight(RowComponent):
 def check_sight(entity: Entity, config: Config) -> None:
     """What it looks for may yet be spawned, so a word is suspicious only if it is nearly another."""
     world = entity.world
-    world.resource(Layers).check_spelling(config, "ignore")
+    world.resource(CollisionLayers).check_spelling(config, "ignore")
     for word in entity[Sight].of:
         if word in world.names or word in world.tags:
             continue

@@ -11,7 +11,7 @@ from engine.ecs.rows import Rows, preferring_row
 from engine.ecs.transform import Transform, Transforms
 from engine.ecs.world import Entity, World
 from engine.physics.body_kernels import BODY, NO_LEAF, POSTS, BodyView, follow_entities
-from engine.physics.geometry import Geometry
+from engine.physics.geometry import PieceStore
 from engine.physics.layers import Filter
 from engine.physics.tree import FAR, NO_ITEM, NODE, build_tree, leaves_for
 
@@ -25,7 +25,7 @@ class Bodies(Rows):
     def __init__(self, world: World) -> None:
         super().__init__(BODY)
         self._transforms = world.resource(Transforms)
-        self._geometry = Geometry()
+        self._geometry = PieceStore()
         self._keys: dict[int, Hashable] = {}
         self._census: Counter[int] = Counter()
         self._tree = np.zeros(0, NODE)

@@ -24,7 +24,7 @@ from engine.physics.body_kernels import UPRIGHT
 from engine.physics.character_kernels import move_characters
 from engine.physics.collider import Collider
 from engine.physics.contact import TOUCHING
-from engine.physics.layers import CHARACTERS, SOLID, VOXELS, Layers
+from engine.physics.layers import CHARACTERS, SOLID, VOXELS, CollisionLayers
 from engine.physics.queries import Solids
 from engine.physics.scenery import Scenery
 from engine.physics.separation import keep_apart
@@ -134,7 +134,7 @@ class Character(RowComponent):
         if Collider in entity:
             hint = "take its `collider` out, or put that on a child entity"
             raise DataError("a character is a capsule already", config.where(), hint)
-        world, transform, layers = entity.world, entity[Transform], entity.world.resource(Layers)
+        world, transform, layers = entity.world, entity[Transform], entity.world.resource(CollisionLayers)
         own_layers, skipped = CHARACTERS | layers.join(config.layer), layers.reserve(config.ignore)
         x, y, z = transform.position
         floor = world.resource(Solids).ground_height(x, z)
@@ -240,6 +240,8 @@ def _dig_out(world: World, characters: Rows, solids: Solids) -> None:
     """Characters feel only the surface of voxels, so one that is put inside them, or filled over, is lifted out."""
     rows, scenery = characters.data, world.resource(Scenery)
     edits = scenery.mesh_revisions
+    if edits == scenery.dug_out_at and not np.count_nonzero(rows["displaced"]):
+        return
     suspects = rows["enabled"] & (rows["displaced"] | (edits != scenery.dug_out_at)) & (rows["skipped"] & VOXELS == 0)
     scenery.dug_out_at = edits
     if suspects.any():

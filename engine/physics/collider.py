@@ -19,7 +19,7 @@ from engine.ecs.world import Entity
 from engine.physics.bodies import Bodies
 from engine.physics.body_kernels import CONVEX, MESH
 from engine.physics.geometry import triangles_of
-from engine.physics.layers import Layers
+from engine.physics.layers import CollisionLayers
 from engine.visuals.model import Model
 from engine.visuals.shape import RoundSize, Shape, ShapeConfig, unit_mesh
 
@@ -84,7 +84,7 @@ class Collider(Volume):
     schema = ColliderConfig
 
     def __init__(self, entity: Entity, config: ColliderConfig) -> None:
-        bodies, layer = entity.world.resource(Bodies), entity.world.resource(Layers).join(config.layer)
+        bodies, layer = entity.world.resource(Bodies), entity.world.resource(CollisionLayers).join(config.layer)
         source, self._offset = _source(entity, config), config.offset
         if isinstance(source, dict):
             row = bodies.add_body(entity, CONVEX, layer, offset=config.offset, **source)

@@ -26,7 +26,7 @@ class _Entry:
     users: int = 0
 
 
-class Geometry:
+class PieceStore:
     """Bodies with the same key share one tree. Every block is a power of two long, so a freed one is soon reused."""
 
     def __init__(self) -> None:

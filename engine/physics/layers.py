@@ -20,7 +20,7 @@ SOLID: Filter = (EVERY_LAYER, NOT_SOLID, -1)
 MAX_LAYERS = 63
 
 
-class Layers:
+class CollisionLayers:
     """A bit for each name. A layer exists from the first time that it is named."""
 
     def __init__(self, world: World) -> None:

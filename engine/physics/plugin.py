@@ -6,14 +6,14 @@ from engine.ecs.world import Entity
 from engine.physics.align import AlignToGround, align_to_ground
 from engine.physics.character import Character, step_characters
 from engine.physics.collider import Collider
-from engine.physics.layers import Layers
+from engine.physics.layers import CollisionLayers
 from engine.physics.placement import register_placement
 from engine.physics.player import PlayerConfig, build_player, steer_players
 from engine.physics.trigger import Trigger, watch_triggers
 
 
-def _layers(entity: Entity) -> Layers:
-    return entity.world.resource(Layers)
+def _layers(entity: Entity) -> CollisionLayers:
+    return entity.world.resource(CollisionLayers)
 
 
 def plugin(registry: Registry) -> None:

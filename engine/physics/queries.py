@@ -1,4 +1,4 @@
-"""`Solids`: the one door to everything solid in a world."""
+"""`Solids`: queries against everything solid in a world."""
 
 import math
 from collections.abc import Iterator
@@ -14,7 +14,17 @@ from engine.ecs.transform import Transform
 from engine.ecs.world import Entity, World
 from engine.physics.bodies import Bodies
 from engine.physics.body_kernels import BodyView
-from engine.physics.layers import EVERY_LAYER, NOT_SOLID, SOLID, TERRAIN, VOXELS, Filter, LayerNames, Layers, passes
+from engine.physics.layers import (
+    EVERY_LAYER,
+    NOT_SOLID,
+    SOLID,
+    TERRAIN,
+    VOXELS,
+    CollisionLayers,
+    Filter,
+    LayerNames,
+    passes,
+)
 from engine.physics.query_kernels import cast_at_voxels, overlap_bodies, sweep_at_bodies, sweep_at_ground
 from engine.physics.scenery import Scenery
 from engine.terrain.casting import cast_many_at_ground
@@ -79,7 +89,7 @@ class Solids:
         self._world, self.terrains = world, world.resource(Terrains)
         self.volumes = world.resource(Volumes)
         self.bodies = world.resource(Bodies)
-        self._layers, self._scenery = world.resource(Layers), world.resource(Scenery)
+        self._layers, self._scenery = world.resource(CollisionLayers), world.resource(Scenery)
         self._still = False
         self._view: BodyView | None = None
         self._casters: dict[Filter, Caster] = {}

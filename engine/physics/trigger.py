@@ -15,7 +15,7 @@ from engine.ecs.world import Entity, World
 from engine.physics.bodies import Bodies
 from engine.physics.body_kernels import CONVEX
 from engine.physics.collider import Volume, VolumeConfig, rounded_box
-from engine.physics.layers import TRIGGERS, Layers
+from engine.physics.layers import TRIGGERS, CollisionLayers
 from engine.physics.queries import Solids
 from engine.physics.trigger_kernels import INSIDE, WATCH, find_visitors
 from engine.visuals.shape import Shape
@@ -95,7 +95,7 @@ class Trigger(Volume):
             raise DataError(
                 f"a trigger notices characters and colliders, not `{min(unnoticed)}`", config.where("layers")
             )
-        layers = entity.world.resource(Layers).reserve(config.layers)
+        layers = entity.world.resource(CollisionLayers).reserve(config.layers)
         row = entity.world.resource(Bodies).add_body(entity, CONVEX, TRIGGERS, offset=config.offset, **fields)
         super().__init__(entity, config, row)
         self._triggers = entity.world.resource(Triggers)

@@ -16,7 +16,7 @@ from engine.ecs.fields import setting
 from engine.ecs.world import Entity
 from engine.physics.bodies import Bodies
 from engine.physics.body_kernels import MESH
-from engine.physics.layers import Layers
+from engine.physics.layers import CollisionLayers
 
 if TYPE_CHECKING:
     from engine.dynamics.soft.forms import Solid, Triple
@@ -56,7 +56,7 @@ class SoftBody(Deformable):
         _form: Solid
 
     def __init__(self, entity: Entity, config: SoftBodyKeys) -> None:
-        self._layers = entity.world.resource(Layers).join(config.layer)
+        self._layers = entity.world.resource(CollisionLayers).join(config.layer)
         self._is_accurate, self._bodies, self._row = config.quality == "accurate", entity.world.resource(Bodies), NONE
         self._locator: tuple[object, Locator] | None = None
         super().__init__(entity, config)
