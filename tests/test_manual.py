@@ -18,12 +18,13 @@ from engine import Registry, Simulation
 from engine.ecs.reuse import Reuse
 from engine.platform.sdl import pygame
 from engine.scene.builtin import PLUGINS
+from tests.animation.face.test_face import arkit, head
 from tests.assets.fbx_files import puppet
 from tests.assets.test_obj import RED
 from tests.graphics import needs_gl
 from tests.support import CORPUS, DATA, ROOT, needs_corpus
 from tests.voxels.volumes import model, vox_file
-from tools.art import catalog
+from tools.art.figure import cast
 from tools.cli.arguments import parse_arguments
 from tools.cli.main import main
 from tools.cli.project import current_project
@@ -37,17 +38,16 @@ FOLLOWED_ELSEWHERE = {"tutorial": "tests/new/test_tutorial.py"}
 REGISTRY = Registry(PLUGINS)
 HERO = {"model": "models/hero.glb", "character": {}}
 FLAT = {"terrain": {"size": [60, 60]}}
+HILLS = {"terrain": {"heights": [[0, 0], [99, 99]], "size": [400, 400]}}
 STAND_INS = {
     "Fox.glb": CORPUS / "gltf/Fox.glb",
     "Knight.glb": CORPUS / "gltf/Knight.glb",
     "guard.glb": CORPUS / "gltf/Knight.glb",
     "mannequin.glb": CORPUS / "gltf/Mannequin.glb",
     "house.glb": DATA / "models/house.glb",
+    "mushroom.glb": DATA / "models/rock.glb",
     "tuft.glb": DATA / "models/grass_tuft.glb",
     "flash.glsl": DATA / "examples/shaders/flash.glsl",
-    "yard.scene.yaml": DATA / "examples/yard.scene.yaml",
-    "cave.scene.yaml": DATA / "examples/yard.scene.yaml",
-    "door.scene.yaml": DATA / "examples/yard.scene.yaml",
     "hill.png": DATA / "terrain/fell.png",
     "valley.png": DATA / "terrain/fell.png",
     ".glb": DATA / "models/hero.glb",
@@ -67,8 +67,9 @@ class Session:
     """`around` has the entities that a block takes for granted, by the block's number on its page."""
 
     def __init__(self, page, around):
-        self.page, self.around = page, copy.deepcopy(around)
+        self.around = copy.deepcopy(around)
         self.names = {name: getattr(engine, name) for name in engine.__all__} | NAMES | {"__name__": "manual"}
+        self.names |= vars(cast) if page == "art" else {}
         self.plugins = []
 
     def run(self, number, language, text):
@@ -76,15 +77,16 @@ class Session:
             stand_in(Path(name))
         getattr(self, language)(text, self.around.get(number, {}))
 
-    def load(self, scene):
+    def load(self, scene, ticks=3):
         scene = {"entities": {}} | scene
-        sim = Simulation.from_yaml(yaml.safe_dump(scene, sort_keys=False), plugins=self.plugins, folder=Path.cwd())
-        sim.step(3)
+        plugins = () if "plugins" in scene else self.plugins
+        sim = Simulation.from_yaml(yaml.safe_dump(scene, sort_keys=False), plugins=plugins, folder=Path.cwd())
+        sim.step(ticks)
         self.names |= {name: entity for name, entity in sim.world.names.items() if name.isidentifier()}
         self.names |= {"sim": sim, "world": sim.world, "entity": sim.world.names.get("entity")}
 
     def yaml(self, text, around):
-        block = yaml.load(text, yaml.BaseLoader) or {}
+        block = yaml.load(text, yaml.CBaseLoader) or {}
         if isinstance(block, list):
             block = {"ik": block}
         if "steps" in block:
@@ -98,17 +100,17 @@ class Session:
             block = {"hero": around.pop("hero", {}) | block}
         if not {"entities", *REGISTRY.sections} & set(block):
             block = {"entities": block}
+        block = around.pop("scene", {}) | block
         entities = block.get("entities", {})
         block["entities"] = entities | {name: part | entities.get(name, {}) for name, part in around.items()}
         self.load(block)
 
     def python(self, text, around):
         if around:
-            self.load({"entities": around})
-        if self.page == "art":  # an entry of the catalog
-            assert all(make().startswith(b"glTF") for make in eval(f"{{{text}}}", vars(catalog)).values())
-            return
+            self.load({"entities": around}, ticks=0)
         exec(text, self.names)
+        if shepherd := self.names.pop("shepherd", None):
+            assert shepherd().startswith(b"glTF")
         if plugin := self.names.pop("plugin", None):
             self.plugins.append(plugin)
 
@@ -145,8 +147,9 @@ def body(height):
 
 
 ANIMATED = HERO | {"animator": {"graph": {"root": "idle"}}}
+GREETER = yaml.load(PAGES["graphs"][3][1], yaml.CBaseLoader)
 AROUND = {
-    "assets": {3: {"land": FLAT}},
+    "assets": {3: {"scene": {"prefabs": {name: {"tags": name} for name in ("flame", "fire")}}}},
     "collision": {2: {"hero": {"character": {}}, "camera": {"camera": {}}, "land": FLAT}},
     "dynamics": {
         1: {"entity": body(0)},
@@ -159,22 +162,25 @@ AROUND = {
         1: {"lantern": {"particles": {}}},
         4: {"hero": {}},
     },
-    "faces": {0: {"keeper": {"model": "models/keeper.glb", "face": {}}}},
-    "graphs": {
-        7: {
-            "hero": HERO
-            | {"animator": {"graph": {"parameters": {"pain": 0, "speed": 0, "greet": "trigger"}, "root": "idle"}}}
-        }
-    },
+    "faces": {0: {"keeper": {"model": "models/keeper.glb", "face": {}}}, 1: {"hero": {"model": "head.glb"}}},
+    "graphs": {7: {"hero": HERO | {"animator": {"graph": GREETER}}}},
     "hot-reload": {0: {"entity": {}}},
-    "modifiers": {1: {"hero": {"model": "models/knight.glb"}}, 3: {"graph": {"parameters": {"amount": 1}}}},
+    "modifiers": {
+        1: {"hero": {"model": "models/knight.glb"}, "graph": {"root": "guard"}},
+        3: {"graph": {"parameters": {"amount": 1}}},
+    },
     "navigation": {3: {"land": FLAT, "hero": {"character": {}}, "wisp": {"character": {}, "agent": {}}}},
     "ragdolls": {0: {"land": FLAT}, 2: {"hero": {"model": "guard.glb", "ragdoll": {}}}},
-    "rendering": {2: {"ghost": {"shape": {"box": 1}, "material": {}}}, 7: {"hero": FLAT}, 8: {"land": FLAT}},
+    "rendering": {2: {"ghost": {"shape": {"box": 1}, "material": {}}}, 7: {"hero": FLAT}, 8: {"land": HILLS}},
     "replays-and-saves": {1: {"hero": {"character": {}, "player": {}}}},
     "sound": {0: {"tower": {}}},
 }
-MARKS = {"assets": [needs_corpus], "ragdolls": [needs_corpus], "retargeting": [needs_corpus], "rendering": [needs_gl]}
+MARKS = {
+    "assets": [needs_corpus, pytest.mark.filterwarnings("ignore:.*X Bot.fbx.*lights")],
+    "ragdolls": [needs_corpus],
+    "retargeting": [needs_corpus],
+    "rendering": [needs_gl],
+}
 
 
 @pytest.fixture(scope="module")
@@ -184,6 +190,12 @@ def folder(tmp_path_factory):
     for name in "models", "takes", "terrain", "textures":
         shutil.copytree(DATA / name, folder / name)
     (folder / "guard.graph.yaml").write_text("root: Idle")
+    for name in "yard", "cave", "door":
+        (folder / f"{name}.scene.yaml").write_text("entities: {land: {terrain: {size: [60, 60]}}}")
+    shutil.copy(DATA / "examples/spinner.py", folder)
+    odd = (DATA / "models/hero.glb").read_bytes().replace(b'"left_eye"', b'"Bone.004"')
+    (folder / "odd.glb").write_bytes(odd)
+    head(folder, ["grin_l", "grin_r", "grin_open_fix", *arkit()])
     return folder
 
 

@@ -5,6 +5,8 @@ render: {antialias: none, scale: 1}
 environment: {sun: {direction: [1, -1, 0], intensity: 1}, fog: {density: 0.01, height_density: 0.01}, wind: [1, 0]}
 navigation: {cell: 1}
 animation: {lod: true}
+dynamics: {gravity: 9.81}
+remember: false
 theme: {margin: 10}
 audio: {music: ../../data/sounds/jump.wav, volumes: {music: 0.5}}
 wiring: [{on: start, do: {emit: begun}}]
@@ -61,6 +63,14 @@ entities:
           - {emit: rung, data: {times: 1}}
           - {delete: self}
   row: {copies: {prefab: pebble.prefab.yaml, grid: [2, 2], spacing: 1, jitter: 0.1, yaw: [0, 90], scale: [1, 2]}}
+  brick: {transform: {position: [0, 2, 0]}, collider: {box: 1}, rigid_body: {mass: 2, velocity: [1, 0, 0]}}
+  gate: {transform: {position: [0, 3, 0]}, collider: {sphere: 1}, rigid_body: {}, joint: {hinge: world, limits: [0, 90]}}
+  jelly: {transform: {position: [0, 2, 0]}, shape: {box: 1}, soft_body: {cell: 0.5, young: 2e4, pin: top}}
+  flag: {transform: {position: [0, 3, 0]}, cloth: {size: [1, 0.6], cell: 0.3, pin: left}}
+  doll: {model: ../../data/models/hero.glb, animator: {graph: {root: idle}}, ragdoll: {active: true, strength: 0.2}}
+  hurdle: {character: {}, agent: {wander: 3}, nav_link: {jump: [0, 0, 3], cost: 0}}
+  lookout: {sight: {of: post, range: 6, angle: 270, memory: 0.2}}
+  shed: {level: {file: ../../data/models/well.glb}}
   hat: {socket: {entity: figure, joint: head}}
   smiler: {model: {file: ../../data/models/hero.glb, units: 1}, face: {units: {AU12: {jawOpen: 1}}, expressions: {grin: {AU12: 1}}, blink: 4}}
   dancer:
@@ -96,3 +106,6 @@ entities:
           - {jacobian: hips, targets: {left_hand: goal}, iterations: 5}
           - {look_at: head, target: goal, max_angle: 60}
           - {feet: auto, lock: true}
+          - {balance: auto}
+          - {avoid: auto}
+          - {spring: [neck, head], stiffness: 1}

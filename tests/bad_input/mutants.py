@@ -19,6 +19,7 @@ ODD_VALUES = (
     *([], {}, [[]], [None], {"x": 1}, [0, 0], [1e12, 1e12], [1e-300, 1e-300], [0, 0, 0], [1e12, -1e12, 1e12]),
 )
 NEEDS = {"animation": ["dancer", "camera", "post"], "hat": ["figure"], "camera": ["post"], "reacher": ["post"]}
+NEEDS |= {"lookout": ["post"], "dynamics": ["brick"]}
 
 
 def plain(value):

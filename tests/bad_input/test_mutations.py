@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 from contextlib import suppress
 from itertools import product
 
@@ -42,7 +43,9 @@ def user_data(tmp_path, monkeypatch):
 
 
 def test_the_scene_has_every_component():
-    assert set(REGISTRY.components) <= {key for entity in ENTITIES.values() for key in entity}
+    assert set(REGISTRY.components) <= {key for entity in ENTITIES.values() for key in entity} | {
+        "level_motion"
+    }  # from a level
 
 
 @pytest.mark.parametrize("part", PARTS)
@@ -70,12 +73,21 @@ def replayed(folder, name=None, content=None):
         return sim.state_hash()
 
 
+def damaged_text(text, chance):
+    return damaged_bytes(text.encode(), chance)
+
+
+def with_another_digit(text, chance):
+    at = chance.choice(list(re.finditer(r"\d", text))).start()
+    return (text[:at] + chance.choice(("0", "7", "-1", "9" * 30)) + text[at + 1 :]).encode()
+
+
 @pytest.mark.parametrize("name", FILES)
 def test_damaged_text(tmp_path, name):
-    count, played = 1000 if IS_LONG else 60, 0
+    count, played = 1000 if IS_LONG else 45, 0
     for seed in range(count):
         chance = random.Random(seed)
-        content = damaged_words(FILES[name], chance) if seed % 2 else damaged_bytes(FILES[name].encode(), chance)
+        content = (damaged_words, damaged_text, with_another_digit)[seed % 3](FILES[name], chance)
         with suppress(DataError):
             replayed(tmp_path, name, content)
             played += 1

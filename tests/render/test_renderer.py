@@ -44,6 +44,7 @@ def test_resizing_changing_quality_and_changing_scenes_leak_nothing():
             screenshot(sim, (20, 20))
         return +live_objects, live_names(GL.glIsTexture), live_names(GL.glIsBuffer)
 
+    tour()  # which lets go of what earlier tests drew
     assert tour() == tour()
 
 

@@ -87,7 +87,7 @@ def test_code_that_fails_to_load_shows_its_line_and_changes_nothing(sim, tmp_pat
 def test_code_that_fails_in_play_shows_its_line_and_the_last_good_code_goes_on(sim, tmp_path):
     shown = {}
     notices = SimpleNamespace(post=shown.__setitem__, clear=lambda topic: shown.pop(topic, None))
-    reloader = Reloader(SimpleNamespace(shader_files={}), notices)
+    reloader = Reloader(SimpleNamespace(shader_files={}, shader_faults={}), notices)
 
     def edit_and_play(text):
         (tmp_path / "tally/rules.py").write_text(text)

@@ -115,7 +115,8 @@ def test_a_number_as_a_name_or_a_key_spoils_no_file():
     sim.world.spawn(name=5, light={})
     sim.restore(sim.save())
     assert Light in sim["5"]
-    settings = UserSettings("game", music=0.1)
+    settings = UserSettings("game")
+    settings["music"] = 0.1
     settings.save()
     with pytest.raises(TypeError, match="text"):
         settings[3] = "best"

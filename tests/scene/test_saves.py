@@ -12,6 +12,7 @@ import pytest
 from engine import (
     Air,
     Character,
+    Cloth,
     Config,
     DataError,
     DataWarning,
@@ -20,8 +21,11 @@ from engine import (
     Face,
     Light,
     Phase,
+    Ragdoll,
     Replay,
+    RigidBody,
     Simulation,
+    SoftBody,
     Tags,
     Transform,
     UserSettings,
@@ -107,6 +111,9 @@ def assert_resumes(make, sim, ticks=40):
     sim.save("slot")
     other = make()
     other.restore("slot")
+    if any(sim.world.query(kind) for kind in (RigidBody, SoftBody, Cloth, Ragdoll)):  # two restores go on alike
+        assert_alike(sim, other)
+        sim.restore("slot")
     for simulation in (sim, other):
         simulation.input.hold(move=(1, 0.5), jump=True)
     for _ in range(ticks):

@@ -80,9 +80,12 @@ def _class_section(name: str, kind: type, parameters: str | None) -> Iterator[st
 
 
 def _shown(kind: type) -> list[Member]:
+    if kind in (engine.Component, engine.Resource):  # to a subclass, their plumbing is the point
+        return members_of(kind)
     bases = [base for base in kind.__mro__[1:] if base.__module__.startswith("engine.ecs.")]
-    inherited = {member.usage for base in bases for member in members_of(base)}
-    return [member for member in members_of(kind) if member.usage not in _PLUMBING | inherited]
+    hidden = _PLUMBING | {member.usage for base in bases for member in members_of(base)}
+    members = [member for member in members_of(kind) if member.usage not in hidden]
+    return [member for member in members if kind is engine.RowComponent or not member.kind.startswith("ClassVar")]
 
 
 def _table(members: list[Member]) -> Iterator[str]:

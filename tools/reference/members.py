@@ -93,7 +93,7 @@ def assignments(body: list[ast.stmt], on_self: bool = False) -> Iterator[Member]
                 match target:
                     case ast.Attribute(value=ast.Name(id="self"), attr=name) if on_self:
                         yield Member(name, name, kind, doc)
-                    case ast.Name(id=name) if not on_self and not kind.startswith("ClassVar"):
+                    case ast.Name(id=name) if not on_self:
                         yield Member(name, name, kind, doc)
 
 
