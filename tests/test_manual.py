@@ -80,7 +80,8 @@ class Session:
     def load(self, scene, ticks=3):
         scene = {"entities": {}} | scene
         plugins = () if "plugins" in scene else self.plugins
-        sim = Simulation.from_yaml(yaml.safe_dump(scene, sort_keys=False), plugins=plugins, folder=Path.cwd())
+        Path("block.scene.yaml").write_text(yaml.safe_dump(scene, sort_keys=False))
+        sim = Simulation.load("block.scene.yaml", plugins=plugins)
         sim.step(ticks)
         self.names |= {name: entity for name, entity in sim.world.names.items() if name.isidentifier()}
         self.names |= {"sim": sim, "world": sim.world, "entity": sim.world.names.get("entity")}
