@@ -125,7 +125,7 @@ class Navigation:
         ends = np.array([[point_of(self._world, read_place(place)) for place in (start, goal)]])
         if walker is not None:
             self._world.check_living(walker)
-        planner, trips = self._planner(walker_of(walker)), np.array([(_kinds_for(walker), _USUAL_POINTS, False)], TRIP)
+        planner, trips = self.prepared(walker_of(walker)), np.array([(_kinds_for(walker), _USUAL_POINTS, False)], TRIP)
         routes = np.zeros((1, 0), WAYPOINT)
         while trips[0]["points"] > routes.shape[1]:
             routes = np.zeros((1, trips[0]["points"]), WAYPOINT)
@@ -134,7 +134,8 @@ class Navigation:
         links = tuple(LINK_KINDS.get(mark & KIND) for mark in route["mark"][1:].tolist())
         return Path(route["point"].copy(), bool(trips[0]["reached"]), links)
 
-    def _planner(self, walker: Walker) -> Planner:
+    def prepared(self, walker: Walker) -> Planner:
+        """True to the world as it is now."""
         world, landmarks = self._world, self._landmarks
         config, mask = world.setting(NavigationConfig), world.resource(CollisionLayers).mask
         ignored, decks = layers = mask(config.ignore), mask(config.bridges)

@@ -23,7 +23,7 @@ def serve_requests(world: World, agents: Records, credit: int) -> int:
     sizes = walker_sizes(world.resource(Characters).data, agents["character"][waiting])
     while credit > 0 and len(waiting):
         alike = (sizes == sizes[0]).all(axis=1)
-        planner, rows = world.resource(Navigation)._planner(Walker(*sizes[0].tolist())), waiting[alike]
+        planner, rows = world.resource(Navigation).prepared(Walker(*sizes[0].tolist())), waiting[alike]
         while credit > 0 and len(rows):
             credit, rows = _serve(world, planner, agents, rows[:BATCH], credit), rows[BATCH:]
         waiting, sizes = waiting[~alike], sizes[~alike]

@@ -106,6 +106,11 @@ class Element(Component):
         self._show(self.fields["visible"].checked(visible) if isinstance(visible, str) else bool(visible))
 
     @property
+    def changing(self) -> tuple[str, ...]:
+        """The keys that a save holds, beside those that every element has."""
+        return tuple(key for key in self._kept if key not in Element.fields)
+
+    @property
     def alpha(self) -> float:
         """How much of it is seen now."""
         return self.opacity * self.fade.eased

@@ -31,7 +31,7 @@ def find_path(sim, start, goal, **options):
 
 
 def mesh_of(sim, navigation=None):
-    return (navigation or sim.world.resource(Navigation))._planner(walker_of(None)).mesh
+    return (navigation or sim.world.resource(Navigation)).prepared(walker_of(None)).mesh
 
 
 def block(x0, z0, x1, z1, bottom=0.0, top=3.0, more=""):

@@ -28,7 +28,7 @@ def surface(frame: Frame) -> Strokes:
     world, agents = frame.world, frame.world.resources.get(Agents)
     if agents and agents.live:
         walker = world.resource(Transforms).entities[agents.data["transform"][nearest(frame, agents.data)[0]]]
-        mesh = world.resource(Navigation)._planner(walker_of(walker)).mesh
+        mesh = world.resource(Navigation).prepared(walker_of(walker)).mesh
         centers = np.insert(tile_centers(mesh), 1, walker[Transform].position[1], axis=1)
         edges = edges_in(mesh, mesh.order[ranked(frame, centers)[:MAX_TILES]])
         yield WALKABLE, edges["ends"][edges["cost"] == PLAIN]
