@@ -52,4 +52,4 @@ def extract(world: World) -> Extraction:
 
 
 def _alive(rows: Rows) -> Records:
-    return np.asarray(rows.data[rows.data["alive"]])
+    return np.asarray(rows.data).compress(rows.data["alive"])

@@ -1,22 +1,34 @@
 """Fills the uniform block of glsl/frame.glsl."""
 
+from functools import lru_cache
+
 import numpy as np
 
-from engine.core.arrays import Floats
+from engine.render.blocks import packed
 from engine.render.frame import Frame
+from engine.render.light.daylight import Daylight
 
 
-def frame_block(frame: Frame, jitter: tuple[float, ...]) -> Floats:
+def frame_block(frame: Frame, jitter: tuple[float, ...]) -> bytes:
     """With the scene shifted so that each pixel shows the point `jitter` pixels from its centre."""
-    view, environment, light = frame.view, frame.environment, frame.daylight
-    view_projection = view.view_projection.copy()
-    view_projection[:2] -= np.outer(2 * np.divide(jitter, frame.size), view_projection[3])
-    block = np.zeros((26, 4), np.float32)
-    block[0:4], block[4:8], block[8:12] = view_projection, np.linalg.inv(view_projection), view.matrix
-    block[12:16, :3] = view.eye, view.pose[:3, 0], view.pose[:3, 1], view.forward
-    block[12:15, 3] = frame.time, view.near, view.far
-    block[16:18] = (*frame.size, *view.half_extents), (*jitter, *environment.wind)
-    block[18:23, :3] = light.to_sun, light.sun, light.zenith, light.horizon, light.ground
-    block[18:23, 3] = environment.sky.clouds, environment.sky.haze, light.stars, 0, environment.ambient
-    block[23:26] = light.ambient
-    return block
+    view, environment = frame.view, frame.environment
+    view_projection = view.view_projection
+    if any(jitter):
+        view_projection = view_projection.copy()
+        view_projection[:2] -= np.outer(2 * np.divide(jitter, frame.size), view_projection[3])
+    (x, y), near, far, (width, height) = view.half_extents, view.near, view.far, frame.size
+    depth = (0, 0, (near - far) / (2 * far * near), (near + far) / (2 * far * near))
+    unproject = (x, 0, 0, 2 * x * jitter[0] / width), (0, y, 0, 2 * y * jitter[1] / height), (0, 0, 0, -1), depth
+    right, up, back, eye = view.pose[:3].T.tolist()
+    return (
+        np.array((view_projection, view.pose.dot(unproject), view.matrix), np.float32).tobytes()
+        + packed(*eye, frame.time, *right, near, *up, far, -back[0], -back[1], -back[2], 0)
+        + packed(width, height, x, y, *jitter, *environment.wind)
+        + _sky(frame.daylight, environment.sky.clouds, environment.sky.haze, environment.ambient)
+    )
+
+
+@lru_cache(8)
+def _sky(light: Daylight, clouds: float, haze: float, ambient: float) -> bytes:
+    sun = *light.to_sun, clouds, *light.sun, haze
+    return packed(*sun, *light.zenith, light.stars, *light.horizon, 0, *light.ground, ambient, *light.ambient.flat)

@@ -18,9 +18,11 @@ def camera_view(world: World, matrices: Floats, aspect: float) -> View | None:
     entity = active_camera(world)
     if entity is None:
         return None
-    camera, pose = entity[Camera], np.eye(4)
-    pose[:3] = matrices[camera.transform.row]
-    pose[:3, :3] /= np.linalg.norm(pose[:3, :3], axis=0) * np.sign(np.linalg.det(pose[:3, :3]))
+    camera = entity[Camera]
+    right, up, back, eye = matrices[camera.transform.row].T.tolist()
+    handedness = sum([right[i] * (up[i - 2] * back[i - 1] - up[i - 1] * back[i - 2]) for i in range(3)])
+    x, y, z = (math.copysign(math.hypot(*axis), handedness) or math.nan for axis in (right, up, back))
+    pose = np.array([*[(right[i] / x, up[i] / y, back[i] / z, eye[i]) for i in range(3)], (0.0, 0.0, 0.0, 1.0)])
     return View(pose, camera.fov, aspect, camera.near, camera.far)
 
 

@@ -37,12 +37,17 @@ class Gpu(Owner):
         """Of the surface shaders in the latest frame."""
         self._sources: dict[Path, Source] = {}
         self._programs: dict[object, Program] = {}
+        self._as_asked: dict[object, Program] = {}
+        """The same, by the very arguments that they were asked for with, which is quicker."""
         self._unflushed = 0
         self._no_vertices = VertexArray(self)
 
     def program(self, path: str | Path, **defines: Define) -> Program:
         """A GLSL file, absolute or from `engine/render/`, compiled once for each set of defines. False omits one."""
-        return self.surface_program(path, None, **defines)
+        key = path, *defines, *defines.values(), *map(type, defines.values())  # False is not 0
+        if (program := self._as_asked.get(key)) is None or not program.id:
+            program = self._as_asked[key] = self.surface_program(path, None, **defines)
+        return program
 
     def surface_program(self, path: str | Path, shader: Source | None, /, **defines: Define) -> Program:
         """The same, followed by a material's own shader."""
@@ -70,6 +75,7 @@ class Gpu(Owner):
 
     def trim_programs(self) -> None:
         """Some have a material's numbers compiled in, and so every edit to those makes another. Keep the newest."""
+        self._as_asked.clear()
         specialised = [key for key, each in self._programs.items() if tuple in map(type, each.defines.values())]
         for key in specialised[:-KEPT_SPECIALISED_PROGRAMS]:
             self._programs.pop(key).release()
@@ -80,8 +86,9 @@ class Gpu(Owner):
             self._programs.pop(key).release()
 
     def count_draw(self, triangles: int = 0) -> None:
-        self.draw_calls[self.current_pass] += 1
-        self.triangles[self.current_pass] += triangles
+        name = self.current_pass
+        self.draw_calls[name] = self.draw_calls.get(name, 0) + 1
+        self.triangles[name] = self.triangles.get(name, 0) + triangles
 
     def draw_instances(self, triangles: int, instances: int, first_triangle: int = 0) -> None:
         """Triangles from the bound vertex array, whose indices are uint32."""

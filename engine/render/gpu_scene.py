@@ -26,9 +26,6 @@ from engine.visuals.material import Material, Materials
 from engine.visuals.mesh import Instances
 from engine.visuals.quality import Quality
 
-FULL_DETAIL_METRES = 100.0
-"""Within this distance of the camera, terrain has all its triangles under a character."""
-
 
 class GpuScene(Owner):
     """It follows the world's revision counters. Shown another world, it keeps what that one has too."""
@@ -43,6 +40,7 @@ class GpuScene(Owner):
         self._textures = Textures(self, gpu.driver)
         self._shaders = SurfaceShaders(self, gpu)
         self._cache: MeshCache | None = None
+        self._quality: Quality | None = None
         self._terrains: dict[Terrain, GpuTerrain] = {}
         self._instances: dict[tuple[Instances, int, object], InstanceTable] = {}
         self._revisions: list[int] = []
@@ -77,11 +75,8 @@ class GpuScene(Owner):
         self._shaders.upload(world.resource(Materials))
 
     def choose_patches(self, frame: Frame) -> None:
-        if self.terrains:
-            points = frame.matrices[frame.extraction.terrain_focus, :, 3]
-            near = points[((points - frame.view.eye) ** 2).sum(axis=1) < FULL_DETAIL_METRES**2]
-            for terrain in self.terrains:
-                terrain.update(frame, near)
+        for terrain in self.terrains:
+            terrain.update(frame)
 
     def scenery_key(self, matrices: Floats) -> object:
         """Differs once the terrain or anything scattered may look different."""
@@ -93,6 +88,9 @@ class GpuScene(Owner):
         return np.vstack([*spheres, *(terrain.sphere(matrices) for terrain in self.terrains)])
 
     def _cache_for(self, quality: Quality) -> MeshCache:
+        if self._cache and quality is self._quality:
+            return self._cache
+        self._quality = quality
         quality = replace(quality, scale=1.0, shadow_cascades=0)  # `auto` changes these in play, and no mesh heeds them
         if self._cache is None or quality != self._cache.quality:
             if self._cache:
@@ -123,17 +121,16 @@ class GpuScene(Owner):
         self.terrains = [self._terrains[terrain] for terrain in entities]
 
     def _update_instances(self, world: World, cache: MeshCache) -> bool:
-        known, self._instances = self._instances, {}
         wind = math.ceil(math.hypot(*world.setting(Environment).wind) / 5) * 5  # it only widens their bounds
-        for instances, material, style in self._instanced:
-            own = material and (
-                material.record["tint"].tobytes(),
-                material.record["glow_factor"],
-                material.visible,
-                material.row,
-            )
-            settings = instances.levels, instances.sway, instances.casts_shadows, instances.is_decoration
-            key = (instances, instances.revision, look := (style, own, wind, settings))
+        keys = [
+            (each, each.revision, (style, material and _own_part(material), wind, _settings(each)))
+            for each, material, style in self._instanced
+        ]
+        if keys == list(self._instances):
+            return False
+        known, self._instances = self._instances, {}
+        for key, (instances, material, _) in zip(keys, self._instanced, strict=True):
+            look = key[2]
             reusable = (
                 table
                 for (other, revision, other_look), table in known.items()
@@ -151,6 +148,15 @@ def _with_material(entity: Entity, instances: Instances) -> tuple[Instances, Mat
     """And what tells its style from any other. Equal styles differ in their look once a texture has been edited."""
     material = entity.get(Material)
     return instances, material, material and (material.style, look_of(DEFAULT_MATERIAL, material.style))
+
+
+def _own_part(material: Material) -> object:
+    row = material.rows.data[material.row]
+    return row["tint"].tobytes(), row["glow_factor"], row["visible"], material.row
+
+
+def _settings(instances: Instances) -> object:
+    return instances.levels, instances.sway, instances.casts_shadows, instances.is_decoration
 
 
 def _are_placed_alike(a: Instances, b: Instances) -> bool:

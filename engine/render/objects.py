@@ -14,10 +14,13 @@ from typing import Any, ClassVar
 import numpy as np
 
 from engine.core.arrays import Pixels, Records
-from engine.render.gl import GL, direct
+from engine.render.gl import GL, direct, driver
 
 live_objects: Counter[str] = Counter()
 """How many GL objects of each kind exist, for finding leaks."""
+
+SMALL_BYTES = 16_384
+"""Copying this much out of an array is quicker than asking for its address."""
 
 _texture_units, _block_bindings = count(1), count()  # unit 0 is kept for uploads
 
@@ -99,23 +102,31 @@ class Buffer(GlObject):
     def __init__(self, owner: Owner, data: Records | None = None) -> None:
         super().__init__(owner)
         self._capacity = 16 if data is None else data.nbytes
+        self._held: bytes | None = None
         contents = np.zeros(4, np.float32) if data is None else np.ascontiguousarray(data)
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self.id)
         direct.allocate(GL.GL_ARRAY_BUFFER, self._capacity, contents.ctypes.data, GL.GL_STATIC_DRAW)
 
-    def write(self, *parts: Records) -> None:
-        """Replace the contents with `parts`, end to end.
-
-        Asking for a new store spares waiting on draws that read the old one, and costs little if its size is the same.
-        """
-        if (size := sum(part.nbytes for part in parts)) > self._capacity:
-            self._capacity = 1 << (size - 1).bit_length()
+    def write(self, *parts: Records | bytes) -> None:
+        """Replace the contents with `parts`, end to end. A small write that changes nothing is skipped."""
+        sizes = [len(part) if isinstance(part, bytes) else part.nbytes for part in parts]
+        size, held, self._held = sum(sizes), self._held, None
+        if size <= SMALL_BYTES:
+            self._held = b"".join([part if isinstance(part, bytes) else part.tobytes() for part in parts])
+            if self._held == held:
+                return
+            parts, sizes = (self._held,), [size]
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self.id)
-        direct.allocate(GL.GL_ARRAY_BUFFER, self._capacity, 0, GL.GL_STREAM_DRAW)
+        # A new store spares waiting on draws that read the old one. A software driver has read it already.
+        if size > self._capacity or not driver().software:
+            self._capacity = max(self._capacity, 1 << (size - 1).bit_length())
+            direct.allocate(GL.GL_ARRAY_BUFFER, self._capacity, 0, GL.GL_STREAM_DRAW)
         start = 0
-        for part in map(np.ascontiguousarray, parts):
-            direct.upload(GL.GL_ARRAY_BUFFER, start, part.nbytes, part.ctypes.data)
-            start += part.nbytes
+        for part, size in zip(parts, sizes, strict=True):
+            data = part if isinstance(part, bytes) else np.ascontiguousarray(part)
+            source = data if isinstance(data, bytes) else ctypes.c_char_p(data.ctypes.data)
+            direct.upload(GL.GL_ARRAY_BUFFER, start, size, source)
+            start += size
 
     def bind_block(self, name: str) -> None:
         """Be the std140 uniform block called `name`."""
@@ -235,6 +246,10 @@ class DataTexture(_Bindable):
         self._buffer = Buffer(self, data)
         self.edit()
         GL.glTexBuffer(self.target, GL.GL_RGBA32F, self._buffer.id)
+
+    def bind(self, name: str, sampler: Sampler | None = None) -> None:
+        GL.glActiveTexture(GL.GL_TEXTURE0 + texture_unit(name))
+        GL.glBindTexture(self.target, self.id)
 
     def write(self, data: Records) -> None:
         self._buffer.write(data)

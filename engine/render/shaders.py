@@ -28,6 +28,7 @@ _NAMED_LINE = re.compile(r"\b0[:(](\d+)(?:\(\d+\)|\))? ?: ?")
 _WARNING = re.compile(r"^WARNING|: warning\b")
 _SAMPLER = re.compile(r"\buniform\s+[iu]?sampler\w+\s+(\w+)")
 _BLOCK = re.compile(r"\buniform\s+(\w+)\s*\{")
+_COMPARABLE, _WHOLE, _FRACTIONAL = (int, float, tuple), (int, np.integer), (float, np.floating)
 _VECTOR_SETTERS = {1: GL.glUniform1fv, 2: GL.glUniform2fv, 3: GL.glUniform3fv, 4: GL.glUniform4fv}
 _SCALAR_SETTERS = {1: GL.glUniform1f, 2: GL.glUniform2f, 3: GL.glUniform3f, 4: GL.glUniform4f}
 
@@ -79,16 +80,16 @@ class Program(GlObject):
         """
         GL.glUseProgram(self.id)
         for name, value in uniforms.items():
-            if isinstance(value, int | float | tuple):
+            if isinstance(value, _COMPARABLE):
                 if self._values.get(name) == value:
                     continue
                 self._values[name] = value
             else:
                 self._values.pop(name, None)
             location = self.location(name)
-            if isinstance(value, int | np.integer):
+            if isinstance(value, _WHOLE):
                 GL.glUniform1i(location, int(value))
-            elif isinstance(value, float | np.floating):
+            elif isinstance(value, _FRACTIONAL):
                 GL.glUniform1f(location, float(value))
             elif isinstance(value, np.ndarray) and value.ndim == 2:
                 _VECTOR_SETTERS[value.shape[1]](location, len(value), np.ascontiguousarray(value, np.float32))

@@ -1,6 +1,6 @@
 """The passes that draw the scene: opaque surfaces first, and blended ones after the fog."""
 
-from engine.core.color import to_linear
+from engine.render.blocks import linear
 from engine.render.effects.variants import fog_defines
 from engine.render.frame import Frame
 from engine.render.gl import GL, set_state
@@ -9,7 +9,7 @@ from engine.render.gpu_scene import GpuScene
 from engine.render.light.lighting import Lighting
 from engine.render.meshes.blended import BlendedList
 from engine.render.meshes.draws import DrawList
-from engine.render.meshes.table import Batch
+from engine.render.meshes.table import Selection, Viewpoint
 from engine.render.passes import Pass
 from engine.render.targets import Targets
 
@@ -29,25 +29,26 @@ class OpaquePass(Pass):
         self.scene = scene
         self.lighting: dict[str, float] = {}
         """The defines of lighting.glsl."""
-        self.batches: list[Batch] = []
+        self.seen: list[Selection] = []
         self._lighting = Lighting(gpu, scene)
-        self._near, self._far = DrawList(self, gpu), DrawList(self, gpu)
+        self._draws = DrawList(self, gpu)
 
     def prepare(self, frame: Frame) -> bool:
         self.lighting = self._lighting.prepare(frame)
-        self.batches = [batch for table in self.scene.tables for batch in table.batches(frame, frame.view.planes)]
-        self._near.collect_opaque([batch for batch in self.batches if batch.nearest < BEFORE_TERRAIN_METRES])
-        self._far.collect_opaque([batch for batch in self.batches if batch.nearest >= BEFORE_TERRAIN_METRES])
+        viewpoint = Viewpoint(frame.view.eye.copy(), frame.pixels_per_metre)
+        self.seen = [each for table in self.scene.tables for each in table.select(frame, frame.view.planes, viewpoint)]
+        self._draws.collect_opaque(self.seen)
         return True
 
     def draw(self, frame: Frame, targets: Targets) -> None:
         set_state(depth_test=True, depth_write=True)
-        GL.glClearColor(*to_linear(frame.environment.background or (0, 0, 0))[:3].tolist(), 1.0)
+        GL.glClearColor(*linear(frame.environment.background or (0, 0, 0)), 1.0)
         GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
-        self._near.draw_color(self.lighting, targets.samples > 1)
+        near, far = self._draws.split(BEFORE_TERRAIN_METRES)
+        self._draws.draw_color(near, self.lighting, targets.samples > 1)
         for terrain in self.scene.terrains:
             terrain.draw_color(frame.view.planes, self.lighting)
-        self._far.draw_color(self.lighting, targets.samples > 1)
+        self._draws.draw_color(far, self.lighting, targets.samples > 1)
 
 
 class BlendedPass(Pass):
@@ -58,7 +59,7 @@ class BlendedPass(Pass):
         self._opaque, self._draws = opaque, BlendedList(self, gpu)
 
     def prepare(self, frame: Frame) -> bool:
-        self._draws.collect(self._opaque.batches, frame.view.eye)
+        self._draws.collect(self._opaque.seen, frame.view.eye)
         return bool(self._draws.draws)
 
     def draw(self, frame: Frame, targets: Targets) -> None:

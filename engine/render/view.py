@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -27,7 +27,7 @@ class View:
     def forward(self) -> Floats:
         return -self.pose[:3, 2]
 
-    @property
+    @cached_property
     def half_extents(self) -> tuple[float, float]:
         """Half the width and height of what is seen one metre ahead."""
         half_height = math.tan(math.radians(self.fov) / 2)
@@ -36,21 +36,34 @@ class View:
     @cached_property
     def matrix(self) -> Floats:
         """From the world to the camera's space."""
-        return np.linalg.inv(self.pose)
+        *axes, (x, y, z) = self.pose[:3].T.tolist()
+        return np.array([*[(a, b, c, -(a * x + b * y + c * z)) for a, b, c in axes], (0.0, 0.0, 0.0, 1.0)])
 
-    @cached_property
+    @property
     def projection(self) -> Floats:
-        (x, y), near, far = self.half_extents, self.near, self.far
-        depth = [0, 0, (far + near) / (near - far), 2 * far * near / (near - far)]
-        return np.array([[1 / x, 0, 0, 0], [0, 1 / y, 0, 0], depth, [0, 0, -1, 0]])
+        return _projection(*self.half_extents, self.near, self.far)
 
     @cached_property
     def view_projection(self) -> Floats:
-        return self.projection @ self.matrix
+        return np.asarray(self.projection.dot(self.matrix))
 
     @cached_property
     def planes(self) -> Floats:
-        return frustum_planes(self.view_projection)
+        """As `frustum_planes` gives them."""
+        return np.asarray(_lens_planes(*self.half_extents, self.near, self.far).dot(self.matrix))
+
+
+@lru_cache(8)
+def _lens_planes(x: float, y: float, near: float, far: float) -> Floats:
+    return frustum_planes(_projection(x, y, near, far))
+
+
+@lru_cache(8)
+def _projection(x: float, y: float, near: float, far: float) -> Floats:
+    depth = [0, 0, (far + near) / (near - far), 2 * far * near / (near - far)]
+    projection = np.array([[1 / x, 0, 0, 0], [0, 1 / y, 0, 0], depth, [0, 0, -1, 0]])
+    projection.flags.writeable = False
+    return projection
 
 
 def frustum_planes(view_projection: Floats) -> Floats:

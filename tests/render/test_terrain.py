@@ -10,12 +10,21 @@ from pytest import approx
 from engine import Terrain
 from engine.app.offscreen import studio
 from engine.core.noise import tiling_noise
+from engine.render.terrain.kernels import leaves_under
 from engine.render.terrain.quadtree import PATCH, Quadtree
 from engine.terrain.grid import grid_indices
 from engine.testing import screenshot
 from tests.graphics import light, middle, needs_gl, png, scene
 
 NO_FOCUS = np.zeros((0, 2), np.int64)
+
+
+def leaves_at(tree, *points):
+    matrices, leaves = np.zeros((len(points), 3, 4), np.float32), np.zeros(len(points), np.int64)
+    matrices[:, :, 3] = points
+    near = matrices, np.arange(len(points)), (0.0, 0.0, 0.0), 1e9
+    count = leaves_under(*near, np.eye(3, 4), *tree.cells.tolist(), PATCH, leaves)
+    return np.column_stack(np.divmod(leaves[:count], tree.levels[0].low.shape[1]))
 
 
 def hills(rows, columns):
@@ -37,9 +46,7 @@ def triangles(tree, patches):
 @pytest.mark.parametrize("shape", [(257, 257), (200, 333), (2, 2), (18, 500)])
 def test_patches_cover_the_map_once_with_no_cracks(shape):
     tree = Quadtree(hills(*shape))
-    drawn = triangles(
-        tree, tree.select(np.array([20.0, 5, 10]), np.ones(3), 60, tree.leaves_at(np.array([[150.0, 0, 1]])))
-    )
+    drawn = triangles(tree, tree.select(np.array([20.0, 5, 10]), np.ones(3), 60, leaves_at(tree, [150.0, 0, 1])))
     (ax, az), (bx, bz) = (drawn[:, 1] - drawn[:, 0]).T, (drawn[:, 2] - drawn[:, 0]).T
     areas = (az * bx - ax * bz) / 2
     assert areas.min() >= 0 and areas.sum() == np.prod(tree.cells)
@@ -64,7 +71,7 @@ def test_each_level_is_within_its_stated_error():
 def test_detail_is_full_where_a_character_stands_and_falls_with_distance():
     tree, far_eye = Quadtree(hills(257, 257)), np.array([0.0, 9000, 0])
     assert len(tree.select(far_eye, np.ones(3), 300, NO_FOCUS).instances) == 1
-    patches = tree.select(far_eye, np.ones(3), 300, tree.leaves_at(np.array([[100.0, 0, 40], [-5, 0, 9]])))
+    patches = tree.select(far_eye, np.ones(3), 300, leaves_at(tree, [100.0, 0, 40], [-5, 0, 9]))
     assert [96, 32, 1] in patches.instances[:, :3].tolist() and len(patches.instances) < 50
 
 

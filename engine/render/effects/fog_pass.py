@@ -4,9 +4,6 @@ import math
 from functools import cached_property
 from typing import TypeAlias
 
-import numpy as np
-
-from engine.core.arrays import Floats
 from engine.render.effects.depth_range import DepthRange
 from engine.render.effects.media import Media
 from engine.render.effects.variants import Defines, fog_defines, grid_defines, without_volumes, without_water
@@ -47,7 +44,7 @@ class FogPass(Pass):
         self._block.bind_block("Media")
         bounds = self.media.water_bounds
         if "FOG_GRID" not in self.defines:
-            bounds = np.concatenate([bounds, self.media.volume_bounds])
+            bounds = bounds + self.media.volume_bounds
         inner = _pixels(bounds, frame)
         regions = [(self.defines, inner)]
         if any(self.defines.get(part) for part in ("FOG_AIR", "FOG_AERIAL", "FOG_GRID")):
@@ -70,7 +67,9 @@ class FogPass(Pass):
                 program = self.gpu.program(
                     "effects/fog_pass.glsl", MULTISAMPLED=multisampled, NEAR_SAMPLES=near, **defines
                 )
-                program.use(region=np.divide(rectangle, frame.size * 2) * 2 - 1)
+                program.use(
+                    region=tuple([at / side * 2 - 1 for at, side in zip(rectangle, frame.size * 2, strict=True)])
+                )
                 self.gpu.draw_quad()
         # Some drivers refuse to draw while the blend function names an output that the shader lacks.
         set_state()
@@ -87,13 +86,16 @@ class FogPass(Pass):
         self._grid.texture.bind("fog_grid")
 
 
-def _pixels(bounds: Floats, frame: Frame) -> Rectangle:
+def _pixels(bounds: list[list[float]], frame: Frame) -> Rectangle:
     """The rectangle around all of `bounds`, which are on the plane one metre ahead."""
-    if not len(bounds):
+    if not bounds:
         return 0, 0, 0, 0
-    ends = np.array([bounds[:, :2].min(axis=0), bounds[:, 2:].max(axis=0)]) / frame.view.half_extents
-    low, high = (np.clip(ends, -1, 1) + 1) / 2 * frame.size
-    return math.floor(low[0]), math.floor(low[1]), math.ceil(high[0]), math.ceil(high[1])
+    lefts, bottoms, rights, tops, _ = zip(*bounds, strict=True)
+    ends = zip(
+        (min(lefts), min(bottoms), max(rights), max(tops)), frame.view.half_extents * 2, frame.size * 2, strict=True
+    )
+    left, bottom, right, top = [(min(max(at / half, -1), 1) + 1) / 2 * side for at, half, side in ends]
+    return math.floor(left), math.floor(bottom), math.ceil(right), math.ceil(top)
 
 
 def _around(inner: Rectangle, size: tuple[int, int]) -> list[Rectangle]:

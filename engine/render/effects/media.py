@@ -1,148 +1,118 @@
 """The `Media` uniform block of media.glsl: global fog, and the fog volumes and water that a frame can see."""
 
-import itertools
 import math
+import struct
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from engine.atmosphere.fog_volume import NOISE_PERIOD
 from engine.atmosphere.water import STIR_RATE, SWELL_SHARES, footprint, wave_frequencies, wave_vectors
-from engine.core.arrays import Bools, Floats, Ints, Record
-from engine.core.color import linear_rgba, to_linear
+from engine.core.arrays import Bools, Floats
+from engine.render.blocks import linear, packed
+from engine.render.effects.kernels import describe_volumes, outline_boxes
 from engine.render.frame import Frame
 from engine.render.view import View
-from engine.visuals.fog import FogConfig
 
 MAX_VOLUMES_IN_VIEW = 128
 MAX_WATERS_IN_VIEW = 4
 MIN_SOFT_EDGE = 0.005
 """Thinner edges are drawn hard: their closed form would drown in rounding."""
 
-_VOLUME = np.dtype([("bounds", "4f4"), ("axes", "(3,4)f4"), ("color", "4f4"), ("form", "4f4"), ("grain", "4f4")])
-_WATER = np.dtype(
-    [(name, "4f4") for name in ("place", "frame", "color", "absorption", "look", "heights")]
-    + [(name, "8f4") for name in ("across", "along", "phases")]
-)
-MEDIA = np.dtype(
-    [
-        ("air", "4f4"),
-        ("aerial", "4f4"),
-        ("height", "3f4"),
-        ("sky_depth", "f4"),
-        ("sun_scatter", "f4"),
-        ("volume_count", "i4"),
-        ("water_count", "i4"),
-        ("padding", "i4"),
-        ("waters", _WATER, MAX_WATERS_IN_VIEW),
-        ("volumes", _VOLUME, MAX_VOLUMES_IN_VIEW),
-    ]
-)
-
-_CORNERS = np.array(list(itertools.product((-1.0, 1.0), repeat=3)))
-_EDGES = np.array([(a, a | bit) for a in range(8) for bit in (1, 2, 4) if not a & bit]).T
-_CUT = 1e-4
-"""Metres ahead of the eye at which a box that reaches behind it is cut."""
-_MARGIN = 0.01
+_VOLUME_BYTES, _WATER_BYTES = 7 * 16, 12 * 16
 
 
 class Media:
     """One frame's block, and the parts of the screen that its volumes and its water may change."""
 
     def __init__(self, frame: Frame) -> None:
-        self.block = np.zeros(1, MEDIA)
-        block = self.block[0]
-        _write_air(block, frame.extraction.fog, frame.view)
-        self.volume_bounds = _write_volumes(block, frame)
-        self.water_bounds = _write_waters(block, frame)
+        self.volume_bounds: list[list[float]] = []
+        """Left, bottom, right and top on the plane one metre ahead, and then the metres ahead at which it begins."""
+        self.water_bounds: list[list[float]] = []
+        self.crest = -math.inf
+        """The height that the highest wave in view may reach."""
+        waters, volumes = self._waters(frame), self._volumes(frame)
+        self.block = (
+            _air(frame)
+            + struct.pack("3i", len(self.volume_bounds), len(self.water_bounds), 0)
+            + waters.ljust(MAX_WATERS_IN_VIEW * _WATER_BYTES, b"\0")
+            + volumes.ljust(MAX_VOLUMES_IN_VIEW * _VOLUME_BYTES, b"\0")
+        )
 
     def may_be_wet(self, points: Floats, radii: Floats, eye: Floats) -> Bools:
         """Whether any part of each ball may be seen through water."""
-        wet = np.zeros(len(points), bool)
-        for water in self.block[0]["waters"][: len(self.water_bounds)]:
-            crest = eye[1] - water["place"][1] + water["heights"].sum()
-            wet |= np.minimum(points[:, 1] - radii, eye[1]) <= crest
-        return wet
+        return np.asarray(np.minimum(points[:, 1] - radii, eye[1]) <= self.crest)
+
+    def _volumes(self, frame: Frame) -> bytes:
+        if not (count := len(rows := frame.extraction.fog_volumes)):
+            return b""
+        boxes, volumes = np.empty((count, 3, 4)), np.empty((count, 7, 4), np.float32)
+        moment = tuple(frame.view.eye.tolist()), float(frame.seconds_early)
+        describe_volumes(rows, frame.matrices, *moment, MIN_SOFT_EDGE, float(NOISE_PERIOD), boxes, volumes)
+        densities = volumes[:, 4, 3].tolist()
+        seen = [each for each in _in_view(boxes, frame.view) if densities[each[0]] > 0][:MAX_VOLUMES_IN_VIEW]
+        self.volume_bounds = [outline for _, outline in seen]
+        return b"".join([packed(*outline[:4]) + volumes[index, 1:].tobytes() for index, outline in seen])
+
+    def _waters(self, frame: Frame) -> bytes:
+        if not len(rows := frame.extraction.waters):
+            return b""
+        settled = np.asarray(rows).copy()
+        settled["phases"] = settled["stirred"] = 0
+        bodies = [_body(row.tobytes(), rows.dtype, frame.matrices[row["transform"]].tobytes()) for row in settled]
+        parts, early = [], frame.seconds_early
+        for index, outline in _in_view(np.array([body.box for body in bodies]), frame.view)[:MAX_WATERS_IN_VIEW]:
+            body, row = bodies[index], rows[index]
+            x, y, z = (frame.view.eye - body.center).tolist()
+            trains = zip(body.trains, row["phases"].tolist(), strict=True)
+            turns = [(across * x + along * z - phase + rate * early) % 1 for (across, along, rate), phase in trains]
+            level = sum([math.sin(math.tau * turn) * height for turn, height in zip(turns, body.heights, strict=False)])
+            stirred = row["stirred"] - STIR_RATE * row["wave_speed"] * early
+            parts += [packed(x, y, z, level), body.look, packed(stirred), body.waves, packed(*turns)]
+            self.water_bounds.append(outline)
+            self.crest = max(self.crest, body.center[1] + sum(body.heights))
+        return b"".join(parts)
 
 
-def screen_bounds(boxes: Floats, view: View, most: int) -> tuple[Ints, Floats]:
-    """For [n, 3, 4] matrices that place the cube from -1 to 1: the nearest `most` in view, and their bounds.
+class _Body(NamedTuple):
+    """What stays the same about a water while its waves roll."""
 
-    Bounds are left, bottom, right and top on the plane one metre ahead.
-    """
-    local = view.matrix[:3, :3] @ boxes
-    local[:, :, 3] += view.matrix[:3, 3]
-    corners = _CORNERS @ local[:, :, :3].transpose(0, 2, 1) + local[:, None, :, 3]
-    start, end = corners[:, _EDGES[0]], corners[:, _EDGES[1]]
-    # The outline is made by the corners that are ahead, and the points where edges pass behind the eye.
-    is_cut = (start[..., 2] < -_CUT) != (end[..., 2] < -_CUT)
-    share = (-_CUT - start[..., 2]) / np.where(is_cut, end[..., 2] - start[..., 2], 1.0)
-    points = np.concatenate([corners, start + (end - start) * share[..., None]], axis=1)
-    counts = np.concatenate([corners[..., 2] < -_CUT, is_cut], axis=1)[..., None]
-    projected = points[..., :2] / np.maximum(-points[..., 2:], _CUT)
-    low = np.where(counts, projected, np.inf).min(axis=1) - _MARGIN
-    high = np.where(counts, projected, -np.inf).max(axis=1) + _MARGIN
-    seen = np.flatnonzero(((low < view.half_extents) & (-high < view.half_extents)).all(axis=1))
-    seen = seen[np.argsort(-corners[seen, :, 2].max(axis=1), kind="stable")][:most]
-    return seen, np.concatenate([low, high], axis=1)[seen]
+    center: Floats
+    box: Floats
+    heights: list[float]
+    trains: list[list[float]]
+    """Each one's turns in a metre of x, in a metre of z and in a second."""
+    look: bytes
+    waves: bytes
 
 
-def _write_air(block: Record, fog: FogConfig, view: View) -> None:
-    colors = to_linear([fog.color[:3], fog.aerial_color[:3]])
-    block["air"], block["aerial"] = (*colors[0], fog.density), (*colors[1], fog.aerial)
-    block["height"] = fog.height_density, (view.eye[1] - fog.height) / fog.height_falloff, 1 / fog.height_falloff
-    block["sky_depth"], block["sun_scatter"] = fog.sky_depth, fog.sun_scatter
-
-
-def _write_volumes(block: Record, frame: Frame) -> Floats:
-    rows = frame.extraction.fog_volumes
-    rows = rows[rows["density"] * rows["color"][:, 3] > 0]
-    if not len(rows):
-        return np.zeros((0, 4))
-    boxes = frame.matrices[rows["transform"]].astype(float)
-    boxes[:, :, :3] *= rows["size"][:, None] / 2
-    seen, bounds = screen_bounds(boxes, frame.view, MAX_VOLUMES_IN_VIEW)
-    rows, boxes, volumes = rows[seen], boxes[seen], block["volumes"][: len(seen)]
-    # Transforms never shear, so the inverse is the transpose over each axis's squared length.
-    axes = boxes[:, :, :3].transpose(0, 2, 1)
-    axes = axes / np.maximum((axes**2).sum(axis=2, keepdims=True), 1e-18)
-    volumes["bounds"] = bounds
-    volumes["axes"] = np.concatenate([axes, axes @ (frame.view.eye - boxes[:, :, 3])[..., None]], axis=2)
-    volumes["color"] = linear_rgba(rows["color"])
-    volumes["color"][:, 3] *= rows["density"]
-    soft_edge = np.where(rows["soft_edge"] < MIN_SOFT_EDGE, 0.0, rows["soft_edge"])
-    volumes["form"] = np.column_stack([rows["is_round"], soft_edge, rows["noise"], rows["sun_scatter"]])
-    fineness = 1 / rows["noise_size"][:, None]
-    eye = (frame.view.eye + rows["drift"] * frame.seconds_early) * fineness - rows["drifted"]
-    volumes["grain"] = np.hstack([eye % NOISE_PERIOD, fineness])
-    block["volume_count"] = len(seen)
-    return bounds
-
-
-def _write_waters(block: Record, frame: Frame) -> Floats:
-    rows = frame.extraction.waters
-    if not len(rows):
-        return np.zeros((0, 4))
-    prints = [footprint(water, frame.matrices[water.transform].astype(float)) for water in rows]
-    boxes = np.array([_water_box(water, *placed) for water, placed in zip(rows, prints, strict=True)])
-    seen, bounds = screen_bounds(boxes, frame.view, MAX_WATERS_IN_VIEW)
-    for slot, index in zip(block["waters"], seen, strict=False):
-        water, (center, turn, half) = rows[index], prints[index]
-        eye, (across, along) = frame.view.eye - center, wave_vectors(water)
-        phases = water.phases - wave_frequencies(water.wave_length, water.wave_speed) * frame.seconds_early
-        turns, heights = (across * eye[0] + along * eye[2] - phases) % 1, SWELL_SHARES * water.wave_height / 2
-        slot["place"], slot["frame"] = (*eye, np.sin(math.tau * turns[:4]) @ heights), (*turn, *half)
-        slot["color"], slot["absorption"][:3] = (*to_linear(water.color[:3]), water.depth), water.absorption
-        stirred = water.stirred - STIR_RATE * water.wave_speed * frame.seconds_early
-        slot["look"], slot["heights"] = (water.ripples, water.shore, water.foam, stirred), heights
-        slot["across"], slot["along"], slot["phases"] = across, along, turns
-    block["water_count"] = len(seen)
-    return bounds
-
-
-def _water_box(water: Record, center: Floats, turn: tuple[float, float], half: Floats) -> list[list[float]]:
-    (sine, cosine), crest = turn, water.wave_height / 2
-    return [
+@lru_cache(512)
+def _body(row: bytes, layout: np.dtype[Any], matrix: bytes) -> _Body:
+    water = np.frombuffer(row, layout).view(np.recarray)[0]
+    center, (sine, cosine), half = footprint(water, np.frombuffer(matrix, np.float32).reshape(3, 4).astype(float))
+    crest, heights, vectors = water.wave_height / 2, SWELL_SHARES * water.wave_height / 2, wave_vectors(water)
+    box = [
         [cosine * half[0], 0, sine * half[1], center[0]],
         [0, (crest + water.depth) / 2, 0, center[1] + (crest - water.depth) / 2],
         [-sine * half[0], 0, cosine * half[1], center[2]],
     ]
+    trains = np.vstack([vectors, wave_frequencies(water.wave_length, water.wave_speed)]).T.tolist()
+    medium = *linear(tuple(water.color)), water.depth, *water.absorption, 0
+    look = packed(sine, cosine, *half, *medium, water.ripples, water.shore, water.foam)
+    return _Body(center, np.array(box), heights.tolist(), trains, look, packed(*heights, *vectors.flat))
+
+
+def _in_view(boxes: Floats, view: View) -> list[tuple[int, list[float]]]:
+    """The number and the outline of each box that may be seen, the nearest first."""
+    outlines, (x, y) = np.empty((len(boxes), 5)), view.half_extents
+    outline_boxes(boxes, view.matrix, outlines)
+    seen = [(i, at) for i, at in enumerate(outlines.tolist()) if at[0] < x and at[1] < y and at[2] > -x and at[3] > -y]
+    return sorted(seen, key=lambda each: each[1][4])
+
+
+def _air(frame: Frame) -> bytes:
+    fog = frame.extraction.fog
+    height = fog.height_density, (frame.view.eye[1] - fog.height) / fog.height_falloff, 1 / fog.height_falloff
+    aerial = *linear(fog.aerial_color), fog.aerial
+    return packed(*linear(fog.color), fog.density, *aerial, *height, fog.sky_depth, fog.sun_scatter)

@@ -63,9 +63,10 @@ class ParticlePass(Pass):
         if (particles := frame.extraction.particles) is None:
             return False
         looks = particles.looks
-        self._features = {"RAGGED": bool(looks["noise"].any()), "LIT": bool(looks["lit"].any())}
+        self._features = {"RAGGED": any(looks["noise"].tolist()), "LIT": any(looks["lit"].tolist())}
         sprites = particles.sprites(frame.view.planes, frame.blend)
-        for batch, run in zip(self._batches, np.split(sprites, self._wet_run(sprites, frame)), strict=True):
+        start, end = self._wet_run(sprites, frame)
+        for batch, run in zip(self._batches, (sprites[:start], sprites[start:end], sprites[end:]), strict=True):
             batch.write(run)
         self._load(particles.images)
         return len(sprites) > 0

@@ -35,7 +35,7 @@ def uses_grid(frame: Frame) -> bool:
     volumes = frame.extraction.fog_volumes
     if frame.quality.preset != "low" or not len(volumes):
         return False
-    return bool(volumes["soft_edge"].min() >= MIN_SOFT_EDGE_FOR_GRID)
+    return bool(min(volumes["soft_edge"].tolist()) >= MIN_SOFT_EDGE_FOR_GRID)
 
 
 def _air(frame: Frame) -> Defines:
@@ -44,7 +44,7 @@ def _air(frame: Frame) -> Defines:
         "FOG_VARIANT": True,
         "FOG_AIR": fog.density + fog.height_density > 0,
         "FOG_HEIGHT": fog.height_density > 0,
-        "FOG_GLOW": bool(fog.sun_scatter or volumes["sun_scatter"].any()),
+        "FOG_GLOW": bool(fog.sun_scatter) or any(volumes["sun_scatter"].tolist()),
     }
 
 
@@ -52,13 +52,13 @@ def _volumes(frame: Frame) -> Defines:
     volumes = frame.extraction.fog_volumes
     return {
         "FOG_VOLUMES": next((most for most in (0, 1, 4) if len(volumes) <= most), 128),
-        "FOG_BOXES": bool((~volumes["is_round"]).any()),
-        "FOG_BALLS": bool(volumes["is_round"].any()),
-        "FOG_SOFT": bool(volumes["soft_edge"].any()),
-        "FOG_NOISE": bool(volumes["noise"].any()),
+        "FOG_BOXES": not all(volumes["is_round"].tolist()),
+        "FOG_BALLS": any(volumes["is_round"].tolist()),
+        "FOG_SOFT": any(volumes["soft_edge"].tolist()),
+        "FOG_NOISE": any(volumes["noise"].tolist()),
     }
 
 
 def _waters(frame: Frame) -> Defines:
     waters = frame.extraction.waters
-    return {"FOG_WATERS": len(waters) if len(waters) < 2 else 4, "FOG_FOAM": bool(waters["foam"].any())}
+    return {"FOG_WATERS": len(waters) if len(waters) < 2 else 4, "FOG_FOAM": any(waters["foam"].tolist())}

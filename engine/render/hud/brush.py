@@ -1,6 +1,7 @@
 """Boxes, lines, text and pictures, given in points and gathered into as few draws as can be."""
 
 import math
+from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import TypeAlias
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from engine.assets.images import Image
 from engine.platform.fonts import Line, Typeface, typeface
+from engine.render.blocks import packed
 from engine.render.gl import GL, set_state
 from engine.render.gpu import Gpu
 from engine.render.hud.atlas import Atlas
@@ -41,18 +43,24 @@ class Brush(Owner):
         self.scale, self.screen = 1.0, STAGE
         self.alpha = 1.0
         """Multiplies whatever is drawn."""
-        self._quads: list[tuple[float, ...]] = []
+        self._quads: list[bytes] = []
+        self._flushes = 0
+        self._kept: dict[object, list[bytes]] = {}
+        self._kept_before: dict[object, list[bytes]] = {}
+        """The quads of what `repeat` drew in this frame, and in the last."""
         self._buffer, self._vertices = Buffer(self), VertexArray(self)
         self._vertices.attach(self._buffer, _QUAD, range(5), instanced=True)
         self._pictures: dict[Image, Texture] = {}
         self._pictures_used: set[Image] = set()
 
     def begin(self, size: tuple[int, ...]) -> None:
+        self._kept, self._kept_before = {}, self._kept if size == self.size else {}
         self.size, self.scale, self.screen = size, pixels_per_point(size), screen_rect(size)
         self._quads.clear()
         if (side := min(size[0], self.gpu.driver.max_texture_size)) > self.atlas.side:
             self.atlas.release()
             self.atlas = Atlas(self, side)
+            self.forget()
         set_state(blend="premultiplied")
 
     def finish(self) -> None:
@@ -60,6 +68,25 @@ class Brush(Owner):
         for unused in self._pictures.keys() - self._pictures_used:
             self._pictures.pop(unused).release()
         self._pictures_used.clear()
+
+    def repeat(self, draw: Callable[..., None], painter: object, *arguments: Hashable) -> None:
+        """Call `draw(painter, *arguments)`, unless the last frame had equal `arguments`: its quads are used again.
+
+        So what it draws must follow from those and the theme alone, and it may draw no picture.
+        """
+        key = draw, self.alpha, *arguments
+        if (quads := self._kept_before.get(key)) is None:
+            first, flushes = len(self._quads), self._flushes
+            draw(painter, *arguments)
+            if flushes == self._flushes:
+                self._kept[key] = self._quads[first:]
+        else:
+            self._kept[key] = quads
+            self._quads += quads
+
+    def forget(self) -> None:
+        """Have `repeat` draw everything afresh."""
+        self._kept, self._kept_before = {}, {}
 
     def box(self, rect: Rect, fill: Rgba, radius: float = 0.0, rim: Rgba = CLEAR, rim_width: float = 1.0) -> None:
         """Its sides lie on whole pixels, so they are sharp."""
@@ -115,6 +142,7 @@ class Brush(Owner):
         if (patch := self.atlas.patch(face, line, blurred)) is None:
             self._draw()
             self.atlas.clear()
+            self.forget()
             patch = self.atlas.patch(face, line, blurred)
         assert patch is not None
         width = patch.width if shown is None else min(shown + patch.left, patch.width)
@@ -129,11 +157,12 @@ class Brush(Owner):
     def _add(
         self, place: Rgba, shape: Rgba, fill: Rgba, rim: Rgba = CLEAR, source: tuple[int, ...] = (0, 0, _BOX)
     ) -> None:
-        self._quads.append((*place, *shape, *faded(fill, self.alpha), *faded(rim, self.alpha), *source))
+        self._quads.append(packed(*place, *shape, *faded(fill, self.alpha), *faded(rim, self.alpha), *source))
 
     def _draw(self, picture: Texture | None = None) -> None:
+        self._flushes += 1
         if self._quads:
-            self._buffer.write(np.array(self._quads, np.float32))
+            self._buffer.write(b"".join(self._quads))
             (picture or self.atlas.texture).bind("source_image")
             self.gpu.program("hud/quads.glsl", PICTURE=picture is not None).use(size=self.size)
             self._vertices.bind()

@@ -86,8 +86,10 @@ def _project_all(painter: Painter, points: Floats) -> tuple[Floats, NDArray[np.b
 
 
 def _project(painter: Painter, point: Floats) -> tuple[Pair, bool]:
-    place, ahead = _project_all(painter, point)
-    return (float(place[0]), float(place[1])), bool(ahead)
+    """The same for one point."""
+    x, y, _, w = painter.frame.view.view_projection.dot((*point.tolist(), 1.0)).tolist()
+    screen, depth = painter.brush.screen, 2 * max(abs(w), 1e-6)
+    return (screen.center[0] + x / depth * screen.width, screen.center[1] - y / depth * screen.height), w > 0
 
 
 def _keep_within(area: Rect, point: Pair, ahead: bool) -> tuple[Pair, Pair | None]:

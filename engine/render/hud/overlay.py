@@ -17,6 +17,7 @@ from engine.ui.element import Element, Hud
 from engine.ui.markers import Marker, Strokes
 from engine.ui.menus.menu import Menu
 from engine.ui.prompt import Prompt
+from engine.ui.theme import Theme
 from engine.ui.widgets import Bar, Hints, Image, Panel, Text
 
 _DRAW: dict[type, Callable[[Painter, Any], None]] = {
@@ -38,6 +39,7 @@ class HudOverlay:
 
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu
+        self._theme: Theme | None = None
 
     def __call__(self, frame: Frame, canvas: Canvas) -> None:
         hud = frame.world.resources.get(Hud)
@@ -46,6 +48,9 @@ class HudOverlay:
         brush = self.brush
         brush.begin(canvas.size)
         painter = Painter(brush, frame)
+        if painter.theme is not self._theme:
+            self._theme = painter.theme
+            brush.forget()
         for _, layer in groupby(hud.elements, key=lambda element: (element.layer, element.rank)):
             _draw_group(painter, list(layer))
         brush.finish()

@@ -1,7 +1,9 @@
 """The themed pieces that every element is made of: panels, labels, paragraphs and key caps."""
 
+from functools import lru_cache
 from pathlib import Path
 
+from engine.ecs.bindings import Binding
 from engine.platform.fonts import Line
 from engine.render.frame import Frame
 from engine.render.hud.brush import Brush, Rgba, faded
@@ -27,6 +29,9 @@ class Painter:
         """For text on a light colour."""
 
     def panel(self, rect: Rect, color: Rgba | None = None) -> None:
+        self.brush.repeat(Painter._panel, self, rect, color)
+
+    def _panel(self, rect: Rect, color: Rgba | None) -> None:
         self.brush.box(rect, color or self.theme.panel, self.theme.radius, faded(self.theme.text, 0.13))
 
     def width(self, text: str, size: float, most: float = 1000.0) -> float:
@@ -45,6 +50,11 @@ class Painter:
         font: tuple[Path, ...] = (),
     ) -> None:
         """One line, shortened to fit. `align` goes from 0 for the left to 1 for the right."""
+        self.brush.repeat(Painter._label, self, text, rect, size, color, align, shadow, font)
+
+    def _label(
+        self, text: str, rect: Rect, size: float, color: Rgba, align: float, shadow: bool, font: tuple[Path, ...]
+    ) -> None:
         face, scale = self.brush.face(font or self.theme.font, size), self.brush.scale
         line = face.shortened(text, round(rect.width * scale) + 1)
         self.brush.line(face, line, (rect.x + (rect.width - line.width / scale) * align, rect.center[1]), color, shadow)
@@ -52,16 +62,19 @@ class Painter:
     def paragraph(self, text: str, size: float, width: float, font: tuple[Path, ...] = ()) -> "Paragraph":
         return Paragraph(self.brush, text, font + self.theme.font, size, width)
 
-    def keys_of(self, action: str) -> list[str]:
+    def keys_of(self, action: str) -> tuple[str, ...]:
         world = self.frame.world
         binding, hud = binding_of(world, action), world.resource(Hud)
-        return control_labels(binding, hud.gamepad, hud.key_labels) if binding else []
+        return _labels(binding, hud.gamepad, tuple(hud.key_labels.items())) if binding else ()
 
-    def keys_width(self, keys: list[str]) -> float:
+    def keys_width(self, keys: tuple[str, ...]) -> float:
         return sum(self._key_width(key) + KEY_GAP for key in keys) - KEY_GAP * bool(keys)
 
-    def keys(self, keys: list[str], at: Pair, bright: bool = False) -> None:
+    def keys(self, keys: tuple[str, ...], at: Pair, bright: bool = False) -> None:
         """Key caps in a row, from `at`, which is half way up."""
+        self.brush.repeat(Painter._keys, self, keys, at, bright)
+
+    def _keys(self, keys: tuple[str, ...], at: Pair, bright: bool) -> None:
         x, theme = at[0], self.theme
         for key in keys:
             cap = Rect(x, at[1] - KEY_HEIGHT / 2, self._key_width(key), KEY_HEIGHT)
@@ -91,3 +104,8 @@ class Paragraph:
             x = rect.x + slack * (line.right_to_left if align is None else align)
             shown = None if letters is None else letters - line.start
             self._brush.line(self._face, line, (x, rect.y + (number + 0.5) * self._line_height), color, shadow, shown)
+
+
+@lru_cache(256)
+def _labels(binding: Binding, gamepad: bool, key_labels: tuple[tuple[str, str], ...]) -> tuple[str, ...]:
+    return tuple(control_labels(binding, gamepad, dict(key_labels)))

@@ -1,8 +1,6 @@
 """What the sun's shadows and those of other lights share: a depth atlas, and the block that places a caster."""
 
-import numpy as np
-
-from engine.core.arrays import Floats
+from engine.render.blocks import packed
 from engine.render.gl import GL, switch
 from engine.render.objects import Buffer, Owner, Surface
 
@@ -18,8 +16,8 @@ class ShadowAtlas(Surface):
         GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_COMPARE_MODE, GL.GL_COMPARE_REF_TO_TEXTURE)
         GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_COMPARE_FUNC, GL.GL_LEQUAL)
 
-    def begin(self, column: int, row: int, matrix: Floats, sway: float, clear: bool) -> None:
-        """Draw into one map, through `matrix`."""
+    def begin(self, column: int, row: int, matrix: bytes, sway: float, clear: bool) -> None:
+        """Draw into one map, through a 4 x 4 `matrix` of float32."""
         side = self.layout[2]
         self.framebuffer.bind()
         GL.glViewport(column * side, row * side, side, side)
@@ -28,7 +26,7 @@ class ShadowAtlas(Surface):
             switch(GL.GL_SCISSOR_TEST, True)
             GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
             switch(GL.GL_SCISSOR_TEST, False)
-        self._block.write(matrix.astype(np.float32), np.full(4, sway, np.float32))
+        self._block.write(matrix + packed(sway, 0, 0, 0))
         self._block.bind_block("Caster")
 
 

@@ -1,5 +1,6 @@
 """Finds the roofed spaces around the camera, and keeps the sky's light in each up to date as things change."""
 
+import math
 from dataclasses import dataclass
 from functools import partial
 
@@ -78,12 +79,16 @@ class Interiors(Owner):
 
     def _choose(self, frame: Frame) -> list[tuple[SkyProbes, int, float]]:
         """The nearest in view that are dim, or that the camera is shut in: each with that space, and its strength."""
-        eye, planes, found = frame.view.eye, frame.view.planes, []
+        eye, found = frame.view.eye, []
+        (x, _, z), planes = eye.tolist(), frame.view.planes.tolist()
         for number, interior in enumerate(self._interiors.values()):
-            low, high = interior.bounds
-            distance = float(np.hypot(*(eye - np.clip(eye, low, high))[::2]))
-            depths = (planes[:, :3] * np.where(planes[:, :3] > 0, high, low)).sum(axis=1) + planes[:, 3]
-            if distance < MAX_METRES and depths.min() >= 0:
+            (x0, y0, z0), (x1, y1, z1) = interior.bounds.tolist()
+            distance = math.hypot(max(x0 - x, x - x1, 0), max(z0 - z, z - z1, 0))
+            depths = (
+                a * (x1 if a > 0 else x0) + b * (y1 if b > 0 else y0) + c * (z1 if c > 0 else z0) + d
+                for a, b, c, d in planes
+            )
+            if distance < MAX_METRES and min(depths) >= 0:
                 probes = interior.probes = interior.probes or self._solve(frame, interior)
                 if (space := probes.space_at(eye)) >= 0 or probes.is_dim:
                     strength = min((MAX_METRES - distance) / (MAX_METRES - FULL_METRES), 1)
@@ -99,7 +104,7 @@ class Interiors(Owner):
             self._candidates, self._placed = np.flatnonzero(self._shapes), None
         has_changed = self._find_still(frame, table)
         terrains = [(each, each.matrix(frame.matrices).tobytes()) for each in self._scene.terrains]
-        has_roamed = np.abs(frame.view.eye - self._anchor)[::2].max() > ROAMING_METRES
+        has_roamed = max(map(abs, (frame.view.eye - self._anchor).tolist()[::2])) > ROAMING_METRES
         if is_new or has_roamed or terrains != self._terrains:
             self._interiors = self._interiors if terrains == self._terrains else {}
             self._anchor, self._terrains = frame.view.eye.copy(), terrains
@@ -110,7 +115,7 @@ class Interiors(Owner):
     def _find_still(self, frame: Frame, table: InstanceTable) -> bool:
         """Returns whether those that stand still may have changed. While things keep settling, it seldom looks."""
         rows, now = self._candidates, frame.time
-        placed = table.records[rows, :3].tobytes(), table.shown[rows].tobytes()
+        placed = table.records.take(rows, 0)[:, :3].tobytes(), table.shown.take(rows).tobytes()
         was_moving = self._moved_at.max(initial=-np.inf) > self._refreshed_at - SETTLING_SECONDS
         if placed == self._placed and not was_moving:
             return False

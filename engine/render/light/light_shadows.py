@@ -150,11 +150,11 @@ class LightShadows(Owner):
         flatten_casters(True)
         for face in faces:
             planes = cube.planes[face]
-            batches = entities.batches(frame, planes, among, viewpoint)
+            seen = entities.select(frame, planes, viewpoint, among)
             for table in scattered:
-                batches += table.batches(frame, planes, None, viewpoint) if table.casts_shadows else []
-            self._atlas.begin(face, cube.row, cube.matrices[face], sway=0, clear=True)
-            self._draws.collect_casters(batches)
+                seen += table.select(frame, planes, viewpoint) if table.casts_shadows else []
+            self._atlas.begin(face, cube.row, cube.matrices[face].astype(np.float32).tobytes(), sway=0, clear=True)
+            self._draws.collect_casters(seen)
             self._draws.draw_depth_near_light()
             for terrain in scene.terrains:
                 terrain.draw_depth(planes)

@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.core.arrays import Floats
+from engine.core.arrays import Floats, Ints
 from engine.render.gl import GL
 from engine.render.gpu import Gpu
 from engine.render.meshes.cache import Submesh
-from engine.render.meshes.draws import Draw, DrawList
-from engine.render.meshes.table import Batch
+from engine.render.meshes.draws import DrawList
+from engine.render.meshes.kernels import DISTANCE_STEPS
+from engine.render.meshes.table import Selection
 from engine.render.objects import Owner
 from engine.render.targets import Targets
 
@@ -24,10 +25,19 @@ SHARED_PREPASS = 32
 """Of one model, the nearest have a pre-pass each. Beyond them this many share one, and so hide one another."""
 
 
+class _Batch(NamedTuple):
+    """Instances at the same level of the same model, the nearest first."""
+
+    submeshes: list[Submesh]
+    mirrored: bool
+    records: Floats
+    distances: Ints
+
+
 class _Layer(NamedTuple):
     """One submesh of a batch, in its pre-pass or in colour."""
 
-    batch: Batch
+    batch: _Batch
     submesh: Submesh
     is_prepass: bool
     has_own_depth: bool
@@ -41,8 +51,14 @@ class BlendedList(DrawList):
         self._layers: list[_Layer] = []
         """Of each draw."""
 
-    def collect(self, batches: list[Batch], eye: Floats) -> None:
+    def collect(self, selections: list[Selection], eye: Floats) -> None:
         """Neighbours in the order that look the same still share a draw."""
+        batches = [
+            _Batch(level.blended, mirrored, records[start:end], distances[start:end])
+            for records, distances, runs in selections
+            for _, level, mirrored, start, end in runs
+            if level.blended
+        ]
         layers = [layer for number, batch in enumerate(batches) for layer in _layers_of(batch, number, eye)]
         self.draws, self._layers, first = [], [], 0
         if not layers:
@@ -52,22 +68,24 @@ class BlendedList(DrawList):
         self._instances.write(np.concatenate([layer.batch.records for layer in layers])[order])
         for owner, run in groupby(owners.tolist()):
             layer, count = layers[owner], len(list(run))
-            self.draws.append(Draw(layer.submesh, layer.batch.mirrored, first, count))
+            self.draws.append((0, layer.submesh, layer.batch.mirrored, first, count))
             self._layers.append(layer)
             first += count
 
     def draw(self, lighting: Mapping[str, float], targets: Targets) -> None:
         if any(layer.has_own_depth for layer in self._layers):
             targets.scene.copy_to(targets.with_spare_depth, GL.GL_DEPTH_BUFFER_BIT)
-        defines, state = tuple(lighting.items()), None
-        for draw, layer in zip(self.draws, self._layers, strict=True):
-            is_glass = bool(draw.submesh.material.look.transmission)
-            if state != (state := (layer.has_own_depth, layer.is_prepass, is_glass)):
-                (targets.with_spare_depth if layer.has_own_depth else targets.scene).bind()
-                _set_writes(layer.is_prepass, is_glass)
-            self._issue(draw, self._program(draw.submesh, (("PREPASS", True),) if layer.is_prepass else defines))
+        defines = tuple(lighting.items())
+        for state, run in groupby(zip(self.draws, self._layers, strict=True), lambda pair: _state_of(pair[1])):
+            has_own_depth, is_prepass, is_glass = state
+            (targets.with_spare_depth if has_own_depth else targets.scene).bind()
+            _set_writes(is_prepass, is_glass)
+            self._issue((draw for draw, _ in run), (("PREPASS", True),) if is_prepass else defines)
         _set_writes(False, False)
-        GL.glFrontFace(GL.GL_CCW)
+
+
+def _state_of(layer: _Layer) -> tuple[bool, bool, bool]:
+    return layer.has_own_depth, layer.is_prepass, bool(layer.submesh.material.look.transmission)
 
 
 def _set_writes(is_prepass: bool, is_glass: bool) -> None:
@@ -76,10 +94,9 @@ def _set_writes(is_prepass: bool, is_glass: bool) -> None:
     GL.glBlendFunc(GL.GL_ONE, GL.GL_SRC1_COLOR if is_glass else GL.GL_ONE_MINUS_SRC_ALPHA)
 
 
-def _layers_of(batch: Batch, number: int, eye: Floats) -> Iterator[_Layer]:
+def _layers_of(batch: _Batch, number: int, eye: Floats) -> Iterator[_Layer]:
     """Each part takes its own place among all the others, unless its model has an order, and so must stay together."""
-    if not (blended := [each for each in batch.submeshes if each.material.look.alpha == "blend"]):
-        return
+    blended = batch.submeshes
     has_prepass = any(each.has_prepass for each in blended)
     has_order = has_prepass or len({each.material.look.queue for each in blended}) > 1
     leaders = np.arange(len(batch.records))
@@ -92,13 +109,13 @@ def _layers_of(batch: Batch, number: int, eye: Floats) -> Iterator[_Layer]:
             keys = np.zeros((6, len(leaders)))
             keys[0] = -depths
             if has_order:
-                keys[0], keys[1] = -batch.metres[leaders], leaders * 1e6 + number
+                keys[0], keys[1] = -((batch.distances[leaders] / DISTANCE_STEPS) ** 2), leaders * 1e6 + number
                 keys[2], keys[3], keys[4] = stage, look.queue if stage else 0, not is_prepass
                 keys[5] = 0 if look.is_solid else -depths
             yield _Layer(batch, submesh, is_prepass, has_prepass, keys)
 
 
-def _distances(batch: Batch, submesh: Submesh, eye: Floats) -> Floats:
+def _distances(batch: _Batch, submesh: Submesh, eye: Floats) -> Floats:
     """From the eye to the middle of that part of each instance, as it is posed."""
     (middle, slot), matrices = submesh.geometry.anchor, batch.records[:, :3]
     if submesh.poses:

@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 
 from engine.core.arrays import Floats, Ints, Records
-from engine.render.gl import GL, direct
+from engine.render.gl import GL, direct, driver
 from engine.render.meshes.geometry import VERTEX, Geometry, Palette
-from engine.render.meshes.kernels import RECORD_ROWS, pose_palettes
+from engine.render.meshes.kernels import RECORD_ROWS, list_morphs, pose_palettes
 from engine.render.meshes.ordering import in_cache_order
 from engine.render.meshes.shells import solids_first
 from engine.render.objects import Buffer, DataTexture, Owner, VertexArray
@@ -17,6 +17,7 @@ from engine.visuals.poses import PoseBuffer
 RECORD_BYTES = RECORD_ROWS * 16
 
 _INSTANCE_LOCATIONS = range(4, 4 + RECORD_ROWS)
+_INSTANCE_BINDING = _INSTANCE_LOCATIONS[0]
 _FIRST_SKIN_LOCATION = 9
 _TANGENT_LOCATION = 15
 
@@ -47,9 +48,13 @@ class GpuMesh(Owner):
         self._vertices = Buffer(self, geometry.vertices)
         self._array.attach(self._vertices, VERTEX, range(4))
         self._array.attach_indices(Buffer(self, geometry.indices))
-        for location in _INSTANCE_LOCATIONS:
+        self._has_binding = driver().has_vertex_bindings
+        for row, location in enumerate(_INSTANCE_LOCATIONS):
             GL.glEnableVertexAttribArray(location)
             GL.glVertexAttribDivisor(location, 1)
+            if self._has_binding:
+                GL.glVertexAttribFormat(location, 4, GL.GL_FLOAT, False, row * 16)
+                GL.glVertexAttribBinding(location, _INSTANCE_BINDING)
         self._attach_skin(geometry)
         if geometry.tangents is not None:
             tangents = Buffer(self, geometry.tangents.astype(np.float32))
@@ -69,7 +74,10 @@ class GpuMesh(Owner):
         """OpenGL 3.3 cannot start a draw at an instance, so the attributes are pointed at it."""
         if self._morphs:
             self._morphs.bind("morph_offsets")
-        self._array.bind()
+        GL.glBindVertexArray(self._array.id)
+        if self._has_binding:
+            direct.vertex_buffer(_INSTANCE_BINDING, instances.id, first * RECORD_BYTES, RECORD_BYTES)
+            return
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, instances.id)
         for row, location in enumerate(_INSTANCE_LOCATIONS):
             direct.attribute(location, 4, GL.GL_FLOAT, False, RECORD_BYTES, first * RECORD_BYTES + row * 16)
@@ -99,6 +107,7 @@ class GpuPoses(Owner):
         """A sphere around each instance as it is posed, in its entity's space."""
         self.uniforms = {"slot_count": len(palette.nodes), "morph_stride": 1}
         self._matrices = np.zeros((0, len(palette.nodes), 3, 4), np.float32)
+        self._listed = np.zeros((0, 4), np.float32)
         self._joints, self._weights = DataTexture(self), DataTexture(self)
 
     def update(self, blend: float) -> None:
@@ -122,14 +131,13 @@ class GpuPoses(Owner):
 
     def bind(self) -> None:
         self._joints.bind("joint_matrices")
-        self._weights.bind("morph_weights")
+        if len(self._listed):
+            self._weights.bind("morph_weights")
 
     def _write_morphs(self, count: int) -> None:
         """Each instance lists the targets that it uses first, so the shader stops at the first weight of 0."""
         weights = self.buffer.morphs[:count]
-        used = max(int(np.count_nonzero(weights, axis=1).max(initial=0)), 1)
-        targets = np.argsort(weights == 0, axis=1, kind="stable")[:, :used]
-        listed = np.zeros((count, used, 4), np.float32)
-        listed[..., 0], listed[..., 1] = targets, np.take_along_axis(weights, targets, axis=1)
-        self._weights.write(listed)
-        self.uniforms["morph_stride"] = used
+        if len(self._listed) != weights.size:
+            self._listed = np.zeros((weights.size, 4), np.float32)
+        stride = self.uniforms["morph_stride"] = list_morphs(weights, self._listed)
+        self._weights.write(self._listed[: count * stride])

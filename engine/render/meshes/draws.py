@@ -1,27 +1,26 @@
 """Batches to draw calls."""
 
-import sys
-from collections.abc import Mapping
-from typing import NamedTuple
-
-import numpy as np
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby
+from operator import itemgetter
+from typing import TypeAlias
 
 from engine.render.gl import GL, switch
 from engine.render.gpu import Gpu
 from engine.render.meshes.cache import Submesh
-from engine.render.meshes.table import Batch
+from engine.render.meshes.kernels import DISTANCE_STEPS
+from engine.render.meshes.table import Selection
 from engine.render.objects import Buffer, Owner
 from engine.render.shaders import Program
 
 SOFTWARE_DRAW_TRIANGLES = 200_000
 """llvmpipe sorts all of a draw into tiles before it fills any, and a larger one has left the CPU's cache by then."""
 
-
-class Draw(NamedTuple):
-    submesh: Submesh
-    mirrored: bool
-    first: int
-    instances: int
+Draw: TypeAlias = tuple[float, Submesh, bool, int, int]
+"""The distance of its nearest, what it shows, whether that is mirrored, its first instance, and how many."""
+Variant: TypeAlias = bool | tuple[tuple[str, float], ...]
+"""Which of a submesh's programs: the defines of its lighting or, for depth alone, whether a point light casts it."""
 
 
 class DrawList(Owner):
@@ -33,101 +32,119 @@ class DrawList(Owner):
         self.draws: list[Draw] = []
         self._instances = Buffer(self)
 
-    def collect_casters(self, batches: list[Batch]) -> None:
-        self._collect(batches)
-        self.draws = [draw for draw in self.draws if draw.submesh.casts]
+    def collect_casters(self, selections: list[Selection]) -> None:
+        self._collect(selections, casters=True)
 
-    def collect_opaque(self, batches: list[Batch]) -> None:
+    def collect_opaque(self, selections: list[Selection]) -> None:
         """The nearest first, so that what is hidden fails the depth test before it is shaded."""
-        self._collect(sorted(batches, key=lambda batch: batch.distances[0]))
-        self.draws = [draw for draw in self.draws if draw.submesh.material.look.alpha != "blend"]
+        self._collect(selections, casters=False)
+        self.draws.sort(key=itemgetter(0))
+
+    def split(self, metres: float) -> tuple[list[Draw], list[Draw]]:
+        """The opaque draws that begin nearer than that, and the rest."""
+        at = bisect_left(self.draws, metres**0.5 * DISTANCE_STEPS, key=itemgetter(0))
+        return self.draws[:at], self.draws[at:]
 
     def draw_depth(self) -> None:
-        for draw in self.draws:
-            mesh, look = draw.submesh.mesh, draw.submesh.material.look
-            is_whole = look.alpha == "opaque" and not draw.submesh.material.shader_cuts
-            solid = mesh.solid_triangles if look.two_sided and is_whole else 0
-            self._bind(draw, self._depth_program(draw.submesh))
-            if solid < mesh.triangles:
-                self.gpu.draw_instances(mesh.triangles - solid, draw.instances, first_triangle=solid)
-            if solid:
+        draw = self.gpu.draw_instances
+        for submesh, instances in self._bound(self.draws, False):
+            mesh, material = submesh.mesh, submesh.material
+            if mesh.solid_triangles and material.casts_with_fronts:
+                if (solid := mesh.solid_triangles) < mesh.triangles:
+                    draw(mesh.triangles - solid, instances, first_triangle=solid)
                 switch(GL.GL_CULL_FACE, True)
-                self.gpu.draw_instances(solid, draw.instances)
-        GL.glFrontFace(GL.GL_CCW)
+                draw(solid, instances)
+                switch(GL.GL_CULL_FACE, False)
+            else:
+                draw(mesh.triangles, instances)
 
     def draw_depth_near_light(self) -> None:
         """Both sides of everything: a wall may be a single sheet that faces away."""
-        for draw in self.draws:
-            self._bind(draw, self._depth_program(draw.submesh, near_light=True))
+        for submesh, instances in self._bound(self.draws, True):
             switch(GL.GL_CULL_FACE, False)
-            switch(GL.GL_CLIP_DISTANCE0, draw.submesh.material.glows)
-            self.gpu.draw_instances(draw.submesh.mesh.triangles, draw.instances)
+            switch(GL.GL_CLIP_DISTANCE0, submesh.material.glows)
+            self.gpu.draw_instances(submesh.mesh.triangles, instances)
         switch(GL.GL_CLIP_DISTANCE0, False)
-        GL.glFrontFace(GL.GL_CCW)
 
-    def draw_color(self, lighting: Mapping[str, float], multisampled: bool) -> None:
+    def draw_color(self, draws: list[Draw], lighting: Mapping[str, float], multisampled: bool) -> None:
         defines = tuple(lighting.items())
-        for draw in self.draws:
-            if multisampled and draw.submesh.material.look.alpha == "mask":
-                switch(GL.GL_SAMPLE_ALPHA_TO_COVERAGE, True)
-                self._issue(draw, self._program(draw.submesh, (*defines, ("ALPHA_TO_COVERAGE", True))))
-                switch(GL.GL_SAMPLE_ALPHA_TO_COVERAGE, False)
-            else:
-                self._issue(draw, self._program(draw.submesh, defines))
-        GL.glFrontFace(GL.GL_CCW)
+        for covers, run in groupby(draws, lambda draw: multisampled and draw[1].material.look.alpha == "mask"):
+            switch(GL.GL_SAMPLE_ALPHA_TO_COVERAGE, covers)
+            self._issue(run, (*defines, ("ALPHA_TO_COVERAGE", True)) if covers else defines)
+        switch(GL.GL_SAMPLE_ALPHA_TO_COVERAGE, False)
 
-    def _collect(self, batches: list[Batch]) -> None:
+    def _collect(self, selections: list[Selection], casters: bool) -> None:
         self.draws, first = [], 0
-        for batch in batches:
-            end = first + len(batch.records)
-            for submesh in batch.submeshes:
-                most = self._most_instances(submesh)
-                self.draws += [Draw(submesh, batch.mirrored, at, min(most, end - at)) for at in range(first, end, most)]
-            first = end
-        if batches:
-            self._instances.write(np.concatenate([batch.records for batch in batches]))
+        for records, _, batches in selections:
+            self.draws += [
+                (nearest, submesh, mirrored, first + start, end - start)
+                for nearest, level, mirrored, start, end in batches
+                for submesh in (level.casters if casters else level.opaque)
+            ]
+            first += len(records)
+        if self.gpu.driver.software:
+            self.draws = list(_in_pieces(self.draws))
+        if self.draws:
+            self._instances.write(*[selection.records for selection in selections])
 
-    def _most_instances(self, submesh: Submesh) -> int:
-        if not self.gpu.driver.software:
-            return sys.maxsize
-        return max(SOFTWARE_DRAW_TRIANGLES // max(submesh.mesh.triangles, 1), 1)
+    def _issue(self, draws: Iterable[Draw], variant: Variant) -> None:
+        draw = self.gpu.draw_instances
+        for submesh, instances in self._bound(draws, variant):
+            draw(submesh.mesh.triangles, instances)
 
-    def _depth_program(self, submesh: Submesh, near_light: bool = False) -> Program:
-        if near_light not in submesh.programs:
-            defines = submesh.material.depth_defines | {"FLAT": False, "NEAR_LIGHT": near_light}
-            defines["FLAME"] = near_light and submesh.material.glows
-            submesh.programs[near_light] = self._compile(submesh, defines)
-        return submesh.programs[near_light]
+    def _bound(self, draws: Iterable[Draw], variant: Variant) -> Iterator[tuple[Submesh, int]]:
+        """Each with its count of instances, once all that it needs is bound. What the last one left is kept."""
+        used = material = posed = None
+        is_clockwise = False
+        for _, submesh, mirrored, first, instances in draws:
+            program, poses = submesh.programs.get(variant) or self._program(submesh, variant), submesh.poses
+            if poses:
+                if poses is not posed:
+                    poses.bind()
+                if program is not used or poses is not posed or submesh.mesh.uniforms:
+                    program.use(**poses.uniforms, **submesh.mesh.uniforms)
+                posed = poses
+            elif program is not used:
+                program.use()
+            if submesh.material is not material:
+                material = submesh.material
+                material.bind()
+            if mirrored != is_clockwise:
+                GL.glFrontFace(GL.GL_CW if mirrored else GL.GL_CCW)
+            used, is_clockwise = program, mirrored
+            submesh.mesh.bind(self._instances, first)
+            yield submesh, instances
+        if is_clockwise:
+            GL.glFrontFace(GL.GL_CCW)
 
-    def _program(self, submesh: Submesh, lighting: tuple[tuple[str, float], ...]) -> Program:
-        if lighting not in submesh.programs:
-            defines = submesh.material.defines | dict(lighting)
+    def _program(self, submesh: Submesh, variant: Variant) -> Program:
+        material = submesh.material
+        if isinstance(variant, bool):
+            defines = material.depth_defines | {
+                "FLAT": False,
+                "NEAR_LIGHT": variant,
+                "FLAME": variant and material.glows,
+            }
+        else:
+            defines = material.defines | dict(variant)
             if not _suits_vertex_light(submesh, defines):
                 defines["VERTEX_LIT"] = False
-            defines["TANGENTS"] = submesh.geometry.tangents is not None and submesh.material.follows_tangents
-            submesh.programs[lighting] = self._compile(submesh, defines)
-        return submesh.programs[lighting]
-
-    def _compile(self, submesh: Submesh, defines: dict[str, float]) -> Program:
-        shader = submesh.material.shader if defines.get("SHADER") else None
-        return self.gpu.surface_program(
+            defines["TANGENTS"] = submesh.geometry.tangents is not None and material.follows_tangents
+        shader = material.shader if defines.get("SHADER") else None
+        program = submesh.programs[variant] = self.gpu.surface_program(
             "meshes/mesh.glsl", shader, **submesh.mesh.defines | defines, SCATTERED=submesh.scattered
         )
+        return program
 
-    def _issue(self, draw: Draw, program: Program) -> None:
-        self._bind(draw, program)
-        self.gpu.draw_instances(draw.submesh.mesh.triangles, draw.instances)
 
-    def _bind(self, draw: Draw, program: Program) -> None:
-        submesh = draw.submesh
-        if submesh.poses:
-            submesh.poses.bind()
-            program.use(**submesh.poses.uniforms, **submesh.mesh.uniforms)
+def _in_pieces(draws: list[Draw]) -> Iterator[Draw]:
+    for draw in draws:
+        nearest, submesh, mirrored, first, instances = draw
+        if instances * submesh.mesh.triangles <= SOFTWARE_DRAW_TRIANGLES:
+            yield draw
         else:
-            program.use()
-        submesh.material.bind()
-        GL.glFrontFace(GL.GL_CW if draw.mirrored else GL.GL_CCW)
-        submesh.mesh.bind(self._instances, draw.first)
+            most, end = max(SOFTWARE_DRAW_TRIANGLES // submesh.mesh.triangles, 1), first + instances
+            yield from ((nearest, submesh, mirrored, at, min(most, end - at)) for at in range(first, end, most))
 
 
 def _suits_vertex_light(submesh: Submesh, defines: Mapping[str, float]) -> bool:

@@ -66,18 +66,16 @@ class EntityTable:
         if restyled := rebuilt or self._style_revision != self.world.resource(Materials).revision:
             self._restyle()
         table, materials = self.table, self.world.resource(Materials).data
-        np.multiply(matrices[self._transforms], self._stretch, out=table.records[:, :3])
-        table.shown[:] = True
+        np.multiply(matrices.take(self._transforms, 0), self._stretch, out=table.records[:, :3])
+        table.shown[:] = self._visible_models()
         if len(self._styled):
-            own = materials[self._material_rows]
+            own = materials.take(self._material_rows)
             table.records[self._styled, 3], table.records[self._styled, 4, 1] = own["tint"], own["glow_factor"]
-            table.shown[self._styled] = own["visible"]
+            table.shown[self._styled] &= own["visible"]
         for span, group in self._models:
-            assert group.buffer is not None
-            table.shown[span] &= group.buffer.data["visible"][group.rows]
             if group.poses:
                 group.poses.update(blend)
-                table.local_spheres[span] = group.poses.bounds[group.rows]
+                table.local_spheres[span] = group.poses.bounds.take(group.rows, 0)
         for row, stream in enumerate(self._streams.values(), len(table.records) - len(self._streams)):
             stream.update(self.cache, self.world.tick, blend)
             table.local_spheres[row] = stream.sphere
@@ -96,6 +94,15 @@ class EntityTable:
             if group.poses:
                 prints[span] += group.poses.fingerprints()[group.rows]
         return prints[casting], table.spheres[casting]
+
+    def _visible_models(self) -> Bools:
+        """False for each row of the table whose model is hidden."""
+        columns = [group.buffer.data["visible"] for _, group in self._models if group.buffer]
+        if (flags := [column.tobytes() for column in columns]) != self._flags:
+            self._flags, self._visible = flags, np.ones(len(self.table.records), bool)
+            for (span, group), column in zip(self._models, columns, strict=True):
+                self._visible[span] = column[group.rows]
+        return self._visible
 
     def _revision(self) -> object:
         revisions = self.world.revisions
@@ -134,6 +141,7 @@ class EntityTable:
             if group.buffer:
                 table.records[span, 4, 0] = group.rows
                 self._models.append((span, group))
+        self._flags: list[bytes] | None = None
 
     def _find_materials(self) -> None:
         materials = self.world.resource(Materials).data

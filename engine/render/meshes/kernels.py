@@ -78,6 +78,26 @@ def pose_palettes(
 
 
 @kernel
+def list_morphs(weights: Floats, listed: Floats) -> int:
+    """Give each instance as many rows of `listed` as are returned: (target, weight) for those that it uses, then 0."""
+    stride = 1
+    for i in range(len(weights)):
+        used = 0
+        for target in range(weights.shape[1]):
+            used += 1 if weights[i, target] != 0 else 0
+        stride = max(stride, used)
+    for i in range(len(weights)):
+        row = i * stride
+        for target in range(weights.shape[1]):
+            if weights[i, target] != 0:
+                listed[row, 0], listed[row, 1] = target, weights[i, target]
+                row += 1
+        for rest in range(row, (i + 1) * stride):
+            listed[rest, 1] = 0
+    return stride
+
+
+@kernel
 def place_spheres(records: Floats, local: Floats, spheres: Floats, scales: Floats) -> None:
     """Move each sphere by the matrix that begins its record. A scale is the largest stretch, negative if mirrored."""
     for i in range(len(records)):
@@ -115,11 +135,13 @@ def cull(
     eye: Floats,
     farthest: float,
     metres_per_error: float,
+    unseen_metres: float,
     keys: Ints,
 ) -> int:
     """Write a sort key for each instance that is seen, and return how many: level, mirroring, distance and index.
 
     A row of `levels` is the distance at which it ends, the error of the next, and whether it is its model's last.
+    An error of `unseen_metres` is allowed at any distance.
     """
     count = 0
     for cluster in range((len(spheres) + CLUSTER - 1) // CLUSTER):
@@ -133,6 +155,7 @@ def cull(
                 continue
             level, allowed = first_levels[i], (distance - spheres[i, 3]) / (metres_per_error * abs(scales[i]) + 1e-30)
             allowed *= min(max(distance / (PROMINENT_RADII * spheres[i, 3] + 1e-30), 0.5), 1.0)
+            allowed = max(allowed, unseen_metres / (abs(scales[i]) + 1e-30))
             while levels[level, 2] == 0 and (distance > levels[level, 0] or allowed > levels[level, 1]):
                 level += 1
             steps = min(int(math.sqrt(min(distance, 1e12)) * DISTANCE_STEPS), (1 << DISTANCE_BITS) - 1)
@@ -144,7 +167,10 @@ def cull(
 
 @kernel
 def gather(keys: Ints, records: Floats, chosen: Floats, distances: Ints, runs: Ints) -> int:
-    """Fill `chosen` in the order of sorted `keys`. Returns how many `runs` of (batch, start, end) that makes."""
+    """Fill `chosen` in the order of sorted `keys`. Returns how many `runs` that makes.
+
+    A run is its batch, its start, its end and its nearest distance.
+    """
     count = 0
     for i in range(len(chosen)):
         batch, source = keys[i] >> (INDEX_BITS + DISTANCE_BITS), keys[i] & ((1 << INDEX_BITS) - 1)
@@ -153,7 +179,7 @@ def gather(keys: Ints, records: Floats, chosen: Floats, distances: Ints, runs: I
                 chosen[i, row, column] = records[source, row, column]
         distances[i] = (keys[i] >> INDEX_BITS) & ((1 << DISTANCE_BITS) - 1)
         if count == 0 or runs[count - 1, 0] != batch:
-            runs[count, 0], runs[count, 1] = batch, i
+            runs[count, 0], runs[count, 1], runs[count, 3] = batch, i, distances[i]
             count += 1
         runs[count - 1, 2] = i + 1
     return count

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -14,24 +13,22 @@ from engine.render.meshes.cache import LodChain, Submesh
 from engine.render.meshes.kernels import CLUSTER, RECORD_ROWS
 
 
-@dataclass(slots=True)
-class Batch:
-    """Instances at the same level of the same model, the nearest first."""
+class Level(NamedTuple):
+    """The submeshes of one level of detail, by the pass that draws them."""
 
-    submeshes: tuple[Submesh, ...]
-    mirrored: bool
+    opaque: list[Submesh]
+    blended: list[Submesh]
+    casters: list[Submesh]
+
+
+class Selection(NamedTuple):
+    """The instances of a table that one view sees, batch by batch."""
+
     records: Floats
     distances: Ints
     """In the steps of a sort key."""
-
-    @property
-    def metres(self) -> Floats:
-        return np.asarray((self.distances / kernels.DISTANCE_STEPS) ** 2)
-
-    @property
-    def nearest(self) -> float:
-        """Metres."""
-        return (int(self.distances[0]) / kernels.DISTANCE_STEPS) ** 2
+    batches: list[tuple[int, Level, bool, int, int]]
+    """Each is one level of one model, the nearest first: that one's distance, whether mirrored, a start and an end."""
 
 
 class Viewpoint(NamedTuple):
@@ -39,6 +36,8 @@ class Viewpoint(NamedTuple):
 
     eye: Floats
     pixels_per_metre: float
+    unseen_metres: float = 0.0
+    """An error that does not show however near it is, as within a texel of the sun's shadows."""
 
 
 class InstanceTable:
@@ -70,12 +69,13 @@ class InstanceTable:
         ]
         self.is_posed = np.array(deforms, bool)[chain_of]
         """Whether its shape may change while it stands still."""
-        self._levels = [level for chain in chains for level in chain]
-        self.submeshes = [submesh for level in self._levels for submesh in level.submeshes]
+        levels = [level for chain in chains for level in chain]
+        self._levels = [_by_pass(level.submeshes) for level in levels]
+        self.submeshes = [submesh for level in levels for submesh in level.submeshes]
         rows = [(level.until, level.next_error, level is chain[-1]) for chain in chains for level in chain]
         self._level_rows = np.array(rows, float).reshape(-1, 3)
         self._first_levels = np.cumsum([0, *map(len, chains)], dtype=np.int64)[chain_of]
-        self._runs = np.zeros((2 * len(self._levels), 3), np.int64)
+        self._runs = np.zeros((2 * len(self._levels), 4), np.int64)
 
     def place(self) -> None:
         kernels.place_spheres(self.records, self.local_spheres, self.spheres, self._scales)
@@ -87,23 +87,29 @@ class InstanceTable:
         radii = (np.linalg.norm(whole[..., :3] - centers[:, None], axis=-1) + whole[..., 3]).max(axis=1)
         self._clusters = np.column_stack([centers, radii]).astype(np.float32)
 
-    def batches(
-        self, frame: Frame, planes: Floats, among: Bools | None = None, viewpoint: Viewpoint | None = None
-    ) -> list[Batch]:
-        """What lies inside `planes`, at the level of detail that `viewpoint` or the frame's camera calls for."""
+    def select(self, frame: Frame, planes: Floats, viewpoint: Viewpoint, among: Bools | None = None) -> list[Selection]:
+        """What lies inside `planes`, if anything does, at the level of detail that `viewpoint` calls for."""
         if not len(self.records):
             return []
-        eye, pixels_per_metre = viewpoint or (np.ascontiguousarray(frame.view.eye), frame.pixels_per_metre)
-        metres_per_error = pixels_per_metre / max(frame.quality.lod_error, 1e-9)
+        eye, pixels_per_metre, unseen_metres = viewpoint
+        detail = float(self.farthest), pixels_per_metre / max(frame.quality.lod_error, 1e-9), unseen_metres
         shown = self.shown if among is None else self.shown & among
         instances = self._clusters, self.spheres, self._scales, shown, self._first_levels, self._level_rows
-        count = kernels.cull(*instances, planes, eye, float(self.farthest), metres_per_error, self._keys)
-        if not count:
+        if not (count := kernels.cull(*instances, planes, eye, *detail, self._keys)):
             return []
         self._keys[:count].sort()
         records, distances = np.empty((count, RECORD_ROWS, 4), np.float32), np.empty(count, np.int64)
         found = kernels.gather(self._keys, self.records, records, distances, self._runs)
-        return [
-            Batch(self._levels[number // 2].submeshes, bool(number % 2), records[start:end], distances[start:end])
-            for number, start, end in self._runs[:found].tolist()
+        batches = [
+            (nearest, self._levels[number >> 1], number & 1 == 1, start, end)
+            for number, start, end, nearest in self._runs[:found].tolist()
         ]
+        return [Selection(records, distances, batches)]
+
+
+def _by_pass(submeshes: tuple[Submesh, ...]) -> Level:
+    return Level(
+        [each for each in submeshes if each.material.look.alpha != "blend"],
+        [each for each in submeshes if each.material.look.alpha == "blend"],
+        [each for each in submeshes if each.casts],
+    )

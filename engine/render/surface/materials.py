@@ -30,6 +30,8 @@ class GpuMaterial(Owner):
         self.shader = source_of(shader) if shader else None
         self._words = shader.words if shader else frozenset()
         self.defines = _features(look, shader, quality)
+        self.casts_with_fronts = look.two_sided and look.alpha == "opaque" and not self.shader_cuts
+        """Whether the closed parts of a mesh may leave their backs out of the sun's shadows, though they show them."""
         self._textures: list[tuple[str, Texture, Sampler]] = []
         block = np.zeros((3 + 3 * len(ROLES), 4), np.float32)
         block[0] = look.color

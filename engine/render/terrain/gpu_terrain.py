@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from engine.assets.material import DEFAULT_MATERIAL
-from engine.core.arrays import Floats
+from engine.core.arrays import Floats, Ints
 from engine.core.errors import DataError
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity
+from engine.render.blocks import packed
 from engine.render.frame import Frame
 from engine.render.gl import GL
 from engine.render.gpu import Gpu
@@ -19,6 +20,7 @@ from engine.render.meshes.geometry import COARSE_AREA
 from engine.render.objects import Buffer, Owner, Texture, VertexArray
 from engine.render.shaders import Define
 from engine.render.surface.materials import GpuMaterial
+from engine.render.terrain.kernels import leaves_under
 from engine.render.terrain.layers import GpuLayers, normal_map
 from engine.render.terrain.quadtree import PATCH, Quadtree
 from engine.terrain.grid import grid_indices
@@ -29,6 +31,9 @@ from engine.visuals.material_config import MaterialConfig
 
 RESELECT_METRES = 2.0
 """Patches are chosen for the camera's position rounded to this, so most frames reuse the choice."""
+FULL_DETAIL_METRES = 100.0
+"""Within this distance of the camera, terrain has all its triangles under a character."""
+KEPT_VIEWS = 8
 
 _CORNER, _INSTANCE = np.dtype([("corner", "2f4")]), np.dtype([("patch", "4f4")])
 
@@ -57,7 +62,10 @@ class GpuTerrain(Owner):
         self._array.attach(self._instances, _INSTANCE, [1], instanced=True)
         self._array.attach_indices(Buffer(self, grid_indices(PATCH + 1, PATCH + 1)))
         self._surface = Owner(self)
+        self._placed_by: object = None
         self._chosen_for: object = None
+        self._seen: dict[bytes, Floats] = {}
+        """The patches within the planes of each recent view."""
 
     def has_shape_of(self, terrain: Terrain) -> bool:
         return terrain.size == self._size and np.array_equal(terrain.heights, self.samples)
@@ -99,35 +107,49 @@ class GpuTerrain(Owner):
 
     def matrix(self, matrices: Floats) -> Floats:
         """[3, 4], from (column, height, row) to the world."""
-        return np.asarray(matrices[self._row] @ self._from_grid)
+        if (placed_by := matrices[self._row].tobytes()) != self._placed_by:
+            self._placed_by, self._matrix = placed_by, matrices[self._row] @ self._from_grid
+            inverse = np.linalg.inv(self._matrix[:, :3])
+            self._to_grid = np.column_stack([inverse, -inverse @ self._matrix[:, 3]])
+            turn = np.column_stack([(self._from_grid[:3, :3] @ inverse).T, np.zeros(3)])
+            self._placement = packed(*self._matrix.flat, *turn.flat)
+        return np.asarray(self._matrix)
 
     def sphere(self, matrices: Floats) -> Floats:
         root, (rows, columns), matrix = self.quadtree.levels[-1], self.quadtree.cells, self.matrix(matrices)
         low, high = np.array([0, root.low.item(), 0]), np.array([columns, root.high.item(), rows])
         return np.append(matrix @ np.append((low + high) / 2, 1), np.linalg.norm(matrix[:, :3] @ (high - low)) / 2)
 
-    def update(self, frame: Frame, focus_points: Floats) -> None:
-        """Choose this frame's patches, with full detail under each of the points `focus_points`."""
-        matrix = self.matrix(frame.matrices)
-        inverse, origin = np.linalg.inv(matrix[:, :3]), matrix[:, 3]
-        eye = np.round(frame.view.eye / RESELECT_METRES) * RESELECT_METRES
-        focus = self.quadtree.leaves_at((focus_points - origin) @ inverse.T)
+    def update(self, frame: Frame) -> None:
+        """Choose this frame's patches, with full detail under what the frame has in focus."""
+        matrix, eye, (rows, columns) = (
+            self.matrix(frame.matrices),
+            frame.view.eye.tolist(),
+            self.quadtree.cells.tolist(),
+        )
+        leaves = np.empty(len(frame.extraction.terrain_focus), np.int64)
+        near = frame.matrices, frame.extraction.terrain_focus, tuple(eye), FULL_DETAIL_METRES
+        focus = set(leaves[: leaves_under(*near, self._to_grid, rows, columns, PATCH, leaves)].tolist())
         metres_per_error = frame.pixels_per_metre / max(frame.quality.lod_error, 1e-9)
-        if (key := (eye.tobytes(), focus.tobytes(), matrix.tobytes(), metres_per_error)) != self._chosen_for:
+        eye = [round(at / RESELECT_METRES, 0) * RESELECT_METRES for at in eye]
+        if (key := (eye, focus, self._placed_by, metres_per_error)) != self._chosen_for:
             self._chosen_for = key
-            spacing = np.linalg.norm(matrix[:, :3], axis=0)
-            self._cell_area = spacing[0] * spacing[2]
-            patches = self.quadtree.select(inverse @ (eye - origin), spacing, metres_per_error, focus)
-            centers = patches.centers @ matrix[:, :3].T + origin
-            order = np.argsort(((centers - eye) ** 2).sum(axis=1))
-            boxes = np.vstack([centers.T, np.ones(len(order)), np.abs(matrix[:, :3]) @ patches.halves.T])
-            self._patches, self._boxes = patches.instances[order], boxes.take(order, axis=1)
-        block = np.zeros((8, 4), np.float32)
-        block[:3], block[3:6, :3] = matrix, (self._from_grid[:3, :3] @ inverse).T
-        block[6] = self.component.record.tint if self.component else 1
-        block[7, :3] = *self.quadtree.cells[::-1], self.component.record.glow_factor if self.component else 1
-        block[7, 3] = self.component.row if self.component else 0
-        self._block.write(block)
+            self._choose(matrix, np.array(eye), metres_per_error, np.array(list(focus), np.int64))
+        own = self.component and self.component.rows.data[self.component.row]
+        tint, glow = (own["tint"].tolist(), own["glow_factor"]) if self.component else ((1, 1, 1, 1), 1)
+        self._block.write(
+            self._placement + packed(*tint, columns, rows, glow, self.component.row if self.component else 0)
+        )
+
+    def _choose(self, matrix: Floats, eye: Floats, metres_per_error: float, leaves: Ints) -> None:
+        spacing = np.linalg.norm(matrix[:, :3], axis=0)
+        self._cell_area = spacing[0] * spacing[2]
+        focus = np.column_stack(np.divmod(leaves, self.quadtree.levels[0].low.shape[1]))
+        patches = self.quadtree.select(self._to_grid @ (*eye, 1), spacing, metres_per_error, focus)
+        centers = patches.centers @ matrix[:, :3].T + matrix[:, 3]
+        order = np.argsort(((centers - eye) ** 2).sum(axis=1))
+        boxes = np.vstack([centers.T, np.ones(len(order)), np.abs(matrix[:, :3]) @ patches.halves.T])
+        self._patches, self._boxes, self._seen = patches.instances[order], boxes.take(order, axis=1), {}
 
     def draw_depth(self, planes: Floats) -> None:
         """Only slopes that face away from the sun: every shadow begins behind one, and the rest would self-shade."""
@@ -145,16 +167,26 @@ class GpuTerrain(Owner):
             defines["VERTEX_LIT"] = False
         self._draw(planes, defines)
 
+    def _within(self, planes: Floats) -> Floats:
+        if (patches := self._seen.pop(key := planes.tobytes(), None)) is None:
+            depths = np.concatenate([planes, np.abs(planes[:, :3])], axis=1).dot(self._boxes)  # of the innermost corner
+            patches = self._patches.compress(np.minimum.reduce(depths) >= 0, axis=0)
+            if len(self._seen) == KEPT_VIEWS:
+                del self._seen[next(iter(self._seen))]
+        self._seen[key] = patches
+        return patches
+
     def _draw(self, planes: Floats, defines: Mapping[str, Define]) -> None:
-        depths = np.concatenate([planes, np.abs(planes[:, :3])], axis=1) @ self._boxes  # of each box's innermost corner
-        patches = self._patches.compress(depths.min(axis=0) >= 0, axis=0)
+        patches = self._within(planes)
         if not len(patches) or not self.is_visible:
             return
         self._instances.write(patches)
         self._block.bind_block("Terrain")
         self._heights.bind("height_map")
         self.material.bind()
-        shader = self.material.shader if "SHADER" in defines else None
-        self.gpu.surface_program("terrain/terrain.glsl", shader, PATCH=PATCH, **defines).use()
+        if "SHADER" in defines:
+            self.gpu.surface_program("terrain/terrain.glsl", self.material.shader, PATCH=PATCH, **defines).use()
+        else:
+            self.gpu.program("terrain/terrain.glsl", PATCH=PATCH, **defines).use()
         self._array.bind()
         self.gpu.draw_instances(2 * PATCH**2, len(patches))

@@ -48,13 +48,6 @@ class Quadtree:
             self.levels.append(Nodes(_pooled(finer.low, np.minimum), _pooled(finer.high, np.maximum), error))
             grid = grid[::2, ::2]
 
-    def leaves_at(self, points: Floats) -> Ints:
-        """The distinct finest nodes, as (row, column), that hold any of the (column, height, row) `points`."""
-        inside = points[((points[:, ::-2] >= 0) & (points[:, ::-2] <= self.cells)).all(axis=1), ::-2]
-        columns = self.levels[0].low.shape[1]
-        leaves = (np.minimum(inside, self.cells - 1) // PATCH).astype(np.int64)
-        return np.column_stack(np.divmod(np.unique(leaves @ (columns, 1)), columns))
-
     def select(self, eye: Floats, spacing: Floats, metres_per_error: float, focus: Ints) -> Patches:
         """`eye` is (column, height, row), and `spacing` the metres in one of each. `focus` leaves keep full detail."""
         split = [np.zeros(self.levels[0].low.shape, bool)]
