@@ -29,7 +29,7 @@ class Light(RowComponent):
     spot_blend: Fraction = setting(0.25)
     """The share of the cone's angle, from its edge inward, over which it fades."""
     shadows: Boolean = setting(False)
-    """Whether it casts shadows, while it is among the `render.shadowed_lights` that matter most."""
+    """Whether it casts shadows. Figures have one while it is among the `render.shadowed_lights` that matter most."""
 
     edits_in_place = True
 

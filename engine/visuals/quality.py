@@ -50,7 +50,7 @@ class QualityConfig(Config):
     point_lights: Annotated[Integer, Field(ge=0, le=MAX_POINT_LIGHTS)] | None = None
     """How many shine at once: those that matter most to the camera."""
     shadowed_lights: Annotated[Integer, Field(ge=0, le=MAX_SHADOWED_LIGHTS)] | None = None
-    """How many of those may have `shadows`; any more stay dark. With 0, all shine and none casts."""
+    """How many of those with `shadows` show figures' too; the rest show all others. With 0, none casts any."""
     light_shadow_size: Annotated[Integer, Field(ge=64, le=2048)] | None = None
     """Texels along one side of each of such a light's six maps."""
     ambient_occlusion: Annotated[NonNegative, Field(le=4)] | None = None

@@ -10,7 +10,7 @@ low:  # for software rasterisers
   soft_shadows: false
   cached_shadows: true
   highlights: false
-  point_lights: 4
+  point_lights: 8
   shadowed_lights: 4
   light_shadow_size: 256
   ambient_occlusion: 0

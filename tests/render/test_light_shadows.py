@@ -129,10 +129,21 @@ def test_the_shadow_of_a_figure_follows_its_pose():
     assert redrawn(sim)
 
 
-def test_a_light_past_the_budget_stays_dark_and_with_no_budget_none_casts():
-    second = at((3, 1, 0), light={"shadows": True, "intensity": 1, "range": 2})
-    lit = [
-        ground_light(yard({"shadows": True, "range": 2}, MATTE | {"shadowed_lights": n}, second=second))
-        for n in (2, 1, 0)
-    ]
-    assert [(each[32, 24] > 0.5, each[32, 44] > 0.5) for each in lit] == [(True, True), (True, False), (True, True)]
+@pytest.mark.parametrize("budget", [2, 1, 0])
+def test_a_light_past_the_budget_lights_its_own_side_of_a_wall_and_with_no_budget_none_casts(budget):
+    second = at((3, 1, 0), light={"shadows": True, "intensity": 1, "range": 4})
+    screen = at((4, 1, 0), shape={"box": [0.1, 2, 4]})
+    render = MATTE | {"shadowed_lights": budget}
+    lit = ground_light(yard({"shadows": True, "range": 2}, render, second=second, screen=screen))
+    assert lit[32, 24] > 0.5 and lit[32, 44] > 0.5 and (lit[32, 55] > 0.01) == (budget == 0)
+
+
+def test_a_figure_does_not_redraw_the_shadows_of_a_light_past_the_budget():
+    figure = at((5, 0, 0), model=str(DATA / "models" / "hero.glb"), animator={"graph": {"root": "walk"}})
+    second = at((4, 1, 0), light={"shadows": True, "intensity": 1, "range": 3})
+    for budget in (1, 2):
+        sim = yard({"shadows": True, "range": 2}, MATTE | {"shadowed_lights": budget}, second=second, figure=figure)
+        sim.step(2)
+        assert redrawn(sim)
+        sim.step(10)
+        assert bool(redrawn(sim)) == (budget == 2)

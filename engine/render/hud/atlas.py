@@ -30,12 +30,13 @@ class Atlas(Owner):
     def __init__(self, owner: Owner, side: int) -> None:
         super().__init__(owner)
         self.side, self.texture = side, Texture(self, (side, side), "r8", smooth=False)
-        self.uploads = 0
+        self.uploads = self.clears = 0
         self._patches: dict[object, Patch] = {}
         self._x = self._y = self._shelf = 0
 
     def clear(self) -> None:
         self._patches.clear()
+        self.clears += 1
         self._x = self._y = self._shelf = 0
 
     def patch(self, face: Typeface, line: Line, blurred: bool) -> Patch | None:

@@ -45,6 +45,7 @@ class Brush(Owner):
         """Multiplies whatever is drawn."""
         self._quads: list[bytes] = []
         self._flushes = 0
+        self._kept_for: object = None
         self._kept: dict[object, list[bytes]] = {}
         self._kept_before: dict[object, list[bytes]] = {}
         """The quads of what `repeat` drew in this frame, and in the last."""
@@ -54,13 +55,13 @@ class Brush(Owner):
         self._pictures_used: set[Image] = set()
 
     def begin(self, size: tuple[int, ...]) -> None:
-        self._kept, self._kept_before = {}, self._kept if size == self.size else {}
         self.size, self.scale, self.screen = size, pixels_per_point(size), screen_rect(size)
         self._quads.clear()
         if (side := min(size[0], self.gpu.driver.max_texture_size)) > self.atlas.side:
             self.atlas.release()
             self.atlas = Atlas(self, side)
-            self.forget()
+        kept_for, self._kept_for = self._kept_for, (size, self.atlas, self.atlas.clears)
+        self._kept, self._kept_before = {}, self._kept if kept_for == self._kept_for else {}
         set_state(blend="premultiplied")
 
     def finish(self) -> None:

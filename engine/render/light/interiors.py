@@ -12,9 +12,9 @@ from engine.render.frame import Frame
 from engine.render.gpu_scene import GpuScene
 from engine.render.light import occluders
 from engine.render.light.crossings import HEADROOM, roofed_boxes
-from engine.render.light.occluders import LARGE_RADIUS, touching
+from engine.render.light.occluders import touching
 from engine.render.light.sky_probes import SkyProbes, lattice_around
-from engine.render.meshes.table import InstanceTable
+from engine.render.meshes.table import LARGE_RADIUS, InstanceTable
 from engine.render.objects import Buffer, DataTexture, Owner
 
 MAX_INTERIORS = 8

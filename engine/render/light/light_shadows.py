@@ -1,7 +1,8 @@
 """The shadows of point and spot lights: a row of six maps for each, one for every face of a cube around it.
 
 A map is kept until something in it changes, and is not drawn until the camera can see into it. A narrow spot light
-turns and narrows its cube so that one face holds the whole cone.
+turns and narrows its cube so that one face holds the whole cone. A light past the budget leaves figures out of its
+maps, which then seldom change, and still keep it in its room.
 """
 
 import math
@@ -10,7 +11,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from engine.core import rotations
-from engine.core.arrays import Floats, Ints, Record
+from engine.core.arrays import Bools, Floats, Ints, Record
 from engine.render.frame import Frame
 from engine.render.gl import set_state
 from engine.render.gpu import Gpu
@@ -43,6 +44,7 @@ class _Cube:
     row: int
     key: object = None
     """What they were laid out for."""
+    shows_figures: bool = True
     stale: set[int] = field(default_factory=set)
 
     def lay_out(self, light: Record, matrix: Floats, side: int) -> None:
@@ -88,7 +90,7 @@ class LightShadows(Owner):
         self._cubes: dict[int, _Cube] = {}
         """By the light's transform, the one that has shone most recently last."""
         self._block, self._draws = Buffer(self), DrawList(self, gpu)
-        self._seen: tuple[Ints, Floats] = np.zeros(0, np.int64), np.zeros((0, 4), np.float32)
+        self._seen: tuple[Ints, Floats, Bools] = np.zeros(0, np.int64), np.zeros((0, 4), np.float32), np.zeros(0, bool)
         self._scenery: object = None
 
     def draw(self, frame: Frame, scene: GpuScene, shining: Shining, slots: int) -> dict[str, float]:
@@ -98,13 +100,13 @@ class LightShadows(Owner):
             self.forget()
             self._atlas = ShadowAtlas(self, 6, slots, side)
         self._notice_changes(frame, scene)
-        lights, block = shining.lights[: shining.shadowed], np.zeros((slots, 4, 4), np.float32)
+        lights, block = shining.lights[: len(shining.shows_figures)], np.zeros((slots, 4, 4), np.float32)
         block[:, 3, 0] = -1
         cubes = self._cubes_for(lights["transform"].tolist(), slots)
         for number, (cube, light, matrix) in enumerate(zip(cubes, lights, shining.matrices, strict=False)):
             placed = matrix[:, 2:] if light["spot"] <= WIDEST_SPOT else matrix[:, 3]
-            if (key := (placed.tobytes(), light["range"], light["spot"])) != cube.key:
-                cube.key = key
+            if (key := (placed.tobytes(), light["range"], light["spot"], shining.shows_figures[number])) != cube.key:
+                cube.key, cube.shows_figures = key, shining.shows_figures[number]
                 cube.lay_out(light, matrix, side)
             if faces := cube.due(frame.view.planes):
                 self._redraw(frame, scene, cube, faces, int(light["transform"]))
@@ -132,12 +134,13 @@ class LightShadows(Owner):
     def _notice_changes(self, frame: Frame, scene: GpuScene) -> None:
         if (scenery := (id(scene.world), scene.scenery_key(frame.matrices))) != self._scenery:
             self._scenery, self._cubes = scenery, {}
-        (before, were_at), (now, are_at) = self._seen, scene.entities.casters(frame.time)
-        self._seen = now, are_at
-        if not np.array_equal(before, now):
-            changed = np.vstack([were_at[~np.isin(before, now)], are_at[~np.isin(now, before)]])
+        old, new = self._seen, scene.entities.casters(frame.time)
+        self._seen = new
+        if not np.array_equal(old[0], new[0]):
+            gone, come = ~np.isin(old[0], new[0]), ~np.isin(new[0], old[0])
+            changed, is_figure = np.vstack([old[1][gone], new[1][come]]), np.append(old[2][gone], new[2][come])
             for cube in self._cubes.values():
-                cube.notice(changed)
+                cube.notice(changed if cube.shows_figures else changed[~is_figure])
 
     def _redraw(self, frame: Frame, scene: GpuScene, cube: _Cube, faces: list[int], transform: int) -> None:
         assert self._atlas
@@ -145,6 +148,8 @@ class LightShadows(Owner):
         centers, radii = entities.spheres[:, :3], entities.spheres[:, 3]
         is_lamp = (radii < LAMP_RADIUS) & (np.linalg.norm(centers - cube.place, axis=1) < radii)
         among, viewpoint = ~is_lamp & (entities.owners != transform), Viewpoint(cube.place, cube.texels_per_metre)
+        if not cube.shows_figures:
+            among &= ~entities.is_figure
         self.gpu.current_pass = "light_shadows"
         set_state(depth_test=True, depth_write=True)
         flatten_casters(True)

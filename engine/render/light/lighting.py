@@ -26,11 +26,11 @@ class Lighting(Owner):
         slots = light_slots(frame)
         shadowed = shadow_slots(frame) if slots and self._scene.is_lit else 0
         if slots:
-            shining = choose_lights(frame, slots, shadowed)
+            shining = choose_lights(frame, slots, shadowed > 0)
             self._block.write(light_block(shining, slots))
             self._block.bind_block("Lights")
             defines["POINT_LIGHTS"] = slots
-            if (frame.extraction.lights["spot"] < ALL_ROUND).any():
+            if min(frame.extraction.lights["spot"].tolist()) < ALL_ROUND:
                 defines["SPOT_LIGHTS"] = True
         if shadowed:
             defines |= self._light_shadows.draw(frame, self._scene, shining, shadowed)

@@ -7,12 +7,11 @@ from engine.render.gpu_scene import GpuScene
 from engine.render.light.crossings import Occluders
 from engine.render.meshes.buffers import fingerprints
 from engine.render.meshes.cache import LodChain, Submesh
-from engine.render.meshes.table import InstanceTable
+from engine.render.meshes.table import LARGE_RADIUS, InstanceTable
 from engine.terrain.grid import grid_indices
 
 SMALLEST_RADIUS = 0.4
-LARGE_RADIUS = 2.5
-"""Metres. What is posed counts only if it is this large and its parts are rigid, as a house with a door is."""
+"""Metres. What is posed counts only if it is large and its parts are rigid."""
 
 
 def shapes_of(table: InstanceTable) -> Ints:

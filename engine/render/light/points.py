@@ -1,13 +1,16 @@
 """Chooses the point and spot lights that shine in a frame, and fills the `Lights` block of lighting.glsl."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from engine.core.arrays import Floats, Records
-from engine.core.color import to_linear
+from engine.render.blocks import linear, packed
 from engine.render.frame import Frame
 from engine.visuals.light import ALL_ROUND
+
+_LIGHT_BYTES = 3 * 16
 
 
 @dataclass(frozen=True)
@@ -16,9 +19,10 @@ class Shining:
 
     lights: Records
     matrices: Floats
-    strengths: Floats
+    strengths: list[float]
     """From 0 to 1: a light dims as the first one left out catches up with it, so that they trade places unseen."""
-    shadowed: int
+    shows_figures: list[bool]
+    """For each that has shadows, whether it is within their budget. Past that, figures cast none from it."""
 
 
 def light_slots(frame: Frame) -> int:
@@ -26,54 +30,42 @@ def light_slots(frame: Frame) -> int:
 
 
 def shadow_slots(frame: Frame) -> int:
-    most = min(frame.quality.shadowed_lights, frame.quality.point_lights)
-    return _slots(int(frame.extraction.lights["shadows"].sum()), most)
+    most = frame.quality.point_lights if frame.quality.shadowed_lights else 0
+    return _slots(sum(frame.extraction.lights["shadows"].tolist()), most)
 
 
-def choose_lights(frame: Frame, slots: int, shadow_slots: int) -> Shining:
-    """Of the lights that reach into view, those that are brightest at the camera.
-
-    One that wants shadows and is past their budget stays dark, rather than shine through walls.
-    """
-    lights = frame.extraction.lights
-    places, planes = frame.matrices[lights["transform"], :, 3], frame.view.planes
-    in_view = (places @ planes[:, :3].T + planes[:, 3]).min(axis=1) > -lights["range"]
-    rank = in_view * lights["intensity"] / (((places - frame.view.eye) ** 2).sum(axis=1) + 1)
-    order, strengths = np.argsort(-rank, kind="stable")[: np.count_nonzero(rank)], np.ones(len(lights))
-    if shadow_slots:
-        wanting = order[lights["shadows"][order]]
-        strengths[wanting] = _strengths(rank[wanting], shadow_slots)
-        order = order[~np.isin(order, wanting[shadow_slots:])]
-    strengths[order] *= _strengths(rank[order], slots)
-    chosen = order[:slots]
-    shadowed = lights["shadows"][chosen] & bool(shadow_slots)
-    chosen = np.concatenate([np.sort(chosen[shadowed]), chosen[~shadowed]])
-    return Shining(lights[chosen], frame.matrices[lights["transform"][chosen]], strengths[chosen], int(shadowed.sum()))
+def choose_lights(frame: Frame, slots: int, has_shadows: bool) -> Shining:
+    """Of the lights that reach into view, those that are brightest at the camera."""
+    lights, planes = frame.extraction.lights, frame.view.planes
+    matrices = frame.matrices.take(lights["transform"], 0)
+    in_view = np.minimum.reduce(matrices[:, :, 3].dot(planes[:, :3].T) + planes[:, 3], 1) > -lights["range"]
+    ranks = in_view * lights["intensity"] / (np.add.reduce(np.square(matrices[:, :, 3] - frame.view.eye), 1) + 1)
+    rank, wants = ranks.tolist(), lights["shadows"].tolist()
+    order = [number for number in (-ranks).argsort(kind="stable")[: slots + 1].tolist() if rank[number] > 0]
+    left_out = rank[order.pop()] if len(order) > slots else 0.0
+    shadowed = [number for number in order if has_shadows and wants[number]]
+    chosen = sorted(shadowed) + [number for number in order if number not in shadowed]
+    strengths = [min(4 * (1 - left_out / rank[number]), 1.0) for number in chosen]
+    shows_figures = [number in shadowed[: frame.quality.shadowed_lights] for number in sorted(shadowed)]
+    return Shining(lights.take(chosen), matrices.take(chosen, 0), strengths, shows_figures)
 
 
-def light_block(shining: Shining, slots: int) -> Floats:
-    lights, count = shining.lights, len(shining.lights)
-    block = np.zeros((slots, 3, 4), np.float32)
-    block[:count, 0, :3], block[:count, 0, 3] = shining.matrices[:, :, 3], np.maximum(lights["range"], 1e-6) ** -2
-    block[:count, 1, :3] = to_linear(lights["color"][:, :3]) * (lights["intensity"] * shining.strengths)[:, None]
-    block[:count, 2, 3] = 1
-    if len(spots := np.flatnonzero(lights["spot"] < ALL_ROUND)):
-        # As in glTF: linear in the cosine from the outer cone to the inner, and then squared.
-        half, back = np.radians(lights["spot"][spots]) / 2, shining.matrices[spots, :, 2]
-        scale = 1 / np.maximum(np.cos(half * (1 - lights["spot_blend"][spots])) - np.cos(half), 1e-5)
-        block[spots, 2, :3] = back * (scale / np.maximum(np.linalg.norm(back, axis=1), 1e-12))[:, None]
-        block[spots, 2, 3] = -np.cos(half) * scale
-    return block
+def light_block(shining: Shining, slots: int) -> bytes:
+    columns = [shining.lights[key].tolist() for key in ("color", "intensity", "range", "spot", "spot_blend")]
+    axes, parts = shining.matrices.swapaxes(1, 2).tolist(), []
+    for (_, _, back, place), strength, *light in zip(axes, shining.strengths, *columns, strict=True):
+        color, intensity, reach, spot, blend = light
+        cone = [0.0, 0.0, 0.0, 1.0]
+        if spot < ALL_ROUND:
+            # As in glTF: linear in the cosine from the outer cone to the inner, and then squared.
+            half = math.radians(spot) / 2
+            scale = 1 / max(math.cos(half * (1 - blend)) - math.cos(half), 1e-5)
+            cone = [*(way * scale / max(math.hypot(*back), 1e-12) for way in back), -math.cos(half) * scale]
+        shine = [channel * intensity * strength for channel in linear(tuple(color))]
+        parts.append(packed(*place, max(reach, 1e-6) ** -2, *shine, 0, *cone))
+    return b"".join(parts).ljust(slots * _LIGHT_BYTES, b"\0")
 
 
 def _slots(count: int, most: int) -> int:
     """A power of two, so that lights can come and go without a new shader for each count."""
     return min(1 << (count - 1).bit_length(), most) if count else 0
-
-
-def _strengths(ranks: Floats, slots: int) -> Floats:
-    """For `ranks` in falling order."""
-    strengths = np.ones(len(ranks))
-    if len(ranks) > slots:
-        strengths[:slots], strengths[slots:] = np.clip(4 * (1 - ranks[slots] / ranks[:slots]), 0, 1), 0
-    return strengths

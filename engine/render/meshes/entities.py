@@ -82,8 +82,8 @@ class EntityTable:
         table.place()
         return restyled
 
-    def casters(self, time: float) -> tuple[Ints, Floats]:
-        """For each that casts a shadow: a number that changes whenever its shadow may, and its sphere."""
+    def casters(self, time: float) -> tuple[Ints, Floats, Bools]:
+        """For each that casts a shadow: a number that changes whenever its shadow may, its sphere, and `is_figure`."""
         table = self.table
         shapes = [tuple(each.shadow_key(time) for each in chain[0].submeshes if each.casts) for chain in table.chains]
         prints = np.array([hash(shape) if shape else 0 for shape in shapes], np.int64)[table.chain_of]
@@ -93,7 +93,7 @@ class EntityTable:
         for span, group in self._models:
             if group.poses:
                 prints[span] += group.poses.fingerprints()[group.rows]
-        return prints[casting], table.spheres[casting]
+        return prints[casting], table.spheres[casting], table.is_figure[casting]
 
     def _visible_models(self) -> Bools:
         """False for each row of the table whose model is hidden."""

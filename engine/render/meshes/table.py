@@ -12,6 +12,9 @@ from engine.render.meshes import kernels
 from engine.render.meshes.cache import LodChain, Submesh
 from engine.render.meshes.kernels import CLUSTER, RECORD_ROWS
 
+LARGE_RADIUS = 2.5
+"""Metres. What is posed and this large may be a house with a door."""
+
 
 class Level(NamedTuple):
     """The submeshes of one level of detail, by the pass that draws them."""
@@ -59,6 +62,11 @@ class InstanceTable:
     def owners(self) -> Floats:
         """In the table of entities, the transform's row of each."""
         return self.records[:, 4, 3]
+
+    @property
+    def is_figure(self) -> Bools:
+        """Whether its shape may change, and it is too small to be a building."""
+        return self.is_posed & (self.spheres[:, 3] < LARGE_RADIUS)
 
     def set_chains(self, chains: Sequence[LodChain], chain_of: Ints) -> None:
         """Instance i is drawn with `chains[chain_of[i]]`."""
