@@ -1,4 +1,4 @@
-"""The door to Rapier. A world pays for it, and imports it, only from the first tick in which something has weight."""
+"""The way in to Rapier. A world pays for it, and imports it, only from the first tick in which something has weight."""
 
 from typing import TYPE_CHECKING, Any
 

@@ -38,4 +38,4 @@ def _centimetres(metres: ArrayLike) -> str:
 
 
 def _numbers(values: ArrayLike) -> str:
-    return " ".join(f"{value + 0.0:g}" for value in np.round(values, 1))
+    return " ".join(f"{value + 0.0:g}" for value in np.round(np.asarray(values, float), 1))
