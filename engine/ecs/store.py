@@ -17,10 +17,7 @@ _abandoned: list[str] = []
 
 class _Processor(esper.Processor):
     def __init__(self, run: Callable[[], None]) -> None:
-        self.run = run
-
-    def process(self) -> None:
-        self.run()
+        self.__dict__["process"] = run  # esper calls it directly, which saves a call for each system
 
 
 class Store:

@@ -73,6 +73,11 @@ class Program:
         return self.matching.nodes if self.matching else {}
 
     @cached_property
+    def first_trailing(self) -> int:
+        """Where the springs that end its list of modifiers begin."""
+        return max((number for number, step in enumerate(self.ik, 1) if not step.solver.trails), default=0)
+
+    @cached_property
     def fingerprint(self) -> str:
         """Of its shape: the same for two graphs if one can play on from the other's state."""
         graph, symbols = self.graph, self.symbols

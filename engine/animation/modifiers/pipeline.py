@@ -32,7 +32,7 @@ def modify_poses(world: World) -> None:
     if crowds := [crowd for crowd in world.resource(Crowds).all if crowd.live and crowd.program.ik]:
         with world.resource(Solids).standing_still():
             for crowd in crowds:
-                if end := _first_trailing(crowd):
+                if end := crowd.program.first_trailing:
                     _run(world, crowd, None, range(end), world.delta_time)
 
 
@@ -40,11 +40,7 @@ def swing_springs(world: World) -> None:
     """The springs that end a list run by themselves, so that they follow a ragdoll too."""
     for crowd in world.resource(Crowds).all:
         if crowd.live and crowd.program.ik and crowd.program.ik[-1].solver.trails:
-            _run(world, crowd, None, range(_first_trailing(crowd), len(crowd.program.ik)), world.delta_time)
-
-
-def _first_trailing(crowd: Crowd) -> int:
-    return max((number for number, step in enumerate(crowd.program.ik, 1) if not step.solver.trails), default=0)
+            _run(world, crowd, None, range(crowd.program.first_trailing, len(crowd.program.ik)), world.delta_time)
 
 
 def modify_first_pose(world: World, crowd: Crowd, row: int) -> None:
