@@ -125,10 +125,10 @@ class Crowd(Rows):
 
     def restart(self, row: int) -> None:
         instance = self.data[row]
-        instance.started, instance.unposed = False, 0
+        instance["started"], instance["unposed"], pose_row = False, 0, instance["pose"]
         advance(self.program.graph, self.data, self.states, self.worker.scratch(self.program, 1), row, row + 1, 0.0)
         self._pose(row, row + 1, 0.0)
-        self.poses.previous[instance.pose] = self.poses.matrices[instance.pose]
+        self.poses.previous[pose_row] = self.poses.matrices[pose_row]
 
     def advance(self, seconds: float) -> None:
         program, instances, states = self.program, self.data, self.states

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
-from typing import Any, ClassVar, Literal, Self, get_args, get_origin
+from typing import Any, ClassVar, Literal, Self, TypeAlias, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic.functional_validators import ModelWrapValidatorHandler
@@ -46,9 +46,11 @@ _RULES = {
 }
 _SINGULAR = (" 1 items", " 1 characters")
 
-_open_files: ContextVar[tuple[Path, ...]] = ContextVar("open_files", default=())
-_outcomes: ContextVar[dict[tuple[type, Hashable], Any] | None] = ContextVar("outcomes", default=None)
+Outcomes: TypeAlias = dict[tuple[type, Hashable], Any]
 """What each class made of a file, by its path, or of a mapping in place of one, by its fingerprint."""
+
+_open_files: ContextVar[tuple[Path, ...]] = ContextVar("open_files", default=())
+_outcomes: ContextVar[Outcomes | None] = ContextVar("outcomes", default=None)
 
 
 class Config(BaseModel):
@@ -181,12 +183,14 @@ class Config(BaseModel):
 
 
 @contextmanager
-def reading_files_once() -> Iterator[None]:
+def reading_files_once(kept: Outcomes | None = None) -> Iterator[None]:
     """Within the block, a file that is named many times is read once, and gives the same object each time.
 
-    So does a mapping that stands in place of a file, however often it is copied.
+    So does a mapping that stands in place of a file, however often it is copied. `kept` carries them from one
+    outermost block to the next.
     """
-    token = _outcomes.set({} if (outer := _outcomes.get()) is None else outer)
+    outer = _outcomes.get()
+    token = _outcomes.set(outer if outer is not None else {} if kept is None else kept)
     try:
         yield
     finally:

@@ -16,9 +16,11 @@ from pathlib import Path
 
 import platformdirs
 
-_FROM_IMPORT = re.compile(r"^from (\.*)([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
-_IMPORT = re.compile(r"^import ([\w.]+)", re.MULTILINE)
+# A literal newline is found many times faster than `^`.
+_FROM_IMPORT = re.compile(r"\nfrom (\.*)([\w.]*) import (\([^)]*\)|.*)")
+_IMPORT = re.compile(r"\nimport ([\w.]+)")
 _CHECKSUM_BYTES = 4
+_ENGINE_ROOT = str(Path(__file__).resolve().parents[2])
 
 
 @cache
@@ -57,8 +59,8 @@ def write_checked(path: Path, data: bytes) -> None:
 def source_digest(module: str) -> str:
     """A hash of `module` and of every module of its project that it reaches through imports at the top level."""
     path = Path(sys.modules[module].__file__ or "").resolve()
-    roots = path.parents[module.count(".")], Path(__file__).resolve().parents[2]
-    reached, waiting = {module: path}, [module]
+    roots = str(path.parents[module.count(".")]), _ENGINE_ROOT
+    reached, waiting = {module: str(path)}, [module]
     while waiting:
         importer = waiting.pop()
         for name in _scan(importer, reached[importer])[1]:
@@ -78,16 +80,17 @@ def _temporary_folder() -> tempfile.TemporaryDirectory[str]:
 
 
 @cache
-def _find(module: str, roots: tuple[Path, ...]) -> Path | None:
-    paths = (root.joinpath(*module.split(".")).with_suffix(".py") for root in roots)
-    return next((path for path in paths if path.is_file()), None)
+def _find(module: str, roots: tuple[str, ...]) -> str | None:
+    """As text, since a start asks this a thousand times."""
+    paths = (f"{root}/{module.replace('.', '/')}.py" for root in roots)
+    return next(filter(os.path.isfile, paths), None)
 
 
 @cache
-def _scan(module: str, path: Path) -> tuple[bytes, list[str]]:
+def _scan(module: str, path: str) -> tuple[bytes, list[str]]:
     """A file's hash, and the modules that it may import. Parsing every file properly would slow each start."""
-    source = path.read_bytes()
-    text = source.decode("utf-8-sig", errors="replace")
+    source = Path(path).read_bytes()
+    text = "\n" + source.decode("utf-8-sig", errors="replace")
     imported = _IMPORT.findall(text)
     for dots, named, names in _FROM_IMPORT.findall(text):
         package = [*module.split(".")[: -len(dots)], *filter(None, [named])]

@@ -15,6 +15,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, ClassVar, Self
 
+import llvmlite.binding
 import numba
 from numba.core import event, typed_passes, untyped_passes
 from numba.core.caching import FunctionCache, IndexDataCacheFile
@@ -152,8 +153,17 @@ class _Cache(FunctionCache):  # type: ignore[misc]
         self._cache_file = _CheckedFiles(self._cache_path, self._impl.filename_base, source_stamp=None)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        """Without first importing all that Numba could compile, which takes longer than loading every kernel."""
-        return self._load_overload(signature, context)
+        """Without first importing all that Numba could compile, which takes longer than loading every kernel.
+
+        Nor is its LLVM code parsed, which would double the time. That is for linking into callers, and it has none.
+        """
+        codegen = context.codegen()
+        if (stored := self._cache_file.load(self._index_key(signature, codegen))) is None:
+            return None
+        (name, kind, (machine_code, _)), description, *rest = stored
+        codegen._engine._defined_symbols.add(description.llvm_cpython_wrapper_name)
+        library = name, kind, (machine_code, llvmlite.binding.parse_assembly("").as_bitcode())
+        return self._impl.rebuild(context, (library, description, *rest))
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(OSError):  # on a full disk, the kernel is only compiled again next time

@@ -1,12 +1,16 @@
 """Random points on the ground that meet a scatter's conditions."""
 
 import zlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import product
+from typing import Any
 
 import numpy as np
 
-from engine.core.arrays import Bools, Floats
+from engine.core.arrays import Bools, Floats, Pixels
+from engine.core.disk_cache import cached_on_disk
+from engine.ecs.transform import Transform
 from engine.scatter.config import ScatterConfig
 from engine.terrain.terrain import Terrain
 from engine.visuals.textures import picture
@@ -14,6 +18,8 @@ from engine.visuals.textures import picture
 MAX_ROUNDS = 24
 MAX_ROUND_POINTS = 500_000
 MIN_ROUND_POINTS = 2000
+FEWEST_KEPT = 500
+"""Fewer are planted as quickly as they would be read from disk."""
 
 
 @dataclass(frozen=True)
@@ -34,23 +40,41 @@ class Plot:
 
 def plant(config: ScatterConfig, plot: Plot, random: np.random.Generator) -> Floats:
     """[count, 6]: positions and ground normals, in random order. There are fewer if no more would fit."""
+    mask = None
+    if config.mask:
+        mask = picture(config.mask).pixels[..., ("red", "green", "blue", "alpha").index(config.mask_channel)]
+    if config.count < FEWEST_KEPT:
+        return _plant(config, plot, mask, random)[0]
+    rules = config.count, config.spacing, config.slope, config.height, mask, random.bit_generator.state
+    ground = plot.terrain and (plot.terrain.heights, plot.terrain.entity[Transform].matrix, plot.terrain_matrix)
+    planted, random.bit_generator.state = cached_on_disk(
+        [rules, plot.matrix, ground], _plant, config, plot, mask, random
+    )
+    return planted
+
+
+def _plant(
+    config: ScatterConfig, plot: Plot, mask: Pixels | None, random: np.random.Generator
+) -> tuple[Floats, Mapping[str, Any]]:
+    """With the state that it leaves `random` in."""
     planted, success = np.zeros((0, 6)), 1.0
     for _ in range(MAX_ROUNDS):
         if (missing := config.count - len(planted)) <= 0:
             break
         tries = int(np.clip(1.1 * missing / success, MIN_ROUND_POINTS, MAX_ROUND_POINTS))
-        fresh = _candidates(config, plot, random, tries)
+        fresh = _candidates(config, plot, mask, random, tries)
         success = max(len(fresh) / tries, 0.02)
         planted = np.vstack([planted, fresh[: max(2 * missing, MIN_ROUND_POINTS)]])
         if config.spacing:
             planted = planted[_far_from_earlier(planted[:, 0:3:2], config.spacing)]
-    return planted[: config.count]
+    return planted[: config.count], random.bit_generator.state
 
 
-def _candidates(config: ScatterConfig, plot: Plot, random: np.random.Generator, count: int) -> Floats:
+def _candidates(
+    config: ScatterConfig, plot: Plot, mask: Pixels | None, random: np.random.Generator, count: int
+) -> Floats:
     uv, chance = random.random((count, 2)), random.random(count)
-    if config.mask:
-        mask = picture(config.mask).pixels[..., ("red", "green", "blue", "alpha").index(config.mask_channel)]
+    if mask is not None:
         columns, rows = (uv * mask.shape[::-1]).astype(int).T
         uv = uv[chance * 255 < mask[rows, columns]]
     points = (uv - 0.5) @ plot.matrix[:3, 0:3:2].T + plot.matrix[:3, 3]

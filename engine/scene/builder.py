@@ -44,7 +44,7 @@ class Builder:
         for plan in plans:
             self._create(plan, is_original)
         for step in self.registry.build_steps:
-            if any(self.registry.foundations & keys for keys in self._failed.values()):
+            if self._failed and any(self.registry.foundations & keys for keys in self._failed.values()):
                 return
             for entity, config, plan in self._by_key.get(step.key, ()):
                 if step.key not in self._failed.get(entity.name, ()) or Transform not in entity:

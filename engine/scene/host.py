@@ -9,9 +9,9 @@ from typing import Any
 
 from engine.config import nodes
 from engine.config.documents import Documents
-from engine.config.schema import Config, reading_files_once
+from engine.config.schema import Config, Outcomes, reading_files_once
 from engine.config.values import read_path
-from engine.config.versions import Versions, noting
+from engine.config.versions import Versions, noting, outdated
 from engine.core.errors import DataError, Problems
 from engine.ecs.host import FileName, Prefab, Request, file_name
 from engine.ecs.tracing import Trace
@@ -74,6 +74,9 @@ class SceneHost:
         """What a game's own finishers looked at."""
         self.read_by_builders: Versions = {}
         self.recipes: dict[str, Recipe] = {}
+        self._parsed: Outcomes = {}
+        """The files that recipes name, such as a graph that many of them share."""
+        self._parsed_from: Versions = {}
         self.is_loading = True
         self.spawned = 0
         self.requests: list[tuple[Request, FileName]] = []
@@ -87,6 +90,7 @@ class SceneHost:
     ) -> None:
         """Take that reading of the scene's files as the present one."""
         self.blueprints, self.planned, self.written = blueprints, planned, written
+        self._parsed, self._parsed_from = {}, {}
         self.scene.entities = {plan.name: plan.components for each in planned.values() for plan in each.plans}
         self.scene.documents |= {*files, *blueprints.documents}
 
@@ -106,8 +110,16 @@ class SceneHost:
             if len(self.recipes) >= MAX_KEPT_RECIPES:
                 self.recipes.clear()
                 self.blueprints.forget()
+                self._parsed.clear()
             given = as_nodes(named | dict(components), nodes.Source("spawn", self.scene.folder, []))
-            with reading_files_once(), noting(self.scene.versions), self.documents.in_use():
+            if outdated(self._parsed_from):
+                self._parsed, self._parsed_from = {}, {}
+            with (
+                reading_files_once(self._parsed),
+                noting(self._parsed_from),
+                noting(self.scene.versions),
+                self.documents.in_use(),
+            ):
                 self.recipes[key] = Recipe(written, given, self.blueprints.read_alone(given))
         return self.recipes[key]
 

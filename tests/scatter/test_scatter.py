@@ -97,3 +97,28 @@ def test_only_what_has_a_distance_and_no_trunk_may_be_thinned():
 )
 def test_bad_scatters_are_refused(written, said):
     assert said in str(refusal(f"entities: {{a: {{scatter: {{{written}}}}}}}", folder=DATA))
+
+
+def test_what_is_kept_on_disk_is_what_is_planted_afresh_whatever_changes(tmp_path, monkeypatch):
+    monkeypatch.setattr("engine.core.disk_cache.derived_folder", lambda: tmp_path / "derived")
+    Image.fromarray(np.array([[[255, 0, 9], [0, 255, 9]]], np.uint8)).save(mask := tmp_path / "mask.png")
+    lands = [LAND | {"transform": change} for change in ({"position": [0, 1, 0]}, {"scale": [1, 2, 1]})]
+    lands.append({"terrain": LAND["terrain"] | {"heights": [[0, 1, 50]] * 2}})
+    changes = [
+        {},
+        {"seed": 1},
+        {"count": 601},
+        {"spacing": 1},
+        {"slope": [0, 9]},
+        {"height": [9, 50]},
+        {"area": [9, 9]},
+    ]
+    changes += [{"mask": mask}, {"mask": mask, "mask_channel": "green"}, *({"land": land} for land in lands)]
+
+    def forests():
+        return [planted(**change)["forest"][Instances].matrices.tobytes() for change in changes]
+
+    first, again = forests(), forests()
+    assert len(list((tmp_path / "derived").iterdir())) == len(changes)
+    monkeypatch.setattr("engine.scatter.planting.FEWEST_KEPT", np.inf)
+    assert first == again == forests()

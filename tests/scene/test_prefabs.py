@@ -178,3 +178,15 @@ def test_refusals(scene, words):
 def test_a_fault_in_a_prefab_is_reported_once_even_if_unused():
     for entities in ("{}", "{a: {prefab: p}, b: {prefab: p, light: {range: 2}}}"):
         assert refusal(f"prefabs:\n  p: {{light: {{colour: 1}}}}\nentities: {entities}").location.line == 2
+
+
+def test_spawns_that_differ_share_the_file_that_they_name_until_it_changes(write):
+    def spawn(phase):
+        model = DATA / "models" / "fox.glb"
+        return sim.world.spawn(model=model, animator={"graph": "a.graph.yaml", "phase": phase})[Animator].config.graph
+
+    sim = Simulation.load(write("a.scene.yaml", "entities: {}"))
+    write("a.graph.yaml", "root: {clip: '0'}")
+    assert (first := spawn(0.1)) is spawn(0.2)
+    write("a.graph.yaml", "root: {clip: '1', speed: 2}")
+    assert spawn(0.3) != first

@@ -16,6 +16,16 @@ GARBAGE_THRESHOLDS = (100_000, 20, 100)
 """A start makes a million objects that last. At Python's usual pace, searching them for garbage takes a fifth of it."""
 
 
+def _start_without_collecting() -> None:
+    """What importing makes is there for good, so it is never searched for garbage."""
+    gc.disable()
+    importlib.import_module("engine")
+    gc.freeze()
+    gc.set_threshold(*GARBAGE_THRESHOLDS)
+    gc.enable()
+    atexit.register(gc.freeze)
+
+
 def main(words: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -24,8 +34,7 @@ def main(words: Sequence[str] | None = None) -> int:
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
     if words is None:  # this process is the command's own
-        gc.set_threshold(*GARBAGE_THRESHOLDS)
-        atexit.register(gc.freeze)
+        _start_without_collecting()
 
     from engine import DataError, DataWarning
 

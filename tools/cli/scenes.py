@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from rich.console import Console
-
 from engine import Replay, Simulation
 from engine.config.overrides import parse_assignment
 from engine.core.errors import DataError, Location
@@ -74,11 +72,13 @@ def compile_progress() -> Iterator[None]:
     if not sys.stderr.isatty():
         yield
         return
-    status = Console(stderr=True).status("")
-    compiled = 0
+    status, compiled = None, 0
 
     def report(name: str) -> None:
-        nonlocal compiled
+        from rich.console import Console
+
+        nonlocal status, compiled
+        status = status or Console(stderr=True).status("")
         compiled += 1
         status.update(f"Compiling kernels, on first start only: {compiled} so far ({name.strip('_')})")
         status.start()
@@ -87,4 +87,5 @@ def compile_progress() -> Iterator[None]:
         with on_compile(report):
             yield
     finally:
-        status.stop()
+        if status:
+            status.stop()

@@ -1,6 +1,7 @@
 """Orders in which what lies close together follows closely."""
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -18,8 +19,13 @@ def z_order(points: Floats) -> Ints:
         return np.zeros(0, np.int64)
     offsets, axes = np.nan_to_num(points - points.min(axis=0)), points.shape[1]
     cells = (offsets * (((1 << _BITS) - 1) / max(float(offsets.max()), 1e-6))).astype(np.int64)
-    spread = sum(((np.arange(1 << _BITS) >> bit) & 1) << (axes * bit) for bit in range(_BITS))
-    return np.argsort(np.take(spread, cells, mode="clip") @ (1 << np.arange(axes)), kind="stable")
+    return np.argsort(np.take(_spread(axes), cells, mode="clip") @ (1 << np.arange(axes)), kind="stable")
+
+
+@cache
+def _spread(axes: int) -> Ints:
+    """Each number with its bits that far apart."""
+    return np.asarray(sum(((np.arange(1 << _BITS) >> bit) & 1) << (axes * bit) for bit in range(_BITS)))
 
 
 def in_cache_order(geometry: Geometry) -> Geometry:

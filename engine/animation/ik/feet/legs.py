@@ -11,6 +11,7 @@ from engine.animation.ik.rigging import chain_between, limb_table, middle_joint
 from engine.animation.ik.schema import FeetConfig
 from engine.assets.cache import cached_by_assets
 from engine.assets.clip import Clip
+from engine.assets.derived import cached_by_contents
 from engine.assets.humanoid.roles import SIDES
 from engine.assets.rig import Rig
 from engine.core.arrays import Bools, Floats, Ints, Record, Records
@@ -113,6 +114,7 @@ def _toes(rig: Rig, foot: int) -> tuple[int, int]:
 
 
 @cached_by_assets
+@cached_by_contents
 def _steps(rig: Rig, clip: Clip, travel: Travel, feet: tuple[int, ...]) -> Records:
     """[moments, feet] of the clip played forwards, and then of it played backwards."""
     take = Take(clip.name, rig, clip, travel)
