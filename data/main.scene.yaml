@@ -7,6 +7,12 @@ include:
   - game/valley.scene.yaml
   - game/village.scene.yaml
   - game/beacons.scene.yaml
+  - game/villagers.scene.yaml
+  - game/mill.scene.yaml
+  - game/lake.scene.yaml
+  - game/gully.scene.yaml
+  - game/bridge.scene.yaml
+  - game/wood.scene.yaml
   - game/cast.scene.yaml
   - game/interface.scene.yaml
   - game/story.scene.yaml

@@ -17,24 +17,43 @@ from game.climbing import Climbable
 from game.deeds import Vector
 from game.hero import ANKLE_DEEP, Hero
 from game.paths import MAIN_SCENE
+from game.vicinity import Vicinity
 
 Place = tuple[float, float]
 Ticks = Iterator[None]
 """A plan yields once a tick."""
 
-ROAD = ((0, 96), (-1.5, 76), (-4, 48), (-7, 18), (-9.7, -13.5))
-TO_THE_ISLAND = ((-6, -13), (0, -12), (10, -2), (19, 5), (56, 9), (59.8, 9.5))
+
+def _round_the_mill(*steps: tuple[float, float]) -> tuple[Place, ...]:
+    """From a bearing in degrees and the metres from its middle."""
+    return tuple(
+        (-10 + far * math.sin(math.radians(way)), -16 + far * math.cos(math.radians(way))) for way, far in steps
+    )
+
+
+def _flight(start: float) -> tuple[tuple[float, float], ...]:
+    return ((start - 16, 2.4), *((start + turn, 3.85) for turn in range(-14, 140, 25)), (start + 140, 2.4))
+
+
+ROAD = ((0, 96), (-1.5, 76), (-4, 48), (-4.6, 40), (-7, 18), (-10, -8), (-10, -12.5))
+UP_THE_MILL = _round_the_mill(*_flight(34), (250, 2.2), *_flight(338), (160, 2.2), *_flight(214))
+TO_THE_RAFT = ((-10, -12.5), (-10, -8), (0, -9), (10, -2), (16.9, 5.2))
+OVER_THE_LAKE = (58, 9)
+TO_THE_ISLAND = ((56, 9), (59.8, 9.5))
 TO_THE_GULLY = ((64, 6), (62, -24), (58, -38), (61, -52), (62, -64))
-UP_THE_GULLY = ((62, -82), (62, -92), (64.5, -106))
+UP_THE_GULLY = ((62, -78), (62, -102), (64.5, -106))
 DOWN_THE_GULLY = ((63, -106), (62, -92), (62, -64), (61, -54))
 TO_THE_WALL = ((40, -50), (16, -56), (-10, -52), (-34, -56), (-46, -62), (-50, -69))
-OFF_THE_CRAG = ((-49.5, -82), (-50, -72), (-50, -66), (-62, -54), (-76, -38), (-85, -27), (-88, -18))
+OVER_THE_BRIDGE = ((-54, -79), (-65, -83), (-69, -83), (-75, -83), (-82, -83), (-83.6, -83.6))
+OFF_THE_STACK = ((-83.8, -84), (-83.8, -81.5), (-86, -80.4), (-86, -74.6), (-85.2, -68.4), (-84, -63.2), (-81, -46))
+TO_THE_WOOD = ((-81, -34), (-86, -26), (-88, -18))
 THROUGH_THE_WOOD = ((-83, -8), (-80, 2), (-86, 13), (-92, 24), (-88, 35), (-82, 46), (-81, 59), (-84, 69.5))
 HOME = ((-81, 73), (-66, 84), (-46, 96), (-28, 112), (-10, 123), (-1, 113), (0.8, 104))
 
 TIME_LIMIT = 900
 """Seconds of play."""
 WARINESS = 5.0
+GULLY_LANES = (60.3, 62.0, 63.7)
 
 
 class LostError(Exception):
@@ -66,16 +85,20 @@ class Autopilot:
         yield from wait(1.6)
         yield from self.go([(0.8, 104.2)], run=False)
         yield from self.talk(until="set_out")
-        for way in ROAD, TO_THE_ISLAND:
-            yield from self.go(way)
-            yield from self.use(until="admired")
+        yield from self.go((*ROAD, *UP_THE_MILL))
+        yield from self.use(until="admired")
+        yield from self.go(UP_THE_MILL[::-1], run=False)
+        yield from self.go(TO_THE_RAFT)
+        yield from self.sail(OVER_THE_LAKE)
+        yield from self.go(TO_THE_ISLAND)
+        yield from self.use(until="admired")
         yield from self.go((*TO_THE_GULLY, *UP_THE_GULLY))
         yield from self.use(until="admired")
         yield from self.go((*DOWN_THE_GULLY, *TO_THE_WALL))
         yield from self.climb()
-        yield from self.go([(-51.5, -79.6)])
+        yield from self.go(OVER_THE_BRIDGE)
         yield from self.use(until="admired")
-        yield from self.go((*OFF_THE_CRAG, *THROUGH_THE_WOOD))
+        yield from self.go((*OFF_THE_STACK, *TO_THE_WOOD, *THROUGH_THE_WOOD))
         yield from self.use(until="admired")
         yield from self.go(HOME)
         yield from self.talk(until="game_won")
@@ -90,7 +113,7 @@ class Autopilot:
                 del ahead[0]
                 continue
             if self.sim.tick % 6 == 0:  # a steadier hand makes a shorter replay
-                self._steer(offset, run)
+                self._steer(self._dodge(offset), run)
             if self.sim["rockfall/face"][Prompt].offered and self.hero.deed is None:
                 self.input.press("interact")
             yield
@@ -121,6 +144,27 @@ class Autopilot:
                 self.input.hold(move=self.sim["wall"][Climbable].heading.round())
             yield
         self.input.release()
+
+    def sail(self, shore: Place) -> Ticks:
+        yield from wait(0.3)
+        self.input.press("interact")
+        moorings = self.sim.events.counts["moored"]
+        while self.sim.events.counts["moored"] == moorings:
+            if self.sim.tick % 6 == 0:
+                self._steer(np.subtract((shore[0], 0, shore[1]), self.hero.at), run=False)
+            yield
+        self.input.release()
+
+    def _dodge(self, offset: Vector) -> Vector:
+        """In the gully, keep to the side that the next boulder leaves free."""
+        here = self.hero.at
+        boulders = [each[Transform].position for each in self.sim.world.tagged("boulder")]
+        coming = [boulder for boulder in boulders if -1 < here[2] - boulder[2] < 12]
+        if not coming or not self.sim["gully"][Vicinity].near or not -97 < here[2] < -78.5:
+            return offset
+        x = max(coming, key=lambda boulder: boulder[2])[0]
+        lane = min((lane for lane in GULLY_LANES if abs(lane - x) > 1.3), key=lambda lane: abs(lane - here[0]))
+        return np.array([lane - here[0], 0, -0.6])
 
     def _steer(self, offset: Vector, run: bool) -> None:
         """Look where it is going or, with the lantern up, at the nearest wisp."""

@@ -48,7 +48,9 @@ class Beacon:
 def build_beacon(entity: Entity, config: BeaconConfig) -> Beacon:
     def use(event: Event) -> None:
         hero = hero_of(entity.world)
-        if event.entity == entity and hero.flame and not entity[Beacon].lit:
+        if event.entity != entity or hero.at[1] < entity[Transform].position[1] - 1.5:  # not from the floor below
+            return
+        if hero.flame and not entity[Beacon].lit:
             hero.perform(Kindle(entity, _way_round(entity, hero.at)))
 
     entity.world.events.on("interact", use)

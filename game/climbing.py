@@ -130,7 +130,8 @@ class Climb(Deed):
             return False
         push = float(np.clip(1.5 * np.dot(world.input.vector("move"), wall.heading), -1, 1))
         wall.along += push * wall.config.speed * world.delta_time
-        _hold_at(hero, wall.in_world((*wall.point(wall.along), BODY_GAP)))
+        place = wall.in_world((*wall.point(wall.along), BODY_GAP))
+        _hold_at(hero, lerp(hero[Transform].position, place, smoothstep(min(self.elapsed / MOVE_SECONDS, 1))))
         self._move_limbs(hero[Animator], wall, 0.2 * push * wall.heading)
         camera = world.find("camera")[Follow]
         if abs(off := wrap_angle(float(self.wall[Transform].rotation[1]) - camera.yaw - 180)) > 50:

@@ -1,4 +1,4 @@
-"""The `wisp` and `companion` components. Their `agent`s find the way; these say where to."""
+"""The `wisp` and `companion` components, and wiring's `lead`. Their `agent`s find the way; these say where to."""
 
 import math
 from dataclasses import dataclass
@@ -11,8 +11,10 @@ from engine import (
     Character,
     Component,
     Config,
+    Cue,
     Entity,
     Fraction,
+    Name,
     Phase,
     Positive,
     Registry,
@@ -30,12 +32,20 @@ from game.hero import Hero, hero_of
 THINK_EVERY = 4
 """Ticks."""
 TOUCH = 1.0
+SHY = {"scared": 6.0, "stung": 2.5}
+"""Seconds for which it leaves the hero alone."""
+HEEL = 2.2
+"""Metres at which the fox follows."""
+MILL_YARD = 8.0
+"""Metres from the mill's middle, which take in its doorstep."""
+UNSEEN = 50.0
+"""Metres from the hero at which a wisp holds still, and so costs nothing."""
 OUT_OF_SIGHT = np.full(3, np.inf)
 GLARE_RANGE, GLARE_COSINE = 6.5, math.cos(math.radians(55))
 
 
 class Wisp(Component):
-    """Chases the flame, and flees a raised lantern. Emits `noticed`, `scared` and `stung`."""
+    """Chases the flame, and dissolves for a while before a raised lantern. Emits `noticed`, `scared` and `stung`."""
 
     sight: Positive = setting(13.0, unit="m")
     """Metres from which it sees the hero."""
@@ -53,14 +63,18 @@ class Wisp(Component):
         agent, world = self.entity[Agent], self.entity.world
         if world.time < self.shy_until:
             return
-        tempted = hero.flame and hero.deed is None and horizontal_length(hero.at - self.home) < self.leash
+        if (from_home := horizontal_length(hero.at - self.home)) > UNSEEN:
+            if agent.order != "idle":
+                agent.stop()
+            return
+        tempted = hero.flame and hero.deed is None and from_home < self.leash
         offset = self.entity[Transform].position - hero.at if tempted else OUT_OF_SIGHT
         if (distance := max(horizontal_length(offset), 1e-6)) > self.sight:
             if agent.order != "wander":
                 agent.wander(5, self.home)
         elif hero.aiming and distance < GLARE_RANGE and offset @ hero.transform.forward > GLARE_COSINE * distance:
             self._flee(offset / distance, "scared")
-        elif distance < TOUCH:
+        elif distance < TOUCH and offset[1] > -1.4:  # a hero who bounces over it is safe
             hero.dim(self.sting)
             self._flee(offset / distance, "stung")
         elif agent.order != "follow":
@@ -68,7 +82,7 @@ class Wisp(Component):
             world.events.emit("noticed", self.entity)
 
     def _flee(self, away: Vector, why: str) -> None:
-        self.shy_until = self.entity.world.time + 2.5
+        self.shy_until = self.entity.world.time + SHY[why]
         self.entity[Agent].go_to(self.entity[Transform].position + 9 * away, run=True)
         self.entity.world.events.emit(why, self.entity)
 
@@ -98,11 +112,24 @@ class Companion:
         to_hero = hero.at - feet + (0, 1, 0)
         nose = rotate(turn, self.nose) + normalize(to_hero) * 0.09 * calm
         alert = min(3 * time, 1)  # a scene is first posed with no IK
-        entity[Animator].set(tail=feet + self.tip, nose=feet + nose, alert=alert)
+        indoors = math.dist(feet[::2], entity.world.find("mill")[Transform].position[::2]) < MILL_YARD
+        entity[Animator].set(tail=feet + self.tip, nose=feet + nose, alert=alert, indoors=indoors)
 
 
 def build_companion(entity: Entity, config: CompanionConfig) -> Companion:
     return Companion(np.array(config.nose), np.array(config.tail), rotate(entity[Transform].quaternion, config.tail))
+
+
+class LeadConfig(Config):
+    """Sends the fox ahead, to wait for the hero."""
+
+    lead: Name
+    """The entity that it runs to. With `hero`, it comes to heel again."""
+
+
+def lead(cue: Cue, config: LeadConfig) -> None:
+    if (goal := cue.entity(config.lead, config.where("lead"))) and cue.event:
+        cue.world.find("fox")[Agent].follow(goal, distance=HEEL if Hero in goal else 1.2, catch_up=1.2)
 
 
 def pose_companions(world: World) -> None:
@@ -119,5 +146,6 @@ def guide_wisps(world: World) -> None:
 def plugin(registry: Registry) -> None:
     registry.component("wisp", Wisp)
     registry.component("companion", CompanionConfig, build_companion)
+    registry.action("lead", LeadConfig, lead, lead)
     registry.system(Phase.LOGIC, guide_wisps)
     registry.system(Phase.LOGIC, pose_companions)

@@ -127,11 +127,12 @@ class Hero(Component):
     def _tread(self, event: Event) -> None:
         if event.entity == self.entity and self.character.grounded:
             self.entity.find("splashes")[Emitter].offset = (0, self.depth, 0.1)
-            ground = "water" if self.depth > ANKLE_DEEP else "stone" if self._on_paving() else "grass"
+            ground = "water" if self.depth > ANKLE_DEEP else "stone" if self._on_hard_ground() else "grass"
             self.world.events.emit(f"step_{ground}", self.entity)
 
-    def _on_paving(self) -> bool:
-        return bool(self.world.find("valley")[Terrain].layer_at(*self.transform.position[::2]) == "paving")
+    def _on_hard_ground(self) -> bool:
+        on_paving = self.world.find("valley")[Terrain].layer_at(*self.transform.position[::2]) == "paving"
+        return bool(on_paving or self.character.platform)
 
 
 @dataclass

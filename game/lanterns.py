@@ -1,9 +1,24 @@
 """What data/main.scene.yaml names under `plugins`."""
 
 from engine import Registry
-from game import beacons, climbing, creatures, digging, director, hero, menus, village, weather
+from game import (
+    beacons,
+    climbing,
+    creatures,
+    digging,
+    director,
+    falls,
+    hero,
+    menus,
+    rafting,
+    straying,
+    vicinity,
+    village,
+    weather,
+)
 
 
 def plugin(registry: Registry) -> None:
-    for feature in hero, beacons, digging, climbing, creatures, village, weather, director, menus:
+    tasks = beacons, digging, climbing, rafting, falls, straying, vicinity
+    for feature in hero, *tasks, creatures, village, weather, director, menus:
         registry.add(feature.plugin)

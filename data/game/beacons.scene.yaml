@@ -90,48 +90,19 @@ prefabs:
         fog_volume: {ellipsoid: [110, 16, 110], color: "#adb2d8", density: 0.04, soft_edge: 0.9, noise: 0.7, noise_size: 26, sun_scatter: 0.4}
   hold: {model: ../models/hold.glb}
   buttress: {model: ../models/crag.glb, collider: {box: [7.5, 14, 5.5], offset: [0, 3, 0]}}
-  wisp:
-    character: {radius: 0.25, height: 1.4, walk_speed: 1.2, run_speed: 4.3, acceleration_time: 0.5}
-    agent: {wander: 5}
-    wisp: {}
-    tags: wisp
-    wiring:
-      - {on: lit, from: glade_beacon, do: [{burst: 60, entity: trail}, {delete: self}]}
-      - {on: scared, do: {burst: 20, entity: trail}}
-    children:
-      core:
-        transform: {position: [0, 1.2, 0]}
-        shape: {sphere: 0.15}
-        material: {emissive: "#b8f4ff", glow: 5, casts_shadows: false}
-        light: {color: "#58c8ff", intensity: 2.5, range: 7}
-      trail:
-        transform: {position: [0, 1.2, 0]}
-        particles:
-          rate: 30
-          life: {between: [0.6, 1.1]}
-          sphere: 0.08
-          speed: 0.25
-          gravity: -0.9
-          turbulence: 2
-          turbulence_size: 0.6
-          size: {between: [0.5, 0.75], over_life: [1, 0.7, 0.1]}
-          color: {over_life: ["#80e0ffa0", "#4080ff70", "#5030c000"]}
-          brightness: 1.4
-          noise: 0.6
-          blend: additive
 
 entities:
   road_beacon:
     prefab: beacon
-    transform: {position: [-10, ground+0.4, -16], rotation: [0, 5, 0]}
-    beacon: Follow the old road to the first beacon
+    transform: {position: [-10, ground+10.7, -16], rotation: [0, 5, 0]}
+    beacon: Follow the old road, and climb the mill
     children:
-      bank: {transform: {position: [0, -3, 18]}, fog_volume: {ellipsoid: [90, 22, 130], density: 0.026}}
+      bank: {transform: {position: [0, -13.3, 18]}, fog_volume: {ellipsoid: [90, 22, 130], density: 0.026}}
 
   lake_beacon:
     prefab: beacon
     transform: {position: [62, ground+0.4, 10], rotation: [0, 110, 0]}
-    beacon: Wade out to the island
+    beacon: Sail or wade out to the island
     children:
       bank: {transform: {position: [0, 0, 0]}}
 
@@ -191,10 +162,10 @@ entities:
 
   crag_beacon:
     prefab: beacon
-    transform: {position: [-52, ground+0.4, -82], rotation: [0, 170, 0]}
-    beacon: Climb the south face of the crag
+    transform: {position: [-86, 21.4, -83], rotation: [0, 170, 0]}
+    beacon: Climb the crag, and cross the rope bridge
     children:
-      bank: {transform: {position: [0, 1, 4]}, fog_volume: {ellipsoid: [90, 24, 80], density: 0.035}}
+      bank: {transform: {position: [-33.7, 1, 9]}, fog_volume: {ellipsoid: [90, 24, 80], density: 0.035}}
   wall:
     transform: {position: [-50, 12, -70.8]}
     prompt: {text: Climb, range: 2.6, offset: [0, 2.2, 0]}
@@ -220,10 +191,3 @@ entities:
     beacon: Cross the wisps' wood
     children:
       bank: {transform: {position: [-45, -5, -12]}, fog_volume: {ellipsoid: [150, 26, 85], color: "#7f8cb8"}}
-  wisp_1: {prefab: wisp, transform: {position: [-86, ground, -16]}}
-  wisp_2: {prefab: wisp, transform: {position: [-78, ground, 4]}}
-  wisp_3: {prefab: wisp, transform: {position: [-92, ground, 12]}}
-  wisp_4: {prefab: wisp, transform: {position: [-90, ground, 28]}}
-  wisp_5: {prefab: wisp, transform: {position: [-76, ground, 30]}}
-  wisp_6: {prefab: wisp, transform: {position: [-86, ground, 46]}}
-  wisp_7: {prefab: wisp, transform: {position: [-68, ground, 52]}}

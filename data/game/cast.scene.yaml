@@ -4,7 +4,7 @@ version: 1
 input:
   actions:
     aim: [mouse_right, q, left_trigger]
-navigation: {cell: 1, size: [270, 320], center: [0, 8], wade: 0.25}
+navigation: {cell: 1, size: [270, 320], center: [0, 8], wade: 0.25, ignore: loose}
 
 prefabs:
   lantern:
@@ -12,8 +12,8 @@ prefabs:
     material: {only: glow}
     children:
       glow:
-        transform: {position: [0, -0.1, 0.45]}
-        light: {color: "#ffb060", intensity: 0, range: 9}
+        transform: {position: [0, -0.2, 0.12]}
+        light: {color: "#ffb060", intensity: 0, range: 9, shadows: true}
 
 entities:
   hero:
@@ -21,13 +21,17 @@ entities:
     model: ../models/hero.glb
     animator: hero.graph.yaml
     face: {blink: 4}
-    character: {walk_speed: 2.1, run_speed: 5, acceleration_time: 0.2}
+    character: {walk_speed: 2.1, run_speed: 5, acceleration_time: 0.2, ignore: shunned}
     player: {}
     hero: {}
+    ragdoll: {fade: 0.45, ignore: shunned}
+    stumbler: {}
     wiring:
       - {on: stung, from: any, do: [{trigger: hurt}, {burst: 24, entity: sparks}]}
       - {on: lit, tag: beacon, do: [{tween: self.face.AU12, to: 1, seconds: 0.5}, {tween: self.face.AU6, to: 0.6, seconds: 0.5}]}
       - {on: admired, tag: beacon, do: [{tween: self.face.AU12, to: 0.3, seconds: 2}, {tween: self.face.AU6, to: 0, seconds: 2}]}
+      - {on: felled, do: [{tween: self.animator.sprawled, to: 1, seconds: 0.2}, {burst: 16, entity: dust}]}
+      - {on: ragdoll_recovered, after: 1, do: {tween: self.animator.sprawled, to: 0, seconds: 0.5}}
       - {on: climb_began, from: any, do: {tween: self.animator.stowed, to: 1, seconds: 0.3}}
       - {on: let_go, from: any, do: {tween: self.animator.stowed, to: 0, seconds: 0.3}}
     children:
@@ -96,14 +100,14 @@ entities:
     transform: {position: [-1.7, ground, 106.6], rotation: [0, 130, 0]}
     model: ../models/fox.glb
     animator: fox.graph.yaml
-    character: {radius: 0.25, height: 0.6, walk_speed: 1.6, run_speed: 5.6, turn_speed: 420, acceleration_time: 0.3}
+    character: {radius: 0.25, height: 0.6, step_height: 0.25, walk_speed: 1.6, run_speed: 5.6, turn_speed: 420, acceleration_time: 0.3}
     align_to_ground: {}
     agent: {follow: hero, distance: 2.2, catch_up: 1.2}
     companion: {nose: [0, 0.54, 0.35], tail: [0, 0.26, -1]}
 
   camera:
     camera: {fov: 55}
-    follow: {target: hero, distance: 4.4, pitch: 11, height: 1.55, max_distance: 9}
+    follow: {target: hero, distance: 4.4, pitch: 11, height: 1.55, max_distance: 9, ignore: [trunks, loose, rails, shunned]}
   director:
     camera: {}
     director: title_view

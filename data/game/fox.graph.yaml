@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../schemas/graph.schema.json
-# The fox: it trots, gallops and sits down to wait. Its `companion` component sets `nose`, `tail` and `alert`.
+# The fox: it trots, gallops and sits down to wait. Its `companion` component sets `nose`, `tail`, `alert` and `indoors`.
 version: 1
-parameters: {speed: 0, nose: [0, 0, 0], tail: [0, 0, 0], alert: 0}
+parameters: {speed: 0, nose: [0, 0, 0], tail: [0, 0, 0], alert: 0, indoors: false}
 root:
   states:
     stand: idle
@@ -20,6 +20,8 @@ ik:
       - [front_right_upper, front_right_foot]
       - [hind_left_upper, hind_left_foot]
       - [hind_right_upper, hind_right_foot]
+    weight: not (indoors and speed > 1.7)  # a gallop is too quick for it to feel for each stair
+    damping: 0.1
   - {fabrik: [tail_1, tail_5], target: tail, weight: 0.5 * alert}
   - ccd: [neck_1, head]
     target: nose
@@ -28,3 +30,4 @@ ik:
     iterations: 6
     limits: {all: {cone: 25}}
   - {look_at: head, target: hero/eyes, max_angle: 55, weight: alert if speed < 1 else 0, damping: 0.3}
+  - {spring: [tail_2, tail_5], stiffness: 3, drag: 6, gravity: 2, max_angle: 16, collide: false}

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../schemas/graph.schema.json
-# The hero. The character sets the first five parameters, and game/ sets the rest.
+# The hero. The character sets the first five parameters, the ragdoll the next two, and game/ sets the rest.
 version: 1
 parameters:
   speed: 0
@@ -7,6 +7,9 @@ parameters:
   velocity_z: 0
   grounded: true
   jump: trigger
+  ragdoll: false
+  face_up: false
+  sprawled: 0
   aiming: false
   raised: 0
   hurt: trigger
@@ -50,7 +53,14 @@ root:
           climb: climb
           dig: {clip: dig, loop: false}
           cheer: {clip: cheer, loop: false}
+          down: {clip: rise_from_front, speed: 0}
+          rise_from_front: {clip: rise_from_front, loop: false}
+          rise_from_back: {clip: rise_from_back, loop: false}
         transitions:
+          - {from: any, to: down, when: ragdoll}
+          - {from: down, to: rise_from_back, when: face_up and not ragdoll, fade: 0}
+          - {from: down, to: rise_from_front, when: not ragdoll, fade: 0}
+          - {from: [rise_from_front, rise_from_back], to: move, exit_time: 0.92, fade: 0.25, curve: smoothstep}
           - {from: any, to: climb, when: climbing, fade: 0.25, curve: smoothstep}
           - {from: climb, to: fall, when: not climbing, fade: 0.25}
           - {from: [move, strafe, land, dig], to: dig, when: dig, fade: 0.1, mode: inertial}
@@ -64,7 +74,7 @@ root:
           - {from: land, to: move, when: finished or speed > 1, fade: 0.2, curve: smoothstep}
           - {from: move, to: strafe, when: aiming, fade: 0.2, sync: true}
           - {from: strafe, to: move, when: not aiming, fade: 0.2, sync: true}
-    - {play: carry, mask: left_shoulder, weight: 0.9 * (1 - stowed)}
+    - {play: carry, mask: left_shoulder, weight: 0.9 * (1 - stowed) * (1 - sprawled)}
     - {play: aim, mask: [left_shoulder, right_shoulder], weight: raised}  # not the spine, which undoes a sidestep's turn
     - additive: true
       play:
@@ -73,7 +83,7 @@ root:
           - {from: [calm, flinch], to: flinch, when: hurt, fade: 0.04, mode: inertial}
           - {from: flinch, to: calm, fade: 0}
 ik:
-  - {feet: auto, weight: 1 - stowed}
+  - {feet: auto, weight: (1 - stowed) * (1 - sprawled)}
   - {look_at: auto, target: keeper/eyes, weight: listening, damping: 0.3}
   - {two_bone: [left_upper_arm, left_hand], target: wick, weight: reaching, damping: 0.22, soft: 0.05}
   - jacobian: hips
@@ -83,3 +93,12 @@ ik:
     iterations: 30
     tolerance: 0.005
     weight: stowed
+  - {spring: [scarf, scarf_end], stiffness: 1.2, drag: 4, max_angle: 70, wind: scene, weight: grounded and not climbing, damping: 0.12}
+  - {spring: [pack, pack], stiffness: 3, drag: 5, gravity: 3, max_angle: 14, collide: false}
+  - spring: [lantern, lantern]
+    stiffness: 1.1
+    drag: 3
+    max_angle: 25
+    collide: false
+    weight: 0 if climbing else 1 - stowed
+    damping: 0.1

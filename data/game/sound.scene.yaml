@@ -8,6 +8,8 @@ prefabs:
     sound: {file: ../sounds/fire.wav, loop: true, on: burning, fade: 1, near: 4, far: 35, group: ambience}
   beacon:
     sound: {file: ../sounds/ignite.wav, on: lit, positional: false}
+  crate:
+    sound: {file: ../sounds/land.wav, on: collided, pitch: 5, vary: 3, volume: 0.5}
   wisp:
     sound: {file: ../sounds/wisp.wav, loop: true, fade: 1, vary: 3, near: 2, far: 18}
 entities:
@@ -18,6 +20,7 @@ entities:
       - {file: [../sounds/splash_1.wav, ../sounds/splash_2.wav], on: step_water, vary: 2}
       - {file: ../sounds/jump.wav, on: jumped, vary: 1}
       - {file: ../sounds/land.wav, on: landed, vary: 1}
+      - {file: ../sounds/land.wav, on: felled, pitch: -6}
       - {file: ../sounds/snuff.wav, on: flame_out}
   keeper:
     sound: {file: [../sounds/voice_1.wav, ../sounds/voice_2.wav, ../sounds/voice_3.wav], on: syllable, vary: 1, group: voice}

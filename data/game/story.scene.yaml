@@ -16,26 +16,45 @@ entities:
         prefab: thought
         dialogue: {speaker: The keeper, speed: 26, wait: 2, lines: [{text: "Traveller! Over here, and bring that lantern.", expression: kind}]}
         wiring: {on: dialogue_line, do: {speak: keeper}}
+      call:
+        prefab: thought
+        dialogue: {speaker: The keeper, speed: 40, wait: 2.5, lines: [{text: "Not that way, not with a cold lantern! Come back for a flame.", expression: surprise}]}
+        wiring: {on: dialogue_line, do: {speak: keeper}}
       errand:
         prefab: conversation
         prompt: {visible: true}
         dialogue:
           lines:
             - {text: "Three nights ago the mist came down, and put out all five beacons.", expression: frown}
-            - {text: "Nobody has dared to open a door since. And on dance night!", expression: surprise}
+            - {text: "Hardly anyone has dared to open a door since. And on dance night!", expression: surprise}
             - {text: "My knees are past it. Here, take the last of my flame.", expression: kind, event: flame_given}
-            - {text: "Each fire will burn off its own mist. Start at the end of the old road.", event: points}
+            - {text: "Each fire will burn off its own mist. Start with the mill, at the end of the old road.", event: points}
             - {text: "If water or wisps come near, hold the lantern high. The fox knows the way.", expression: smile}
       reminder:
         prefab: conversation
         dialogue:
-          lines: [{text: "The road, the island, the gully, the crag and the wood. I will keep the kettle on.", expression: kind}]
+          lines: [{text: "The mill, the island, the gully, the crag and the wood. I will keep the kettle on.", expression: kind}]
       thanks:
         prefab: conversation
         dialogue:
           lines:
             - {text: "All five! I watched them catch, one after another.", expression: surprise}
             - {text: "You have given us our valley back. Listen: the doors are opening.", expression: smile}
+  in_the_mist:
+    prefab: thought
+    dialogue: {lines: The mist is too thick without a flame. The keeper has one.}
+  in_the_mill:
+    prefab: thought
+    dialogue: {lines: "The beacon is on the roof. Raise the lantern, and follow the fox."}
+  on_the_raft:
+    prefab: thought
+    dialogue: {lines: Steer for the island. Jump to let go of the sail.}
+  in_the_gully:
+    prefab: thought
+    dialogue: {lines: "Boulders! Keep out of their way.", wait: 2}
+  on_the_stack:
+    prefab: thought
+    dialogue: {lines: It is a long way down. That mushroom looks soft.}
   in_the_lake:
     prefab: thought
     dialogue: {lines: The spray will drown the flame. Raise the lantern to keep it dry.}
@@ -44,7 +63,7 @@ entities:
     dialogue: {lines: "Follow the holds: up, and across. Jump to let go."}
   among_wisps:
     prefab: thought
-    dialogue: {lines: "Wisps! Outrun them, or face them with the lantern raised."}
+    dialogue: {lines: "Wisps! Outrun them, bounce over them, or face them with the lantern raised."}
   in_the_dark:
     prefab: thought
     dialogue: {lines: The flame is out. Back to the last fire for another., layer: 2, wait: 2}
@@ -67,6 +86,15 @@ wiring:
   - {on: restart, from: any, do: {scene: ../main.scene.yaml}}
 
   # The keeper
+  - on: strayed
+    from: village
+    do:
+      - {set: keeper/greeting.dialogue.visible, to: false}
+      - {set: keeper/call.dialogue.visible, to: true}
+      - {lead: keeper}
+      - {sound: ../sounds/fox_yip.wav, at: fox}
+  - {on: turned_back, from: village, do: [{set: keeper/call.dialogue.visible, to: false}, {set: in_the_mist.dialogue.visible, to: true}]}
+  - {on: set_out, do: {lead: hero}}
   - on: dialogue_started
     tag: conversation
     do:
@@ -99,6 +127,12 @@ wiring:
   - {on: lit, tag: beacon, do: {tween: sky.weather.stage, by: 0.2, seconds: 4}}
   - {on: reached_for, tag: beacon, do: [{set: controls.hints.visible, to: false}, {set: quest.panel.visible, to: false}]}
   - {on: admired, tag: beacon, do: [{set: controls.hints.visible, to: true}, {set: quest.panel.visible, to: true}]}
+  - {on: approached, from: mill_door, once: true, do: {set: in_the_mill.dialogue.visible, to: true}}
+  - {on: cast_off, from: raft, once: true, do: {set: on_the_raft.dialogue.visible, to: true}}
+  - {on: approached, from: gully, once: true, do: {set: in_the_gully.dialogue.visible, to: true}}
+  - {on: lit, from: crag_beacon, after: 3, do: [{set: camera.follow.yaw, to: 0}, {set: camera.follow.pitch, to: 36}]}
+  - {on: admired, from: crag_beacon, after: 1, do: {set: on_the_stack.dialogue.visible, to: true}}
+  - {on: left, from: stack, do: {tween: camera.follow.pitch, to: 11, seconds: 2}}
   - {on: wading, from: hero, once: true, do: {set: in_the_lake.dialogue.visible, to: true}}
   - {on: climb_began, from: wall, once: true, do: {set: on_the_wall.dialogue.visible, to: true}}
   - {on: noticed, tag: wisp, once: true, do: {set: among_wisps.dialogue.visible, to: true}}

@@ -43,7 +43,10 @@ prefabs:
   stone:
     model: ../models/standing_stone.glb
     collider: {capsule: {radius: 0.45, height: 3.4}, offset: [0, 1, 0]}
-  dancer: {animator: {graph: dancer.graph.yaml}, tags: dancer}
+  dancer:
+    animator: {graph: dancer.graph.yaml}
+    collider: {capsule: {radius: 0.22, height: 1.6}, offset: [0, 0.8, 0], layer: loose}
+    tags: dancer
   child: {prefab: dancer, model: ../models/villager_1.glb}
   shepherd: {prefab: dancer, model: ../models/villager_2.glb}
   smith: {prefab: dancer, model: ../models/villager_3.glb}

@@ -13,9 +13,9 @@ def set_out(sim):
     return sim
 
 
-def put(sim, x, z, yaw=180):
+def put(sim, x, z, yaw=180, y=None):
     hero = sim["hero"][Transform]
-    hero.teleport((x, sim["valley"][Terrain].height_at(x, z), z))
+    hero.teleport((x, sim["valley"][Terrain].height_at(x, z) if y is None else y, z))
     hero.rotation, sim["camera"][Follow].yaw = (0, yaw, 0), yaw
     sim.step(10)
 
@@ -37,8 +37,16 @@ def until(sim, event, seconds):
 
 
 def light(sim, beacon, side=(0, 2.6)):
-    x, _, z = sim[beacon][Transform].position
-    put(sim, x + side[0], z + side[1])
+    x, y, z = sim[beacon][Transform].position
+    put(sim, x + side[0], z + side[1], y=y)
     tap(sim, "interact")
     assert until(sim, "admired", 14)
     sim.step(5)
+
+
+def follow(sim, plan, seconds):
+    """Plays a part of the autopilot's plan, which must end within that time."""
+    end = sim.tick + 60 * seconds
+    for _ in plan:
+        sim.step()
+        assert sim.tick < end, f"stuck at {sim['hero'][Transform].position}"

@@ -13,17 +13,19 @@ from tools.art.valley import plan
 from tools.cli.main import main
 
 TEN_MINUTES = 36_000
-HAUNTS = (
-    (0, 104),
-    (-10, -13),
-    (24, -1),
-    (62, -71),
-    (66, -104),
-    (-50, -69),
-    (-52, -78),
-    (-86, 10),
-    (-84, 69),
-    (98, -74),
+HAUNTS = (  # x, z, and y where it is off the ground
+    (0, 104, None),
+    (-4.4, 46, None),
+    (-12, -16, 19),
+    (-10, -13.6, 26.2),
+    (19, 5.5, 8.3),
+    (62, -71, None),
+    (62, -86, None),
+    (-50, -69, None),
+    (-75, -83, 20.7),
+    (-86, -74.6, 18),
+    (-86, 18, None),
+    (98, -74, None),
 )
 
 
@@ -34,9 +36,8 @@ def test_the_autopilots_replay_wins(tmp_path, capsys, user_data):
     report = json.loads(capsys.readouterr().out)
     assert report["events"]["game_won"] == 1
     assert report["events"]["admired"] == 5
-    assert {"wading", "struck", "topped_out", "scared", "step_stone", "step_grass", "step_water"} <= set(
-        report["events"]
-    )
+    deeds = {"collided", "moored", "wading", "struck", "topped_out", "bounced", "scared"}
+    assert deeds | {"step_stone", "step_grass", "step_water"} <= set(report["events"])
     assert 120 < report["ticks"] / 60 < 600
     assert not user_data.exists()
 
@@ -50,10 +51,10 @@ def test_neither_the_hero_nor_the_fox_ever_pops(load):
 
 
 def test_ten_minutes_of_random_input(load):
-    """A minute at each of ten places, since a random walk from the village would never get to them."""
+    """Shared among twelve places, since a random walk from the village would never get to them."""
     sim, random = set_out(load()), np.random.default_rng(8)
-    for x, z in HAUNTS:
-        put(sim, x, z)
+    for x, z, y in HAUNTS:
+        put(sim, x, z, y=y)
         end = sim.tick + TEN_MINUTES // len(HAUNTS)
         while sim.tick < end:
             mash(sim, random)

@@ -14,13 +14,13 @@ from tools.art.valley import plan
 def test_moving_starts_the_game_and_only_the_keeper_has_a_flame(load):
     sim = load()
     beacons = [entity[Transform].position[::2].tolist() for entity, _ in sim.world.query(Beacon)]
-    assert beacons == [list(site.at) for site in plan.BEACONS]
+    assert beacons == [list(site.at) for site in plan.FIRES]
     sim.input.hold(move=(0, 1))
     sim.step(100)
     sim.input.release()
     assert sim["hero"][Transform].position[2] < 106
 
-    put(sim, -10, -13.5)
+    put(sim, 60, 10)
     tap(sim, "interact")
     assert not until(sim, "reached_for", 0.2)
 

@@ -9,7 +9,7 @@ from tools.art.fox.fox import fox
 from tools.art.knight import armor, knight
 from tools.art.lantern import lantern
 from tools.art.mesh import Mesh
-from tools.art.props import beacon, cottages, house, lakeside, village, wild
+from tools.art.props import beacon, cottages, house, lakeside, loose, mill, stack, village, wild
 from tools.art.sound.catalog import SOUNDS, sound
 from tools.art.valley import ground, maps, plan
 from tools.art.valley.skyline import skyline
@@ -37,6 +37,16 @@ FILES: dict[str, Callable[[], bytes]] = {
     "models/cottage.glb": lambda: gltf.encode(cottages.thatched()),
     "models/cottage_2.glb": lambda: gltf.encode(cottages.slated()),
     "models/house.glb": house.house,
+    "models/mill.glb": mill.mill,
+    "models/stack.glb": lambda: _model("stack", stack.stack()),
+    "models/crate.glb": lambda: _model("crate", loose.crate()),
+    "models/raft.glb": lambda: _model("raft", loose.raft()),
+    "models/boulder.glb": lambda: _model("boulder", loose.boulder()),
+    "models/span.glb": lambda: _model("span", loose.span()),
+    "models/landing.glb": lambda: _model("landing", loose.landing()),
+    "models/mushroom_cap.glb": lambda: _model("mushroom_cap", loose.mushroom_cap()),
+    "models/mushroom_stem.glb": lambda: _model("mushroom_stem", loose.mushroom_stem()),
+    "models/wisp.glb": lambda: _model("wisp", loose.wisp()),
     "models/lamp_post.glb": lambda: gltf.encode(village.lamp_post()),
     "models/fence.glb": lambda: _model("fence", village.fence()),
     "models/signpost.glb": lambda: _model("signpost", village.signpost()),

@@ -9,6 +9,7 @@ from tools.art.figure.deeds import deed_clips
 from tools.art.figure.gaits import gait_clips
 from tools.art.figure.gestures import gesture_clips
 from tools.art.figure.person import person
+from tools.art.figure.rising import rising_clips
 from tools.art.figure.talking import talking_clips
 
 KEEPER = Build(
@@ -89,7 +90,7 @@ VILLAGERS = {
 
 
 def hero() -> bytes:
-    return person(Build(), gesture_clips, gait_clips, deed_clips)
+    return person(Build(), gesture_clips, gait_clips, deed_clips, rising_clips)
 
 
 def keeper() -> bytes:

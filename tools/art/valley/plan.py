@@ -44,6 +44,8 @@ WALL_Z = -71.0
 
 STACK = Site((-86, -83), 4.6, 21.0)
 """A pillar of rock that holds the crag's beacon. It is a model, and no part of the heightmap."""
+FIRES = (KNOLL, ISLAND, SHELF, STACK, GLADE)
+"""Where the beacons stand. `BEACONS` is the level ground that leads to each."""
 CLEARINGS = (
     ((-52, -82), (-68, -83), (-86, -83)),
     ((-86, -83), (-86, -72), (-83, -60), (-81, -46), (-81, -31)),
