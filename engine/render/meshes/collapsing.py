@@ -13,7 +13,9 @@ from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 
 ATTRIBUTES = 11
-POSITION = np.dtype([("point", "3f8"), ("quadric", "(4,4)f8"), ("weight", "f8"), ("first", "i8"), ("sweep", "i8")])
+POSITION = np.dtype(
+    [("point", "3f8"), ("quadric", "(4,4)f8"), ("weight", "f8"), ("first", "i8"), ("sweep", "i8")], align=True
+)
 """`p' quadric p / weight` is the mean squared distance of p from the surface that this position stands for."""
 CORNER = np.dtype([("position", "i8"), ("vertex", "i8"), ("next", "i8"), ("on_border", "?"), ("gone", "?")], align=True)
 """`next` leads through all the corners at a position. `on_border` is for the edge to the triangle's next corner."""
