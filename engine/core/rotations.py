@@ -12,6 +12,12 @@ from engine.core.arrays import Floats
 
 _TINY = 1e-12
 _IDENTITY = np.eye(3)
+_XX, _XY, _XZ, _XW, _YY, _YZ, _YW, _ZZ, _ZW = 0, 1, 2, 3, 5, 6, 7, 10, 11
+_TERMS = np.reshape(
+    [_YY, _XY, _XZ, _XY, _XX, _YZ, _XZ, _YZ, _XX, _ZZ, _ZW, _YW, _ZW, _ZZ, _XW, _YW, _XW, _YY], (2, 3, 3)
+)
+_FACTORS = 2.0 * np.array([1 - 2 * _IDENTITY, [[-1, -1, 1], [1, -1, -1], [-1, 1, -1]]])
+"""Each entry of a rotation's matrix is the identity's, plus two products of the quaternion's components times these."""
 
 
 def unit(vectors: ArrayLike) -> Floats:
@@ -118,7 +124,10 @@ def facing(direction: ArrayLike) -> Floats:
 
 def to_matrix(q: ArrayLike) -> Floats:
     """[..., 3, 3]."""
-    return np.swapaxes(rotate(np.asarray(q, float)[..., None, :], _IDENTITY), -1, -2)
+    q = np.asarray(q, float)
+    products = (q[..., :, None] * q[..., None, :]).reshape(*q.shape[:-1], 16)
+    terms = products.take(_TERMS, axis=-1) * _FACTORS
+    return np.asarray(_IDENTITY + (terms[..., 0, :, :] + terms[..., 1, :, :]))
 
 
 def from_matrix(m: ArrayLike) -> Floats:
@@ -149,6 +158,7 @@ def decompose(matrix: ArrayLike) -> tuple[Floats, Floats, Floats]:
     """Translation, rotation and scale of [..., 3 or 4, 4] without shear. A mirror shows as a negative x scale."""
     matrix = np.asarray(matrix, float)
     linear = matrix[..., :3, :3]
-    scale = np.linalg.norm(linear, axis=-2)
-    scale[..., 0] *= np.where(np.linalg.det(linear) < 0, -1, 1)
+    x, y, z = linear[..., 0, :], linear[..., 1, :], linear[..., 2, :]
+    scale = np.sqrt(x * x + y * y + z * z)
+    scale[..., 0] *= np.where(np.vecdot(cross(x, y), z) < 0, -1, 1)
     return matrix[..., :3, 3], from_matrix(linear / np.where(scale == 0, 1, scale)[..., None, :]), scale

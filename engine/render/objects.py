@@ -5,6 +5,7 @@ whatever an included file declares is bound once for all who include it.
 """
 
 import ctypes
+import math
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
@@ -144,7 +145,7 @@ class VertexArray(GlObject):
         self.bind()
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, buffer.id)
         for location, (field, offset, *_) in zip(locations, (layout.fields or {}).values(), strict=True):
-            code, width = field.base.str[1:], int(np.prod(field.shape))
+            code, width = field.base.str[1:], math.prod(field.shape)
             GL.glEnableVertexAttribArray(location)
             GL.glVertexAttribDivisor(location, int(instanced))
             start = ctypes.c_void_p(offset)

@@ -1,6 +1,7 @@
 """`bench --against COMMIT`: this checkout's engine beside that commit's, by turns, on that commit's own scenes."""
 
 import io
+import itertools
 import os
 import subprocess
 import sys
@@ -40,6 +41,7 @@ ROWS = {
     "game_frame": Row("The game's frame at `low` and half scale, wall clock: the start", 1.5),
     "dance_frame": Row("The game's frame at `low` and half scale, wall clock: the dance", 2),
     "dancers": Row("Spawning 200 dancers", 4),
+    "dancers_again": Row("Spawning 200 dancers, in a process that has done so before", 4),
     "textures": Row(textures.TITLE, 3),
     "valley_load": Row("The valley's first path", 1),
     "valley_first_load": Row("The valley's first path, with nothing in the disk cache", 1),
@@ -67,6 +69,8 @@ class Rivals:
             sides = [
                 start.turns(self.paths(is_ours, own_tools=True), is_warm=name == "warm_start")
                 if is_start
+                else _first_turns(name, self.paths(is_ours), inputs)
+                if name == "dancers"
                 else stack.enter_context(_probe(name, self.paths(is_ours), inputs))
                 for is_ours in (True, False)
             ]
@@ -95,8 +99,17 @@ def _git(*words: str) -> bytes:
     return done.stdout
 
 
+def _first_turns(name: str, paths: list[Path], inputs: Inputs) -> Iterator[float]:
+    """Each in a new process, as a player meets it, with the caches that one more has left on disk."""
+    for number in itertools.count():
+        with _probe(name, paths, inputs, warms_up=False) as turns:
+            first = next(turns)
+        if number:
+            yield first
+
+
 @contextmanager
-def _probe(name: str, paths: list[Path], inputs: Inputs) -> Iterator[Iterator[float]]:
+def _probe(name: str, paths: list[Path], inputs: Inputs, warms_up: bool = True) -> Iterator[Iterator[float]]:
     """Its turns, after one that compiles what it needs."""
     command = [sys.executable, "-P", "-m", "tools.bench.probes", name, str(inputs.shared.resolve())]
     environment = os.environ | ONE_THREAD | {"PYTHONPATH": os.pathsep.join(map(str, paths))}
@@ -114,5 +127,6 @@ def _probe(name: str, paths: list[Path], inputs: Inputs) -> Iterator[Iterator[fl
                 raise UnavailableError(errors.read().strip().rpartition("\n")[2])
             return float(line)
 
-        turn()
+        if warms_up:
+            turn()
         yield iter(turn, None)

@@ -84,6 +84,7 @@ PROBES: dict[str, Callable[[Inputs], Iterator[float]]] = {
     "game_frame": partial(frame_time, game.start),
     "dance_frame": partial(frame_time, game.dance),
     "dancers": dancers,
+    "dancers_again": dancers,
     "valley_load": navigation.valley_load,
     "valley_first_load": navigation.valley_first_load,
     "valley_memory": navigation.valley_memory,
