@@ -3,15 +3,18 @@
 import numpy as np
 
 from engine.assets.mesh import Primitive
+from engine.atmosphere.water import Waters
 from engine.core.arrays import Bools, Floats, Records
 from engine.dynamics.rigid_body import RigidBodies
 from engine.ecs.rows import NO_ROW
 from engine.ecs.transform import Transform, Transforms
 from engine.ecs.world import Entity, World
 from engine.navigation.water import water_bodies
+from engine.physics.bodies import Bodies
 from engine.physics.body_kernels import BodyView
 from engine.physics.layers import EVERY_LAYER, NOT_SOLID
 from engine.physics.queries import Solids
+from engine.terrain.terrain import Terrains
 from engine.voxels.voxels import Voxels
 
 _ROOM_TO_MOVE = 16.0
@@ -25,6 +28,7 @@ class Landmarks:
     def __init__(self, world: World) -> None:
         self._world = world
         self._tables: dict[str, Floats] = {}
+        self._sources: tuple[int, list[bytes]] | None = None
         self._carvings: dict[Entity, tuple[int, set[Primitive]]] = {}
         self.view: BodyView | None = None
         """Of the bodies that paths heed, or None if there are none. This and `waters` are as of the last `changes`."""
@@ -33,7 +37,12 @@ class Landmarks:
     def changes(self, ignored: int) -> list[Floats]:
         """The boxes, old and new, of all that has changed since the last call, but in the `ignored` layers."""
         boxes, world = self._carved(), self._world
-        self.view, solids = _obstacles(world, ignored | NOT_SOLID)
+        view = world.resource(Solids).view((EVERY_LAYER, ignored | NOT_SOLID, NO_ROW))
+        sources = [world.resource(kind).data.tobytes() for kind in (Transforms, Bodies, Terrains, Waters, RigidBodies)]
+        if self._sources == (ignored, sources):  # as for many searches in one tick
+            return boxes
+        self._sources = ignored, sources
+        self.view, solids = _obstacles(world, view, ignored | NOT_SOLID)
         self.waters = water_bodies(world)
         for kind, now in (("terrain", _terrains(world)), ("water", _waters(self.waters)), ("solids", solids)):
             before, self._tables[kind] = self._tables.get(kind, now), now
@@ -93,9 +102,8 @@ def _waters(waters: Floats) -> Floats:
     return np.array(rows, float).reshape(-1, 8)
 
 
-def _obstacles(world: World, skipped: int) -> tuple[BodyView | None, Floats]:
+def _obstacles(world: World, view: BodyView | None, skipped: int) -> tuple[BodyView | None, Floats]:
     """The table has a row for each body up to the last that is an obstacle; it is zero for one that is not."""
-    view = world.resource(Solids).view((EVERY_LAYER, skipped, NO_ROW))
     if view is None:
         return None, np.zeros((0, _SOLID_COLUMNS))
     if (tumbling := _tumbling(world, view.bodies)) is not None:
@@ -112,7 +120,7 @@ def _obstacles(world: World, skipped: int) -> tuple[BodyView | None, Floats]:
 
 def _tumbling(world: World, bodies: Records) -> Bools | None:
     """Which are parts of rigid bodies that have yet to settle, if any have."""
-    if (rigid := world.resources.get(RigidBodies)) is None:
+    if not (rigid := world.resource(RigidBodies)).live:
         return None
     rows = rigid.data[rigid.data["alive"]]
     if not (is_awake := ~(rows["sleeping"] | rows["kinematic"])).any():
