@@ -103,6 +103,8 @@ class Buffer(GlObject):
     def __init__(self, owner: Owner, data: Records | None = None) -> None:
         super().__init__(owner)
         self._capacity = 16 if data is None else data.nbytes
+        self.stores = 0
+        """How often it has been given a new one."""
         self._held: bytes | None = None
         contents = np.zeros(4, np.float32) if data is None else np.ascontiguousarray(data)
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self.id)
@@ -122,6 +124,7 @@ class Buffer(GlObject):
         if size > self._capacity or not driver().software:
             self._capacity = max(self._capacity, 1 << (size - 1).bit_length())
             direct.allocate(GL.GL_ARRAY_BUFFER, self._capacity, 0, GL.GL_STREAM_DRAW)
+            self.stores += 1
         start = 0
         for part, size in zip(parts, sizes, strict=True):
             data = part if isinstance(part, bytes) else np.ascontiguousarray(part)
@@ -253,9 +256,11 @@ class DataTexture(_Bindable):
         GL.glBindTexture(self.target, self.id)
 
     def write(self, data: Records) -> None:
+        stores = self._buffer.stores
         self._buffer.write(data)
-        self.edit()  # not every driver notices by itself that the buffer has a new store
-        GL.glTexBuffer(self.target, GL.GL_RGBA32F, self._buffer.id)
+        if self._buffer.stores != stores:  # not every driver notices that by itself
+            self.edit()
+            GL.glTexBuffer(self.target, GL.GL_RGBA32F, self._buffer.id)
 
 
 class Canvas:

@@ -342,3 +342,16 @@ def test_real_models_are_drawn_as_they_are_posed(name):
     posed["body"][Model].visible = False
     posed["body"].add(Mesh(pieces))
     assert drawn.sum() > 50 and (drawn != screenshot(posed, SIZE).any(axis=-1)).sum() <= 3
+
+
+def test_a_driver_without_vertex_bindings_draws_the_same(monkeypatch):
+    def picture():
+        shapes = [{"sphere": 0.4}, {"box": [0.5, 0.5, 0.5]}] * 3
+        row = {f"e{n}": {"transform": {"position": [n - 3, 0, -5]}, "shape": shape} for n, shape in enumerate(shapes)}
+        screenshot(scene({}), (4, 4))
+        return screenshot(scene(row, {"quality": "low"}), (96, 48))
+
+    usual, older = picture(), replace(studio().renderer.gpu.driver, has_vertex_bindings=False)
+    monkeypatch.setattr("engine.render.meshes.buffers.driver", lambda: older)
+    assert np.array_equal(picture(), usual)
+    assert not any(each.mesh._has_binding for each in studio().renderer.scene.tables[0].submeshes)

@@ -14,7 +14,10 @@ class DepthRange:
         self._surface: tuple[Targets, Surface] | None = None
 
     def capture(self, targets: Targets) -> None:
-        if targets.samples == 1:
+        if targets.samples == 1 and self._gpu.driver.software:
+            # A copy would wait for all that has been drawn. Its readers write no depth, so here they may share it.
+            targets.depth.bind("depth_range")
+        elif targets.samples == 1:
             targets.copy_depth()
             targets.depth_copy.texture.bind("depth_range")
         else:

@@ -1,12 +1,15 @@
 // Everything between the eye and a point: global fog, fog volumes and water. Opaque surfaces, transparent surfaces and
 // particles all go through here. A surface that is blended needs only `apply_fog`, in its fragment stage.
-#ifdef FRAGMENT
+#if defined(FRAGMENT) || defined(VERTEX_FOG)
 #include "grid.glsl"
 #include "volumes.glsl"
 #include "water.glsl"
 
 // Rayleigh scattering at 650, 550 and 450 nm, relative to green.
 const vec3 AERIAL_SPECTRUM = vec3(0.513, 1.0, 2.232);
+#ifndef AERIAL
+#define AERIAL vec4(aerial_color, aerial_density)
+#endif
 
 Scattering air_between(vec3 ray, float from, float to) {
 #ifdef FOG_GRID
@@ -15,7 +18,7 @@ Scattering air_between(vec3 ray, float from, float to) {
     Scattering air = fog_between(ray, from, to);
 #endif
 #ifdef FOG_AERIAL
-    air = over(air, absorbing(aerial_color, AERIAL_SPECTRUM * (to < ENDLESS ? aerial_density * (to - from) : 0.0)));
+    air = over(air, absorbing(AERIAL.rgb, AERIAL_SPECTRUM * (to < ENDLESS ? AERIAL.w * (to - from) : 0.0)));
 #endif
     return air;
 }

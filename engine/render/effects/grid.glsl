@@ -11,12 +11,15 @@ float slice_distance(float slice) {
 }
 
 uniform sampler2D fog_grid;
+#ifndef SCREEN_PLACE
+#define SCREEN_PLACE (gl_FragCoord.xy / viewport)
+#endif
 
 // Along the ray of the fragment being drawn.
 Scattering fog_from_grid(float reach) {
     float slice = reach < ENDLESS ? (GRID.z - 2.0) * sqrt(reach / (reach + GRID_SCALE)) : GRID.z - 1.0;
     float before = min(floor(slice), GRID.z - 2.0);
-    vec2 node = (0.5 + gl_FragCoord.xy / viewport * (GRID.xy - 1.0)) / GRID.xy;
+    vec2 node = (0.5 + SCREEN_PLACE * (GRID.xy - 1.0)) / GRID.xy;
     vec2 at = vec2((node.x + before) / GRID.z, node.y);
     vec4 nearer = textureLod(fog_grid, at, 0.0), farther = textureLod(fog_grid, at + vec2(1.0 / GRID.z, 0.0), 0.0);
     vec4 fog = mix(nearer, farther, slice - before);

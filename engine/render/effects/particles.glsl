@@ -7,13 +7,23 @@
 #define VARYING in
 #endif
 VARYING vec2 corner;  // -1 to 1 over the sprite, before it is turned
+#if defined(FOG_GRID) && FOG_WATERS == 0
+#define VERTEX_FOG  // it is smooth, so a sprite's corners catch it
+VARYING vec3 fog_light, fog_through;
+#else
 VARYING vec3 from_eye;
+#endif
 flat VARYING float ahead;
 flat VARYING vec4 tint;
 flat VARYING vec4 style;  // 1 / soft or 0, additive, noise, pattern
 flat VARYING vec4 book;  // columns, rows, frame, image
 flat VARYING vec3 sun_side;  // toward the sun along the sprite's own axes
 flat VARYING vec3 sun_share;
+
+#if defined(VERTEX) && defined(VERTEX_FOG)
+#define SCREEN_PLACE clamp(gl_Position.xy / max(gl_Position.w, near) * 0.5 + 0.5, 0.0, 1.0)
+#endif
+#include "fog.glsl"
 
 #ifdef VERTEX
 layout(location = 0) in vec4 center;  // w is the width
@@ -22,6 +32,9 @@ layout(location = 2) in vec4 streak;  // w is the angle
 layout(location = 3) in vec4 blending;  // soft, near fade, additive, lit
 layout(location = 4) in vec4 flip_book;
 layout(location = 5) in vec2 grain;
+#ifdef VERTEX_FOG
+vec3 from_eye;
+#endif
 
 void main() {
     corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
@@ -47,10 +60,13 @@ void main() {
     sun_side = vec3(dot(to_sun, right), dot(to_sun, up), -dot(to_sun, camera_forward));
     sun_share = blending.w * color.rgb * sun_light;
     if (blending.w > 0.0) tint.rgb *= ambient_light(vec3(0.0, 0.6, 0.0));
+#ifdef VERTEX_FOG
+    Scattering medium = scattering_before(from_eye);
+    fog_light = medium.light;
+    fog_through = medium.through;
+#endif
 }
 #else
-#include "fog.glsl"
-
 uniform sampler2D depth_range;
 out vec4 fragment;
 
@@ -104,7 +120,11 @@ void main() {
     float sunlit = 0.5 + 0.4 * dot(vec3(corner, 1.0 - min(radius * radius, 1.0)), sun_side);
     color += sprite.rgb * sun_share * max(sunlit, 0.0);
 #endif
+#ifdef VERTEX_FOG
+    Scattering medium = Scattering(fog_light, fog_through);
+#else
     Scattering medium = scattering_before(from_eye);
+#endif
     // What is behind already holds the fog's own light, so a sprite that hides none of it must add none.
     float covers = 1.0 - style.y;
     fragment = vec4(medium.through * color + medium.light * covers, covers) * alpha;

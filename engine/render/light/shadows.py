@@ -19,7 +19,7 @@ from engine.render.meshes.table import Viewpoint
 from engine.render.objects import Buffer, Owner
 
 MOST_CASCADES = 4
-UNSEEN_TEXELS = 0.75
+UNSEEN_TEXELS = 1.5
 """A caster may stray by this much, however near the camera is. Surfaces step further than that off themselves."""
 RESELECT_METRES = 2.0
 """The levels of what is scattered are chosen for the camera's position rounded to this, so most frames keep them."""

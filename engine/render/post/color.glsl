@@ -28,6 +28,8 @@ vec3 tonemap(vec3 c) {
 }
 #endif
 
+// A fit that is within a tenth of an 8-bit level. Square roots are single instructions on a CPU, where `pow` is dozens.
 vec3 to_srgb(vec3 c) {
-    return mix(1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, 12.92 * c, lessThanEqual(c, vec3(0.0031308)));
+    vec3 root = sqrt(c), curve = 0.83367 * root + 0.298169 * sqrt(root) - 0.05528 * c - 0.076915;
+    return mix(curve, 12.92 * c, lessThanEqual(c, vec3(0.0031308)));
 }
