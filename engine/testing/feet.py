@@ -28,6 +28,8 @@ class _Foot:
     """The ankle, and the toes if there are any: a foot that rolls keeps one of them still."""
     offsets: Floats
     """[joints, 4]: the point of each that is judged, in its own space."""
+    heights: Floats
+    """[joints]: how far those are over the foot's sole at rest, which need not be level with the model's origin."""
     points: Floats | None = None
     """On the last tick, if it was down."""
     support: tuple[Transform, Floats] | None = None
@@ -97,7 +99,7 @@ class FeetPlanted(Watch):
         found = hits.hit & (hits.distance > 0)
         level = points[:, 1] - entity[Transform].position[1]
         heights = np.where(found, (points[:, 1] - hits.point[:, 1]) * hits.normal[:, 1], level)
-        heights -= (self._rig.rest_matrices[foot.joints, 1] * foot.offsets).sum(axis=1) * entity[Transform].scale[1]
+        heights -= foot.heights * entity[Transform].scale[1]
         lowest = int(np.argmin(heights))
         return float(heights[lowest]), world.entities[hits.entity[lowest]][Transform] if found[lowest] else None
 
@@ -107,9 +109,13 @@ class FeetPlanted(Watch):
 
 def _foot(rig: Rig, joint: int) -> _Foot:
     if _is_a_leg(rig, joint):
-        return _Foot(joint_name(rig, joint), [joint], find_sole(rig, joint)[1:])
-    joints = _with_toes(rig, joint)
-    return _Foot(joint_name(rig, joint), joints, np.tile((0.0, 0.0, 0.0, 1.0), (len(joints), 1)))
+        joints, offsets = [joint], find_sole(rig, joint)[1:]
+    else:
+        joints = _with_toes(rig, joint)
+        offsets = np.tile((0.0, 0.0, 0.0, 1.0), (len(joints), 1))
+    has_sole = len(rig.bones.flesh_below(joint)) > 0  # a bare joint is taken to rest on the model's floor
+    sole = (find_sole(rig, joint) @ rig.rest_matrices[joint, 1]).min() if has_sole else 0.0
+    return _Foot(joint_name(rig, joint), joints, offsets, (rig.rest_matrices[joints, 1] * offsets).sum(axis=1) - sole)
 
 
 def _is_a_leg(rig: Rig, joint: int) -> bool:

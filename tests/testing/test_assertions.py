@@ -133,6 +133,16 @@ def test_a_blocky_figure_stands_on_the_ends_of_its_legs():
     assert all(sum(slides) > 0.1 for slides in feet.slides.values())  # it walks on the spot, under still hips
 
 
+@needs_corpus
+def test_a_foot_is_judged_by_its_sole_though_the_rest_pose_has_that_under_the_floor():
+    graph = {"root": "Idle", "ik": [{"feet": "auto"}]}
+    robot = {"model": str(CORPUS / "gltf/RobotExpressive.glb"), "animator": {"graph": graph}}
+    sim = staged({"ground": {"terrain": {"size": [20, 20]}}, "hero": robot})
+    with FeetPlanted(sim, "hero", sink=0.005) as feet:
+        sim.step(10)
+    assert min(feet.share_down.values()) == 1
+
+
 def test_a_foot_that_rides_a_platform_does_not_slide():
     sim = scene("""
         entities:
