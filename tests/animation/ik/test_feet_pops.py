@@ -13,7 +13,13 @@ RIGS = {
     "hero": (DATA / "models/hero.glb", ("idle", "walk", "run")),
     "Mannequin": (CORPUS / "gltf/Mannequin.glb", ("Idle_Loop", "Walk_Loop", "Jog_Fwd_Loop")),
     "Knight": (CORPUS / "gltf/Knight.glb", ("Idle", "Walking_A", "Running_A")),
+    "Robot": (CORPUS / "gltf/RobotExpressive.glb", ("Idle", "Walking", "Running")),
+    "human-male": (CORPUS / "gltf/human-male.glb", None),
+    "CesiumMan": (CORPUS / "gltf/CesiumMan.glb", None),
+    "fox": (DATA / "models/fox.glb", ("idle", "walk", "run")),
 }
+BUILDS = {"fox": {"radius": 0.25, "height": 0.6, "step_height": 0.25, "acceleration_time": 0.3}}
+SCALES = {"Robot": 0.4}
 PACES = [("hero", 1.5), ("hero", 4.5)] + [
     pytest.param(*pace, marks=needs_corpus)
     for pace in (("Mannequin", 1), ("Mannequin", 4), ("Knight", 0.8), ("Knight", 3))
@@ -23,27 +29,30 @@ STAIRS = 8
 
 def figure(rig, speed, at, yaw=0, **feet):
     model, clips = RIGS[rig]
-    root = {"blend1d": "speed", "points": [{"at": "auto", "play": clip} for clip in clips]}
+    borrowed = {} if clips else {clip: {"file": str(RIGS["hero"][0]), "clip": clip} for clip in RIGS["hero"][1]}
+    root = {"blend1d": "speed", "points": [{"at": "auto", "play": clip} for clip in clips or borrowed]}
     parameters = {"speed": 0} | ({feet["weight"]: 1} if feet else {})
-    graph = {"parameters": parameters, "root": root, "ik": [{"feet": "auto", **feet}]}
-    placed = {"position": at, "rotation": [0, yaw, 0]}
-    return {"transform": placed, "model": str(model), "character": {"walk_speed": speed}, "animator": {"graph": graph}}
+    graph = {"parameters": parameters, "clips": borrowed, "root": root, "ik": [{"feet": "auto", **feet}]}
+    placed = {"position": at, "rotation": [0, yaw, 0], "scale": SCALES.get(rig, 1)}
+    character = {"walk_speed": speed, **BUILDS.get(rig, {})}
+    return {"transform": placed, "model": str(model), "character": character, "animator": {"graph": graph}}
 
 
 def box(at, size):
     return {"transform": {"position": at}, "collider": {"box": size}}
 
 
-def before_stairs(rig, speed, rise, tread, way, **feet):
+def before_stairs(rig, speed, rise, tread, way, angle=0, **feet):
     """Under way, up them along +Z or down along -Z; and the ticks until it is past. The first riser is at z = 0."""
     lead, length = 0.8 * speed + 0.3, (STAIRS - 1) * tread
     start = [0, 0, -lead] if way > 0 else [0, rise * STAIRS, length + lead]
-    steps = {f"step{i}": box([0, rise * (i + 0.5), 10 + i * tread], [3, rise, 20]) for i in range(STAIRS)}
-    hero = figure(rig, speed, start, 90 - 90 * way, **feet)
+    steps = {f"step{i}": box([0, rise * (i + 0.5), 10 + i * tread], [20, rise, 20]) for i in range(STAIRS)}
+    hero = figure(rig, speed, start, 90 - 90 * way + angle, **feet)
     sim = staged({"ground": {"terrain": {"size": [60, 60]}}, **steps, "hero": hero})
-    sim["hero"][Character].move((0, way))
+    sideways, ahead = np.sin(np.radians(angle)), np.cos(np.radians(angle))
+    sim["hero"][Character].move((way * sideways, way * ahead))
     sim.step(30)
-    return sim, round(60 * (length + 0.9) / speed) + 40
+    return sim, round((60 * (length + 0.9) / speed + 70) / ahead) - 30
 
 
 def paths(sim, ticks, *joints):
@@ -63,6 +72,53 @@ def test_stairs(rig, speed, rise, tread, way):
     assert sim["hero"][Transform].position[1] == pytest.approx(rise * STAIRS * (way > 0), abs=0.01)
     assert np.abs(np.diff(hips, 2)).max() < (0.015 if speed < 2 else 0.03)
     assert speed > 2 or min(feet.share_down.values()) > 0.1  # hovering is no way to pass
+
+
+@needs_corpus
+@pytest.mark.parametrize("way", [1, -1], ids=["up", "down"])
+@pytest.mark.parametrize(
+    ("rise", "tread", "angle"), [pytest.param(0.19, 0.25, 20, marks=pytest.mark.slow), (0.15, 0.35, 40)]
+)
+@pytest.mark.parametrize(
+    ("rig", "speed"), [("human-male", 1.4), ("CesiumMan", 1.1), ("CesiumMan", 3.2), ("Robot", 1.2)]
+)
+def test_other_figures_take_stairs_at_an_angle(rig, speed, rise, tread, angle, way):
+    sim, ticks = before_stairs(rig, speed, rise, tread, way, angle)
+    with NoPops(sim, "hero"), FeetPlanted(sim, "hero") as feet:
+        sim.step(ticks)
+    assert sim["hero"][Transform].position[1] == pytest.approx(rise * STAIRS * (way > 0), abs=0.01)
+    assert speed > 2 or min(feet.share_down.values()) > 0.1
+
+
+@pytest.mark.parametrize("way", [1, -1], ids=["up", "down"])
+@pytest.mark.parametrize(("rise", "tread"), [(0.15, 0.3), (0.2, 0.26)])
+@pytest.mark.parametrize("speed", [1.6, 3.3, 5.6])
+def test_a_fox_takes_household_stairs(speed, rise, tread, way):
+    sim, ticks = before_stairs("fox", speed, rise, tread, way)
+    with NoPops(sim, "hero"), FeetPlanted(sim, "hero") as feet:
+        sim.step(ticks)
+    assert sim["hero"][Transform].position[1] == pytest.approx(rise * STAIRS * (way > 0), abs=0.01)
+    assert speed > 2 or min(feet.share_down.values()) > 0.1
+
+
+@pytest.mark.parametrize("distance", [5.1, 5.5, 5.85, 6.2])
+def test_a_gallop_that_a_wall_stops_dead_flings_no_foot(distance):
+    sim = staged(
+        {"floor": box([0, -0.5, 0], [4, 1, 20]), "wall": box([0, 1, 1], [4, 2, 2])}
+        | {"hero": figure("fox", 5.6, [0, 0, -distance])}
+    )
+    sim["hero"][Character].move((0, 1))
+    sim.step(90)
+    with NoPops(sim, "hero"):
+        sim.step(90)
+    assert abs(sim["hero"][Animator].joint_position("hind_right_foot")[2] + 0.25 + 0.24) < 0.1
+
+
+@needs_corpus
+def test_a_foot_that_hangs_from_the_root_stays_at_the_end_of_its_shin():
+    sim, ticks = before_stairs("Robot", 1.2, 0.17, 0.3, -1)
+    ends = paths(sim, ticks, "left_foot", "LowerLeg.L_end")
+    assert np.linalg.norm(ends[:, 0] - ends[:, 1], axis=1).max() < 0.03
 
 
 @pytest.mark.parametrize("way", [1, -1], ids=["up", "down"])

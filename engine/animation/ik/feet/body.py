@@ -15,7 +15,7 @@ _LEAST_STEP_HEIGHT, _MOST_STEP_HEIGHT = 0.6, 1.2
 _CLEARANCE = 0.025
 _LEAST_CLEARANCE = 0.016  # metres: short legs walk the same floors as long ones
 _CLIMB_STAIRS, _SLOPE_STAIRS = 0.5, 1.1  # step heights of travel over which each is smoothed
-_BRISK, _RUNNING = 2.5, 3.5  # legs a second
+_BRISK, _RUNNING, _GALLOPING = 2.5, 3.5, 9.0  # legs a second
 _CLIMB_SECONDS = 0.15
 _SNAP_TURN = math.radians(40)
 _FASTEST_TURN = math.radians(1500)
@@ -73,6 +73,7 @@ def follow_body(
     vec.store(motion.carried, vec.along(moved, velocity, -seconds))
     motion.speed = math.hypot(x, z)
     motion.running = vec.smoothstep((motion.speed / leg - _BRISK) / (_RUNNING - _BRISK))
+    motion.gallops = len(feet) > 2 and motion.speed > _GALLOPING * leg
     motion.step_height = vec.clamp(step_height, _LEAST_STEP_HEIGHT * leg, _MOST_STEP_HEIGHT * leg)
     motion.clearance = max(_CLEARANCE * leg, min(_LEAST_CLEARANCE / size, 0.1 * leg))
     way = vec.unit((velocity[0], 0.0, velocity[2]), vec.ZERO)

@@ -98,15 +98,18 @@ def lift_foot(
         foot.sole += foot.hoist if stride.anchored else 0.0
         if stride.surveyed:
             has_edge = choose_foothold(foot, stride, leg, motion, hits, placement, levels)
-            foot.has_foothold = locks
+            foot.has_foothold = locks and not foot.bounds
             foot.uneven = has_edge or not _is_even(hits, FIRST_ON_PATH, ON_PATH, ankle, under_ankle, leg, placement)
             way_left = vec.sub(aimed_at(foot, stride), ankle)
             foot.overhang = floor - stride.ground + rise_along(slope, way_left)
-            # It goes along the line of the climb, and takes up its foothold's height over that line as it nears it.
-            foot.datum += climb_line(vec.load(stride.moved), motion) - followed
-            leeway = motion.step_height * (1.5 - 1.2 * vec.smoothstep(time_left / _NEARING_SECONDS))
-            over_line = stride.ground - climb_line(aimed_at(foot, stride), motion)
-            goal = climb_line(ankle, motion) + vec.clamp(over_line, -leeway, leeway)
+            if foot.bounds:  # it goes with its hip
+                foot.datum += motion.velocity[1] * seconds - followed
+                goal, stride.ground = foot.hip_rise, climb_line(aimed_at(foot, stride), motion)
+            else:  # it goes along the line of the climb, and takes up its foothold's height over that line as it nears
+                foot.datum += climb_line(vec.load(stride.moved), motion) - followed
+                leeway = motion.step_height * (1.5 - 1.2 * vec.smoothstep(time_left / _NEARING_SECONDS))
+                over_line = stride.ground - climb_line(aimed_at(foot, stride), motion)
+                goal = climb_line(ankle, motion) + vec.clamp(over_line, -leeway, leeway)
             gaps = ankle_gap - gap, ball_gap - gap
             least_rate = _clearing_rate(foot, stride, leg, motion, hits, placement, gaps, slope, seconds)
         else:

@@ -22,6 +22,8 @@ _STILL_CLIP_SAY = 0.02
 _MID_STEP = 0.25
 _LEAST_RIM = 0.04
 """Legs by which a sole reaches past its joints, where no mesh says more."""
+_ALIKE = 0.15  # legs: bones that differ by half of this may fold as far as they like
+_QUADRUPED_FOLD = 0.45  # legs: there is no room under its trunk to swing a foot round the hip
 
 
 def find_legs(config: FeetConfig, rig: Rig) -> list[tuple[int, int, int]]:
@@ -67,7 +69,9 @@ def walk_tables(config: FeetConfig, rig: Rig, legs: list[tuple[int, int, int]], 
     table = np.zeros(len(legs), LEG)
     middle = np.mean([rig.rest_matrices[hip, 0, 3] for hip, _, _ in legs])
     for row, leg in zip(table, legs, strict=True):
-        row.length = max(np.linalg.norm(np.diff(rig.rest_matrices[list(leg), :3, 3], axis=0), axis=1).sum(), 1e-6)
+        upper, lower = np.linalg.norm(np.diff(rig.rest_matrices[list(leg), :3, 3], axis=0), axis=1)
+        row.length = max(upper + lower, 1e-6)
+        row.folded = max(2 * abs(upper - lower) - _ALIKE * row.length, _QUADRUPED_FOLD * row.length * (len(legs) > 2))
         row.toes, row.toes_end = _toes(rig, leg[2])
         row.outward = np.sign(rig.rest_matrices[leg[0], 0, 3] - middle) or 1.0, 0.0, 0.0
         _measure_sole(row, rig, leg[2], feet)

@@ -2,7 +2,7 @@
 
 Each foothold is a ceiling on the pelvis from its landing to its lift. Those are known a swing ahead, so the pelvis
 follows them on a critically damped spring. The spring works in the world, and so also takes out the bumps that the
-body's capsule makes from edge to edge.
+body's capsule makes from edge to edge. A leg that can fold no further is a floor under the pelvis, which wins.
 """
 
 import math
@@ -33,6 +33,7 @@ def lower_pelvis(
     lunge, push_off = _by_pace(_LUNGE, running) * length, _by_pace(_PUSH_OFF, running) * length
     lunge += 1.5 * max(_LEVER * length - legs[0].to_ball, 0.0) * (1.0 - running)
     needed, pressing, most = 0.0, 0.0, _MOST_DROP * length
+    easy = limit = math.inf
     for index in range(len(feet)):
         foot, stride = feet[index], strides[index]
         if foot.planted:
@@ -40,7 +41,7 @@ def lower_pelvis(
             coming = stride.shortfall + growth * min(stride.to_lift, _LAG) * stride.trailing
             needed = max(needed, min(coming, most + (lunge - most) * stride.trailing))
             pressing = max(pressing, stride.shortfall * (1.0 - stride.trailing * running))
-        foot.shortfall = stride.shortfall
+        foot.shortfall, easy, limit = stride.shortfall, min(easy, stride.easy_drop), min(limit, stride.most_drop)
         at_landing = climb * stride.to_landing + _lost_by_fit(foot, stride, length)
         at_landing -= push_off * stride.trailing if foot.planted else 0.0
         at_lift = min(climb * stride.to_lift - push_off - stride.ground, lunge)
@@ -51,6 +52,7 @@ def lower_pelvis(
     needed = min(
         needed, most + (max(passing, _LEAST_CROUCH * length) - most) * vec.smoothstep(abs(motion.grade) / 0.3), most
     )
+    needed = min(needed, easy)
     if motion.snaps:
         stance.drop = needed
         return
@@ -58,8 +60,8 @@ def lower_pelvis(
     stiffness = max(_by_pace(_STIFFNESS, urgency), _STIFFNESS_BY_SPEED * motion.speed / motion.step_height)
     # The exact step of the spring, in a frame that climbs steadily.
     error, rate, decay = stance.drop - needed, stance.climb - stance.pelvis_rate, math.exp(-stiffness * seconds)
-    bump = (motion.velocity[1] - stance.climb) * seconds
-    stance.drop = needed + (error + (rate + stiffness * error) * seconds) * decay + bump
+    bump = 0.0 if motion.gallops else (motion.velocity[1] - stance.climb) * seconds
+    stance.drop = min(needed + (error + (rate + stiffness * error) * seconds) * decay + bump, limit)
     stance.pelvis_rate = stance.climb - (rate - stiffness * (rate + stiffness * error) * seconds) * decay
 
 

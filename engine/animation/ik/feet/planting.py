@@ -27,7 +27,6 @@ _COMFORT, _LEADING_STRETCH = 0.25, 0.6  # shares of the length that the animatio
 _MOST_ROLL = math.radians(40)
 _ROLL_SHARE = 0.8  # of the way to upright, or into line with the hip: the last of it gains no length
 _FOLDED = (0.5, 0.7)  # from the hip to the ankle, in legs: wholly, and not at all
-_ALIKE = 0.15  # legs: bones that differ by half of this may fold as far as they like
 _BOWL_WIDTH = 1.8  # at the height of the hip, in its own depths
 _KNEE_SPEED, _STRAIGHTENING = 10.0, 2.2  # legs a second
 _BENT = 0.7  # of a bone: a knee that far from its leg's line moves no faster than its foot
@@ -69,21 +68,26 @@ def plant_feet(
             _remember(foot, stride, placement)
             remember_support(foot, stride, scene, support)
             _raise_heel(foot, stride, limb, leg, joints, stance.drop)
+            foot.goal[2] += stride.hip_shift * foot.carried
             stride.shortfall = _shortfall(foot, stride, limb, joints, 0.0, True)
+            _measure_fold(foot, stride, leg, hip)
         if stance.grounded:
             lower_pelvis(stance, motion, feet, strides, walk.legs, seconds)
             if len(feet) > 2:
-                ease_pitch(stance, feet, walk.limbs, joints, walk.legs[0].length, seconds)
+                ease_pitch(stance, motion, feet, walk.limbs, joints, walk.legs[0].length, seconds)
         stance.drop, stance.pitch = stance.drop * motion.kept, stance.pitch * motion.kept
         for index in range(len(feet)):
             foot = feet[index]
             foot.hoist = max(_shortfall(foot, strides[index], walk.limbs[index], joints, stance.drop, False), 0.0)
-            foot.goal[1] += foot.hoist - _overfold(foot, strides[index], walk.limbs[index], joints, stance.drop)
+            foot.goal[1] += foot.hoist
             _ease_knee(foot, strides[index], walk.limbs[index], motion, joints, stance.drop, seconds)
         for joint in range(body[0], body[1]):
             joints[joint, 1, 3] -= stance.drop * status.weight
         for index in range(len(feet)):
             foot, limb = feet[index], walk.limbs[index]
+            if not body[0] <= limb.tip < body[1]:  # it hangs from the root, but its shin must keep its length
+                for joint in range(limb.tip, limb.tip_end):
+                    joints[joint, 1, 3] -= stance.drop * status.weight
             _pose_leg(foot, strides[index], limb, walk.legs[index], motion, joints, status.weight, seconds)
             status.miss = max(status.miss, vec.distance(origin_of(joints[limb.tip]), vec.load(foot.goal)))
 
@@ -149,21 +153,18 @@ def _shortfall(foot: Record, stride: Record, limb: Record, joints: Floats, drop:
 
 
 @inline
-def _overfold(foot: Record, stride: Record, limb: Record, joints: Floats, drop: float) -> float:
-    """The height by which the goal is too near the hip, lowered by `drop`.
+def _measure_fold(foot: Record, stride: Record, leg: Record, hip: Vec) -> None:
+    """Sets how far the hip may come down on the goal.
 
     Bones of unlike lengths, such as a hock's, fold shut well short of the hip, and whip round a goal that is within
-    that. So it is kept under a bowl around the hip, even where the ground is higher.
+    that. So it stays under a bowl around the hip, or no further inside than the animation has it.
     """
-    hip, knee, ankle = origin_of(joints[limb.upper]), origin_of(joints[limb.middle]), vec.load(stride.animated)
-    upper, lower = vec.distance(hip, knee), vec.distance(knee, ankle)
-    depth = 2.0 * abs(upper - lower) - _ALIKE * (upper + lower)
-    if depth <= 0.0:
-        return 0.0
-    x, _, z = vec.sub(vec.load(foot.goal), hip)
-    room = max(hip[1] - depth + (x * x + z * z) / (_BOWL_WIDTH**2 * depth) - ankle[1], 0.0)
-    raised = foot.goal[1] + drop - ankle[1]
-    return float(raised - softened(raised, room, min(room, depth / 4.0)))
+    stride.most_drop = stride.easy_drop = math.inf
+    if leg.folded > 0.0:
+        x, _, z = vec.sub(vec.load(foot.goal), hip)
+        room = max(hip[1] - leg.folded + (x * x + z * z) / (_BOWL_WIDTH**2 * leg.folded) - stride.animated[1], 0.0)
+        stride.most_drop = room + stride.animated[1] - foot.goal[1]
+        stride.easy_drop = stride.most_drop - min(room, leg.folded / 4.0)
 
 
 @inline

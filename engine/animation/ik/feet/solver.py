@@ -17,6 +17,7 @@ from engine.animation.modifiers.modifier import Memory, Modifier, Surroundings
 from engine.animation.shift import shift_poses
 from engine.assets.rig import Rig
 from engine.core.threads import in_shares
+from engine.ecs.phases import TICK_SECONDS
 from engine.ecs.rows import with_room_for
 from engine.terrain.rays import HIT
 
@@ -54,7 +55,8 @@ class Feet(Modifier):
         return {"stances": np.zeros(0, tables.STANCE), "feet": np.zeros((0, len(self.walk.legs)), tables.FOOT)}
 
     def solve(self, task: Task, memory: Memory, surroundings: Surroundings) -> None:
-        around, seconds, caster = surroundings, surroundings.seconds, surroundings.solids.caster()
+        around, caster = surroundings, surroundings.solids.caster()
+        seconds = around.seconds or TICK_SECONDS  # a first pose has no past, so any length will do
         scene = Scene(around.characters, around.transforms, around.solids.bodies.data)
 
         def solve_share(share: int, first: int, end: int) -> None:

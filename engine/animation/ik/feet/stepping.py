@@ -44,6 +44,7 @@ _STRAY_SECONDS = 0.04
 _EARLY = 0.15
 _OFFSET_SECONDS = 0.3
 _OWN_STEP_SECONDS = 0.25
+_BOUND_SECONDS, _CARRY_SECONDS, _LEAST_SWING = 0.3, 0.05, 0.08
 
 
 @kernel
@@ -83,6 +84,8 @@ def step_feet(
                 _start(foot, contact)
             elif leg.is_matched:
                 contact = steadied(contact, foot, leg, joint, placement, seconds)
+            if len(feet) > 2:
+                contact = _bounding(contact, foot, motion, seconds)
             if motion.anchored:
                 _carry(foot, stride, motion, scene)
             _step(feet, index, stride, leg, stance, motion, contact, joint, hip, placement, walk.locks, seconds)
@@ -101,8 +104,17 @@ def _start(foot: Record, contact: Contact) -> None:
     foot.lift = foot.hoist = foot.hip_rise = foot.splay = foot.yaw = foot.step_left = foot.pinned = foot.trailing = 0.0
     for axis in range(2):
         foot.offset[axis] = foot.offset_rate[axis] = foot.fit[axis] = 0.0
-    foot.support = NO_SUPPORT
+    foot.support, foot.bounds, foot.carried = NO_SUPPORT, False, 0.0
     vec.store(foot.normal, vec.Y)
+
+
+@inline
+def _bounding(contact: Contact, foot: Record, motion: Record, seconds: float) -> Contact:
+    """A gallop leaps what is uneven: the foot's landing keeps receding, until it has a whole swing on even ground."""
+    is_late = foot.bounds and (contact.is_down or contact.to_landing < _LEAST_SWING)
+    foot.bounds = motion.gallops and (is_late or (foot.uneven and not (foot.planted and contact.is_down)))
+    foot.carried += ((1.0 if foot.bounds else 0.0) - foot.carried) * vec.approach(seconds, _CARRY_SECONDS)
+    return Contact(False, _BOUND_SECONDS, _BOUND_SECONDS, contact.cycle, vec.ZERO) if foot.bounds else contact
 
 
 @inline
@@ -204,6 +216,8 @@ def _step(
         below = hip[1] + foot.hip_rise - stance.drop - height_was - rising
         cramped = max(_cramp(level, max(below, 0.0), leg) - _cramp(level, hip[1] - animated[1], leg), 0.0)
         cramped *= vec.smoothstep(stride.to_landing / _SPLAY_ENDS)
+    if foot.planted and not was_planted:  # or its pin would seem to cover the rest in a tick, and fling its next step
+        foot.offset[0], foot.offset[1] = x - animated[0], z - animated[2]
     foot.splay = 0.0 if is_pinned else foot.splay + (cramped - foot.splay) * vec.approach(seconds, _SPLAY_SECONDS)
     ankle = vec.along((x, animated[1], z), vec.load(leg.outward), foot.splay)
     vec.store(foot.ankle, ankle)

@@ -9,6 +9,7 @@ from engine.core.arrays import Floats, Ints, Records, record
 
 LEG = record(
     length="f8",  # from the hip to the ankle, along its bones
+    folded="f8",  # the least height of the hip over an ankle that is right under it; 0 if it may fold shut
     ball="3f8",  # in the foot's own space
     # The foot at rest: the heights of two joints over its sole, and the sole's extent from under the ankle.
     ankle_height="f8",
@@ -39,6 +40,8 @@ FOOT = record(
     planted=bool,
     pinned="f8",  # for how long it has been planted, after the tick of its landing
     uneven=bool,  # there is a step or an edge on its way, so its swing is planned over a profile of the ground
+    bounds=bool,  # it is carried over them with the body, which is too fast for it to find a tread
+    carried="f8",  # the same, eased from 0 to 1
     has_foothold=bool,
     foothold="3f8",  # in the world: where its ankle is to come down
     fit="2f8",  # x and z by which that is, or was, shifted from where the clips land it
@@ -98,6 +101,7 @@ MOTION = record(
     carried="3f8",  # in the world: how far anything else moved it
     speed="f8",  # level
     running="f8",  # from 0 at a walk to 1 at a run
+    gallops=bool,  # it covers a tread in less time than a foot needs to land on one
     grade="f8",  # rise for each unit along `velocity`
     step_height="f8",  # the most that the ground may be above or below it for a foot to use
     clearance="f8",  # under a foot that moves
@@ -124,6 +128,9 @@ STRIDE = record(
     trailing="f8",  # from 0 for a foot under the body or ahead of it, to 1 for one that it has left behind
     roll="4f8",  # the turn over its ball that raises its heel
     shortfall="f8",  # the height by which its hip is then still too far above it for comfort
+    hip_shift="f8",  # along Z, by the pitch of the trunk
+    most_drop="f8",  # of its hip, before the leg is folded as far as it goes; negative if the hip must rise
+    easy_drop="f8",  # the same, with room to spare
     cached_support="i8",  # an entity, and its row among the bodies: a search is made only when they are stale
     cached_body="i8",
 )

@@ -26,18 +26,26 @@ def pitch_trunk(
         shift = vec.sub(vec.add(middle, quat.rotate(turn, vec.sub(hip, middle))), hip)
         move_joints(joints, limb.upper, limb.upper_end, quat.inverse(turn), hip, vec.ZERO)
         vec.store(strides[index].animated, vec.add(vec.load(strides[index].animated), shift))
-        feet[index].hip_rise = shift[1]
+        feet[index].hip_rise, strides[index].hip_shift = shift[1], shift[2]
     move_joints(joints, body[0], body[1], turn, middle, vec.ZERO)
 
 
 @inline
-def ease_pitch(stance: Record, feet: Records, limbs: Records, joints: Floats, leg: float, seconds: float) -> None:
-    """Moves `stance.pitch` towards the least-squares slope of the feet's ground against their hips' places."""
+def ease_pitch(
+    stance: Record, motion: Record, feet: Records, limbs: Records, joints: Floats, leg: float, seconds: float
+) -> None:
+    """Moves `stance.pitch` towards the least-squares slope of the feet's ground against their hips' places.
+
+    At a gallop the feet are bound for places far apart, so it takes the slope that the body climbs.
+    """
     middle = spread = rise = 0.0
     for index in range(len(feet)):
         middle += joints[limbs[index].upper, 2, 3] / len(feet)
     for index in range(len(feet)):
         ahead = joints[limbs[index].upper, 2, 3] - middle
         spread, rise = spread + ahead * ahead, rise + ahead * feet[index].datum
-    wanted = vec.clamp(rise / spread, -_STEEPEST, _STEEPEST) if spread > (_SHORTEST_BACK * leg) ** 2 else 0.0
+    slope = rise / spread if spread > (_SHORTEST_BACK * leg) ** 2 else 0.0
+    if motion.gallops:
+        slope = math.sin(math.atan(motion.grade * motion.velocity[2] / motion.speed))
+    wanted = vec.clamp(slope, -_STEEPEST, _STEEPEST)
     stance.pitch += (wanted - stance.pitch) * vec.approach(seconds, _PITCH_SECONDS)
