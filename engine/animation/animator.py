@@ -16,7 +16,7 @@ from engine.animation.graph.parameters import Declared, Parameters
 from engine.animation.graph.program import Program
 from engine.animation.graph.schema import GraphConfig
 from engine.animation.graph.values import Kind, Parameter
-from engine.animation.modifiers.pipeline import bind_modifiers, local_pose, modify_first_pose
+from engine.animation.modifiers.pipeline import bind_modifiers, local_pose, modify_first_poses
 from engine.animation.modifiers.step import IkResult
 from engine.animation.saving import restore_instance, save_instance
 from engine.animation.targets import check_targets
@@ -102,7 +102,8 @@ class Animator(RowComponent):
         links = {"character": character.row if character else NONE, "pose": self.model.row}
         super().__init__(entity, config, crowd, **links, phase=config.phase, size=size)
         crowd.join(self.row, self._first_values)
-        modify_first_pose(entity.world, crowd, self.row)
+        if not entity.world.building:
+            modify_first_poses(entity.world)
 
     def set(self, /, **parameters: Any) -> None:
         """Give parameters new values, from the next tick on."""

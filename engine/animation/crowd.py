@@ -83,6 +83,8 @@ class Crowd(Rows):
         """How far from its entity a joint may well be."""
         self.joins = 0
         """How many have ever joined: a key for caches by row."""
+        self.newcomers: set[int] = set()
+        """The rows whose first pose still awaits its modifiers."""
         self.sampled = 0
         """How many clips the latest tick sampled."""
         self.searches = 0
@@ -117,6 +119,8 @@ class Crowd(Rows):
         if not _is_unposed.get():
             self.poses.animated = True
             self.restart(row)
+            if self.program.ik:
+                self.newcomers.add(row)
 
     def remove(self, row: int) -> None:
         super().remove(row)
@@ -170,11 +174,13 @@ class Crowd(Rows):
     def pose(self, seconds: float) -> None:
         self.sampled = self._pose(0, len(self.data), seconds)
 
-    def target_rows(self, targets: Sequence[tuple[str, Location | None]]) -> Ints:
+    def target_rows(self, targets: Sequence[tuple[str, Location | None]], only: slice | None = None) -> Ints:
         """[instances, targets], for one of the program's lists of targets."""
         if id(targets) not in self._targets:
             names = [None if name in self.program.parameters.by_name else name for name, _ in targets]
             self._targets[id(targets)] = TargetRows(names)
+        if only:  # each spawn would otherwise look up the whole crowd's again
+            return self._targets[id(targets)].find(self.world, self.data[only])
         return self._targets[id(targets)].rows(self.world, self.data, self.joins)
 
     def _pose(self, first: int, end: int, seconds: float) -> int:

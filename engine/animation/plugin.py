@@ -4,7 +4,7 @@ from engine.animation.animator import Animator
 from engine.animation.crowd import advance_graphs, pose_graphs
 from engine.animation.detail import AnimationSettings, choose_detail
 from engine.animation.face.face import Face, clear_faces, pose_faces
-from engine.animation.modifiers.pipeline import modify_poses, swing_springs
+from engine.animation.modifiers.pipeline import modify_first_poses, modify_poses, swing_springs
 from engine.animation.sockets import Socket, place_sockets
 from engine.ecs.phases import Phase
 from engine.ecs.plugins import Registry
@@ -15,6 +15,7 @@ def plugin(registry: Registry) -> None:
     registry.component("animator", Animator)
     registry.component("face", Face)
     registry.component("socket", Socket)
+    registry.after_builds.append(modify_first_poses)
     registry.emits("state_entered", "state_exited", "window_opened", "window_closed")
     registry.system(Phase.GRAPH, advance_graphs)
     registry.system(Phase.POSE, choose_detail)

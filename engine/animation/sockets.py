@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 
+import numpy as np
+
 from engine.animation.joints import rotation_of
 from engine.animation.socket_kernels import follow_joints
 from engine.config.schema import Config
 from engine.config.values import Name, Vector3
 from engine.core import quat
-from engine.core.arrays import Floats, Record
+from engine.core.arrays import Floats, Ints, Record
 from engine.core.errors import DataError, located
 from engine.ecs.fields import scratch, state
 from engine.ecs.row_component import RowComponent
@@ -86,3 +88,8 @@ class Socket(RowComponent):
 def place_sockets(world: World) -> None:
     for poses, rows in world.resource(Sockets).by_poses.items():
         follow_joints(rows.data, poses.matrices, world.resource(Transforms).data)
+
+
+def place_sockets_on(world: World, poses: PoseBuffer, pose_rows: Ints) -> None:
+    if rows := world.resource(Sockets).by_poses.get(poses):
+        follow_joints(rows.data[np.isin(rows.data["pose"], pose_rows)], poses.matrices, world.resource(Transforms).data)

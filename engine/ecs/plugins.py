@@ -80,6 +80,8 @@ class Registry:
         self.modifiers: dict[str, PoseModifier] = {}
         self.drawings: list[Drawing] = []
         self.finishers: list[Callable[[World, bool], None]] = []
+        self.after_builds: list[Callable[[World], None]] = []
+        """Called whenever a batch of entities has been built with no problem: a scene's, a spawn's or a reload's."""
         self.build_steps: list[BuildStep] = []
         self.systems: list[tuple[Phase, System]] = []
         self.in_pause: set[System] = set()

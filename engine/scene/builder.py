@@ -50,6 +50,9 @@ class Builder:
                 if step.key not in self._failed.get(entity.name, ()) or Transform not in entity:
                     with self.problems.collect():  # which stops suggesting names after many problems
                         self._run(step, entity, config, plan)
+        for finish in () if self.problems.found or self.world.building else self.registry.after_builds:
+            with self.problems.collect():
+                finish(self.world)
 
     def _create(self, plan: Plan, is_original: bool) -> None:
         try:

@@ -29,7 +29,7 @@ _PRESS = 0.008
 
 
 class Avoid(Modifier):
-    shapes_first_pose = moves_effectors = True
+    moves_effectors = True
 
     def __init__(self, config: AvoidConfig, rig: Rig, swinging: frozenset[int]) -> None:
         arms, capsules = dict(zip(SIDES, humanoid_limbs(rig, "avoid").arms, strict=True)), fit_capsules(rig, swinging)

@@ -17,8 +17,6 @@ from engine.core.errors import DataError
 
 
 class Twist(Modifier):
-    shapes_first_pose = True
-
     def __init__(self, config: TwistConfig, rig: Rig) -> None:
         self.forearms = twisting_forearms(rig)
         if not self.forearms:

@@ -56,8 +56,6 @@ class Modifier(ABC):
     """Whether it edits `Surroundings.local`, and not `Task.matrices`. The pipeline updates the one from the other."""
     is_stateless: ClassVar[bool] = False
     """Whether it has nothing to do on a tick when no instance gives it any weight."""
-    shapes_first_pose: ClassVar[bool] = False
-    """Whether it also runs as an animator is built, so that the first tick does not jump."""
     runs_first: ClassVar[bool] = False
     """Whether it runs ahead of the others, wherever it is listed."""
     trails: ClassVar[bool] = False

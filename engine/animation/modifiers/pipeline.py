@@ -5,7 +5,8 @@ each modifier the matrices are up to date; the local pose is brought up to date 
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 import numpy as np
 
@@ -15,8 +16,9 @@ from engine.animation.ik.goals import read_inputs
 from engine.animation.ik.tables import STATUS, Task
 from engine.animation.modifiers.modifier import Reach, Surroundings
 from engine.animation.modifiers.spaces import update_local, update_matrices
+from engine.animation.sockets import place_sockets_on
 from engine.animation.targets import check_targets
-from engine.core.arrays import Floats, Records
+from engine.core.arrays import Floats, Ints, Records
 from engine.ecs.world import Entity, World
 from engine.physics.queries import Solids
 
@@ -43,12 +45,22 @@ def swing_springs(world: World) -> None:
             _run(world, crowd, None, range(crowd.program.first_trailing, len(crowd.program.ik)), world.delta_time)
 
 
-def modify_first_pose(world: World, crowd: Crowd, row: int) -> None:
-    steps = [index for index, step in enumerate(crowd.program.ik) if step.solver.shapes_first_pose]
-    if steps and crowd.poses.animated:  # a world that is only checked is never posed
-        _run(world, crowd, slice(row, row + 1), steps, 0.0)
-        pose = crowd.data[row].pose
-        crowd.poses.previous[pose] = crowd.poses.matrices[pose]
+def modify_first_poses(world: World) -> None:
+    """Of the animators that have just been built, once what they stand on and reach for is there too."""
+    for crowd in [crowd for crowd in world.resource(Crowds).all if crowd.newcomers]:
+        rows, crowd.newcomers = sorted(row for row in crowd.newcomers if crowd.data[row].alive), set()
+        with world.resource(Solids).standing_still():
+            for run in _runs(rows):
+                _run(world, crowd, run, range(len(crowd.program.ik)), 0.0)
+        poses = crowd.data["pose"][rows]
+        crowd.poses.previous[poses] = crowd.poses.matrices[poses]
+        place_sockets_on(world, crowd.poses, poses)
+
+
+def _runs(rows: list[int]) -> Iterator[slice]:
+    for _, run in groupby(enumerate(rows), lambda pair: pair[1] - pair[0]):
+        members = [row for _, row in run]
+        yield slice(members[0], members[-1] + 1)
 
 
 def local_pose(crowd: Crowd, row: int) -> Floats:
@@ -65,7 +77,7 @@ def local_pose(crowd: Crowd, row: int) -> Floats:
 
 
 def _run(world: World, crowd: Crowd, rows: slice | None, indices: Iterable[int], seconds: float) -> None:
-    """`rows` is None for all."""
+    """`rows` are those of a first pose, or None for all on a tick."""
     program, matrices, transforms = crowd.program, crowd.poses.matrices, crowd.transforms.data
     instances, values, local, nodes = crowd.data, crowd.last_values, crowd.local, crowd.states.nodes
     if rows:
@@ -75,13 +87,14 @@ def _run(world: World, crowd: Crowd, rows: slice | None, indices: Iterable[int],
     instructions, results, jobs = program.graph.instructions, crowd.worker.scratch(program).results, []
     for index in indices:
         step, memory = program.ik[index], crowd.ik_memory[index]
-        modifier, damping, targets = step.solver, step.config.damping, crowd.target_rows(step.solver.targets)
+        modifier, damping, targets = step.solver, step.config.damping, crowd.target_rows(step.solver.targets, rows)
         if rows:
-            memory, targets = {name: array[rows] for name, array in memory.items()}, targets[rows]
+            memory = {name: array[rows] for name, array in memory.items()}
         task = Task(instances, matrices, memory["status"], memory["goals"])
         closed = -math.expm1(-seconds / damping) if damping else 1.0
+        given = _without_placeholders(values, step.slots) if rows else values
         has_weight = read_inputs(
-            task, instructions, step.weight, closed, step.slots, targets, values, results, transforms
+            task, instructions, step.weight, closed, step.slots, targets, given, results, transforms
         )
         if has_weight or not modifier.is_stateless:
             jobs.append((modifier, task, memory))
@@ -104,6 +117,14 @@ def _run(world: World, crowd: Crowd, rows: slice | None, indices: Iterable[int],
         modifier.after(task, memory)
     for reach in around.reaches[:displaced]:
         _measure_again(reach, instances, matrices)
+
+
+def _without_placeholders(values: Floats, slots: Ints) -> Floats:
+    """In a first pose, a target parameter of [0, 0, 0] has yet to be set by the game, so nothing reaches for it."""
+    values = values.copy()
+    for slot in slots[slots >= 0].tolist():
+        values[~values[:, slot : slot + 3].any(axis=1), slot] = math.nan
+    return values
 
 
 def _measure_again(reach: Reach, instances: Records, matrices: Floats) -> None:

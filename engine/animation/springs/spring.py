@@ -14,7 +14,7 @@ from engine.visuals.environment import Environment
 
 
 class Spring(Modifier):
-    shapes_first_pose = trails = True
+    trails = True
 
     def __init__(self, config: SpringConfig, rig: Rig, swinging: frozenset[int]) -> None:
         if config.is_auto and not rig.model.springs:

@@ -54,7 +54,7 @@ def test_a_games_modifier_turns_a_whole_crowd_in_one_call_by_its_weight():
     sim = Simulation.from_yaml(scene, **with_modifier(counted))
     sim.world.delete(sim["h2"])
     sim.step(2)
-    assert calls[1:] == [["h0", "h1", "h3"]]
+    assert calls == [["h0", "h1", "h2", "h3"]] * 2 + [["h0", "h1", "h3"]]  # the first pose, and two ticks
     level = sim["h0"][Animator].joint_matrix("head")
     for name, degrees in (("h1", 20), ("h3", -40)):
         turn = Rotation.from_matrix(np.linalg.solve(level, sim[name][Animator].joint_matrix("head"))[:3, :3])
@@ -92,9 +92,8 @@ def test_a_modifier_that_writes_no_number_is_named():
     def spoil(poses, config):
         poses.translations[1, poses.joint("head")] = np.nan
 
-    sim = Simulation.from_yaml(heroes("[{modifier: nod}]", (1, 1)), **with_modifier(spoil))
     with pytest.raises(DataError, match="`nod` gave `head` of `h1` a number that is not finite"):
-        sim.step()
+        Simulation.from_yaml(heroes("[{modifier: nod}]", (1, 1)), **with_modifier(spoil))
 
 
 def test_every_modifiers_state_is_hashed_and_a_restore_goes_on_alike(tmp_path):
