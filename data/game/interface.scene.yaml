@@ -1,10 +1,17 @@
 # yaml-language-server: $schema=../schemas/scene.schema.json
 # The HUD and the menus.
 version: 1
+theme:
+  font: package:fontpkg-alegreya-sans/AlegreyaSans-Medium.ttf
+  title_font: &display package:fontpkg-alegreya-sans/AlegreyaSans-BoldItalic.ttf
+  text: "#fbf1dc"
+  muted: "#c2b8b4"
+  panel: "#181324d8"
+  radius: 9
 entities:
   quest: {panel: {size: [400, 112], visible: false, fade: 0.6, opacity: 0.85}}
-  objective: {text: {text: Talk to the keeper, inside: quest, size: 19, shadow: false}}
-  tally: {text: {text: 0 of 5 beacons lit, inside: quest, anchor: bottom_left, size: 16, color: "#ffc266", shadow: false}}
+  objective: {text: {text: Talk to the keeper, inside: quest, size: 22, shadow: false}}
+  tally: {text: {text: 0 of 5 beacons lit, inside: quest, anchor: bottom_left, size: 19, color: "#ffc266", shadow: false}}
   flame_gauge: {bar: {text: Flame, value: 0, inside: quest, anchor: bottom_right, size: [150, 7]}}
   controls:
     hints:
@@ -12,11 +19,11 @@ entities:
       fade: 0.6
       anchor: bottom_left
       actions: {move: Move, look: Look, run: Run, jump: Jump, aim: Raise, pause: Menu}
-  notice: {text: {anchor: top_right, size: 18, visible: false, fade: 0.5, backdrop: true, layer: 2}}
+  notice: {text: {anchor: top_right, size: 21, visible: false, fade: 0.5, backdrop: true, layer: 2}}
   blackout: {panel: {color: "#0b0d1c", visible: false, fade: 0.8, layer: 1}}
 
   title_name:
-    text: {text: "Lanterns\nin the Mist", size: 76, anchor: top_left, offset: [44, 44], color: "#fff3dc", fade: 0.7}
+    text: {text: "Lanterns\nin the Mist", font: *display, size: 92, anchor: top_left, offset: [44, 44], color: "#fff3dc", fade: 0.7}
   title:
     menu:
       visible: true

@@ -15,7 +15,7 @@ class Theme(Config):
     has_own_files: ClassVar[bool] = True
 
     font: Fonts = ()
-    """A TrueType or OpenType file, or a list: each word comes from the first that has it, the built-in font last."""
+    """A TrueType or OpenType file, or `package:NAME/FILE`. From a list, each word takes the first that has it."""
     title_font: Fonts = ()
     """The same, for titles and speakers' names; by default `font`."""
     text: Color = (0.96, 0.94, 0.9, 1.0)

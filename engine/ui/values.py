@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from engine.assets.cache import cached_by_file
 from engine.assets.images import load_image
 from engine.config.nodes import location_of
+from engine.config.packages import PREFIX, packaged_file
 from engine.config.values import Number, Vector2, expected, listed, read_path
 from engine.core.errors import DataError, located
 from engine.core.files import MEGABYTE, read_bytes
@@ -50,7 +51,8 @@ def _checked_font(path: Path) -> Path:
 
 def _read_font(value: Any) -> Path:
     with located(location_of(value)):
-        return _checked_font(read_path(value))
+        is_packaged = isinstance(value, str) and value.startswith(PREFIX)
+        return _checked_font(packaged_file(str(value)) if is_packaged else read_path(value))
 
 
 def _read_picture(value: Any) -> Path:

@@ -3,9 +3,10 @@ import shutil
 import pytest
 
 from engine import DataError
+from engine.config.packages import packaged_file
 from tests.support import DATA
 from tools.cli.project import own_project, sample_project
-from tools.export.bundle import export
+from tools.export.bundle import export, stage_packaged
 from tools.export.contents import contents_of
 
 FILES = {
@@ -62,3 +63,15 @@ def test_nothing_of_the_users_is_replaced(folder, name, out):
     with pytest.raises(DataError, match="in the way"):
         export(own_project(), folder / out, print)
     assert (folder / name).read_text() == "mine"
+
+
+def test_a_font_from_a_package_goes_along_as_that_package(folder, monkeypatch):
+    reference = "package:fontpkg-alegreya-sans/AlegreyaSans-Medium.ttf"
+    (folder / "data/cave.scene.yaml").write_text(f"theme: {{font: '{reference}'}}")
+    contents = contents_of(own_project())
+    assert all(path.is_relative_to(folder) for path in contents.files)
+    (font,) = contents.packaged
+    stage_packaged(contents.packaged, folder / "staged")
+    monkeypatch.syspath_prepend(folder / "staged")
+    assert list((folder / "staged").resolve().rglob("*.ttf")) == [packaged_file(reference)]
+    assert packaged_file(reference).read_bytes() == font.read_bytes()

@@ -1,5 +1,6 @@
 """From a project to a folder and a zip."""
 
+import csv
 import json
 import os
 import shutil
@@ -10,9 +11,11 @@ import tempfile
 import uuid
 import zipfile
 from collections.abc import Callable, Iterator
+from importlib import metadata
 from pathlib import Path
 
 from engine import DataError
+from engine.config.packages import PACKAGED
 from engine.config.versions import absolute
 from engine.core.kernel_cache import cache_folder
 from tools.bootstrap import ROOT
@@ -68,12 +71,26 @@ def _stage(project: Project, contents: Contents, folder: Path) -> list[Path]:
     for path in contents.files:
         place(path).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, place(path))
+    stage_packaged(contents.packaged, folder)
     place(project.file).touch()  # it marks how far from a model its textures may lie
     write_icon(project, folder / "icon.png")
     scene = place(project.scene).relative_to(folder).as_posix()
     about = {"name": project.name, "title": project.title, "scene": scene, "build": uuid.uuid4().hex}
     (folder / "game.json").write_text(json.dumps(about), "utf-8")
     return list(map(place, contents.scenes))
+
+
+def stage_packaged(files: set[Path], folder: Path) -> None:
+    """Installs each package in `folder`, which is on the program's path, with only these of its files."""
+    for path in sorted(files):
+        package, member = metadata.distribution(PACKAGED[path].distribution), PACKAGED[path].member
+        about = folder / f"{package.name.replace('-', '_')}-{package.version}.dist-info"
+        for place in about, (folder / member).parent:
+            place.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, folder / member)
+        (about / "METADATA").write_text(package.read_text("METADATA") or "", "utf-8")
+        with (about / "RECORD").open("a", encoding="utf-8", newline="") as record:
+            csv.writer(record).writerow([member, "", ""])
 
 
 def _compile_kernels(scenes: list[Path], folder: Path) -> list[str]:
@@ -115,7 +132,9 @@ def _freeze(project: Project, contents: Contents, in_use: list[str], work: Path)
     done = subprocess.run(command, cwd=work, env=environment, capture_output=True, text=True, errors="replace")
     if done.returncode:
         raise DataError("PyInstaller failed:\n" + "\n".join(done.stderr.splitlines()[-12:]))
-    write_licences(work / "dist/game/licences", json.loads((work / "bundled.json").read_text("utf-8")), project.folder)
+    bundled = json.loads((work / "bundled.json").read_text("utf-8"))
+    packages = {PACKAGED[path].distribution for path in contents.packaged}
+    write_licences(work / "dist/game/licences", bundled, project.folder, packages)
     return work / "dist/game"
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from engine import DataError, Simulation
+from engine.config.packages import PACKAGED
 from engine.config.versions import Versions, absolute, noting
 from engine.ecs.world import is_built_in
 from tools.bootstrap import ROOT
@@ -23,6 +24,8 @@ class Contents:
     """Those that can be played, the first first."""
     modules: set[str] = field(default_factory=set)
     """What its code imports."""
+    packaged: set[Path] = field(default_factory=set)
+    """The files that it names in installed packages."""
 
 
 def contents_of(project: Project) -> Contents:
@@ -44,7 +47,8 @@ def contents_of(project: Project) -> Contents:
                 elif path.name.lower().endswith(ASSET_SUFFIXES) and path not in named:
                     check_asset(path)  # for the buffers and textures beside a model
         waiting = [path for path in map(absolute, (*waiting, *named)) if path.is_file() and path not in found.files]
-        waiting = [path for path in waiting if not path.is_relative_to(ROOT / "engine")]
+        found.packaged.update(PACKAGED.keys() & waiting)
+        waiting = [path for path in waiting if not path.is_relative_to(ROOT / "engine") and path not in PACKAGED]
     return found
 
 

@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 from engine import DataError, Simulation
+from engine.config.packages import PACKAGED
 from engine.config.versions import absolute
 from engine.core.kernel import _Kernel
 from engine.core.kernel_cache import cache_folder
@@ -42,7 +43,7 @@ def main(folder: Path, scenes: list[Path]) -> None:
 
 
 def _refuse_strays(simulation: Simulation, staged: Path) -> None:
-    for path in map(absolute, simulation.versions()):
+    for path in sorted({*map(absolute, simulation.versions())} - PACKAGED.keys()):
         if os.path.lexists(path) and not any(path.is_relative_to(home) for home in (staged, ROOT / "engine")):
             hint = "write its path from the file that names it"
             raise DataError(f"{path} is named by its absolute path, which a player's machine will not have", hint=hint)

@@ -13,10 +13,10 @@ from tools.bootstrap import ROOT
 _NOTICE = re.compile(r"licen[cs]e|copying|notice|^l?gpl|^ofl", re.IGNORECASE)
 
 
-def write_licences(folder: Path, bundled: Sequence[tuple[str, str]], project: Path) -> None:
-    """`bundled` has the name and the source of each module and library."""
+def write_licences(folder: Path, bundled: Sequence[tuple[str, str]], project: Path, packages: set[str]) -> None:
+    """`bundled` has the name and the source of each module and library. Of `packages`, only data is bundled."""
     owners, tops = metadata.packages_distributions(), {re.split(r"[./\\]", name)[0] for name, _ in bundled}
-    wanted = {"pyinstaller", *(owner for top in tops for owner in owners.get(top, ()))}
+    wanted = {"pyinstaller", *packages, *(owner for top in tops for owner in owners.get(top, ()))}
     index = [f"Python {sys.version.split()[0]}: PSF-2.0", "Fellwalk: MIT"]
     for package in map(metadata.distribution, sorted(wanted, key=str.lower)):
         about, files = package.metadata, [file for file in package.files or () if _is_notice(file)]
