@@ -14,6 +14,7 @@ include:
   - game/bridge.scene.yaml
   - game/wood.scene.yaml
   - game/cast.scene.yaml
+  - game/light.scene.yaml
   - game/interface.scene.yaml
   - game/story.scene.yaml
   - game/sound.scene.yaml

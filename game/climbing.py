@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Annotated
 
 import numpy as np
@@ -33,7 +34,8 @@ LIMBS = {"left_hand": (-0.27, 1.5), "right_foot": (0.2, 0.3), "right_hand": (0.2
 GRIP = {"hand": (0, -0.03, 0.1), "foot": (0, 0.13, 0.16)}
 """From a hold to the wrist or ankle that uses it."""
 BODY_GAP = 0.37
-HOLD_SPACING = (0.5, 0.44)
+SLACK = 0.33
+"""Metres from where a limb is at ease within which there is always a hold."""
 MOVE_SECONDS, TOP_OUT_SECONDS = 0.22, 0.9
 LETTING_GO_SECONDS = 0.3
 """As long as the hero's wiring takes to fade the solver out."""
@@ -76,13 +78,17 @@ class Climbable(Component):
         return normalize(self.point(self.along + 0.25) - self.point(self.along - 0.25))
 
     def _lay_holds(self) -> Vector:
-        """The cells of a shaken grid that a hand or a foot will pass over."""
-        passed = [self.point(along) + at for along in np.arange(0, self.length, 0.1) for at in LIMBS.values()]
-        cells = np.unique(np.floor(np.divide(passed, HOLD_SPACING)), axis=0)
-        holds = (cells + 0.5 + self.entity.world.random("holds").uniform(-0.2, 0.2, cells.shape)) * HOLD_SPACING
-        holds[:, 1] = holds[:, 1].clip(0.15, self.config.top - 0.08)
+        """Wherever a hand or a foot would find none, one a little farther on. No two are alike."""
+        world, holds = self.entity.world, np.zeros((0, 2))
+        random = world.random("holds")
+        for along, ease in product(np.arange(0, self.length, 0.05), LIMBS.values()):
+            if not (np.linalg.norm(holds - self.point(along) - ease, axis=1) < SLACK).any():
+                x, y = self.point(along + random.uniform(0.1, 0.27)) + ease + random.uniform(-0.13, 0.13, 2) * (1, 0.3)
+                holds = np.vstack([holds, (x, min(y, self.config.top - 0.08))])
         for number, (x, y) in enumerate(holds.tolist()):
-            self.entity.world.spawn("hold", f"{self.entity.name}/hold_{number}", position=(x, y, 0), parent=self.entity)
+            size, roll = (*random.uniform((0.7, 0.5), (1.9, 1.3)).tolist(), 1), random.normal(9, 7)
+            name = f"{self.entity.name}/hold_{number}"
+            world.spawn("hold", name, position=(x, y, 0), rotation=(0, 0, roll), scale=size, parent=self.entity)
         return np.asarray(holds)
 
     def in_world(self, point: Iterable[float]) -> Vector:

@@ -4,6 +4,7 @@ from engine import Registry
 from game import (
     beacons,
     climbing,
+    contact,
     creatures,
     digging,
     director,
@@ -20,5 +21,5 @@ from game import (
 
 def plugin(registry: Registry) -> None:
     tasks = beacons, digging, climbing, rafting, falls, straying, vicinity
-    for feature in hero, *tasks, creatures, village, weather, director, menus:
+    for feature in hero, *tasks, creatures, village, weather, contact, director, menus:
         registry.add(feature.plugin)

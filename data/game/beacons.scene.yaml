@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../schemas/scene.schema.json
-# The five beacons, each with its bank of fog and its task.
+# The five beacons, each with its task. light.scene.yaml places their banks of fog.
 version: 1
 prefabs:
   fire:
@@ -87,7 +87,7 @@ prefabs:
         transform: {position: [-5.5, 3.6, 8.5], rotation: [-7, -26, 0]}
         camera: {fov: 55, active: false}
       bank:
-        fog_volume: {ellipsoid: [110, 16, 110], color: "#adb2d8", density: 0.04, soft_edge: 0.9, noise: 0.7, noise_size: 26, sun_scatter: 0.4}
+        fog_volume: {ellipsoid: [100, 8, 96], density: 0.018, soft_edge: 0.9, noise: 0.7, noise_size: 26, sun_scatter: 0.4}
   hold: {model: ../models/hold.glb}
   buttress: {model: ../models/crag.glb, collider: {box: [7.5, 14, 5.5], offset: [0, 3, 0]}}
 
@@ -96,39 +96,36 @@ entities:
     prefab: beacon
     transform: {position: [-10, ground+10.7, -16], rotation: [0, 5, 0]}
     beacon: Follow the old road, and climb the mill
-    children:
-      bank: {transform: {position: [0, -13.3, 18]}, fog_volume: {ellipsoid: [90, 22, 130], density: 0.026}}
 
   lake_beacon:
     prefab: beacon
     transform: {position: [62, ground+0.4, 10], rotation: [0, 110, 0]}
     beacon: Sail or wade out to the island
-    children:
-      bank: {transform: {position: [0, 0, 0]}}
 
   shelf_beacon:
     prefab: beacon
     transform: {position: [66, ground+0.4, -108], rotation: [0, 200, 0]}
     beacon: Dig through the rockfall in the gully
-    children:
-      bank: {transform: {position: [-3, 0, -6]}, fog_volume: {ellipsoid: [100, 24, 90], density: 0.035}}
   rockfall:
     transform: {position: [62, 12, -75]}
     diggable: {}
+    material: {shader: facets.glsl}
     voxels:
       cell: 0.3
-      materials: {stone: {color: "#a39a8e", speckle: 0.3}}
+      smooth: true
+      materials: {stone: {color: "#b4b0a6", speckle: 0.12}}
       steps:
-        - {box: [9, 6, 4], at: [0, 2, -0.5], color: "#7d6c58"}
-        - {box: [2.2, 2, 2], at: [-1.5, 0.7, 1.4], rotation: [12, 28, 15]}
-        - {box: [1.9, 2.3, 1.8], at: [0.6, 0.8, 1.5], rotation: [-14, -20, 24], color: "#8d8f98"}
-        - {box: [1.8, 1.7, 1.8], at: [2.4, 0.9, 1.5], rotation: [20, 40, -10]}
-        - {box: [2, 1.8, 2], at: [-0.6, 2.7, 1.2], rotation: [25, 15, -28], color: "#b0a48e"}
-        - {box: [2.1, 1.8, 1.8], at: [1.7, 2.9, 1.1], rotation: [-18, 35, 18], color: "#858890"}
-        - {box: [1.9, 2, 2], at: [-2.6, 2.8, 1], rotation: [10, -30, 30], color: "#8d8f98"}
-        - {box: [2.4, 2, 2.4], at: [0.4, 4.7, 0.6], rotation: [30, 20, 20]}
-        - {box: [2.2, 2.2, 2.4], at: [-2.1, 4.8, 0.4], rotation: [-20, 50, 12], color: "#b0a48e"}
-        - {box: [2, 2.2, 2.4], at: [2.7, 4.6, 0.4], rotation: [15, -25, -22], color: "#8d8f98"}
+        - {box: [9, 5.6, 3.3], at: [0, 1.8, -0.95], color: "#4c3a2c"}
+        - {box: [2.2, 1.9, 2], at: [-1.5, 0.6, 1.2], rotation: [12, 28, 15]}
+        - {box: [1.7, 2, 1.7], at: [0.7, 0.6, 1.3], rotation: [-14, -30, 24], color: "#c8bca4"}
+        - {box: [1.6, 1.6, 1.7], at: [2.7, 0.9, 1.3], rotation: [20, 40, -10], color: "#969ca8"}
+        - {box: [1.8, 1.5, 1.8], at: [-0.5, 2.7, 1.1], rotation: [25, 35, -28], color: "#d0c8b8"}
+        - {box: [1.9, 1.5, 1.7], at: [1.8, 2.8, 1], rotation: [-18, 35, 18]}
+        - {box: [1.7, 1.8, 1.8], at: [-2.7, 2.7, 0.9], rotation: [10, -30, 30], color: "#969ca8"}
+        - {box: [2.2, 1.7, 2.2], at: [0.5, 4.8, 0.4], rotation: [30, 20, 20], color: "#b8b4a8"}
+        - {box: [2, 1.9, 2.2], at: [-2.1, 4.8, 0.2], rotation: [-20, 50, 12], color: "#c8bca4"}
+        - {box: [1.8, 2, 2.2], at: [2.9, 4.7, 0.2], rotation: [15, -25, -22], color: "#9ca0a8"}
+        - {box: [9, 2, 5], at: [0, 6.3, 0], rotation: [8, 0, 4], mode: paint, color: "#5c7848"}
     children:
       face:
         prompt: {text: Dig, range: 3, offset: [0, 0.9, 0], visible: false, fade: 0.1}
@@ -164,8 +161,6 @@ entities:
     prefab: beacon
     transform: {position: [-86, 21.4, -83], rotation: [0, 170, 0]}
     beacon: Climb the crag, and cross the rope bridge
-    children:
-      bank: {transform: {position: [-33.7, 1, 9]}, fog_volume: {ellipsoid: [90, 24, 80], density: 0.035}}
   wall:
     transform: {position: [-50, 12, -70.8]}
     prompt: {text: Climb, range: 2.6, offset: [0, 2.2, 0]}
@@ -177,10 +172,8 @@ entities:
       - {on: climb_ended, do: {set: self.prompt.visible, to: true}}
     children:
       slab:
-        transform: {position: [0, 4, -0.75]}
-        shape: {box: [10, 10.04, 1.5]}
-        material: {texture: ../textures/rock.png, tiling: 1.3}
-        collider: {}
+        model: ../models/rock_face.glb
+        collider: {box: [10, 10.04, 1.5], offset: [0, 4, -0.75]}
   wall_lamp: {prefab: lit_lamp_post, transform: {position: [-53, ground, -68.8], rotation: [0, 80, 0]}}
   wall_west: {prefab: buttress, transform: {position: [-59.5, 12, -72.5], rotation: [0, -10, 0], scale: 1.1}}
   wall_east: {prefab: buttress, transform: {position: [-40.2, 12, -73.2], rotation: [0, 25, 0], scale: 1.05}}
@@ -189,5 +182,3 @@ entities:
     prefab: beacon
     transform: {position: [-84, ground+0.4, 72], rotation: [0, -70, 0]}
     beacon: Cross the wisps' wood
-    children:
-      bank: {transform: {position: [-45, -5, -12]}, fog_volume: {ellipsoid: [150, 26, 85], color: "#7f8cb8"}}

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../schemas/scene.schema.json
-# The land, its light and what grows on it. tools/art/valley/ draws the maps; north is -z.
+# The land and what grows on it. tools/art/valley/ draws the maps; north is -z.
 version: 1
 render:
   presets:
@@ -11,23 +11,8 @@ render:
       lod_error: 3
       point_lights: 2
       scatter_distance: 0.55
-      scatter_density: 0.4
-    high: {bloom: 0.2}
-environment:
-  sun: {direction: [0.76, -0.27, 0.59], color: "#ffb070", intensity: 1.55}
-  sky: {zenith: "#2a3c78", horizon: "#e89c7c", ground: "#4a4658", clouds: 0.4, haze: 1.4, stars: 0.2}
-  ambient: 1.35
-  indoor_ambient: 1  # no house is entered, so nothing need look for rooms
-  fog:
-    color: "#8e95bd"
-    density: 0.0007
-    sky_depth: 30
-    height_density: 0.008
-    height: 10
-    height_falloff: 7
-    sun_scatter: 0.4
-    aerial: 0.0006
-    aerial_color: "#7c86bc"
+      scatter_density: 0.3
+    high: {bloom: 0.25, ambient_occlusion: 1}
 entities:
   valley:
     terrain: {heightmap: ../terrain/valley.png, size: [384, 384], height: 100}
@@ -41,7 +26,10 @@ entities:
         - {texture: ../textures/rock.png, tile: 9, slope: [41, 90], ragged: 0.6}
   skyline:
     model: ../terrain/skyline.glb
-    material: {casts_shadows: false}
+    material: {texture: ../terrain/skyline.png, casts_shadows: false}
+  waymarks:
+    model: ../terrain/waymarks.glb
+    material: {glow: 2.6, casts_shadows: false}
   lake:
     transform: {position: [58, 8, 14]}
     water: {size: [104, 96], depth: 1.2, color: "#1c4a5c", absorption: [2.2, 1.1, 0.9], wave_height: 0.05, wave_length: 3, shore: 0.15, foam: 0.3}
@@ -100,14 +88,3 @@ entities:
     transform: {position: [58, 0, 14]}
     scatter: {model: ../models/reeds.glb, area: [104, 96], count: 420, height: [7.7, 8.1], scale: [0.7, 1.2], sway: 0.25, distance: 55}
     material: {casts_shadows: false}
-
-  sky:
-    weather:
-      stages:
-        - sun: {intensity: 2}  # every beacon lit
-          ambient: 1.8
-          fog: {density: 0.0002, height_density: 0.0012}
-        - sun: {intensity: 0.55, color: "#ff9a78"}  # nightfall, for the dance
-          sky: {zenith: "#131b48", horizon: "#96587a", ground: "#2c2840", stars: 1}
-          ambient: 3
-          fog: {color: "#50558c", aerial_color: "#444a8c"}

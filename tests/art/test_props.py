@@ -35,7 +35,7 @@ def test_every_model_is_in_the_manual():
         if name.startswith("models/")
     }
     assert {name for name in names if not re.search(rf"[`/]{name}[`.]", manual)} == set()
-    assert len(ROWS) == 16
+    assert len(ROWS) == 17
 
 
 def test_the_wick_and_the_fire_are_where_the_manual_says():

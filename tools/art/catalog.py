@@ -12,7 +12,8 @@ from tools.art.mesh import Mesh
 from tools.art.props import beacon, cottages, house, lakeside, loose, mill, stack, village, wild
 from tools.art.sound.catalog import SOUNDS, sound
 from tools.art.valley import ground, maps, plan
-from tools.art.valley.skyline import skyline
+from tools.art.valley.skyline import skyline, skyline_colors
+from tools.art.valley.waymarks import waymarks
 
 FILES: dict[str, Callable[[], bytes]] = {
     "models/hero.glb": cast.hero,
@@ -57,6 +58,7 @@ FILES: dict[str, Callable[[], bytes]] = {
     "models/reeds.glb": lambda: _model("reeds", lakeside.reeds()),
     "models/standing_stone.glb": lambda: _model("standing_stone", wild.standing_stone()),
     "models/hold.glb": lambda: _model("hold", wild.hold()),
+    "models/rock_face.glb": lambda: _model("rock_face", wild.rock_face()),
     "models/crag.glb": lambda: _model("crag", wild.crag()),
     "models/bush.glb": lambda: _model("bush", wild.bush()),
     "models/flowers.glb": lambda: _model("flowers", wild.flowers()),
@@ -66,11 +68,14 @@ FILES: dict[str, Callable[[], bytes]] = {
     "textures/path.png": lambda: png.texture(textures.path()),
     "textures/paving.png": lambda: png.texture(textures.paving()),
     "textures/earth.png": lambda: png.texture(textures.earth()),
+    "textures/contact.png": lambda: png.encode(textures.contact()),
     "terrain/valley.png": lambda: png.heightmap(ground.heights() / plan.HEIGHT),
     "terrain/splat.png": lambda: png.encode(maps.splat()),
     "terrain/trees.png": lambda: png.encode(maps.trees()),
     "terrain/plants.png": lambda: png.encode(maps.plants()),
-    "terrain/skyline.glb": lambda: _model("skyline", skyline()),
+    "terrain/skyline.glb": lambda: gltf.encode(skyline()),
+    "terrain/skyline.png": lambda: png.texture(skyline_colors()),
+    "terrain/waymarks.glb": lambda: gltf.encode(waymarks()),
 }
 
 

@@ -38,6 +38,8 @@ class Part:
     name: str
     mesh: Mesh
     material: Material = Material()
+    uv: Floats | None = None
+    """For a texture that a scene gives it."""
 
 
 @dataclass(frozen=True)
@@ -213,6 +215,8 @@ def _add_mesh(file: _File, part: Part, joints: list[str]) -> int:
         "NORMAL": file.dense(mesh.normals.astype(np.float32), _VERTICES),
         "COLOR_0": file.fractions(rgba, np.uint16, _VERTICES),
     }
+    if part.uv is not None:
+        attributes["TEXCOORD_0"] = file.dense(part.uv.astype(np.float32), _VERTICES)
     primitive: Json = {
         "attributes": attributes | (_influences(file, mesh, joints) if mesh.weights else {}),
         "indices": file.dense(mesh.faces.ravel().astype(np.uint16 if len(rgba) < 65535 else np.uint32), _INDICES),

@@ -74,6 +74,12 @@ def earth(seed: int = 5) -> Floats:
     return mix(soil * (1 - 0.25 * ramp(rim, 0.09, 0))[..., None], pebbles, ramp(rim, 0.01, -0.03))
 
 
+def contact(size: int = 32) -> Floats:
+    """Black, with an alpha that falls away from the middle."""
+    alpha = ramp(np.hypot(*(np.indices((size, size)) / (size - 1) * 2 - 1)), 1, 0.15)
+    return np.asarray(alpha[..., None] * (0, 0, 0, 1))
+
+
 def _blades(rng: np.random.Generator, tufts: int) -> Floats:
     """Coverage by small fans of pointed blades, drawn at twice the size and wrapped round the edges."""
     from PIL import Image, ImageDraw

@@ -10,7 +10,7 @@ from engine.core import rotations
 from engine.core.arrays import Floats
 from tools.art import palette
 from tools.art.mesh import Mesh, join
-from tools.art.props.kit import hull, panel, two_sided, varied, weathered, without, yawed
+from tools.art.props.kit import block, hull, panel, two_sided, varied, weathered, without, yawed
 from tools.art.scenery import GOLDEN_ANGLE, lump, softened
 from tools.art.shapes import lathe, mix, ramp, stack, tube, turns, vectors
 
@@ -40,17 +40,46 @@ def standing_stone(seed: int = 19) -> Mesh:
 
 
 def hold(seed: int = 20) -> Mesh:
-    """A jug of pale rock, chalked on top. Its origin is on the wall, and it juts toward +Z."""
+    """A flake of the wall's own rock, with lichen on its sill. Its origin is on the wall, and it juts toward +Z."""
     rng = np.random.default_rng(seed)
-    rings = stack(
-        [(-0.15, 0.06, 0.04, -0.02), (-0.03, 0.15, 0.11, 0), (0.025, 0.16, 0.135, 0), (0.05, 0.12, 0.1, 0)], 7, 0.2
-    )
-    jug = hull((rings + rng.normal(0, 0.013, rings.shape)).reshape(-1, 3), palette.THATCH)
-    return (
-        jug.painted(palette.FLEECE, ramp(jug.normals[:, 1], 0.2, 0.8))
-        .shaded(0.5 + 0.5 * ramp(jug.positions[:, 1], -0.15, 0.02))
-        .welded()
-    )
+    sill = [(-0.3, 0.07, -0.2), (-0.22, 0.02, 0.06), (-0.08, 0.04, 0.12), (0.17, 0.03, 0.1), (0.29, 0.08, -0.2)]
+    root = [(-0.17, -0.2, 0.04), (0.12, -0.12, 0.09), (-0.34, -0.5, -0.2), (0.02, -0.85, -0.2), (0.3, -0.4, -0.2)]
+    flake = hull(np.array([*sill, *root]) + rng.normal(0, 0.008, (10, 3)), palette.STONE * 0.8)
+    flake = flake.painted(palette.SLATE, 0.7 * ramp(flake.positions[:, 1], 0, -0.5))
+    flake = flake.painted(palette.LICHEN, 0.55 * ramp(flake.positions[:, 1], -0.1, 0.02) * (flake.positions[:, 2] > 0))
+    return flake.painted(palette.LICHEN * 1.3, ramp(flake.normals[:, 1], 0.5, 0.8)).welded()
+
+
+def rock_face(seed: int = 24) -> Mesh:
+    """A cliff of leaning ribs, cracked along their beds. Up the middle it keeps to z = 0, for a climber."""
+    rng = np.random.default_rng(seed)
+    top = 9.02
+    joints = np.array([-5.2, -3.9, -2.3, -0.9, 1.3, 2.7, 4.1, 5.2])
+    levels = np.linspace(-1, top, 5)
+    wander = rng.normal(0, 0.38, (len(joints), len(levels))) * (np.abs(joints) < 5)[:, None]
+    slabs = [block((0, top / 2 - 0.6, -0.85), (10.2, top + 1, 1.36), palette.SLATE * 0.6)]
+    for sides in pairwise(joints[:, None] + wander):
+        middle = np.mean(sides)
+        beds = np.array([-1, *rng.uniform((2, 5.3), (3.8, 7.1)), top])
+        for low, high in pairwise(beds):
+            y = np.array([low, low, high, high])
+            x = np.array(
+                [np.interp(*each) for each in zip(y, [levels] * 4, np.array(sides)[[0, 1, 1, 0]], strict=True)]
+            )
+            x += np.array([-1, 1, 1, -1]) * 0.3
+            y += 0.3 * (x - middle) * (y < top) + np.array([-0.25, -0.25, 0.1, 0.1]) * (y < top)
+            outline = np.column_stack([x, y])
+            crest = mix(outline, outline.mean(axis=0), rng.uniform(0.15, 0.6, 4))
+            proud = rng.uniform(0.5, 0.9) * ramp(abs(middle - 0.2), 2.9, 3.9) * (low > 0)
+            points = [
+                vectors(x, y, np.where(y == top, -1.5, -0.4)),
+                vectors(x, y, 0.4 * proud + rng.uniform(-0.2, -0.08, 4)),
+                vectors(*crest.T, proud + rng.uniform(-0.04, 0.04, 4)),
+            ]
+            slab = hull(np.vstack(points), palette.STONE)
+            slab = _mossy(rng, without(slab, slab.normals[::3, 2] < -0.5), 6)
+            slabs.append(slab.shaded(rng.uniform(0.85, 1.05, len(slab.faces)).repeat(3)))
+    return weathered(slabs, reach=0.8, damp=1.0)
 
 
 def crag(seed: int = 21) -> Mesh:
