@@ -117,6 +117,8 @@ class Climb(Deed):
     def steps(self, hero: Entity) -> Iterator[Step]:
         wall = self.wall[Climbable]
         yield self.walk_to(hero, wall.in_world((*wall.route[0], BODY_GAP + 0.1)), 0.15)
+        yield lambda: hero[Character].face(-self.wall[Transform].forward)
+        yield self.wait(0.3)  # to come to rest: taking hold would stop a stride dead
         yield lambda: self._take_hold(hero, wall)
         yield lambda: self._climb(hero, wall)
         yield lambda: self._let_go(hero)
@@ -125,7 +127,6 @@ class Climb(Deed):
 
     def _take_hold(self, hero: Entity, wall: Climbable) -> None:
         wall.along = 0.0
-        hero[Character].face(-self.wall[Transform].forward)
         hero[Animator].set(climbing=True)
         hero.world.events.emit("climb_began", self.wall)
         self.limbs = {name: Limb(hero[Animator].joint_position(name), wall.nearest_hold(name)) for name in LIMBS}

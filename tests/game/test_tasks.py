@@ -84,7 +84,7 @@ def test_the_rockfall_and_the_wall_must_be_dug_and_climbed(load):
 
     tap(sim, "interact")
     sim.input.hold(move=(0, 1))
-    sim.step(100)
+    sim.step(118)
     sim.input.release()
     sim.step(30)
     holds = np.array([hold.position for hold in sim["wall"][Transform].children if "hold" in hold.entity.name])
