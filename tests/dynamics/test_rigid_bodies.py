@@ -379,3 +379,20 @@ def test_a_barrel_stands_on_the_whole_of_its_end():
         sim.step()
         assert sim["barrel"][Transform].matrix[1, 1] > math.cos(math.radians(1))
     assert place(sim, "barrel") == pytest.approx((0.1, 0.5, 0.2), abs=0.005)
+
+
+@pytest.mark.parametrize(("mass", "bounce"), [(5, 0), (250, 0.3), (5000, 0)])
+def test_a_body_strikes_a_character_at_the_speed_that_it_had(mass, bounce):
+    sim = Simulation.from_yaml(f"""
+entities:
+  land: {{terrain: {{size: [40, 40]}}}}
+  walker: {{character: {{}}}}
+  ball:
+    transform: {{position: [0, 1, -2]}}
+    collider: {{sphere: 0.5}}
+    rigid_body: {{mass: {mass}, bounce: {bounce}, gravity_scale: 0, velocity: [0, 0, 5]}}
+""")
+    speeds = []
+    sim.world.events.on("collided", lambda event: speeds.append(event.data["speed"]))
+    sim.step(20)
+    assert speeds[:2] == pytest.approx([5, 5], abs=0.1)

@@ -61,7 +61,7 @@ class Pushing(Member):
             near = {self._transforms.entities[each["transform"]].id: each for each in all_of_them[found[:count]]}
             near = {number: each for number, each in near.items() if number not in self.absent}
         for gone in [number for number in self._stand_ins if number not in near]:
-            self.space.rapier.remove_body(self._stand_ins.pop(gone).handle)
+            self._remove(self._stand_ins.pop(gone))
         for number, character in near.items():
             self._place(number, character, seconds)
 
@@ -70,7 +70,7 @@ class Pushing(Member):
         build = tuple(character[key].item() for key in ("radius", "height", "mass", "skipped"))
         if (known := self._stand_ins.get(number)) is None or known.build != build:
             if known:
-                rapier.remove_body(known.handle)
+                self._remove(known)
             known = _StandIn(self._add(number, feet, *build), build, feet - character["velocity"] * seconds)
             self._stand_ins[number] = known
         view, travel, known.feet = rapier.rigid_bodies[known.handle], (feet - known.feet) / seconds, feet
@@ -88,7 +88,14 @@ class Pushing(Member):
                 view.translation, view.linvel = vector(feet), vector(velocity)
                 view.wake_up()
                 self.space.disturb()
+        # A blow is judged by how it meant to move, since the body may have shoved it along already.
+        own = vector(wanted)
+        self.space.impacts.velocities[known.handle] = lambda _: own
         self._weigh(character, feet, is_stirring)
+
+    def _remove(self, stand_in: _StandIn) -> None:
+        self.space.rapier.remove_body(stand_in.handle)
+        del self.space.impacts.velocities[stand_in.handle]
 
     def _add(self, number: int, feet: Floats, radius: float, height: float, mass: float, skipped: int) -> Any:
         low = radius * (1 + CLEARANCE)
