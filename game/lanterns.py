@@ -11,6 +11,7 @@ from game import (
     falls,
     hero,
     menus,
+    pendulum,
     rafting,
     straying,
     vicinity,
@@ -21,5 +22,5 @@ from game import (
 
 def plugin(registry: Registry) -> None:
     tasks = beacons, digging, climbing, rafting, falls, straying, vicinity
-    for feature in hero, *tasks, creatures, village, weather, contact, director, menus:
+    for feature in hero, pendulum, *tasks, creatures, village, weather, contact, director, menus:
         registry.add(feature.plugin)

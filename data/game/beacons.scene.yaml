@@ -77,7 +77,7 @@ prefabs:
       - {on: admired, do: {show: camera, seconds: 1.2}}
     children:
       lower_step: {prefab: step, transform: {position: [0, -0.5, 0]}, shape: {cylinder: {radius: 3, height: 0.6}}}
-      upper_step: {prefab: step, transform: {position: [0, -0.2, 0]}, shape: {cylinder: {radius: 2.4, height: 0.4}}}
+      top_step: {prefab: step, transform: {position: [0, -0.2, 0]}, shape: {cylinder: {radius: 2.4, height: 0.4}}}
       wick: {transform: {position: [0, 1.3, 0.8]}}
       fire: {prefab: fire, transform: {position: [0, 2.55, 0]}}
       close_up:

@@ -73,6 +73,7 @@ entities:
   lantern:
     prefab: lantern
     socket: {entity: hero, joint: lantern}
+    pendulum: {}
   stowed_lantern:
     prefab: lantern
     socket: {entity: hero, joint: pack}

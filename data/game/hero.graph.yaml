@@ -95,10 +95,3 @@ ik:
     weight: stowed
   - {spring: [scarf, scarf_end], stiffness: 1.2, drag: 4, max_angle: 70, wind: scene, weight: grounded and not climbing, damping: 0.12}
   - {spring: [pack, pack], stiffness: 3, drag: 5, gravity: 3, max_angle: 14, collide: false}
-  - spring: [lantern, lantern]
-    stiffness: 1.1
-    drag: 3
-    max_angle: 25
-    collide: false
-    weight: 0 if climbing else 1 - stowed
-    damping: 0.1

@@ -58,7 +58,6 @@ def skeleton(build: Build) -> Skeleton:
         joints["scarf_end"] = "scarf", (0.15, 1.17, -0.16 * build.girth)
     if build.pack:
         joints["pack"] = "chest", (0, 1.24, -0.12 * build.girth)
-        joints["lantern_end"] = "lantern", np.add(joints["lantern"][1], (0, -0.18, 0))
     return Skeleton(
         {name: parent for name, (parent, _) in joints.items()},
         {name: build.fit(np.array(at, float)) for name, (_, at) in joints.items()},
