@@ -28,9 +28,8 @@ class Gpu(Owner):
     def __init__(self) -> None:
         super().__init__()
         self.driver = Driver.current()
-        self.draw_calls: Counter[str] = Counter()
-        """By pass, in the latest frame."""
-        self.triangles: Counter[str] = Counter()
+        self.drawn: list[tuple[str, int]] = []
+        """The pass and the triangles of each draw call in the latest frame."""
         self.current_pass = ""
         self.shader_files: Versions = {}
         self.shader_faults: list[ShaderFault] = []
@@ -85,16 +84,26 @@ class Gpu(Owner):
         for key in [key for key, each in self._programs.items() if each.shader and each.shader not in shaders]:
             self._programs.pop(key).release()
 
+    @property
+    def draw_calls(self) -> Counter[str]:
+        """By pass, in the latest frame."""
+        return Counter(name for name, _ in self.drawn)
+
+    @property
+    def triangles(self) -> Counter[str]:
+        totals: Counter[str] = Counter()
+        for name, triangles in self.drawn:
+            totals[name] += triangles
+        return totals
+
     def count_draw(self, triangles: int = 0) -> None:
-        name = self.current_pass
-        self.draw_calls[name] = self.draw_calls.get(name, 0) + 1
-        self.triangles[name] = self.triangles.get(name, 0) + triangles
+        self.drawn.append((self.current_pass, triangles))
 
     def draw_instances(self, triangles: int, instances: int, first_triangle: int = 0) -> None:
         """Triangles from the bound vertex array, whose indices are uint32."""
         direct.draw(GL.GL_TRIANGLES, 3 * triangles, GL.GL_UNSIGNED_INT, 12 * first_triangle, instances)
-        self.count_draw(triangles * instances)
-        self._unflushed += triangles * instances
+        self.count_draw(drawn := triangles * instances)
+        self._unflushed += drawn
         if self._unflushed > FLUSHED_TRIANGLES and self.driver.software:
             self.flush()
 

@@ -56,8 +56,7 @@ class Renderer:
 
     def draw(self, world: World, quality: Quality, canvas: Canvas, blend: float = 1.0) -> Frame:
         """Show `world` as it is `blend` of the way from its previous tick to its latest."""
-        self.gpu.draw_calls.clear()
-        self.gpu.triangles.clear()
+        self.gpu.drawn.clear()
         frame = self._describe(world, quality, canvas, blend)
         post = self._post_for(frame.size, self._samples(quality.antialias.msaa))
         self._write_block(frame, quality.antialias.pattern[0])

@@ -68,6 +68,8 @@ class Fade:
 
     @property
     def eased(self) -> float:
+        if self._level == self.on:
+            return self._level
         level = self.level
         return level * level * (3 - 2 * level)
 
@@ -113,7 +115,7 @@ class Element(Component):
     @property
     def alpha(self) -> float:
         """How much of it is seen now."""
-        return self.opacity * self.fade.eased
+        return (eased := self.fade.eased) and self.opacity * eased
 
     def changed(self, keys: Collection[str]) -> None:
         if "visible" in keys:

@@ -18,14 +18,17 @@ from engine.core import rotations
 from engine.render.meshes.geometry import posable_geometry, static_geometry
 from engine.render.meshes.ordering import in_cache_order
 from engine.render.meshes.simplify import levels_of_detail
+from engine.render.objects import Surface
+from engine.render.renderer import Renderer
 from engine.terrain.grid import grid_indices
 from engine.testing import screenshot
 from engine.visuals.mesh import Instances, Level, Mesh
 from engine.visuals.model import Model
 from engine.visuals.poses import Poses
+from engine.visuals.quality import RenderSettings, resolve_quality
 from engine.visuals.shape import ShapeConfig, unit_mesh
 from tests.graphics import light, middle, needs_gl, scene, wall
-from tests.support import CORPUS, needs_corpus
+from tests.support import CORPUS, DATA, needs_corpus
 
 pytestmark = needs_gl
 
@@ -344,14 +347,31 @@ def test_real_models_are_drawn_as_they_are_posed(name):
     assert drawn.sum() > 50 and (drawn != screenshot(posed, SIZE).any(axis=-1)).sum() <= 3
 
 
-def test_a_driver_without_vertex_bindings_draws_the_same(monkeypatch):
+def test_the_calls_for_an_older_gpu_draw_the_same(monkeypatch):
     def picture():
         shapes = [{"sphere": 0.4}, {"box": [0.5, 0.5, 0.5]}] * 3
         row = {f"e{n}": {"transform": {"position": [n - 3, 0, -5]}, "shape": shape} for n, shape in enumerate(shapes)}
         screenshot(scene({}), (4, 4))
         return screenshot(scene(row, {"quality": "low"}), (96, 48))
 
-    usual, older = picture(), replace(studio().renderer.gpu.driver, has_vertex_bindings=False)
+    usual, older = picture(), replace(studio().renderer.gpu.driver, has_vertex_bindings=False, software=False)
+    monkeypatch.setattr("engine.render.objects.driver", lambda: older)
     monkeypatch.setattr("engine.render.meshes.buffers.driver", lambda: older)
     assert np.array_equal(picture(), usual)
     assert not any(each.mesh._has_binding for each in studio().renderer.scene.tables[0].submeshes)
+
+
+def test_the_kept_shadows_of_a_scatter_are_those_that_a_first_frame_has():
+    ground = {"terrain": {"heights": [[0, 0], [0, 0]], "size": [120, 120]}}
+    pines = {"scatter": {"model": str(DATA / "models" / "pine.glb"), "count": 150}}
+    camera = {"camera": {}, "transform": {"position": [0, 6, 30], "rotation": [-25, 0, 0]}}
+    render = {"quality": "low", "cached_shadows": False, "shadow_cascades": 2, "shadow_distance": 20}
+    sim = scene({"ground": ground, "pines": pines, "camera": camera}, render)
+    for z in (29.8, 25, -20):
+        screenshot(sim, (64, 36))
+        sim["camera"][Transform].teleport((0, 6, z))
+        kept, fresh = screenshot(sim, (64, 36)), Renderer()
+        film = Surface(fresh.gpu, (64, 36), "rgba8")
+        fresh.draw(sim.world, resolve_quality(sim.world.setting(RenderSettings)), film.framebuffer)
+        assert fresh.gpu.triangles["shadow1"] > 1000 and np.array_equal(film.framebuffer.read(), kept)
+        fresh.release()

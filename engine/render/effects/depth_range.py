@@ -14,8 +14,8 @@ class DepthRange:
         self._surface: tuple[Targets, Surface] | None = None
 
     def capture(self, targets: Targets) -> None:
-        if targets.samples == 1 and self._gpu.driver.software:
-            # A copy would wait for all that has been drawn. Its readers write no depth, so here they may share it.
+        if targets.samples == 1 and "llvmpipe" in self._gpu.driver.name:
+            # A copy would wait for all that has been drawn. This driver lets readers share it, as they write none.
             targets.depth.bind("depth_range")
         elif targets.samples == 1:
             targets.copy_depth()

@@ -67,7 +67,7 @@ class SkyProbes:
     def space_at(self, point: Floats) -> int:
         """The number of the sealed space that holds `point`, or -1."""
         place = (point - self.origin) / self.cell
-        if (place < 0).any() or (place >= self.shape - 1).any():
+        if not all(0 <= at < count - 1 for at, count in zip(place.tolist(), self.shape.tolist(), strict=True)):
             return -1
         corners = place.astype(np.int64) + _CORNERS
         both = self.reaches[:, corners[:, 0], corners[:, 1], corners[:, 2]]

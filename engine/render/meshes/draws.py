@@ -13,6 +13,7 @@ from engine.render.meshes.kernels import DISTANCE_STEPS
 from engine.render.meshes.table import Selection
 from engine.render.objects import Buffer, Owner
 from engine.render.shaders import Program
+from engine.render.surface.materials import GpuMaterial
 
 SOFTWARE_DRAW_TRIANGLES = 200_000
 """llvmpipe sorts all of a draw into tiles before it fills any, and a larger one has left the CPU's cache by then."""
@@ -82,10 +83,12 @@ class DrawList(Owner):
                 for submesh in (level.casters if casters else level.opaque)
             ]
             first += len(records)
-        if self.gpu.driver.software:
+        if not self.draws:
+            return
+        self._instances.write(*[selection.records for selection in selections])
+        largest = max([draw[4] * draw[1].mesh.triangles for draw in self.draws])
+        if self.gpu.driver.software and largest > SOFTWARE_DRAW_TRIANGLES:
             self.draws = list(_in_pieces(self.draws))
-        if self.draws:
-            self._instances.write(*[selection.records for selection in selections])
 
     def _issue(self, draws: Iterable[Draw], variant: Variant) -> None:
         draw = self.gpu.draw_instances
@@ -94,8 +97,9 @@ class DrawList(Owner):
 
     def _bound(self, draws: Iterable[Draw], variant: Variant) -> Iterator[tuple[Submesh, int]]:
         """Each with its count of instances, once all that it needs is bound. What the last one left is kept."""
-        used = material = posed = None
-        is_clockwise = False
+        material: GpuMaterial | None = None
+        used = posed = None
+        is_clockwise, is_depth = False, isinstance(variant, bool)
         for _, submesh, mirrored, first, instances in draws:
             program, poses = submesh.programs.get(variant) or self._program(submesh, variant), submesh.poses
             if poses:
@@ -107,8 +111,9 @@ class DrawList(Owner):
             elif program is not used:
                 program.use()
             if submesh.material is not material:
-                material = submesh.material
-                material.bind()
+                last, material = material, submesh.material
+                if not (is_depth and last and material.plain_caster and material.plain_caster == last.plain_caster):
+                    material.bind()
             if mirrored != is_clockwise:
                 GL.glFrontFace(GL.GL_CW if mirrored else GL.GL_CCW)
             used, is_clockwise = program, mirrored
@@ -119,6 +124,7 @@ class DrawList(Owner):
 
     def _program(self, submesh: Submesh, variant: Variant) -> Program:
         material = submesh.material
+        defines: dict[str, float]
         if isinstance(variant, bool):
             defines = material.depth_defines | {
                 "FLAT": False,
@@ -138,13 +144,9 @@ class DrawList(Owner):
 
 
 def _in_pieces(draws: list[Draw]) -> Iterator[Draw]:
-    for draw in draws:
-        nearest, submesh, mirrored, first, instances = draw
-        if instances * submesh.mesh.triangles <= SOFTWARE_DRAW_TRIANGLES:
-            yield draw
-        else:
-            most, end = max(SOFTWARE_DRAW_TRIANGLES // submesh.mesh.triangles, 1), first + instances
-            yield from ((nearest, submesh, mirrored, at, min(most, end - at)) for at in range(first, end, most))
+    for nearest, submesh, mirrored, first, instances in draws:
+        most, end = max(SOFTWARE_DRAW_TRIANGLES // max(submesh.mesh.triangles, 1), 1), first + instances
+        yield from ((nearest, submesh, mirrored, at, min(most, end - at)) for at in range(first, end, most))
 
 
 def _suits_vertex_light(submesh: Submesh, defines: Mapping[str, float]) -> bool:

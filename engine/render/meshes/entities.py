@@ -54,6 +54,7 @@ class EntityTable:
         self._streams: dict[int, Stream] = {}
         """By the row of the transform. They are last in the table."""
         self._built_for: object = None
+        self._flags: list[bytes] | None = None
         self._style_revision = -1
         self._static = StaticBatches(world)
 
@@ -73,7 +74,7 @@ class EntityTable:
             table.records[self._styled, 3], table.records[self._styled, 4, 1] = own["tint"], own["glow_factor"]
             table.shown[self._styled] &= own["visible"]
         for span, group in self._models:
-            if group.poses:
+            if group.poses and group.rows is not None:
                 group.poses.update(blend)
                 table.local_spheres[span] = group.poses.bounds.take(group.rows, 0)
         for row, stream in enumerate(self._streams.values(), len(table.records) - len(self._streams)):
@@ -141,7 +142,7 @@ class EntityTable:
             if group.buffer:
                 table.records[span, 4, 0] = group.rows
                 self._models.append((span, group))
-        self._flags: list[bytes] | None = None
+        self._flags = None
 
     def _find_materials(self) -> None:
         materials = self.world.resource(Materials).data

@@ -66,7 +66,7 @@ class InstanceTable:
     @property
     def is_figure(self) -> Bools:
         """Whether its shape may change, and it is too small to be a building."""
-        return self.is_posed & (self.spheres[:, 3] < LARGE_RADIUS)
+        return np.asarray(self.is_posed & (self.spheres[:, 3] < LARGE_RADIUS))
 
     def set_chains(self, chains: Sequence[LodChain], chain_of: Ints) -> None:
         """Instance i is drawn with `chains[chain_of[i]]`."""

@@ -32,6 +32,8 @@ class GpuMaterial(Owner):
         self.defines = _features(look, shader, quality)
         self.casts_with_fronts = look.two_sided and look.alpha == "opaque" and not self.shader_cuts
         """Whether the closed parts of a mesh may leave their backs out of the sun's shadows, though they show them."""
+        self.plain_caster = look.alpha != "mask" and not self.shader_cuts and (2 if look.two_sided else 1)
+        """Its number of sides, if that is all that its shadow needs of it."""
         self._textures: list[tuple[str, Texture, Sampler]] = []
         block = np.zeros((3 + 3 * len(ROLES), 4), np.float32)
         block[0] = look.color

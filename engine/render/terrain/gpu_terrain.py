@@ -135,11 +135,11 @@ class GpuTerrain(Owner):
         if (key := (eye, focus, self._placed_by, metres_per_error)) != self._chosen_for:
             self._chosen_for = key
             self._choose(matrix, np.array(eye), metres_per_error, np.array(list(focus), np.int64))
-        own = self.component and self.component.rows.data[self.component.row]
-        tint, glow = (own["tint"].tolist(), own["glow_factor"]) if self.component else ((1, 1, 1, 1), 1)
-        self._block.write(
-            self._placement + packed(*tint, columns, rows, glow, self.component.row if self.component else 0)
-        )
+        tint, glow, row = (1.0, 1.0, 1.0, 1.0), 1.0, 0
+        if self.component:
+            own = self.component.rows.data[row := self.component.row]
+            tint, glow = own["tint"].tolist(), own["glow_factor"]
+        self._block.write(self._placement + packed(*tint, columns, rows, glow, row))
 
     def _choose(self, matrix: Floats, eye: Floats, metres_per_error: float, leaves: Ints) -> None:
         spacing = np.linalg.norm(matrix[:, :3], axis=0)
