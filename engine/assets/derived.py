@@ -1,4 +1,4 @@
-"""Keeps on disk what is worked out from rigs and clips, by their contents."""
+"""Keeps on disk what is worked out from rigs, clips and arrays, by their contents."""
 
 from collections.abc import Callable
 from dataclasses import replace

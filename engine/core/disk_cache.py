@@ -15,6 +15,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 import platformdirs
+import scipy
 
 from engine.core.files import MEGABYTE
 from engine.core.kernel_cache import read_checked, source_digest, write_checked
@@ -36,7 +37,7 @@ def cached_on_disk(inputs: Iterable[object], make: Callable[..., Made], *argumen
     `inputs` are contents, never paths or times: see `content_key`. The source of `make`'s module, and of all that it
     imports, is in the key too, so an edit to the code needs no version number.
     """
-    code = sys.version, np.__version__, source_digest(make.__module__), make.__qualname__
+    code = sys.version, np.__version__, scipy.__version__, source_digest(make.__module__), make.__qualname__
     path = derived_folder() / content_key([code, *inputs])
     if (stored := read_checked(path)) is None:
         _store(path, stored := pickle.dumps(make(*arguments), pickle.HIGHEST_PROTOCOL))

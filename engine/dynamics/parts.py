@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.assets.derived import cached_by_contents
 from engine.core.arrays import Bools, Floats, Record
 from engine.ecs.world import World
 from engine.physics.bodies import Bodies
@@ -38,6 +39,7 @@ class Hulls:
         return self._known[key]
 
 
+@cached_by_contents
 def _hull(points: Floats) -> Hull:
     from scipy.spatial import ConvexHull, QhullError
 

@@ -5,9 +5,10 @@ import pytest
 
 from engine import DataError, Simulation, SoftBody
 from engine.core import rotations
+from engine.core.groups import connected
 from engine.dynamics.soft.forms import solid_form
 from engine.dynamics.soft.meshing import fill
-from engine.dynamics.soft.surface import check_closed, corners_of, groups_of, primitives_of
+from engine.dynamics.soft.surface import check_closed, corners_of, primitives_of
 from engine.dynamics.soft.tetrahedra import neighbours_of, volumes_of
 from engine.visuals.shape import ShapeConfig
 
@@ -19,7 +20,7 @@ def triangles(**shape):
 def pieces(tetrahedra):
     neighbours = neighbours_of(tetrahedra)
     links = np.column_stack([np.nonzero(neighbours >= 0)[0], neighbours[neighbours >= 0]])
-    return groups_of(links, len(tetrahedra)).max() + 1
+    return len(np.unique(connected(*links.T, len(tetrahedra))))
 
 
 def mushroom(stem=0.3):

@@ -8,6 +8,7 @@ from engine.animation.body.anatomy import LOOSE, Anatomy, Region, anatomy_of
 from engine.animation.body.contact import CAPSULE
 from engine.animation.body.fitting import cover
 from engine.assets.cache import cached_by_assets
+from engine.assets.derived import cached_by_contents
 from engine.assets.rig import Rig
 from engine.core.arrays import Floats, Ints, Records
 
@@ -45,11 +46,13 @@ def to_joints(rig: Rig, joints: Ints, points: Floats) -> Floats:
 
 def fit_capsules(rig: Rig, swinging: frozenset[int] = frozenset()) -> Capsules:
     """`swinging` are the joints of spring chains, whose skin is left out."""
-    return _fit(anatomy_of(rig, swinging))
+    return _fit(rig, swinging)
 
 
 @cached_by_assets
-def _fit(anatomy: Anatomy) -> Capsules:
+@cached_by_contents
+def _fit(rig: Rig, swinging: frozenset[int]) -> Capsules:
+    anatomy = anatomy_of(rig, swinging)
     points, bones = anatomy.surface(_SURFACE_POINTS)
     tolerance, fitted = max(TOLERANCE * anatomy.size, 1e-9), {}
     for bone in np.unique(bones).tolist():

@@ -3,6 +3,8 @@
 import numpy as np
 import rapier3d as rp
 
+from engine.core.groups import connected
+
 RESTING_SPEED, RESTING_SPIN = 0.015, 0.05
 """Metres and radians a second. At Rapier's own, a box falls asleep as it starts down a slope that is just too steep."""
 
@@ -17,9 +19,6 @@ def set_sleep_thresholds(
 
 def lay_to_rest(rapier: rp.PhysicsWorld, sleepers: list[tuple[rp.RigidBodyHandle, bool]]) -> None:
     """Each is a body, and whether it needs something to rest on: the ground may have gone in the tick of the save."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
     _step_no_time(rapier)
     bodies, colliders = rapier.rigid_bodies, rapier.colliders
     sleepers = [sleeper for sleeper in sleepers if sleeper[0] in bodies]
@@ -34,8 +33,8 @@ def lay_to_rest(rapier: rp.PhysicsWorld, sleepers: list[tuple[rp.RigidBodyHandle
         for joint in rapier.impulse_joints.attached_joints(handle):
             first, second = rapier.impulse_joints.bodies_connected_by_joint(joint)
             links.append((numbers.get(first, 0), numbers.get(second, 0)))
-    ends = np.array([(0, 0), *links]).T
-    _, groups = connected_components(coo_array((np.ones(ends.shape[1]), ends), (len(numbers) + 1,) * 2), False)
+    starts, ends = np.array([(0, 0), *links]).T
+    groups = connected(starts, ends, len(numbers) + 1)
     resting = [bodies[handle] for handle, number in numbers.items() if groups[number] == groups[0]]
     activations = [body.activation for body in resting]
     for body in resting:

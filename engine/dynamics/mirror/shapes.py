@@ -5,7 +5,9 @@ from functools import lru_cache
 import numpy as np
 from rapier3d import Isometry3, SharedShape, TriMeshFlags
 
+from engine.assets.derived import cached_by_contents
 from engine.core.arrays import Floats
+from engine.core.groups import connected
 from engine.dynamics.parts import Part
 
 SHEET = 0.01
@@ -43,17 +45,15 @@ def _hull_shape(numbers: bytes) -> SharedShape:
     return SharedShape.compound([(Isometry3.identity(), shape) for shape in shapes]) if faces else shapes[0]
 
 
+@cached_by_contents
 def _faces(points: Floats) -> list[Floats]:
     """The corners of each."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
     from scipy.spatial import ConvexHull
 
     hull = ConvexHull(points)
     normals = hull.equations[:, :3]
     own, side = np.nonzero(np.vecdot(normals[:, None], normals[hull.neighbors]) > COPLANAR)
-    links = coo_array((np.ones(len(own)), (own, hull.neighbors[own, side])), (len(normals),) * 2)
-    _, labels = connected_components(links, False)
+    labels = connected(own, hull.neighbors[own, side].astype(np.int64), len(normals))
     return [points[np.unique(hull.simplices[labels == label])] for label in np.flatnonzero(np.bincount(labels) > 1)]
 
 

@@ -9,6 +9,7 @@ from typing import TypeAlias
 import numpy as np
 
 from engine.assets.cache import cached_by_assets
+from engine.assets.derived import cached_by_contents
 from engine.assets.mesh import Primitive, smooth_normals
 from engine.assets.rig import Rig
 from engine.core.arrays import Floats, Ints
@@ -68,7 +69,7 @@ class Solid(Form):
     def _binding(self) -> tuple[Floats, Ints, Floats, Floats]:
         """Only drawing needs it."""
         points, normals = (np.vstack([getattr(each, key) for each in self.primitives]) for key in _VERTEX_KEYS)
-        owners, weights = embed(points.astype(float), self.nodes, self.tetrahedra)
+        owners, weights = _embed(points.astype(float), self.nodes, self.tetrahedra)
         volumes = volumes_of(self.nodes, self.tetrahedra)
         inverses = np.linalg.inv(spans_of(self.nodes, self.tetrahedra)) * (volumes / volumes.mean())[:, None, None]
         return inverses, self.tetrahedra[owners], weights, normals.astype(float)
@@ -104,14 +105,14 @@ def _solid(source: Source, scale: Triple, cell: float | None, is_accurate: bool)
     size = _size_of(corners * factors)
     if size.min() < THINNEST:
         raise DataError("this is flat, so there is nothing to fill", hint="give it some thickness, or make it `cloth`")
-    check_closed(corners)
+    _check_closed(corners)
     volume = abs(float(np.linalg.det(corners - corners[0, 0]).sum())) / 6
     if volume * factors.prod() < THINNEST * np.sort(size)[1:].prod() / 6:
         raise DataError("this surface encloses nothing", hint="give it some thickness, or make it `cloth`")
     cell = cell or _usual_cell(size, volume * float(factors.prod()))
     if is_accurate:
         cell = min(cell, max(cell / 2, float(size.min()) / ACCURATE_LAYERS))
-    nodes, tetrahedra = fill(corners * factors, cell)
+    nodes, tetrahedra = _fill(corners * factors, cell)
     nodes, neighbours = nodes / factors, neighbours_of(tetrahedra)
     shares = np.bincount(tetrahedra.ravel(), np.repeat(volumes_of(nodes, tetrahedra), 4))
     surface = tuple(refined(each, factors, cell) for each in primitives)
@@ -138,7 +139,7 @@ def _sheet(source: Source | tuple[float, float], scale: Triple, cell: float | No
     corners = corners_of(primitives)
     longest = 1.5 * (cell or _size_of(corners * factors).max() / USUAL_SQUARES)  # a square's diagonal, and a little
     fronts = [refined(each, factors, longest) for each in primitives]
-    nodes, numbers = welded(np.vstack([each.positions for each in fronts]).astype(float))
+    nodes, numbers = _welded(np.vstack([each.positions for each in fronts]).astype(float))
     node_of = np.split(numbers, np.cumsum([len(each.positions) for each in fronts[:-1]]))
     triangles = np.vstack([own[each.indices] for own, each in zip(node_of, fronts, strict=True)])
     triangles = triangles[np.sort(np.unique(np.sort(triangles, axis=1), axis=0, return_index=True)[1])]  # no backs
@@ -170,5 +171,7 @@ def _size_of(corners: Floats) -> Floats:
     return np.asarray(size)
 
 
+_check_closed, _welded = cached_by_contents(check_closed), cached_by_contents(welded)
+_fill, _embed = cached_by_contents(fill), cached_by_contents(embed)
 _solid_of_rig, _solid_of_shape = cached_by_assets(_solid), lru_cache(32)(_solid)
 _sheet_of_rig, _sheet_of_shape = cached_by_assets(_sheet), lru_cache(32)(_sheet)

@@ -7,8 +7,8 @@ import numpy as np
 
 from engine.core.arrays import Bools, Floats, Ints
 from engine.core.errors import DataError
+from engine.core.groups import connected
 from engine.dynamics.soft.kernels import add_crossings
-from engine.dynamics.soft.surface import groups_of
 from engine.dynamics.soft.tetrahedra import FACES, neighbours_of, volumes_of, weights_in
 
 MAX_TETRAHEDRA = 20_000
@@ -108,7 +108,8 @@ def _chosen(tetrahedra: Ints, fullness: Floats) -> Ints:
             break
         tree = tree[~is_spare[tree].any(axis=1)]
     is_kept[tree] = True
-    groups = groups_of(links[is_kept[links].all(axis=1)], len(is_kept))
+    starts, ends = links[is_kept[links].all(axis=1)].T
+    groups = connected(starts, ends, len(is_kept))
     is_crumb = np.bincount(groups, fullness * is_kept) < min(0.5, fullness.max())  # it rides its nearest instead
     return np.asarray(tetrahedra[is_kept & ~is_crumb[groups]])
 

@@ -10,6 +10,7 @@ from engine.assets.mesh import Primitive
 from engine.assets.rig import Rig
 from engine.core.arrays import Floats, Ints
 from engine.core.errors import DataError
+from engine.core.groups import connected
 from engine.visuals.shape import ShapeConfig, unit_mesh
 
 MAX_TRIANGLES = 200_000
@@ -69,16 +70,10 @@ def welded(points: Floats) -> tuple[Floats, Ints]:
 
     distinct, numbers = np.unique(points + 0.0, axis=0, return_inverse=True)
     close = KDTree(distinct).query_pairs(SEAM * np.ptp(points, axis=0).max(), output_type="ndarray")
-    _, firsts, groups = np.unique(groups_of(close, len(distinct)), return_index=True, return_inverse=True)
+    _, firsts, groups = np.unique(
+        connected(close[:, 0], close[:, 1], len(distinct)), return_index=True, return_inverse=True
+    )
     return distinct[firsts], groups[numbers.ravel()]
-
-
-def groups_of(links: Ints, count: int) -> Ints:
-    """For each of `count` things, the number of its connected group, given [n, 2] links between them."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    return np.asarray(connected_components(coo_array((np.ones(len(links)), links.T), (count, count)), False)[1])
 
 
 def check_closed(corners: Floats) -> None:
