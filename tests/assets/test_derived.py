@@ -2,6 +2,8 @@
 
 import pickle
 import shutil
+import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -86,3 +88,26 @@ def test_levels_of_detail_are_kept_and_take_the_materials_of_whoever_asks(folder
         for a, b in zip(old.geometries, new.geometries, strict=True):
             assert np.array_equal(a.vertices, b.vertices) and np.array_equal(a.indices, b.indices)
             assert b.material.name == "painted"
+
+
+START = """
+import pathlib, sys, warnings
+from engine import Simulation
+from engine.core import disk_cache
+from game.paths import MAIN_SCENE
+disk_cache.derived_folder = lambda: pathlib.Path(sys.argv[1])
+with warnings.catch_warnings(record=True, action="always") as said:
+    sim = Simulation.load(MAIN_SCENE)
+    sim.events.emit("begin")
+    sim.input.hold(move=(0, 1))
+    sim.step(90)
+print(sim.state_hash(), [str(each.message) for each in said if each.category.__name__ == "DataWarning"])
+print(any(f"scipy.{name}" in sys.modules for name in ("sparse", "spatial", "ndimage")))
+"""
+
+
+@pytest.mark.slow
+def test_the_games_second_start_plays_as_its_first_did_and_needs_no_scipy(tmp_path):
+    command = [sys.executable, "-c", START, tmp_path]
+    first, second = (subprocess.check_output(command, cwd=MODELS.parents[1], text=True).splitlines() for _ in range(2))
+    assert first[0] == second[0] and (first[1], second[1]) == ("True", "False")

@@ -20,6 +20,7 @@ from engine.render.meshes.geometry import COARSE_AREA
 from engine.render.objects import Buffer, Owner, Texture, VertexArray
 from engine.render.shaders import Define
 from engine.render.surface.materials import GpuMaterial
+from engine.render.surface.mipmaps import Content, mip_chain
 from engine.render.terrain.kernels import leaves_under
 from engine.render.terrain.layers import GpuLayers, normal_map
 from engine.render.terrain.quadtree import PATCH, Quadtree
@@ -54,8 +55,9 @@ class GpuTerrain(Owner):
         self._from_grid = np.diag([width / (columns - 1), 1, depth / (rows - 1), 1])
         self._from_grid[:3, 3] = -width / 2, 0, -depth / 2
         self._heights = Texture(self, (columns, rows), "r32f", [terrain.heights], smooth=False)
-        self._normals = Texture(self, (columns, rows), "rgba8", [normal_map(terrain.heights, terrain.size)])
-        self._normals.generate_mips()
+        self._normals = Texture(
+            self, (columns, rows), "rgba8", mip_chain(normal_map(terrain.heights, terrain.size), Content("data"))
+        )
         self._block, self._instances, self._array = Buffer(self), Buffer(self), VertexArray(self)
         corners = np.stack(np.meshgrid(*[np.arange(PATCH + 1, dtype=np.float32)] * 2), axis=-1)
         self._array.attach(Buffer(self, corners), _CORNER, [0])
