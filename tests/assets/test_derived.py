@@ -1,5 +1,6 @@
 """What is kept on disk is what would be worked out afresh, and is never taken for another asset's."""
 
+import io
 import pickle
 import shutil
 import subprocess
@@ -8,17 +9,22 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import PIL.Image
 import pytest
 
 from engine.animation.clips import library
 from engine.animation.gait.measure import measure_gait
 from engine.animation.retarget.retarget import retarget
 from engine.assets.derived import cached_by_contents, key_of
+from engine.assets.images import Image
 from engine.assets.loading import load_model
 from engine.assets.rig import rig_of
 from engine.core.disk_cache import content_key
+from engine.core.errors import DataWarning
 from engine.render.meshes import simplify
 from engine.render.meshes.geometry import posable_geometry
+from engine.render.surface import textures
+from engine.render.surface.mipmaps import Content, mip_chain
 
 MODELS = Path(__file__).parents[2] / "data" / "models"
 
@@ -88,6 +94,19 @@ def test_levels_of_detail_are_kept_and_take_the_materials_of_whoever_asks(folder
         for a, b in zip(old.geometries, new.geometries, strict=True):
             assert np.array_equal(a.vertices, b.vertices) and np.array_equal(a.indices, b.indices)
             assert b.material.name == "painted"
+
+
+def test_a_mip_chain_is_kept_but_a_damaged_picture_warns_every_time(folder, monkeypatch):
+    pixels = np.random.default_rng(0).integers(256, size=(16, 16, 4), dtype=np.uint8)
+    PIL.Image.fromarray(pixels).save(file := io.BytesIO(), "png")
+    for _ in range(2):
+        with pytest.warns(DataWarning, match="damaged"):
+            textures._kept_chain(Image(Path("cut.png"), file.getvalue()[:400]), Content("color"))
+    for _ in range(2):
+        for content in (Content("color"), Content("data")):
+            chain = textures._kept_chain(Image(Path("a.png"), file.getvalue()), content)
+            assert content_key(chain) == content_key(mip_chain(pixels, content))
+        monkeypatch.setattr(textures, "mip_chain", None)
 
 
 START = """

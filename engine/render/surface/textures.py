@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,8 +10,10 @@ import numpy as np
 
 from engine.assets import material as asset
 from engine.assets.cache import cached_by_assets
-from engine.assets.images import Image, decoded_together
+from engine.assets.images import Composite, Image, decoded_together
 from engine.core.arrays import Pixels
+from engine.core.disk_cache import cached_on_disk
+from engine.core.errors import DataError
 from engine.render.gl import GL, Driver
 from engine.render.objects import Owner, Sampler, Texture
 from engine.render.surface.mipmaps import Content, mip_chain
@@ -19,7 +22,7 @@ from engine.visuals.textures import Filter, anisotropy_of
 
 MAX_LAYER_SIDE = 1024
 KEPT_TEXELS = 1 << 20
-"""The chain of a picture up to this size is kept, for a process that draws many scenes."""
+"""The chain of a picture up to this size is kept, in memory and on disk."""
 
 _ANISOTROPY = 0x84FE
 _WRAPS = {"repeat": GL.GL_REPEAT, "clamp": GL.GL_CLAMP_TO_EDGE, "mirror": GL.GL_MIRRORED_REPEAT}
@@ -114,7 +117,14 @@ def _chain(image: Image, content: Content) -> list[Pixels]:
 
 @partial(cached_by_assets, limit=32)
 def _kept_chain(image: Image, content: Content) -> list[Pixels]:
+    if not isinstance(image, Composite):  # whose `encoded` does not cover the code that mixes it
+        with suppress(DataError):  # a damaged picture must warn on every start
+            return cached_on_disk([image.encoded, content], _decoded_chain, image, content)
     return mip_chain(image.pixels, content)
+
+
+def _decoded_chain(image: Image, content: Content) -> list[Pixels]:
+    return mip_chain(image.decoded(), content)
 
 
 def _square_chain(image: Image | None, side: int) -> list[Pixels]:
