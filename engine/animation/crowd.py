@@ -174,13 +174,11 @@ class Crowd(Rows):
     def pose(self, seconds: float) -> None:
         self.sampled = self._pose(0, len(self.data), seconds)
 
-    def target_rows(self, targets: Sequence[tuple[str, Location | None]], only: slice | None = None) -> Ints:
+    def target_rows(self, targets: Sequence[tuple[str, Location | None]]) -> Ints:
         """[instances, targets], for one of the program's lists of targets."""
         if id(targets) not in self._targets:
             names = [None if name in self.program.parameters.by_name else name for name, _ in targets]
             self._targets[id(targets)] = TargetRows(names)
-        if only:  # each spawn would otherwise look up the whole crowd's again
-            return self._targets[id(targets)].find(self.world, self.data[only])
         return self._targets[id(targets)].rows(self.world, self.data, self.joins)
 
     def _pose(self, first: int, end: int, seconds: float) -> int:

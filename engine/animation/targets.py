@@ -24,17 +24,13 @@ class TargetRows:
         """[instances, targets]; `NONE` for a parameter, and for an entity that is gone."""
         revision = (world.revisions[Transform], joins) if self._names else (0, len(instances))
         if revision != self._revision:
-            self._revision, self._rows = revision, self.find(world, instances)
+            self._revision, self._rows = revision, np.full((len(instances), self._count), NONE, np.int64)
+            entities = world.resource(Transforms).entities
+            for row in np.flatnonzero(instances["alive"]) if self._names else ():
+                for at, name in self._names.items():
+                    if target := entities[instances[row].transform].near(name):
+                        self._rows[row, at] = target[Transform].row
         return self._rows
-
-    def find(self, world: World, instances: Records) -> Ints:
-        """As `rows`, but afresh."""
-        rows, entities = np.full((len(instances), self._count), NONE, np.int64), world.resource(Transforms).entities
-        for row in np.flatnonzero(instances["alive"]) if self._names else ():
-            for at, name in self._names.items():
-                if target := entities[instances[row].transform].near(name):
-                    rows[row, at] = target[Transform].row
-        return rows
 
 
 def check_targets(entity: Entity, targets: Iterable[tuple[str, Location | None]], parameters: Collection[str]) -> None:

@@ -18,9 +18,11 @@ from engine.animation.modifiers.modifier import Reach, Surroundings
 from engine.animation.modifiers.spaces import update_local, update_matrices
 from engine.animation.sockets import place_sockets_on
 from engine.animation.targets import check_targets
-from engine.core.arrays import Floats, Ints, Records
+from engine.core.arrays import Floats, Records
 from engine.ecs.world import Entity, World
 from engine.physics.queries import Solids
+
+_NO_TARGETS = np.zeros((0, 0), np.int64)
 
 
 def bind_modifiers(entity: Entity, crowd: Crowd) -> None:
@@ -46,12 +48,16 @@ def swing_springs(world: World) -> None:
 
 
 def modify_first_poses(world: World) -> None:
-    """Of the animators that have just been built, once what they stand on and reach for is there too."""
+    """Of the animators that have just been built, once what they stand on is there too.
+
+    Those with targets wait for the first tick, since a game has yet to say where these are.
+    """
     for crowd in [crowd for crowd in world.resource(Crowds).all if crowd.newcomers]:
         rows, crowd.newcomers = sorted(row for row in crowd.newcomers if crowd.data[row].alive), set()
+        steps = [index for index, step in enumerate(crowd.program.ik) if not step.solver.targets]
         with world.resource(Solids).standing_still():
             for run in _runs(rows):
-                _run(world, crowd, run, range(len(crowd.program.ik)), 0.0)
+                _run(world, crowd, run, steps, 0.0)
         poses = crowd.data["pose"][rows]
         crowd.poses.previous[poses] = crowd.poses.matrices[poses]
         place_sockets_on(world, crowd.poses, poses)
@@ -87,14 +93,14 @@ def _run(world: World, crowd: Crowd, rows: slice | None, indices: Iterable[int],
     instructions, results, jobs = program.graph.instructions, crowd.worker.scratch(program).results, []
     for index in indices:
         step, memory = program.ik[index], crowd.ik_memory[index]
-        modifier, damping, targets = step.solver, step.config.damping, crowd.target_rows(step.solver.targets, rows)
+        modifier, damping = step.solver, step.config.damping
+        targets = _NO_TARGETS if rows else crowd.target_rows(step.solver.targets)
         if rows:
             memory = {name: array[rows] for name, array in memory.items()}
         task = Task(instances, matrices, memory["status"], memory["goals"])
         closed = -math.expm1(-seconds / damping) if damping else 1.0
-        given = _without_placeholders(values, step.slots) if rows else values
         has_weight = read_inputs(
-            task, instructions, step.weight, closed, step.slots, targets, given, results, transforms
+            task, instructions, step.weight, closed, step.slots, targets, values, results, transforms
         )
         if has_weight or not modifier.is_stateless:
             jobs.append((modifier, task, memory))
@@ -117,14 +123,6 @@ def _run(world: World, crowd: Crowd, rows: slice | None, indices: Iterable[int],
         modifier.after(task, memory)
     for reach in around.reaches[:displaced]:
         _measure_again(reach, instances, matrices)
-
-
-def _without_placeholders(values: Floats, slots: Ints) -> Floats:
-    """In a first pose, a target parameter of [0, 0, 0] has yet to be set by the game, so nothing reaches for it."""
-    values = values.copy()
-    for slot in slots[slots >= 0].tolist():
-        values[~values[:, slot : slot + 3].any(axis=1), slot] = math.nan
-    return values
 
 
 def _measure_again(reach: Reach, instances: Records, matrices: Floats) -> None:

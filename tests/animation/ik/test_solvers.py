@@ -146,7 +146,7 @@ def test_an_entity_is_a_target_until_it_is_deleted():
     hero = {"model": str(HERO), "animator": {"graph": {"ik": [{"two_bone": [ARM[0], ARM[2]], "target": "wick"}]}}}
     sim = staged({"hero": hero, "wick": {}})
     animator = sim["hero"][Animator]
-    rest = playing(HERO, None)[1].joint_position("right_hand")
+    rest = animator.joint_position("right_hand")
     sim["wick"][Transform].position = (-0.2, 1.3, 0.3)
     sim.step()
     assert animator.joint_position("right_hand") == pytest.approx((-0.2, 1.3, 0.3), abs=1e-4)
@@ -294,7 +294,7 @@ def test_the_jacobian_puts_hands_and_feet_on_a_wall_at_once(limits):
     }
     step = {"jacobian": "hips", "targets": {joint: f"{joint}_at" for joint in holds}, "limits": limits, "shift": 0.1}
     sim, animator = playing(HERO, None, {f"{joint}_at": list(at) for joint, at in holds.items()}, ik=[step])
-    hips = playing(HERO, None)[1].joint_position("hips")
+    hips = animator.joint_position("hips")
     sim.step()
     np.testing.assert_allclose([animator.joint_position(joint) for joint in holds], list(holds.values()), atol=2e-3)
     assert animator.ik[0].reached and 0 < np.linalg.norm(animator.joint_position("hips") - hips) < 0.1001

@@ -1,4 +1,4 @@
-"""An animator has had its modifiers by the time that it is first seen."""
+"""An animator has had the modifiers that need no target by the time that it is first seen."""
 
 import numpy as np
 import pytest
@@ -14,15 +14,11 @@ SOLVERS = {
     "two_bone": {"two_bone": ["right_upper_arm", "right_hand"], "target": "goal"},
     "damped": {"two_bone": ["right_upper_arm", "right_hand"], "target": "goal", "damping": 0.2},
     "ccd": {"ccd": ["right_upper_arm", "right_hand"], "target": "goal"},
-    "fabrik": {"fabrik": ["right_upper_arm", "right_hand"], "target": "goal"},
-    "jacobian": {"jacobian": "chest", "targets": {"right_hand": "goal"}},
-    "look_at": {"look_at": "auto", "target": "aside"},
 }
 SET = {
     "floor": {"transform": {"position": [0, -0.5, 0]}, "collider": {"box": [9, 1, 9]}},
     "step": {"transform": {"position": [0.55, 0.1, 0]}, "collider": {"box": [1, 0.2, 1]}},
     "goal": {"transform": {"position": GOAL}},
-    "aside": {"transform": {"position": [3, 1.6, 0.5]}},
 }
 
 
@@ -35,28 +31,27 @@ def joints(sim):
     return np.array([sim["hero"][Animator].joint_matrix(name) for name in ("left_foot", "right_hand", "head")])
 
 
-@pytest.mark.parametrize("name", SOLVERS)
 @pytest.mark.parametrize("is_spawned", [False, True])
-def test_a_solver_does_not_snap_on(name, is_spawned):
-    sim = staged(SET if is_spawned else {"hero": figure(name)} | SET)
+def test_feet_do_not_snap_on(is_spawned):
+    sim = staged(SET if is_spawned else {"hero": figure("feet")} | SET)
     if is_spawned:
         sim.step(3)
-        sim.world.spawn(name="hero", **figure(name))
+        sim.world.spawn(name="hero", **figure("feet"))
     assert np.abs(joints(sim) - joints(staged({"hero": figure()}))).max() > 0.15
     with NoPops(sim, "hero", metres=0.01):
         sim.step(5)
 
 
-@pytest.mark.parametrize(("goal", "weight"), [([0, 0, 0], 0), (GOAL, 1)])
-def test_a_target_parameter_counts_unless_it_is_a_placeholder(goal, weight):
-    hero = figure("two_bone")
-    hero["animator"]["graph"]["parameters"] = {"goal": goal}
-    assert staged({"hero": hero})["hero"][Animator].ik[0].weight == weight
+def test_a_solver_with_a_target_waits_for_the_first_tick():
+    sim = staged({"hero": figure("two_bone")} | SET)
+    assert (joints(sim) == joints(staged({"hero": figure()}))).all()
+    sim.step()
+    assert sim["hero"][Animator].joint_position("right_hand") == pytest.approx(GOAL, abs=0.005)
 
 
-def test_what_a_hand_holds_is_in_it_from_the_start():
-    sim = staged({"hero": figure("two_bone"), "cup": {"socket": {"entity": "hero", "joint": "right_hand"}}} | SET)
-    assert sim["cup"][Transform].matrix[:3, 3] == pytest.approx(GOAL, abs=0.005)
+def test_what_a_foot_wears_is_on_it_from_the_start():
+    sim = staged({"hero": figure("feet"), "boot": {"socket": {"entity": "hero", "joint": "left_foot"}}} | SET)
+    assert sim["boot"][Transform].position == pytest.approx(sim["hero"][Animator].joint_position("left_foot"), abs=1e-5)
 
 
 def test_a_spawn_leaves_the_rest_of_its_crowd_alone():
