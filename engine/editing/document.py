@@ -37,6 +37,8 @@ class Document:
         self.path, self.files = Path(path).resolve(), Files()
         self._checker = Checker(self.files, self.path, plugins, is_shown)
         self._depth = 0
+        self._inherited: dict[str, Problem] = {}
+        """Problems that no edit made, by message. Undoing may bring one back, and that can be saved."""
         self.layers.root()
 
     @property
@@ -124,6 +126,7 @@ class Document:
     def step(self, gesture: Hashable = None) -> Iterator[None]:
         """The block's edits are checked and undone as one. So are, for undoing, steps in a row with one `gesture`."""
         before, known = dict(self.files.drafts), () if self._depth else self.problems
+        self._inherited.update((problem.message, problem) for problem in known)
         self._depth += 1
         try:
             with drafting(self.files.drafts):
@@ -149,7 +152,7 @@ class Document:
         """Returns the files that it wrote. If one has changed on disk, or they no longer load, it writes none."""
         if self.files.drafts and (problems := self._checker.problems(afresh=True)):
             stored = Checker(Files(), self.path, self._checker.plugins, False)
-            self._refuse_new(stored.problems(), problems)
+            self._refuse_new([*stored.problems(), *self._inherited.values()], problems)
         return self.files.save()
 
     def refresh(self) -> list[Path]:
