@@ -151,13 +151,13 @@ entities:
 
   road_beacon:
     children:
-      bank: {transform: {position: [0, -13.3, 18]}, fog_volume: {ellipsoid: [90, 22, 130], color: "#9890cc", density: 0.011}}
+      bank: {transform: {position: [0, -13.3, 18]}, fog_volume: {ellipsoid: [90, 22, 130], color: "#9088c8", density: 0.009}}
   lake_beacon:
     children:
       bank: {fog_volume: {color: "#80b8c8", density: 0.02}}
   shelf_beacon:
     children:
-      bank: {transform: {position: [-3, 0, -6]}, fog_volume: {ellipsoid: [100, 24, 90], color: "#c88c68"}}
+      bank: {transform: {position: [-3, 0, -6]}, fog_volume: {ellipsoid: [100, 24, 90], color: "#b87860", density: 0.011}}
   crag_beacon:  # under the bridge
     children:
       bank: {transform: {position: [-4, -8, 0]}, fog_volume: {ellipsoid: [66, 15, 70], color: "#a0b8f0", density: 0.04}}

@@ -29,7 +29,7 @@ entities:
     material: {texture: ../terrain/skyline.png, casts_shadows: false}
   waymarks:
     model: ../terrain/waymarks.glb
-    material: {glow: 2.6, casts_shadows: false}
+    material: {glow: 3.4, casts_shadows: false}
   lake:
     transform: {position: [58, 8, 14]}
     water: {size: [104, 96], depth: 1.2, color: "#1c4a5c", absorption: [2.2, 1.1, 0.9], wave_height: 0.05, wave_length: 3, shore: 0.15, foam: 0.3}
