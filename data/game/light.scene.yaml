@@ -71,7 +71,7 @@ entities:
       radius: 16
       fade: 50
       misty: {sun: {color: "#ffb088"}, sky: {zenith: "#30347c", horizon: "#e898a0"}, fog: {color: "#8878b4"}}
-      clear: {sun: {color: "#ffc470", intensity: 2.3}, sky: {horizon: "#ffb870"}, fog: {color: "#c8a088"}}
+      clear: {sun: {color: "#ffc470", intensity: 2.3}, sky: {horizon: "#ffb070"}, fog: {color: "#7870a8", aerial_color: "#5064a8"}}
     children:
       lanterns: {prefab: sky_lanterns, transform: {position: [0, 10, -12]}}
   lake_mood:  # cold teal, and then a rose afterglow with lights afloat

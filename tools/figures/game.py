@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 from PIL import Image
 
-from engine import FogVolume, Follow, Hud, Simulation, Terrain, Transform
+from engine import Camera, FogVolume, Follow, Hud, Simulation, Terrain, Transform, look_rotation
 from engine.core.arrays import Pixels
 from engine.testing import contact_sheet, save_gif, screenshot
+from game.beacons import Beacon
 from game.hero import Hero
 from game.paths import MAIN_SCENE
 from tools.figures import IMAGES
@@ -16,16 +18,34 @@ GIF_FRAMES, GIF_TICKS = 48, 6
 
 
 def main() -> None:
-    with Simulation.load(MAIN_SCENE) as sim:
-        sim.world.resource(Hud).visible, sim["hero"][Hero].flame = False, 1.0
-        sim.step(90)
-        _save(screenshot(sim, (1280, 720)), "game.jpg")
-        sim.events.emit("begin")
-        sim.step(100)
+    with _begun() as sim:
+        _save(_cover(sim), "game.jpg")
+    with _begun() as sim:
         tiles = [_keeper(sim)]
-        save_gif(list(_first_beacon(sim)), IMAGES / "game.gif", GIF_TICKS)
         tiles += [screenshot(sim, TILE) for _ in _tasks(sim)]
         _save(contact_sheet(tiles, 3), "game_tasks.jpg")
+    with _begun() as sim:
+        save_gif(list(_lighting(sim)), IMAGES / "game.gif", GIF_TICKS)
+
+
+def _begun() -> Simulation:
+    sim = Simulation.load(MAIN_SCENE)
+    sim.world.resource(Hud).visible, sim["hero"][Hero].flame = False, 1.0
+    sim.events.emit("begin")
+    sim.step(100)
+    return sim
+
+
+def _cover(sim: Simulation) -> Pixels:
+    """From the road, a while after the mill's beacon was lit."""
+    sim["road_beacon"][Beacon].lit = True
+    sim.events.emit("lit", sim.world.find("road_beacon"))
+    sim.step(900)
+    _put(sim, -4.3, 27.5, 170)
+    eye = np.array([-5.7, sim["valley"][Terrain].height_at(-5.7, 33.2) + 1.7, 33.2])
+    camera = sim.world.spawn(position=eye, camera={"fov": 48})
+    camera[Transform].quaternion, camera[Camera].active = look_rotation(eye - (8, 19.5, -16)), True
+    return screenshot(sim, (1280, 720))
 
 
 def _keeper(sim: Simulation) -> Pixels:
@@ -36,24 +56,22 @@ def _keeper(sim: Simulation) -> Pixels:
     return picture
 
 
-def _first_beacon(sim: Simulation) -> Iterator[Pixels]:
-    _put(sim, -9.7, -13.6, 185)
+def _lighting(sim: Simulation) -> Iterator[Pixels]:
+    sim.events.emit("set_out")
+    _put(sim, 64.3, 9.2, -70)
     sim.step(90)
     sim.input.press("interact")
     for _ in range(GIF_FRAMES):
         sim.step(GIF_TICKS)
         yield screenshot(sim, GIF_SIZE)
-    sim.step(200)
 
 
 def _tasks(sim: Simulation) -> Iterator[None]:
     """Yields at each moment that is worth a picture."""
     camera = sim["camera"][Follow]
-    _put(sim, 44, 9, 75)
-    sim.input.hold(aim=True, move=(-0.4, 1))
-    sim.step(50)
+    _put(sim, 15, 2, 78)
+    sim.step(60)  # for the view to glide back from the keeper
     yield
-    sim.input.release()
 
     _put(sim, 62, -72, 180)
     _press(sim, "interact", times=2, ticks=40)
@@ -64,14 +82,14 @@ def _tasks(sim: Simulation) -> Iterator[None]:
     _put(sim, -50, -69, 180)
     sim.step(20)
     sim.input.hold(move=(0.6, 1))
-    _press(sim, "interact", times=1, ticks=290)
+    _press(sim, "interact", times=1, ticks=310)
     camera.yaw = 215
     sim.step(2)
     yield
     sim.input.release()
     _press(sim, "jump", times=1, ticks=60)
 
-    _put(sim, -85, -24, -15)
+    _put(sim, -86, -14, 15)
     sim.step(30)
     yield
 

@@ -44,18 +44,22 @@ def skyline_colors(seed: int = 10) -> Floats:
     from scipy.ndimage import gaussian_filter, zoom
 
     rng = np.random.default_rng(seed)
-    ribs = np.abs(clouds(rng, PIXELS, 13)) + 0.55 * np.abs(clouds(rng, PIXELS, 5))
-    metres = zoom(_heights(), PIXELS / SAMPLES, order=3) - 2.2 * ribs
+    ribs = (
+        np.abs(clouds(rng, PIXELS, 13))
+        + 0.6 * np.abs(clouds(rng, PIXELS, 5.5))
+        + 0.3 * np.abs(clouds(rng, PIXELS, 2.5))
+    )
+    metres = zoom(_heights(), PIXELS / SAMPLES, order=3) - 3 * ribs
     down, across = np.gradient(metres, SPAN / PIXELS)
     slope, ragged = np.hypot(down, across), fractal(rng, PIXELS, 14, 3)
     hollow = gaussian_filter(metres, 3) - metres
     turf = mix(palette.NEEDLES, mix(palette.MOSS, palette.STRAW, 0.3), ramp(metres + 9 * ragged, 35, 60))
     rock = mix(palette.SLATE * 0.7, palette.STONE, ramp(-hollow, -1.6, 1.8))
     color = mix(turf, rock, ramp(slope + metres / 170, 0.8, 1.2))
-    color = mix(color, palette.IVORY * 0.85, ramp(metres + 14 * hollow - 22 * slope + 5 * ragged, 84, 98))
+    color = mix(color, palette.IVORY * 0.85, ramp(metres + 14 * hollow - 22 * slope + 5 * ragged, 94, 100))
     sunward = np.sin(SUN_BEARING) * across + np.cos(SUN_BEARING) * down
-    relief = 1 - 0.6 * np.tanh(2.2 * (sunward - gaussian_filter(sunward, 5)))
-    return np.asarray(color * (0.8 * relief * ramp(np.hypot(*_grid(PIXELS)), 720, 700))[..., None])
+    relief = 1 - 0.7 * np.tanh(2.5 * (sunward - gaussian_filter(sunward, 4)))
+    return np.asarray(color * (0.66 * relief * ramp(np.hypot(*_grid(PIXELS)), 720, 700))[..., None])
 
 
 def _grid(samples: int) -> tuple[Floats, Floats]:
