@@ -88,7 +88,7 @@ prefabs:
         camera: {fov: 55, active: false}
       bank:
         fog_volume: {ellipsoid: [100, 8, 96], density: 0.018, soft_edge: 0.9, noise: 0.7, noise_size: 26, sun_scatter: 0.4}
-  hold: {model: ../models/hold.glb}
+  hold: {model: ../models/hold.glb, material: {casts_shadows: false}}
   buttress: {model: ../models/crag.glb, collider: {box: [7.5, 14, 5.5], offset: [0, 3, 0]}}
 
 entities:

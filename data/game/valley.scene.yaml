@@ -7,10 +7,10 @@ render:
       filter: mipmap
       shadow_cascades: 1
       shadow_size: 768
-      shadow_distance: 28
-      lod_error: 3
+      shadow_distance: 25
+      lod_error: 3.5
       point_lights: 2
-      scatter_distance: 0.55
+      scatter_distance: 0.46
       scatter_density: 0.3
     high: {bloom: 0.25, ambient_occlusion: 1}
 entities:
