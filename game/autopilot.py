@@ -54,7 +54,7 @@ HOME = ((-81, 73), (-66, 84), (-46, 96), (-28, 112), (-10, 123), (-1, 113), (0.8
 TIME_LIMIT = 900
 """Seconds of play."""
 WARINESS = 5.0
-GULLY_LANES = (60.3, 62.0, 63.7)
+GULLY_LANES = (60.6, 62.0, 63.4)
 
 
 class LostError(Exception):
@@ -167,7 +167,7 @@ class Autopilot:
             return offset
         x = max(coming, key=lambda boulder: boulder[2])[0]
         lane = min((lane for lane in GULLY_LANES if abs(lane - x) > 1.3), key=lambda lane: abs(lane - here[0]))
-        return np.array([lane - here[0], 0, -0.6])
+        return np.array([lane - here[0], 0, -1.5])
 
     def _steer(self, offset: Vector, run: bool) -> None:
         """Look where it is going or, with the lantern up, at the nearest wisp."""

@@ -30,4 +30,4 @@ ik:
     iterations: 6
     limits: {all: {cone: 25}}
   - {look_at: head, target: hero/eyes, max_angle: 55, weight: alert if speed < 1 else 0, damping: 0.3}
-  - {spring: [tail_2, tail_5], stiffness: 3, drag: 6, gravity: 2, max_angle: 14, collide: false, weight: not indoors, damping: 0.2}
+  - {spring: [tail_2, tail_5], stiffness: 3, drag: 6, gravity: 2, collide: false, weight: 0 if indoors else 0.5, damping: 0.2}
