@@ -82,7 +82,7 @@ class Kindle(Deed):
         yield lambda: point_the_way(world)
 
     def _light(self, hero: Hero, checkpoint: Vector) -> None:
-        self.beacon[Beacon].lit, hero.flame, hero.checkpoint = True, 1.0, checkpoint
+        self.beacon[Beacon].lit, hero.flame, hero.checkpoint = True, 1.0, tuple(checkpoint.tolist())
         hero.world.events.emit("lit", self.beacon)
 
 

@@ -63,7 +63,7 @@ class Hero(Component):
         self.world = entity.world
         self.transform, self.character, self.animator = entity[Transform], entity[Character], entity[Animator]
         self._speeds = self.character.walk_speed, self.character.run_speed
-        self.checkpoint = self.transform.position
+        self.checkpoint = tuple(self.transform.position.tolist())
         self._waterline = float(self.world.find("lake")[Transform].position[1])  # no dry land lies as low
         self.world.events.on("footstep", self._tread)
         self.world.events.on("give_up", lambda _: self.perform(GoBack(relight=self.flame > 0)))

@@ -19,7 +19,7 @@ def stack(seed: int = 38) -> Mesh:
         angle = turns(11) + rng.uniform(0, 7)
         reach = (STACK.radius + 0.2 - 0.3 * number) * np.outer((1, 1.02, 0.86), rng.uniform(0.97, 1.05, 11))
         y = np.array([high + 0.3 * (number > 0), high - 0.4, low])[:, None]
-        y = y + rng.normal(0, 0.15, reach.shape) * [[0], [1], [1]]
+        y = y + rng.normal(0, 0.15, reach.shape) * np.array([[0], [1], [1]])
         bed = hull(vectors(reach * np.sin(angle), y, reach * np.cos(angle)).reshape(-1, 3), palette.STONE)
         bed = bed.painted(
             mix(palette.SLATE, varied(rng, palette.STONE, 0.25), ramp(bed.positions[:, 1], low - 1, high))
