@@ -1,13 +1,14 @@
 """A save may come at any moment of the game, in the middle of a deed too."""
 
 import json
+import math
 import shutil
 import subprocess
 import sys
 
 import pytest
 
-from engine import RigidBody, Simulation, SoftBody
+from engine import Cloth, RigidBody, Simulation, SoftBody, Transform
 from game.autopilot import Autopilot
 from game.paths import MAIN_SCENE
 from tests.game.conftest import BARE
@@ -56,7 +57,8 @@ for save, commands in json.load(sys.stdin).items():
 def is_at_rest(sim):
     """A save holds no contacts, so only while no body moves does a restored game go on exactly as the saved one."""
     bodies = *sim.world.query(RigidBody), *sim.world.query(SoftBody)
-    return all(body.sleeping for _, body in bodies)
+    eye, sail = sim["camera"][Transform].position, sim["raft/sail"]
+    return all(body.sleeping for _, body in bodies) and math.dist(eye, sail[Transform].position) > sail[Cloth].range
 
 
 def told(sim, hashed=False):
