@@ -8,9 +8,11 @@ import ast
 import contextlib
 import os
 import sys
+import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeGuard
 from unittest import mock
 
@@ -22,6 +24,7 @@ import numba
 import numpy as np
 from numba import types
 
+from engine.core import disk_cache
 from engine.core.kernel import _Kernel
 from engine.core.signatures import FILE, Signature, declared
 
@@ -133,7 +136,12 @@ def main(options: list[str]) -> int:
     from game.paths import MAIN_SCENE
 
     seen: dict[str, None] = {}
-    with recording(seen):
+    # What is kept on disk would hide the kernels that make it.
+    with (
+        tempfile.TemporaryDirectory() as empty,
+        mock.patch.object(disk_cache, "derived_folder", lambda: Path(empty)),
+        recording(seen),
+    ):
         simulation = Simulation.load(MAIN_SCENE, overrides={"render.quality": "low"})
         simulation.step(2)
         screenshot(simulation, (160, 90))
