@@ -28,6 +28,7 @@ HAUNTS = (  # x, z, and y where it is off the ground
 )
 
 
+@pytest.mark.slow
 def test_the_autopilots_replay_wins(tmp_path, capsys, user_data):
     assert autopilot.main([str(tmp_path / "win.replay.yaml")]) == 0
     capsys.readouterr()
