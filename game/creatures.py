@@ -111,7 +111,7 @@ class Companion:
         self.tip += (rotate(turn, self.tail + wag) - self.tip) * min(14 * entity.world.delta_time, 1)
         to_hero = hero.at - feet + (0, 1, 0)
         nose = rotate(turn, self.nose) + normalize(to_hero) * 0.09 * calm
-        alert = min(3 * time, 1)  # a scene is first posed with no IK
+        alert = min(3 * time, 1)  # solvers with a target start at the first tick
         indoors = math.dist(feet[::2], entity.world.find("mill")[Transform].position[::2]) < MILL_YARD
         entity[Animator].set(tail=feet + self.tip, nose=feet + nose, alert=alert, indoors=indoors)
 

@@ -2,6 +2,8 @@
 
 import dataclasses
 import hashlib
+import marshal
+from functools import lru_cache
 from typing import Any
 
 from engine.config.schema import Config
@@ -106,7 +108,9 @@ class Snapshot:
         if isinstance(component, Declared):
             kept = component._kept
             return {
-                key: value if kept[key].in_row and kept[key].role is not Role.LINK else self._or_unplain(value)
+                key: _shared(marshal.dumps(value, 2))
+                if kept[key].in_row and kept[key].role is not Role.LINK
+                else self._or_unplain(value)
                 for key, value in component._values().items()
             }
         if _has_plain_fields(component):
@@ -221,6 +225,12 @@ def _is_empty(encoded: Any) -> bool:
     if isinstance(encoded, list | dict):
         return all(map(_is_empty, encoded.values() if isinstance(encoded, dict) else encoded))
     return encoded is None
+
+
+@lru_cache(4096)
+def _shared(numbers: bytes) -> Any:
+    """One object for equal values: a crowd's baselines are mostly alike. Unlike `==`, the bytes tell -0.0 from 0."""
+    return marshal.loads(numbers)
 
 
 def _is_same(first: Any, now: Any) -> bool:

@@ -12,6 +12,7 @@ from tests.game.staging import put, set_out, tap
 from tools.art.valley import plan
 from tools.cli.main import main
 
+TEN_MINUTES = 36_000
 HAUNTS = (  # x, z, and y where it is off the ground
     (0, 104, None),
     (-4.4, 46, None),
@@ -50,13 +51,13 @@ def test_neither_the_hero_nor_the_fox_ever_pops(load):
     assert sim.events.counts["game_won"] == 1
 
 
-@pytest.mark.parametrize("minutes", [2, pytest.param(10, marks=pytest.mark.slow)])
-def test_random_input_never_traps_the_hero(load, minutes):
+@pytest.mark.slow
+def test_random_input_never_traps_the_hero(load):
     """Shared among twelve places, since a random walk from the village would never get to them."""
     sim, random = set_out(load()), np.random.default_rng(8)
     for x, z, y in HAUNTS:
         put(sim, x, z, y=y)
-        end = sim.tick + 3600 * minutes // len(HAUNTS)
+        end = sim.tick + TEN_MINUTES // len(HAUNTS)
         while sim.tick < end:
             mash(sim, random)
             position = sim["hero"][Transform].position

@@ -113,7 +113,7 @@ def test_key_caps_follow_a_change_of_layout(opened, monkeypatch):
     opened.events()
     with Simulation.from_yaml("entities:") as sim:
         Interface(opened).drive(sim.world)
-        assert Painter.keys_of(Mock(frame=Mock(world=sim.world)), "move") == ["Z", "Q", "S", "D"]
+        assert Painter.keys_of(Mock(frame=Mock(world=sim.world)), "move") == ("Z", "Q", "S", "D")
 
 
 def test_on_macos_a_hidden_context_stays_in_the_background_until_a_window_opens(monkeypatch):

@@ -53,12 +53,14 @@ class Pushing(Member):
     def before_step(self, seconds: float) -> None:
         near = {}
         if self._characters.live:
-            rows = np.flatnonzero(self._characters.data["alive"])
-            all_of_them = self._characters.data[rows]
-            reaches = all_of_them["height"] + np.abs(all_of_them["motion"]).max(axis=1) * seconds
-            found = np.empty(len(rows), np.int64)
-            count = kernels.find_near(all_of_them["left_at"].copy(), reaches, self.space.boxes, found)
-            near = {self._transforms.entities[each["transform"]].id: each for each in all_of_them[found[:count]]}
+            rows = self._characters.data
+            reaches, found = (
+                rows["height"] + np.abs(rows["motion"]).max(axis=1) * seconds,
+                np.empty(len(rows), np.int64),
+            )
+            count = kernels.find_near(rows["left_at"].copy(), reaches, self.space.boxes, found)
+            living = (rows[row] for row in found[:count].tolist() if rows[row]["alive"])
+            near = {self._transforms.entities[each["transform"]].id: each for each in living}
             near = {number: each for number, each in near.items() if number not in self.absent}
         for gone in [number for number in self._stand_ins if number not in near]:
             self._remove(self._stand_ins.pop(gone))

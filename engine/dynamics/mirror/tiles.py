@@ -32,6 +32,7 @@ class _Ground:
     body: rp.RigidBodyHandle
     density: list[float]
     pose: list[float]
+    to_tiles: Floats
     tiles: dict[tuple[int, int], rp.ColliderHandle] = field(default_factory=dict)
     spans: Ints = field(default_factory=lambda: np.zeros((0, 6), np.int64))
 
@@ -55,7 +56,7 @@ class TerrainTiles(Member):
             if len(ground.spans) != len(self.space.boxes):
                 ground.spans = np.full((len(self.space.boxes), 6), -2)
             across, along = (-(-(int(patch[key]) - 1) // TILE) for key in ("columns", "rows"))
-            if kernels.cover(self.space.boxes, _to_tiles(patch), (float(across), 1.0, float(along)), ground.spans):
+            if kernels.cover(self.space.boxes, ground.to_tiles, (float(across), 1.0, float(along)), ground.spans):
                 self._lay(terrain, patch, ground, _tiles(ground.spans, across, along))
 
     def _drop(self, terrain: Terrain) -> None:
@@ -68,9 +69,9 @@ class TerrainTiles(Member):
             self._drop(terrain)
         if terrain not in self._grounds:
             body = self.space.rapier.add_body(rp.RigidBody.fixed().position(_isometry(pose)))
-            self._grounds[terrain] = _Ground(body, density, pose)
+            self._grounds[terrain] = _Ground(body, density, pose, _to_tiles(patch))
         if (ground := self._grounds[terrain]).pose != pose:
-            view, ground.pose = self.space.rapier.rigid_bodies[ground.body], pose
+            view, ground.pose, ground.to_tiles = self.space.rapier.rigid_bodies[ground.body], pose, _to_tiles(patch)
             view.body_type = rp.RigidBodyType.KINEMATIC_POSITION_BASED
             self.space.carry(view, _isometry(pose), seconds)
         return ground
