@@ -77,7 +77,9 @@ def test_the_lake_can_be_waded_and_cuts_the_island_off():
     assert not reached(leaps(METRES < plan.WATER), plan.GREEN).flat[sample(plan.ISLAND)]
 
 
-@pytest.mark.parametrize(("here", "there"), list(pairwise((plan.GREEN, *plan.BEACONS[:4], *plan.FIRES[3:], plan.GREEN))))
+@pytest.mark.parametrize(
+    ("here", "there"), list(pairwise((plan.GREEN, *plan.BEACONS[:4], *plan.FIRES[3:], plan.GREEN)))
+)
 def test_the_ground_hides_no_goal_from_the_one_before(here, there):
     eye, fire = (np.array([*site.at, site.level + 4]) for site in (here, there))
     x, z, y = np.linspace(eye, fire, 400).T
