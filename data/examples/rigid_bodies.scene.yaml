@@ -53,7 +53,7 @@ entities:
     shape: {plane: [1, 1]}
     material: {color: "#e8c04a"}
     trigger: {box: [1, 2, 1], layers: player}
-    wiring: {on: trigger_entered, do: {spawn: shot, position: [2, 0.8, -3]}}
+    wiring: {on: trigger_entered, do: {spawn: shot, position: [0, 0.8, 1]}}
   boulder:
     transform: {position: [-1.5, 1, 0]}
     model: ../models/rock.glb
