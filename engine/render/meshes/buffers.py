@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.core.arrays import Floats, Ints, Records
 from engine.render.gl import GL, direct, driver
-from engine.render.meshes.geometry import VERTEX, Geometry, Palette
+from engine.render.meshes.geometry import VERTEX, MeshData, Palette
 from engine.render.meshes.kernels import RECORD_ROWS, list_morphs, pose_palettes
 from engine.render.meshes.ordering import in_cache_order
 from engine.render.meshes.shells import solids_first
@@ -34,7 +34,7 @@ def _hash_factors(count: int) -> Ints:
 
 
 class GpuMesh(Owner):
-    def __init__(self, owner: Owner, geometry: Geometry) -> None:
+    def __init__(self, owner: Owner, geometry: MeshData) -> None:
         super().__init__(owner)
         geometry, self.solid_triangles = (
             (geometry, 0) if geometry.is_streamed else solids_first(in_cache_order(geometry))
@@ -82,7 +82,7 @@ class GpuMesh(Owner):
         for row, location in enumerate(_INSTANCE_LOCATIONS):
             direct.attribute(location, 4, GL.GL_FLOAT, False, RECORD_BYTES, first * RECORD_BYTES + row * 16)
 
-    def _attach_skin(self, geometry: Geometry) -> None:
+    def _attach_skin(self, geometry: MeshData) -> None:
         if geometry.slots is None or geometry.weights is None:
             return
         count, influences = geometry.slots.shape

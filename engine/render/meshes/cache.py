@@ -13,7 +13,7 @@ from engine.assets.rig import Rig
 from engine.core.arrays import Floats
 from engine.render.meshes.buffers import GpuMesh, GpuPoses
 from engine.render.meshes.geometry import (
-    Geometry,
+    MeshData,
     Palette,
     bounding_sphere,
     posable_geometry,
@@ -41,7 +41,7 @@ DISTANT_ERROR = 0.1
 class PreparedModel:
     """A model's vertex arrays. They outlive worlds, since merging and simplifying take a while."""
 
-    geometries: list[Geometry]
+    geometries: list[MeshData]
     palette: Palette | None = None
 
     @property
@@ -85,7 +85,7 @@ def prepare_posable(rig: Rig) -> PreparedModel:
 class Submesh:
     """What one draw call shows many copies of."""
 
-    geometry: Geometry
+    geometry: MeshData
     mesh: GpuMesh
     material: GpuMaterial
     poses: GpuPoses | None
@@ -121,7 +121,7 @@ class MeshCache(Owner):
     def __init__(self, owner: Owner, textures: Textures, shaders: SurfaceShaders, quality: Quality) -> None:
         super().__init__(owner)
         self.textures, self.shaders, self.quality = textures, shaders, quality
-        self._meshes: dict[Geometry, GpuMesh] = {}
+        self._meshes: dict[MeshData, GpuMesh] = {}
         self._materials: dict[Look, GpuMaterial] = {}
         self._poses: dict[tuple[PoseBuffer, Palette], GpuPoses] = {}
 
@@ -170,7 +170,7 @@ class MeshCache(Owner):
             self._poses[buffer, palette] = GpuPoses(self, buffer, palette)
         return self._poses[buffer, palette]
 
-    def stream(self, geometry: Geometry) -> None:
+    def stream(self, geometry: MeshData) -> None:
         """Its vertices have been written to."""
         self._mesh(geometry).stream(geometry.vertices)
 
@@ -184,7 +184,7 @@ class MeshCache(Owner):
         for key in [key for key, poses in self._poses.items() if poses not in used]:
             self._poses.pop(key).release()
 
-    def _mesh(self, geometry: Geometry) -> GpuMesh:
+    def _mesh(self, geometry: MeshData) -> GpuMesh:
         if geometry not in self._meshes:
             self._meshes[geometry] = GpuMesh(self, geometry)
         return self._meshes[geometry]

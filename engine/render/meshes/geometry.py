@@ -25,7 +25,7 @@ _HASH_FACTORS = np.random.default_rng(0).integers(1 << 62, size=3 + 2 * MAX_INFL
 
 
 @dataclass(frozen=True, eq=False)
-class Geometry:
+class MeshData:
     vertices: Records
     indices: Ints
     """[triangles, 3] uint32."""
@@ -74,7 +74,7 @@ class Geometry:
         """Whether its vertices may lie too far apart to catch a point light. A box is stretched to any size."""
         return len(self.indices) <= 12 or self.area > COARSE_AREA * len(self.indices)
 
-    def of_vertices(self, chosen: Ints) -> "Geometry":
+    def of_vertices(self, chosen: Ints) -> "MeshData":
         """With those vertices in that order, and `indices` still to be replaced."""
         return replace(
             self,
@@ -98,20 +98,20 @@ class Palette:
     """[slots, 4]: around the vertices that follow a slot, with all morphs at full weight. A radius of -1 has none."""
 
 
-def static_geometry(primitives: Iterable[Primitive]) -> list[Geometry]:
+def static_geometry(primitives: Iterable[Primitive]) -> list[MeshData]:
     return _merged(_plain(primitive) for primitive in primitives)
 
 
-def streamed_geometry(primitives: Iterable[Primitive]) -> list[Geometry]:
+def streamed_geometry(primitives: Iterable[Primitive]) -> list[MeshData]:
     return [replace(_plain(primitive), is_streamed=True) for primitive in primitives]
 
 
-def rest_geometry(rig: Rig) -> list[Geometry]:
+def rest_geometry(rig: Rig) -> list[MeshData]:
     """A rig with its rest pose and default morphs baked in."""
     return _merged(_baked(rig, part, primitive) for part, primitive in _primitives(rig))
 
 
-def posable_geometry(rig: Rig) -> tuple[list[Geometry], Palette]:
+def posable_geometry(rig: Rig) -> tuple[list[MeshData], Palette]:
     """Rigid parts become vertices with one influence, so that they share a draw with the skin."""
     nodes: list[int] = []
     binds, first_slots, pieces = [], {}, []
@@ -137,7 +137,7 @@ def group_rows(rows: Records) -> tuple[Ints, Ints]:
     return np.unique(firsts[group_of], return_inverse=True)  # in the rows' own order, to keep neighbours near in memory
 
 
-def bounding_sphere(geometries: list[Geometry]) -> Floats:
+def bounding_sphere(geometries: list[MeshData]) -> Floats:
     """Centre and radius, at rest."""
     points = np.concatenate([geometry.rest for geometry in geometries] or [np.zeros((1, 3))])
     center = (points.min(axis=0) + points.max(axis=0)) / 2
@@ -148,7 +148,7 @@ def _primitives(rig: Rig) -> Iterator[tuple[Part, Primitive]]:
     return ((part, primitive) for part in rig.model.parts for primitive in part.primitives if len(primitive.indices))
 
 
-def _plain(primitive: Primitive) -> Geometry:
+def _plain(primitive: Primitive) -> MeshData:
     vertices = np.zeros(len(primitive.positions), VERTEX)
     vertices["position"], vertices["normal"] = primitive.positions, primitive.normals
     vertices["color"] = 1 if primitive.colors is None else primitive.colors
@@ -158,10 +158,10 @@ def _plain(primitive: Primitive) -> Geometry:
     if indices.size and indices.max() >= len(vertices):
         raise ValueError(f"a triangle names vertex {indices.max()}, but the mesh has only {len(vertices)}")
     tangents = primitive.tangents if primitive.material.normal_map and not primitive.flat else None
-    return Geometry(vertices, indices, primitive.material, primitive.flat, vertices["position"], tangents=tangents)
+    return MeshData(vertices, indices, primitive.material, primitive.flat, vertices["position"], tangents=tangents)
 
 
-def _wound(rig: Rig, part: Part, primitive: Primitive) -> Geometry:
+def _wound(rig: Rig, part: Part, primitive: Primitive) -> MeshData:
     """With its triangles turned over if its node is mirrored, so that their fronts stay anticlockwise."""
     geometry = _plain(primitive)
     mirrored = np.linalg.det(rig.still_matrices[part.node, :3, :3]) < 0
@@ -169,7 +169,7 @@ def _wound(rig: Rig, part: Part, primitive: Primitive) -> Geometry:
     return replace(geometry, rest=rest, indices=geometry.indices[:, ::-1] if mirrored else geometry.indices)
 
 
-def _baked(rig: Rig, part: Part, primitive: Primitive) -> Geometry:
+def _baked(rig: Rig, part: Part, primitive: Primitive) -> MeshData:
     geometry, normals = _wound(rig, part, primitive), primitive.normals
     if primitive.morph_normals is not None:
         normals = normals + np.tensordot(rig.model.morph_defaults[part.morphs], primitive.morph_normals, 1)
@@ -195,7 +195,7 @@ def _normal_matrices(matrices: Floats) -> Floats:
     return np.asarray(np.swapaxes(np.linalg.pinv(matrices[..., :3, :3]), -1, -2), np.float32)
 
 
-def _posable(rig: Rig, part: Part, primitive: Primitive, first_slot: int) -> Geometry:
+def _posable(rig: Rig, part: Part, primitive: Primitive, first_slot: int) -> MeshData:
     count = len(primitive.positions)
     joints, weights = np.zeros((count, 1), np.int64), np.ones((count, 1), np.float32)
     if part.skin and primitive.joints is not None and primitive.weights is not None:
@@ -210,7 +210,7 @@ def _posable(rig: Rig, part: Part, primitive: Primitive, first_slot: int) -> Geo
     return replace(geometry, slots=joints + first_slot, weights=weights, morphs=morphs, first_morph=part.first_morph)
 
 
-def _slot_spheres(pieces: list[Geometry], count: int) -> Floats:
+def _slot_spheres(pieces: list[MeshData], count: int) -> Floats:
     """A skinned vertex is a weighted mean of points in its slots' spheres, so whatever holds those holds it."""
     low, high = np.full((count, 3), np.inf, np.float32), np.full((count, 3), -np.inf, np.float32)
     for piece in pieces:
@@ -224,8 +224,8 @@ def _slot_spheres(pieces: list[Geometry], count: int) -> Floats:
     return spheres
 
 
-def _merged(pieces: Iterable[Geometry]) -> list[Geometry]:
-    groups: dict[object, list[Geometry]] = defaultdict(list)
+def _merged(pieces: Iterable[MeshData]) -> list[MeshData]:
+    groups: dict[object, list[MeshData]] = defaultdict(list)
     for piece in pieces:
         if len(piece.indices):
             kind = piece.material, piece.flat, piece.tangents is None
@@ -241,7 +241,7 @@ def is_see_through(material: Material) -> bool:
     return material.alpha_mode == "blend" or material.transmission > 0
 
 
-def _neighbourhoods(pieces: list[Geometry], most: int) -> list[list[Geometry]]:
+def _neighbourhoods(pieces: list[MeshData], most: int) -> list[list[MeshData]]:
     """Halved across their longest side, again and again, into at most that many."""
     if most == 1:
         return [pieces]
@@ -252,7 +252,7 @@ def _neighbourhoods(pieces: list[Geometry], most: int) -> list[list[Geometry]]:
     return [some for half in halves for some in _neighbourhoods([pieces[i] for i in sorted(half)], most // 2)]
 
 
-def _joined(pieces: list[Geometry]) -> Geometry:
+def _joined(pieces: list[MeshData]) -> MeshData:
     if len(pieces) == 1:
         return pieces[0]
     starts = np.cumsum([0, *(len(piece.vertices) for piece in pieces[:-1])], dtype=np.uint32)

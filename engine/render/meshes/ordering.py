@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from engine.core.arrays import Floats, Ints
-from engine.render.meshes.geometry import Geometry
+from engine.render.meshes.geometry import MeshData
 
 FEWEST_TRIANGLES = 200
 """A smaller mesh fits a driver's cache of vertices in any order."""
@@ -28,7 +28,7 @@ def _spread(axes: int) -> Ints:
     return np.asarray(sum(((np.arange(1 << _BITS) >> bit) & 1) << (axes * bit) for bit in range(_BITS)))
 
 
-def in_cache_order(geometry: Geometry) -> Geometry:
+def in_cache_order(geometry: MeshData) -> MeshData:
     """A driver shades a vertex again if it was last used long ago. In a file's own order that is often most of them.
 
     What is blended keeps its order, which shows.

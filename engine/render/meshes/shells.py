@@ -6,13 +6,13 @@ import numpy as np
 
 from engine.core.arrays import Bools
 from engine.core.groups import connected
-from engine.render.meshes.geometry import Geometry, group_rows
+from engine.render.meshes.geometry import MeshData, group_rows
 
 FEWEST_SOLID_TRIANGLES = 100
 """Fewer do not repay a draw of their own."""
 
 
-def solids_first(geometry: Geometry) -> tuple[Geometry, int]:
+def solids_first(geometry: MeshData) -> tuple[MeshData, int]:
     """With the triangles of its solids ahead of the rest, and how many those are. A morph may open any seam."""
     material = geometry.material
     casts_both_sides = material.two_sided and material.alpha_mode == "opaque"
@@ -24,7 +24,7 @@ def solids_first(geometry: Geometry) -> tuple[Geometry, int]:
     return replace(geometry, indices=geometry.indices[np.argsort(~is_solid, kind="stable")]), count
 
 
-def _solid_triangles(geometry: Geometry) -> Bools:
+def _solid_triangles(geometry: MeshData) -> Bools:
     """Those of each connected shell that faces outward, and has no open edge however it is posed."""
     columns = [geometry.rest / geometry.extent * 1e5]
     if geometry.slots is not None and geometry.weights is not None:

@@ -9,7 +9,7 @@ from engine.assets.material import Material
 from engine.core.arrays import Bools, Floats, Ints
 from engine.core.disk_cache import cached_on_disk, content_key
 from engine.render.meshes.collapsing import ATTRIBUTES, CORNER, NONE, POSITION, build_quadrics, collapse
-from engine.render.meshes.geometry import Geometry, area_of, group_rows
+from engine.render.meshes.geometry import MeshData, area_of, group_rows
 
 ERRORS = 0.006 * 1.6 ** np.arange(10)
 """Of the model's radius: those at which a level is tried."""
@@ -29,7 +29,7 @@ SHARP_COLOR = 0.2
 class Detail:
     error: float
     """About how far it strays from the full model, in the model's metres."""
-    geometries: list[Geometry]
+    geometries: list[MeshData]
 
 
 class _Reduced(NamedTuple):
@@ -40,14 +40,14 @@ class _Reduced(NamedTuple):
     positions: Ints
     indices: Ints
 
-    def of(self, full: Geometry) -> Geometry:
+    def of(self, full: MeshData) -> MeshData:
         vertices = full.vertices.take(self.vertices)
         vertices["position"] = full.vertices["position"][self.positions]
         tangents = None if full.tangents is None else full.tangents[self.vertices]
         return replace(full.of_vertices(self.positions), vertices=vertices, tangents=tangents, indices=self.indices)
 
 
-def levels_of_detail(geometries: list[Geometry], radius: float) -> list[Detail]:
+def levels_of_detail(geometries: list[MeshData], radius: float) -> list[Detail]:
     """The model itself, then ever coarser versions."""
     levels = [Detail(0.0, geometries)]
     if sum(len(geometry.indices) for geometry in geometries) > FEWEST_TRIANGLES and radius > 0:
@@ -57,7 +57,7 @@ def levels_of_detail(geometries: list[Geometry], radius: float) -> list[Detail]:
     return levels
 
 
-def _reductions(geometries: list[Geometry], radius: float) -> list[tuple[float, dict[int, _Reduced]]]:
+def _reductions(geometries: list[MeshData], radius: float) -> list[tuple[float, dict[int, _Reduced]]]:
     """Each level's error, and what is left of each geometry that has not vanished."""
     meshes, levels = [_Simplifier(geometry) for geometry in geometries], []
     count = sum(len(geometry.indices) for geometry in geometries)
@@ -72,7 +72,7 @@ def _reductions(geometries: list[Geometry], radius: float) -> list[tuple[float, 
 class _Simplifier:
     """One geometry as its edges are taken out."""
 
-    def __init__(self, full: Geometry) -> None:
+    def __init__(self, full: MeshData) -> None:
         self.full, self._attributes, self._sweep, self._has_dissolved = full, _attributes(full), 0, False
         columns = [full.rest / full.extent * 1e5]
         if full.slots is not None:
@@ -109,7 +109,7 @@ class _Simplifier:
         return _Reduced(corners["vertex"][first], positions, indices.reshape(-1, 3).astype(np.uint32))
 
 
-def _attributes(geometry: Geometry) -> Floats:
+def _attributes(geometry: MeshData) -> Floats:
     """[vertices, ATTRIBUTES]: far apart for vertices that differ in colour, normal, skinning or morphs."""
     attributes = np.zeros((len(geometry.vertices), ATTRIBUTES))
     attributes[:, :3] = COLOR_WEIGHT * np.sqrt(np.abs(geometry.vertices["color"][:, :3]))
@@ -124,7 +124,7 @@ def _attributes(geometry: Geometry) -> Floats:
     return attributes
 
 
-def _borders(geometry: Geometry, position_of: Ints) -> Bools:
+def _borders(geometry: MeshData, position_of: Ints) -> Bools:
     """[triangles, 3]: whether the edge from each corner is open, or lies along a seam or a sharp change of colour."""
     vertices = geometry.vertices
     _, side_of = group_rows(np.hstack([position_of[:, None], vertices["uvs"] * 64, vertices["color"] * 8]))
