@@ -2,6 +2,8 @@ import os
 
 # Before Numba is imported: under test, a kernel that strays out of bounds raises instead of corrupting memory.
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
+# Tests run main.py, which sets itself up: that must not download into the environment that they are running in.
+os.environ["PIP_NO_INDEX"] = "1"
 
 import pytest
 from hypothesis import HealthCheck, settings

@@ -14,6 +14,8 @@ from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
 
+from tools.bench import needs_the_extra
+
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 OLDEST, NEWEST = (3, 11), (3, 14)
@@ -31,7 +33,7 @@ def extras_for(words: Sequence[str]) -> tuple[list[str], list[str]]:
     """The extras that a command line needs, and those that it is better with."""
     first = words[0] if words else "play"
     plays = (first == "play" or not first.isalpha()) and not {"-h", "--help"}.intersection(words)
-    needed = {"bench": ["bench"], "export": ["export"], "edit": ["inspector"]}
+    needed = {"bench": ["bench"] if needs_the_extra(words[1:]) else [], "export": ["export"], "edit": ["inspector"]}
     return needed.get(first, []), ["inspector"] if plays else []
 
 

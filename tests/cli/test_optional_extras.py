@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from tools import bootstrap
+from tools.bench import WITH_THE_EXTRA, WORKLOADS
 
 
 @pytest.fixture
@@ -37,9 +38,24 @@ def test_playing_asks_for_the_inspector(words):
     assert bootstrap.extras_for(words) == ([], ["inspector"])
 
 
-@pytest.mark.parametrize("words", [["run"], ["check", "data"], ["--help"], ["play", "-h"], ["bench"]])
+@pytest.mark.parametrize("words", [["run"], ["check", "data"], ["--help"], ["play", "-h"]])
 def test_nothing_else_does(words):
-    assert bootstrap.extras_for(words) == (["bench"] if words == ["bench"] else [], [])
+    assert bootstrap.extras_for(words) == ([], [])
+
+
+@pytest.mark.parametrize("line", ["", "--json", "--shared there", "foxes", "voxel_carve soak"])
+def test_a_benchmark_with_a_peer_asks_for_the_peers(line):
+    assert bootstrap.extras_for(["bench", *line.split()]) == (["bench"], [])
+
+
+@pytest.mark.parametrize("line", ["voxel_carve --json", "-h", "--against v1 foxes", "--against=v1"])
+def test_one_with_none_does_not(line):
+    assert bootstrap.extras_for(["bench", *line.split()]) == ([], [])
+
+
+def test_the_workloads_that_need_the_extra_are_listed():
+    sources = {name: (bootstrap.ROOT / f"tools/bench/{name}.py").read_text("utf-8") for name in WORKLOADS}
+    assert {name for name, source in sources.items() if "run_peer(" in source or "psutil" in source} == WITH_THE_EXTRA
 
 
 def test_only_a_wheel_of_what_is_missing_is_asked_for(pip):

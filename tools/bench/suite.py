@@ -11,29 +11,6 @@ from rich.table import Table
 
 from tools.bench.measure import Inputs, Result, UnavailableError, UnequalWorkError
 
-WORKLOADS = (
-    "foxes",
-    "mannequins",
-    "threads",
-    "matching",
-    "scaling",
-    "particles",
-    "terrain_rays",
-    "voxel_carve",
-    "dynamics",
-    "navigation",
-    "loading",
-    "drawing",
-    "textures",
-    "game",
-    "frame",
-    "start",
-    "reload",
-    "rewind",
-    "soak",
-)
-"""Modules of this package."""
-
 
 @dataclass
 class Report:

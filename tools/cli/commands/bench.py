@@ -10,9 +10,10 @@ from unittest import mock
 from rich.console import Console
 
 from engine.core.errors import suggest
+from tools.bench import WORKLOADS
 from tools.bench.against import ROWS, checked_out
 from tools.bench.measure import Inputs
-from tools.bench.suite import WORKLOADS, run_suite
+from tools.bench.suite import run_suite
 from tools.bootstrap import ROOT
 from tools.cli.scenes import compile_progress
 
