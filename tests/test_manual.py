@@ -1,9 +1,7 @@
 """Every snippet in the docs is run. A page is one session: its blocks run in order, among stand-ins for its files."""
 
 import copy
-import importlib.util
 import re
-import shlex
 import shutil
 import sys
 import tomllib
@@ -25,7 +23,6 @@ from tests.graphics import needs_gl
 from tests.support import CORPUS, DATA, ROOT, needs_corpus
 from tests.voxels.volumes import model, vox_file
 from tools.art.figure import cast
-from tools.cli.arguments import parse_arguments
 from tools.cli.main import main
 from tools.cli.project import current_project
 
@@ -35,6 +32,12 @@ PAGES = {
     if (blocks := re.findall(r"```(?!text)(\w+)\n(.*?)```", page.read_text("utf-8"), re.S))
 }
 FOLLOWED_ELSEWHERE = {"tutorial": "tests/new/test_tutorial.py"}
+SHELL_RUN_BY = {
+    "art": "tests/art/test_catalog.py",
+    "export": "tests/export/test_exported.py",
+    "game": "tests/game/test_playthrough.py",
+    "testing": "tests/new/test_commands.py",
+}
 REGISTRY = Registry(PLUGINS)
 HERO = {"model": "models/hero.glb", "character": {}}
 FLAT = {"terrain": {"size": [60, 60]}}
@@ -122,14 +125,6 @@ class Session:
         Path("pyproject.toml").write_text(text)
         assert current_project().title == tomllib.loads(text)["tool"]["fellwalk"]["title"]
 
-    def sh(self, text, _):
-        """These take minutes, and have slow tests of their own. Here they are only read."""
-        for words in (shlex.split(line, comments=True) for line in text.splitlines()):
-            if words[1] == "-m":
-                assert importlib.util.find_spec(words[2])
-            else:
-                parse_arguments(words[2:] if words[0] == "python" else words[1:])
-
 
 def stand_in(path):
     if path.exists() or path.is_absolute() or path.name.endswith(".replay.yaml"):
@@ -212,6 +207,9 @@ def test_the_snippets_of_a_page_run(folder, tmp_path, monkeypatch, page):
         monkeypatch.chdir("moor")
     session = Session(page, AROUND.get(page, {}))
     for number, (language, text) in enumerate(PAGES[page]):
+        if language == "sh":
+            assert f'documented("{page}"' in (ROOT / SHELL_RUN_BY[page]).read_text("utf-8")
+            continue
         try:
             session.run(number, language, text)
         except Exception as error:

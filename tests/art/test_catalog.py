@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from PIL import Image
 
 from engine.assets.loading import load_model
-from tests.support import DATA
+from tests.support import DATA, documented
 from tools.art import terrain
 from tools.art.__main__ import main
 from tools.art.catalog import FILES
@@ -81,9 +81,14 @@ def test_erosion_cuts_deepest_where_most_water_runs():
     assert cut[20, 10] > cut[45, 10] > cut[70, 10] > 0
 
 
-def test_the_command_writes_only_what_is_named(tmp_path):
-    main(["pine", "lantern", "--out", str(tmp_path)])
-    assert sorted(path.name for path in tmp_path.rglob("*.*")) == ["lantern.glb", "pine.glb"]
+def test_the_command_writes_everything_or_what_is_named(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("tools.art.__main__.__file__", str(tmp_path / "tools/art/__main__.py"))
+    monkeypatch.setattr("tools.art.__main__.FILES", {name: name.encode for name in FILES})
+    for words in documented("art", "python -m tools.art"):
+        main(words)
+    assert {name: (tmp_path / "data" / name).read_text() for name in FILES} == {name: name for name in FILES}
+    assert sorted(path.name for path in (tmp_path / "preview").rglob("*.*")) == ["hero.glb", "pine.glb"]
 
 
 def test_the_command_explains_a_wrong_name_and_a_wrong_folder(tmp_path, capsys):

@@ -8,12 +8,13 @@ import sys
 import pytest
 
 from engine.core.kernel_cache import cache_folder
-from tests.support import ROOT
+from tests.support import ROOT, documented
 from tests.windows import Windowed, display, needs_a_window  # noqa: F401
 from tools.export.launcher import kernel_target
 
 pytestmark = [pytest.mark.slow, *needs_a_window]
 FELLWALK = [sys.executable, "-c", "import sys; from tools.cli.main import main; sys.exit(main())"]
+PLAIN, WITH_A_FOLDER = documented("export", "fellwalk")
 
 
 def output(command, folder, environment):
@@ -26,16 +27,18 @@ def kernels_in(folder):
     return {path.parts[-2:] for path in folder.rglob("*.nbc")}
 
 
-@pytest.mark.parametrize("name", ["moor", "lanterns"])
-def test_an_exported_game_plays_and_compiles_nothing(tmp_path, display, name):  # noqa: F811
+@pytest.mark.parametrize(
+    ("name", "words", "built"), [("moor", WITH_A_FOLDER, "built"), ("lanterns", PLAIN, "dist")], ids=["new", "sample"]
+)
+def test_an_exported_game_plays_and_compiles_nothing(tmp_path, display, name, words, built):  # noqa: F811
     source = os.environ | {"PYTHONPATH": str(ROOT), "NUMBA_BOUNDSCHECK": "0"}
     project = tmp_path
     if name == "moor":
         output([*FELLWALK, "new", name], tmp_path, source)
         project = tmp_path / name
-    output([*FELLWALK, "export", "--out", tmp_path / "built" / name], project, source)
-    subprocess.run(["unzip", "-q", tmp_path / f"built/{name}.zip", "-d", tmp_path / "a friend's games"], check=True)
-    (tmp_path / "built").rename(tmp_path / "gone")
+    output([*FELLWALK, *(word.replace("~", str(tmp_path / "built")) for word in words)], project, source)
+    subprocess.run(["unzip", "-q", tmp_path / f"{built}/{name}.zip", "-d", tmp_path / "a friend's games"], check=True)
+    (tmp_path / built).rename(tmp_path / "gone")
     game, home = tmp_path / "a friend's games" / name, tmp_path / "home"
     home.mkdir()
     bare, run = {"HOME": str(home), "PATH": "/nowhere"}, ["run", "--ticks", "400", "--json"]

@@ -1,6 +1,7 @@
 """The whole game: won by the autopilot, and abused by a player who presses everything."""
 
 import json
+import sys
 
 import numpy as np
 import pytest
@@ -9,6 +10,8 @@ from engine import Player, Terrain, Transform
 from engine.testing import NoPops
 from game import autopilot
 from tests.game.staging import put, set_out, tap
+from tests.support import ROOT, documented
+from tests.windows import Windowed, display, needs_a_window  # noqa: F401
 from tools.art.valley import plan
 from tools.cli.main import main
 
@@ -30,10 +33,14 @@ HAUNTS = (  # x, z, and y where it is off the ground
 
 
 @pytest.mark.slow
-def test_the_autopilots_replay_wins(tmp_path, capsys, user_data):
-    assert autopilot.main([str(tmp_path / "win.replay.yaml")]) == 0
+@needs_a_window[0]
+@needs_a_window[1]
+def test_the_autopilots_replay_wins(tmp_path, capsys, user_data, monkeypatch, display):  # noqa: F811
+    monkeypatch.chdir(tmp_path)
+    assert autopilot.main(*documented("game", "python -m game.autopilot")) == 0
     capsys.readouterr()
-    assert main(["run", "--replay", str(tmp_path / "win.replay.yaml"), "--json"]) == 0
+    run, watch = documented("game", "python main.py")
+    assert main(run) == 0
     report = json.loads(capsys.readouterr().out)
     assert report["events"]["game_won"] == 1
     assert report["events"]["admired"] == 5
@@ -41,6 +48,8 @@ def test_the_autopilots_replay_wins(tmp_path, capsys, user_data):
     assert deeds | {"step_stone", "step_grass", "step_water"} <= set(report["events"])
     assert 120 < report["ticks"] / 60 < 600
     assert not user_data.exists()
+    with Windowed(display, [sys.executable, ROOT / "main.py", *watch], tmp_path) as window:
+        window.wait_for_a_scene()
 
 
 @pytest.mark.slow

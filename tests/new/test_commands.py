@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -14,7 +15,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tests.support import ROOT
+from tests.support import ROOT, documented
 from tests.windows import PATIENCE, Windowed, display, needs_a_window  # noqa: F401
 
 pytestmark = needs_a_window
@@ -117,8 +118,6 @@ def test_a_window_opens_and_escape_closes_it(project, display, words):  # noqa: 
 @pytest.mark.parametrize(
     ("line", "said"),
     [
-        ("check", "no problems"),
-        ("check data/hero.graph.yaml data/models/shepherd.glb", "no problems"),
         ("schema", "scene.schema.json"),
         ("run --set prefabs.light.pickup.reach=99 --ticks 1", "3 collected"),
         ("shot --out walk.gif --ticks 6 --size 64x36", "walk.gif"),
@@ -130,6 +129,14 @@ def test_a_window_opens_and_escape_closes_it(project, display, words):  # noqa: 
 )
 def test_a_command_with_no_window(project, line, said):
     assert said in project.run(*line.split())
+
+
+@slow
+def test_check_finds_no_problems(project, tmp_path):
+    (tmp_path / "Downloads").mkdir()
+    shutil.copy(project.folder / "data/models/shepherd.glb", tmp_path / "Downloads/knight.glb")
+    for words in documented("testing", "fellwalk"):
+        assert "no problems" in project.run(*(word.replace("~", str(tmp_path)) for word in words))
 
 
 @slow
