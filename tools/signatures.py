@@ -29,6 +29,8 @@ from engine.core.kernel import _Kernel
 from engine.core.signatures import FILE, Signature, declared
 
 HEAD = "# What Python calls each kernel with: see core/signatures.py. `python -m tools.signatures` writes this."
+FIND_CASE = "core.kernel_calls.find_case(core.kernel_calls.CHECK[::1], int64)"
+"""Calls that are recorded go round this one, which all others need."""
 _LOOKS = 20
 """How many calls from each place are looked at, beside those that bring a new signature."""
 
@@ -135,7 +137,7 @@ def main(options: list[str]) -> int:
     from game.autopilot import Autopilot
     from game.paths import MAIN_SCENE
 
-    seen: dict[str, None] = {}
+    seen: dict[str, None] = {FIND_CASE: None}
     # What is kept on disk would hide the kernels that make it.
     with (
         tempfile.TemporaryDirectory() as empty,

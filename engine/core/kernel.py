@@ -38,7 +38,13 @@ class _Kernel:
         self._function, self._forceinline = function, forceinline
 
     def __call__(self, *arguments: Any) -> Any:
-        return self._for_python(*arguments)
+        return self._direct(arguments)
+
+    @cached_property
+    def _direct(self) -> Callable[[tuple[Any, ...]], Any]:
+        from engine.core.kernel_calls import DirectCalls  # which has a kernel of its own
+
+        return DirectCalls(self._for_python).call
 
     @cached_property
     def _for_python(self) -> Any:

@@ -46,6 +46,17 @@ def callee(function: Callable[..., Any], forceinline: bool) -> Any:
     return dispatcher
 
 
+def code_chosen_for(dispatcher: Any, arguments: tuple[Any, ...]) -> Any:
+    """The machine code that it has just run for those arguments. That checks no types."""
+    overloads = dispatcher.overloads
+    return overloads[next(iter(overloads)) if len(overloads) == 1 else tuple(map(numba.typeof, arguments))].entry_point
+
+
+def keep_gil(dispatcher: Any) -> None:
+    """Before it compiles."""
+    dispatcher.targetoptions["nogil"] = False
+
+
 def _options(function: Callable[..., Any], compiler: type) -> dict[str, Any]:
     """A game's own kernel may use more of Numba than the engine's do, so it gets the whole compiler."""
     return _OPTIONS | ({"pipeline_class": compiler} if function.__module__.startswith("engine.") else {})
