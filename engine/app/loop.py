@@ -14,6 +14,7 @@ from engine.app.reloader import Reloader
 from engine.app.tool import Tool
 from engine.camera.follow import Follow
 from engine.core.errors import Problem
+from engine.core.extras import how_to_install
 from engine.core.kernel import on_compile
 from engine.ecs.bindings import Binding, InputSettings
 from engine.ecs.phases import TICK_SECONDS
@@ -33,10 +34,7 @@ HIDDEN_FRAME = 1 / 20
 WARM_UP_TICKS = 2
 TYPICAL_KERNELS = 120
 """How many a first start compiles is not known beforehand, so the bar nears its end without reaching it."""
-NO_INSPECTOR = Problem(
-    "imgui-bundle is not installed",
-    hint='pip install "fellwalk[inspector]", or in a checkout: pip install -e ".[inspector]"',
-)
+NO_INSPECTOR = Problem("imgui-bundle is not installed", hint=how_to_install("inspector"))
 RELEASES = (pygame.KEYUP, pygame.MOUSEBUTTONUP, pygame.CONTROLLERBUTTONUP, pygame.WINDOWFOCUSLOST)
 """No tool swallows these, or what was held when it opened would stay held."""
 

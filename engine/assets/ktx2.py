@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.core.arrays import Pixels
 from engine.core.errors import DataError
+from engine.core.extras import how_to_install
 
 KTX2_MAGIC = b"\xabKTX 20\xbb\r\n\x1a\n"
 
@@ -76,5 +77,4 @@ def _transcoder(path: Path) -> Any:
     try:
         return importlib.import_module("opengl_basisu")
     except ImportError:
-        hint = 'install it with `pip install "fellwalk[compressed]"`'
-        raise DataError("a KTX2 texture needs the `compressed` extra", path, hint) from None
+        raise DataError("a KTX2 texture needs the `compressed` extra", path, how_to_install("compressed")) from None

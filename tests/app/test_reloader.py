@@ -205,6 +205,6 @@ def test_f1_without_the_extra_says_how_to_get_it(loop, project, monkeypatch, cap
     monkeypatch.delitem(sys.modules, "engine.inspector.inspector", raising=False)
     pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_F1, scancode=pygame.KSCAN_F1))
     loop.frame(0)
-    assert "fellwalk[inspector]" in caplog.text and loop.picture.min() < 50
+    assert ".[inspector]" in caplog.text and loop.picture.min() < 50
     loop.frame(60)
     assert loop.picture.min() == 255

@@ -278,7 +278,7 @@ def test_compressed_meshes_need_the_extra(tmp_path, monkeypatch, build, module):
     document = build()
     np.testing.assert_allclose(load_model(document.save(tmp_path / "a.glb")).pose().vertices(0, 0), TRIANGLE, atol=1e-3)
     monkeypatch.setitem(sys.modules, module, None)
-    assert "fellwalk[compressed]" in refusal(document.save(tmp_path / "b.glb"))
+    assert ".[compressed]" in refusal(document.save(tmp_path / "b.glb"))
 
 
 def test_a_channel_with_an_unknown_path_is_left_out_with_a_warning(tmp_path):

@@ -15,6 +15,7 @@ import esper
 
 from engine import Simulation, Transform
 from engine.app.offscreen import studio
+from engine.core.extras import how_to_install
 from engine.core.files import MEGABYTE
 from engine.ecs.phases import TICKS_PER_SECOND
 from engine.platform.context import GraphicsError
@@ -52,7 +53,7 @@ def run(_: Inputs) -> Iterator[Result]:
 def soak(rounds: int, ticks: int) -> tuple[Usage, Usage]:
     """Once every kind of edit has been made twice, and at the end."""
     if importlib.util.find_spec("psutil") is None:
-        raise UnavailableError('needs psutil: install the `bench` extra, with pip install ".[bench]" in a checkout')
+        raise UnavailableError(f"needs psutil; {how_to_install('bench')}")
     try:
         studio()
     except GraphicsError as error:

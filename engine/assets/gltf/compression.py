@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.assets.gltf.document import Item
+from engine.core.extras import how_to_install
 
 DRACO_EXTENSION = "KHR_draco_mesh_compression"
 
@@ -45,5 +46,4 @@ def _decoder(module: str, method: str, packed: Item) -> Any:
     try:
         return importlib.import_module(module)
     except ImportError:
-        hint = 'install it with `pip install "fellwalk[compressed]"`'
-        raise packed.error(f"{method} compression needs the `compressed` extra", hint) from None
+        raise packed.error(f"{method} compression needs the `compressed` extra", how_to_install("compressed")) from None

@@ -6,6 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from engine import DataError
+from engine.core.extras import how_to_install
 from tools.cli.project import current_project
 from tools.cli.scenes import compile_progress, scratch_user_data
 from tools.export.bundle import export
@@ -13,7 +14,7 @@ from tools.export.bundle import export
 
 def run(arguments: Namespace) -> int:
     if importlib.util.find_spec("PyInstaller") is None:
-        raise DataError("exporting needs PyInstaller", hint='in a checkout of the engine: pip install ".[export]"')
+        raise DataError("exporting needs PyInstaller", hint=how_to_install("export"))
     project = current_project()
     out = arguments.out or Path("dist") / project.name
     with compile_progress(), scratch_user_data():
