@@ -32,6 +32,8 @@ SLACK = 1.02
 """A line is taken if it costs no more than this many times the way that it cuts short."""
 LEAST_WORK, LOOKS_PER_STEP = 4, 16
 """Work is counted in nodes expanded; merely looking at one is this much cheaper."""
+STAIR = 0.25
+"""The gradient of a flight. One who cuts a corner at either end meets its side, or the edge of the floor above."""
 ANY_MARK = 0
 PERHAPS = 8
 """The shift of a side's bit where the floor ends, perhaps only at a wall."""
@@ -79,7 +81,9 @@ def _add(route: Records, count: int, point: Vec, mark: int) -> int:
 def _care_at(mesh: Mesh, node: int, way: Vec) -> int:
     """The marks that a node gives to a leg that goes that way. By a brink, any side with no edge may be the drop."""
     own = mesh.nodes[node]
-    mark, length = TIGHT if own.traits & (NARROW | BRINK) else 0, math.hypot(way[0], way[2])
+    length = math.hypot(way[0], way[2])
+    is_stair = not own.traits & ON_TERRAIN and abs(way[1]) > STAIR * length
+    mark = TIGHT if is_stair or own.traits & (NARROW | BRINK) else 0
     for direction in range(8):
         right, other = STEPS_Z[direction] * way[0] - STEPS_X[direction] * way[2], neighbor(mesh, node, direction)
         if abs(right) > 0.6 * length and mesh.nodes[node if other == NO_NODE else other].traits & BRINK:

@@ -130,6 +130,8 @@ def _keep_to_route(agent: Record, body: Record, here: Spot, seconds: float) -> t
     careful = leg < last and (marks[leg] | marks[leg + 1]) & (TIGHT | KIND) != 0
     is_held_off = agent.setbacks > 0 and leg < last and not marks[leg + 1] & KIND  # someone may stand on the corner
     reach = (WIDE_CORNER if passed else CORNER) * (TIGHT_SHARE if careful and not (passed and is_held_off) else 1.0)
+    if careful and not passed:  # having turned too soon may be what stopped it
+        reach /= 1 + agent.setbacks**2
     if leg < last and gap(here, corner) < reach:
         if _is_off_floor(agent, body, leg) and (marks[leg + 1] & KIND or agent.since_route > REROUTE):
             agent.asking = True

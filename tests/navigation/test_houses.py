@@ -14,7 +14,7 @@ from tests.navigation.mazes import arrivals, find_path
 TRIPS, WALKERS = 40, 6
 
 
-def built(house, random, over_terrain, **settings):
+def built(house, random, over_terrain, speed=2.5, **settings):
     boxes = list(house.boxes) + (
         [] if over_terrain else [np.array([(-YARD, -1, -YARD), (SIDE + YARD, 0, SIDE + YARD)])]
     )
@@ -27,15 +27,15 @@ def built(house, random, over_terrain, **settings):
     if over_terrain:
         entities["land"] = {"transform": {"position": [0, y, 0]}, "terrain": {"size": [40, 40]}}
     for i in range(WALKERS):
-        character = {"walk_speed": 2.5, "run_speed": 5, "ignore": "characters"}
+        character = {"walk_speed": speed, "run_speed": 2 * speed, "ignore": "characters"}
         entities[f"a{i}"] = {"transform": {"position": [x, y + 50, z]}, "character": character, "agent": {"space": 0}}
     return Simulation.from_yaml(json.dumps({"entities": entities, "navigation": settings}))
 
 
-def check_house(seed, **settings):
+def check_house(seed, speed=2.5, **settings):
     random = np.random.default_rng(seed)
     house = random_house(random)
-    sim, flood = built(house, random, over_terrain=seed % 2, **settings), Flood(house, radius=0.35)
+    sim, flood = built(house, random, seed % 2, speed, **settings), Flood(house, radius=0.35)
     matrix, found, refused = sim["house"][Transform].matrix, [], 0
     for _ in range(TRIPS):
         (start, here), (goal, there) = (flood.random_place(random, [0, *house.floors]) for _ in range(2))
@@ -48,7 +48,7 @@ def check_house(seed, **settings):
     for i, (_, start, goal) in enumerate(trips):
         sim[f"a{i}"][Transform].teleport(start)
         sim[f"a{i}"][Agent].go_to(goal, run=bool(i % 2))
-    while len(seen) < len(trips) and sim.tick < 3600:
+    while len(seen) < len(trips) and sim.tick * speed < 9000:
         sim.step(30)
     assert sorted((name, reached) for name, *_, reached in seen) == [(f"a{i}", True) for i in range(len(trips))]
     for i, (_, _, goal) in enumerate(trips):
@@ -63,6 +63,11 @@ def test_every_path_is_walked_and_every_refusal_is_confirmed():
 
 def test_a_coarse_cell_loses_no_way_through_a_house():
     assert check_house(5, cell=4)[0] > 10
+
+
+@pytest.mark.parametrize(("seed", "speed"), [(4, 1), (85, 0.7)])
+def test_a_slow_walker_rounds_a_hairpin_at_the_head_of_the_stairs(seed, speed):
+    check_house(seed, speed, cell=0.5)
 
 
 @pytest.mark.slow
