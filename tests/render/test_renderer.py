@@ -30,9 +30,11 @@ entities:
 """
 
 
-def live_names(test):
-    """As the driver counts them, among the first few thousand."""
-    return sum(bool(test(name)) for name in range(1, 3000))
+def live_names(kind):
+    """As the driver counts them. Mesa never gives a name twice, so they are as high as earlier tests have left them."""
+    newest = int(getattr(GL, f"glGen{kind}s")(1))
+    getattr(GL, f"glDelete{kind}s")(1, [newest])
+    return sum(map(bool, map(getattr(GL, f"glIs{kind}"), range(1, newest + 3000))))
 
 
 def test_resizing_changing_quality_and_changing_scenes_leak_nothing():
@@ -42,9 +44,8 @@ def test_resizing_changing_quality_and_changing_scenes_leak_nothing():
             screenshot(sim, size)
             sim.world.settings[RenderSettings] = RenderSettings.parse({"antialias": "rgss4", "shadow_size": 64})
             screenshot(sim, (20, 20))
-        return +live_objects, live_names(GL.glIsTexture), live_names(GL.glIsBuffer)
+        return +live_objects, live_names("Texture"), live_names("Buffer")
 
-    tour()  # which lets go of what earlier tests drew
     assert tour() == tour()
 
 
