@@ -94,7 +94,7 @@ class Loop:
     def frame(self, seconds: float, shows_late: bool = False) -> None:
         """One turn of the loop, `seconds` after the last. A minimised game stands still.
 
-        With `shows_late` its picture is shown after the next turn's ticks, in which a software driver finishes it.
+        With `shows_late` its picture waits until the next has been prepared, while a software driver finishes it.
         """
         for event in self.window.events():
             self._handle(event)
@@ -131,13 +131,17 @@ class Loop:
         self.renderer.release()
 
     def _present(self, late: bool) -> None:
-        if self._is_unshown:
-            self.window.show()
         self._draw()
         self._is_unshown = late
         if late:
             self.renderer.gpu.flush()
         else:
+            self.window.show()
+
+    def _show_last(self) -> None:
+        if self._is_unshown:
+            self._is_unshown = False
+            self.renderer.gpu.finish()  # an offscreen window would not wait, and frames would pile up
             self.window.show()
 
     def _handle(self, event: pygame.Event) -> None:
@@ -177,10 +181,11 @@ class Loop:
         if self.window.can_draw:
             canvas = Canvas(self.window.drawable_size)
             with self._guard():
-                frame = self.renderer.draw(self.sim.world, self.quality(), canvas, self.clock.blend)
+                frame = self.renderer.draw(self.sim.world, self.quality(), canvas, self.clock.blend, self._show_last)
                 for tool in self.tools:
                     canvas.bind()
                     tool.draw(frame, canvas)
+            self._show_last()  # if preparing failed
             self.notices.draw(canvas)
 
     def _on_compile(self, _: str) -> None:

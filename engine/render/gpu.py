@@ -10,6 +10,7 @@ from engine.core.errors import DataError
 from engine.render.gl import GL, Driver, direct
 from engine.render.objects import Owner, VertexArray
 from engine.render.shaders import ROOT, Define, Program, Source, read_source
+from engine.visuals.quality import Quality
 
 FLUSHED_TRIANGLES = 8000
 """A software driver shades vertices on this thread, and its other threads idle until they are handed a batch."""
@@ -40,6 +41,10 @@ class Gpu(Owner):
         """The same, by the very arguments that they were asked for with, which is quicker."""
         self._unflushed = 0
         self._no_vertices = VertexArray(self)
+
+    def is_frugal(self, quality: Quality) -> bool:
+        """Whether far things get shaders of their own. That spares pixels, but takes more draws and more compiling."""
+        return self.driver.software and not quality.highlights
 
     def program(self, path: str | Path, **defines: Define) -> Program:
         """A GLSL file, absolute or from `engine/render/`, compiled once for each set of defines. False omits one."""
@@ -111,6 +116,10 @@ class Gpu(Owner):
         """Have the driver start on all that it has been given."""
         GL.glFlush()
         self._unflushed = 0
+
+    def finish(self) -> None:
+        """Wait until it has drawn that."""
+        GL.glFinish()
 
     def draw_screen(self) -> None:
         """Cover the viewport, with a program that includes `glsl/screen.glsl`."""

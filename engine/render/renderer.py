@@ -54,8 +54,18 @@ class Renderer:
         self._post: PostProcess | None = None
         self._sample_counts = {1: 1}
 
-    def draw(self, world: World, quality: Quality, canvas: Canvas, blend: float = 1.0) -> Frame:
-        """Show `world` as it is `blend` of the way from its previous tick to its latest."""
+    def draw(
+        self,
+        world: World,
+        quality: Quality,
+        canvas: Canvas,
+        blend: float = 1.0,
+        on_prepared: Callable[[], None] = lambda: None,
+    ) -> Frame:
+        """Show `world` as it is `blend` of the way from its previous tick to its latest.
+
+        `on_prepared` is called once the passes have gathered what they need, and before any of them draws.
+        """
         self.gpu.drawn.clear()
         frame = self._describe(world, quality, canvas, blend)
         post = self._post_for(frame.size, self._samples(quality.antialias.msaa))
@@ -63,6 +73,7 @@ class Renderer:
         self.scene.choose_patches(frame)
         self._plugins.follow(world)
         passes = [step for step in self._plugins.among(self.passes) if step.prepare(frame)]
+        on_prepared()
         for number, jitter in enumerate(quality.antialias.pattern):
             if number:
                 self._write_block(frame, jitter)

@@ -7,6 +7,7 @@ from engine.render.gl import GL, set_state
 from engine.render.gpu import Gpu
 from engine.render.gpu_scene import GpuScene
 from engine.render.light.lighting import Lighting
+from engine.render.light.zones import FULL, NOWHERE, Zones
 from engine.render.meshes.blended import BlendedList
 from engine.render.meshes.draws import DrawList
 from engine.render.meshes.table import Selection, Viewpoint
@@ -27,15 +28,14 @@ class OpaquePass(Pass):
     def __init__(self, gpu: Gpu, scene: GpuScene) -> None:
         super().__init__(gpu)
         self.scene = scene
-        self.lighting: dict[str, float] = {}
-        """The defines of lighting.glsl."""
+        self.zones = Zones((), NOWHERE)
         self.seen: list[Selection] = []
         self._lighting = Lighting(gpu, scene)
         self._draws = DrawList(self, gpu)
 
     def prepare(self, frame: Frame) -> bool:
-        self.lighting = self._lighting.prepare(frame)
-        viewpoint = Viewpoint(frame.view.eye.copy(), frame.pixels_per_metre)
+        self.zones = self._lighting.prepare(frame)
+        viewpoint = Viewpoint(frame.view.eye.copy(), frame.pixels_per_metre, zones=self.zones.spheres)
         self.seen = [each for table in self.scene.tables for each in table.select(frame, frame.view.planes, viewpoint)]
         self._draws.collect_opaque(self.seen)
         return True
@@ -45,10 +45,10 @@ class OpaquePass(Pass):
         GL.glClearColor(*linear(frame.environment.background or (0, 0, 0)), 1.0)
         GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
         near, far = self._draws.split(BEFORE_TERRAIN_METRES)
-        self._draws.draw_color(near, self.lighting, targets.samples > 1)
+        self._draws.draw_color(near, self.zones, targets.samples > 1)
         for terrain in self.scene.terrains:
-            terrain.draw_color(frame.view.planes, self.lighting)
-        self._draws.draw_color(far, self.lighting, targets.samples > 1)
+            terrain.draw_color(frame.view.planes, self.zones)
+        self._draws.draw_color(far, self.zones, targets.samples > 1)
 
 
 class BlendedPass(Pass):
@@ -64,4 +64,4 @@ class BlendedPass(Pass):
 
     def draw(self, frame: Frame, targets: Targets) -> None:
         set_state(depth_test=True, blend="premultiplied")
-        self._draws.draw(self._opaque.lighting | fog_defines(frame), targets)
+        self._draws.draw(self._opaque.zones.defines[FULL] | fog_defines(frame), targets)

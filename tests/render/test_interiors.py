@@ -47,7 +47,7 @@ def floor_at(sim, x):
 
 
 def lighting():
-    return studio().renderer.passes[0].lighting
+    return studio().renderer.passes[0].zones.defines[-1]
 
 
 @pytest.mark.parametrize(

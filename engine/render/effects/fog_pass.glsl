@@ -30,7 +30,7 @@ layout(location = 0, index = 0) out vec4 light;
 layout(location = 0, index = 1) out vec4 through;
 
 void main() {
-    vec2 range = texelFetch(depth_range, ivec2(gl_FragCoord.xy), 0).xy;
+    vec2 range = texture(depth_range, screen.xy).xy;  // on llvmpipe, quicker than a fetch at gl_FragCoord
     float depth = range.x;
 #ifdef MULTISAMPLED
     float middle = 0.5 * (range.x + range.y);

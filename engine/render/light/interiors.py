@@ -45,6 +45,8 @@ class Interiors(Owner):
         self._scene, self._block, self._texture = scene, Buffer(self), DataTexture(self)
         self._interiors: dict[object, _Interior] = {}
         self._uploaded: list[tuple[SkyProbes, int]] = []
+        self.spheres: list[tuple[float, ...]] = []
+        """Around each that the latest frame shows."""
         self._world: object = None
         self._chains: object = None
         self._terrains: object = None
@@ -59,6 +61,7 @@ class Interiors(Owner):
 
     def prepare(self, frame: Frame) -> dict[str, float]:
         """Returns the defines with which interiors.glsl reads the result."""
+        self.spheres = []
         if frame.environment.indoor_ambient == 1 or not self._scene.is_lit:
             return {}
         self._follow(frame, self._scene.tables[0])
@@ -72,6 +75,8 @@ class Interiors(Owner):
         for row, (probes, _, strength) in zip(block, shown, strict=False):
             row[:2] = (*probes.origin, 1 / probes.cell), (*(probes.shape - 1), first)
             row[2, 0], first = strength * (1 - frame.environment.indoor_ambient), first + len(probes.light)
+            half = (probes.shape - 1) * (probes.cell / 2)
+            self.spheres.append((*(probes.origin + half).tolist(), math.hypot(*half.tolist()) + probes.cell))
         self._block.write(block)
         self._block.bind_block("Interiors")
         self._texture.bind("sky_probes")

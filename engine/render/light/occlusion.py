@@ -2,6 +2,7 @@
 
 from engine.render.frame import Frame
 from engine.render.gl import GL, set_state
+from engine.render.light.zones import FULL
 from engine.render.objects import Surface
 from engine.render.passes import Pass
 from engine.render.surfaces import OpaquePass
@@ -17,7 +18,7 @@ class OcclusionPass(Pass):
         self._images: tuple[Targets, Surface, Surface] | None = None
 
     def prepare(self, frame: Frame) -> bool:
-        return "AMBIENT_OCCLUSION" in self._opaque.lighting
+        return "AMBIENT_OCCLUSION" in self._opaque.zones.defines[FULL]
 
     def draw(self, frame: Frame, targets: Targets) -> None:
         if self._images is None or self._images[0] is not targets:

@@ -29,9 +29,11 @@ def light_slots(frame: Frame) -> int:
     return _slots(len(frame.extraction.lights), frame.quality.point_lights)
 
 
-def shadow_slots(frame: Frame) -> int:
-    most = frame.quality.point_lights if frame.quality.shadowed_lights else 0
-    return _slots(sum(frame.extraction.lights["shadows"].tolist()), most)
+def shadow_slots(frame: Frame) -> tuple[int, int]:
+    """For the lights with shadows that are lit, and for all of them."""
+    lights, most = frame.extraction.lights, frame.quality.point_lights if frame.quality.shadowed_lights else 0
+    intensities = lights["intensity"].compress(lights["shadows"]).tolist()
+    return _slots(sum(map(bool, intensities)), most), _slots(len(intensities), most)
 
 
 def choose_lights(frame: Frame, slots: int, has_shadows: bool) -> Shining:

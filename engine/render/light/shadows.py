@@ -33,7 +33,7 @@ class Shadows(Owner):
         self.gpu = gpu
         self._atlases: dict[str, ShadowAtlas] = {}
         self._cached_for: dict[int, object] = {}
-        self._block = Buffer(self)
+        self._block, self._is_odd = Buffer(self), False
         self._scattered = [DrawList(self, gpu) for _ in range(MOST_CASCADES)]
         self._collected_for: dict[int, object] = {}
         self._draws, self._static = DrawList(self, gpu), StaticCasters()
@@ -46,7 +46,9 @@ class Shadows(Owner):
         texels = min(quality.shadow_size, self.gpu.driver.max_texture_size // count)
         distance, space = min(quality.shadow_distance, frame.view.far), _sun_space(frame.daylight)
         cascades = fit_cascades(frame.view, space, count, distance, texels, quality.cached_shadows)
-        atlas = self._atlas("live", (count, 1, texels))
+        # Copying the cache over the last frame's maps would wait for a software driver to finish that frame.
+        self._is_odd = not self._is_odd and quality.cached_shadows and self.gpu.driver.software
+        atlas = self._atlas("odd" if self._is_odd else "even", (count, 1, texels))
         set_state(depth_test=True, depth_write=True)
         flatten_casters(True)
         if quality.cached_shadows:

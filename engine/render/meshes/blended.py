@@ -13,6 +13,7 @@ import numpy as np
 from engine.core.arrays import Floats, Ints
 from engine.render.gl import GL
 from engine.render.gpu import Gpu
+from engine.render.light.zones import FULL
 from engine.render.meshes.cache import Submesh
 from engine.render.meshes.draws import DrawList
 from engine.render.meshes.kernels import DISTANCE_STEPS
@@ -56,7 +57,7 @@ class BlendedList(DrawList):
         batches = [
             _Batch(level.blended, mirrored, records[start:end], distances[start:end])
             for records, distances, runs in selections
-            for _, level, mirrored, start, end in runs
+            for _, level, mirrored, start, end, _ in runs
             if level.blended
         ]
         layers = [layer for number, batch in enumerate(batches) for layer in _layers_of(batch, number, eye)]
@@ -68,7 +69,7 @@ class BlendedList(DrawList):
         self._instances.write(np.concatenate([layer.batch.records for layer in layers])[order])
         for owner, run in groupby(owners.tolist()):
             layer, count = layers[owner], len(list(run))
-            self.draws.append((0, layer.submesh, layer.batch.mirrored, first, count))
+            self.draws.append((0, layer.submesh, layer.batch.mirrored, first, count, FULL))
             self._layers.append(layer)
             first += count
 

@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from engine.render.gl import GL, switch
 from engine.render.gpu import Gpu
+from engine.render.light.zones import Zones
 from engine.render.meshes.cache import Submesh
 from engine.render.meshes.kernels import DISTANCE_STEPS
 from engine.render.meshes.table import Selection
@@ -18,8 +19,8 @@ from engine.render.surface.materials import GpuMaterial
 SOFTWARE_DRAW_TRIANGLES = 200_000
 """llvmpipe sorts all of a draw into tiles before it fills any, and a larger one has left the CPU's cache by then."""
 
-Draw: TypeAlias = tuple[float, Submesh, bool, int, int]
-"""The distance of its nearest, what it shows, whether that is mirrored, its first instance, and how many."""
+Draw: TypeAlias = tuple[float, Submesh, bool, int, int, int]
+"""The distance of its nearest, what it shows, whether that is mirrored, its first instance, how many, and its tier."""
 Variant: TypeAlias = bool | tuple[tuple[str, float], ...]
 """Which of a submesh's programs: the defines of its lighting or, for depth alone, whether a point light casts it."""
 
@@ -67,9 +68,10 @@ class DrawList(Owner):
             self.gpu.draw_instances(submesh.mesh.triangles, instances)
         switch(GL.GL_CLIP_DISTANCE0, False)
 
-    def draw_color(self, draws: list[Draw], lighting: Mapping[str, float], multisampled: bool) -> None:
-        defines = tuple(lighting.items())
-        for covers, run in groupby(draws, lambda draw: multisampled and draw[1].material.look.alpha == "mask"):
+    def draw_color(self, draws: list[Draw], zones: Zones, multisampled: bool) -> None:
+        tiers = [tuple(defines.items()) for defines in zones.defines]
+        runs = groupby(draws, lambda draw: (tiers[draw[5]], multisampled and draw[1].material.look.alpha == "mask"))
+        for (defines, covers), run in runs:
             switch(GL.GL_SAMPLE_ALPHA_TO_COVERAGE, covers)
             self._issue(run, (*defines, ("ALPHA_TO_COVERAGE", True)) if covers else defines)
         switch(GL.GL_SAMPLE_ALPHA_TO_COVERAGE, False)
@@ -78,8 +80,8 @@ class DrawList(Owner):
         self.draws, first = [], 0
         for records, _, batches in selections:
             self.draws += [
-                (nearest, submesh, mirrored, first + start, end - start)
-                for nearest, level, mirrored, start, end in batches
+                (nearest, submesh, mirrored, first + start, end - start, tier)
+                for nearest, level, mirrored, start, end, tier in batches
                 for submesh in (level.casters if casters else level.opaque)
             ]
             first += len(records)
@@ -100,7 +102,7 @@ class DrawList(Owner):
         material: GpuMaterial | None = None
         used = posed = None
         is_clockwise, is_depth = False, isinstance(variant, bool)
-        for _, submesh, mirrored, first, instances in draws:
+        for _, submesh, mirrored, first, instances, _ in draws:
             program, poses = submesh.programs.get(variant) or self._program(submesh, variant), submesh.poses
             if poses:
                 if poses is not posed:
@@ -144,9 +146,9 @@ class DrawList(Owner):
 
 
 def _in_pieces(draws: list[Draw]) -> Iterator[Draw]:
-    for nearest, submesh, mirrored, first, instances in draws:
+    for nearest, submesh, mirrored, first, instances, tier in draws:
         most, end = max(SOFTWARE_DRAW_TRIANGLES // max(submesh.mesh.triangles, 1), 1), first + instances
-        yield from ((nearest, submesh, mirrored, at, min(most, end - at)) for at in range(first, end, most))
+        yield from ((nearest, submesh, mirrored, at, min(most, end - at), tier) for at in range(first, end, most))
 
 
 def _suits_vertex_light(submesh: Submesh, defines: Mapping[str, float]) -> bool:

@@ -166,10 +166,12 @@ def cull(
 
 
 @kernel
-def gather(keys: Ints, records: Floats, chosen: Floats, distances: Ints, runs: Ints) -> int:
+def gather(
+    keys: Ints, records: Floats, spheres: Floats, zones: Floats, chosen: Floats, distances: Ints, runs: Ints
+) -> int:
     """Fill `chosen` in the order of sorted `keys`. Returns how many `runs` that makes.
 
-    A run is its batch, its start, its end and its nearest distance.
+    A run is its batch, its start, its end, its nearest distance, and the highest tier of the `zones` that it touches.
     """
     count = 0
     for i in range(len(chosen)):
@@ -179,7 +181,12 @@ def gather(keys: Ints, records: Floats, chosen: Floats, distances: Ints, runs: I
                 chosen[i, row, column] = records[source, row, column]
         distances[i] = (keys[i] >> INDEX_BITS) & ((1 << DISTANCE_BITS) - 1)
         if count == 0 or runs[count - 1, 0] != batch:
-            runs[count, 0], runs[count, 1], runs[count, 3] = batch, i, distances[i]
+            runs[count, 0], runs[count, 1], runs[count, 3], runs[count, 4] = batch, i, distances[i], 0
             count += 1
         runs[count - 1, 2] = i + 1
+        x, y, z, radius = spheres[source, 0], spheres[source, 1], spheres[source, 2], spheres[source, 3]
+        for zone in range(len(zones)):
+            squared = (x - zones[zone, 0]) ** 2 + (y - zones[zone, 1]) ** 2 + (z - zones[zone, 2]) ** 2
+            if squared < (radius + zones[zone, 3]) ** 2:
+                runs[count - 1, 4] = max(runs[count - 1, 4], int(zones[zone, 4]))
     return count

@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.core.arrays import Bools, Floats, Ints
 from engine.render.frame import Frame
+from engine.render.light.zones import NOWHERE
 from engine.render.meshes import kernels
 from engine.render.meshes.cache import LodChain, Submesh
 from engine.render.meshes.kernels import CLUSTER, RECORD_ROWS
@@ -30,8 +31,9 @@ class Selection(NamedTuple):
     records: Floats
     distances: Ints
     """In the steps of a sort key."""
-    batches: list[tuple[int, Level, bool, int, int]]
-    """Each is one level of one model, the nearest first: that one's distance, whether mirrored, a start and an end."""
+    batches: list[tuple[int, Level, bool, int, int, int]]
+    """Each is one level of one model, the nearest first: that one's distance, whether mirrored, a start, an end, and
+    the tier of lighting that it needs."""
 
 
 class Viewpoint(NamedTuple):
@@ -41,6 +43,8 @@ class Viewpoint(NamedTuple):
     pixels_per_metre: float
     unseen_metres: float = 0.0
     """An error that does not show however near it is, as within a texel of the sun's shadows."""
+    zones: Floats = NOWHERE
+    """The spheres of `Zones`."""
 
 
 class InstanceTable:
@@ -83,7 +87,7 @@ class InstanceTable:
         rows = [(level.until, level.next_error, level is chain[-1]) for chain in chains for level in chain]
         self._level_rows = np.array(rows, float).reshape(-1, 3)
         self._first_levels = np.cumsum([0, *map(len, chains)], dtype=np.int64)[chain_of]
-        self._runs = np.zeros((2 * len(self._levels), 4), np.int64)
+        self._runs = np.zeros((2 * len(self._levels), 5), np.int64)
 
     def place(self) -> None:
         kernels.place_spheres(self.records, self.local_spheres, self.spheres, self._scales)
@@ -99,7 +103,7 @@ class InstanceTable:
         """What lies inside `planes`, if anything does, at the level of detail that `viewpoint` calls for."""
         if not len(self.records):
             return []
-        eye, pixels_per_metre, unseen_metres = viewpoint
+        eye, pixels_per_metre, unseen_metres, zones = viewpoint
         detail = float(self.farthest), pixels_per_metre / max(frame.quality.lod_error, 1e-9), unseen_metres
         shown = self.shown if among is None else self.shown & among
         instances = self._clusters, self.spheres, self._scales, shown, self._first_levels, self._level_rows
@@ -107,10 +111,10 @@ class InstanceTable:
             return []
         self._keys[:count].sort()
         records, distances = np.empty((count, RECORD_ROWS, 4), np.float32), np.empty(count, np.int64)
-        found = kernels.gather(self._keys, self.records, records, distances, self._runs)
+        found = kernels.gather(self._keys, self.records, self.spheres, zones, records, distances, self._runs)
         batches = [
-            (nearest, self._levels[number >> 1], number & 1 == 1, start, end)
-            for number, start, end, nearest in self._runs[:found].tolist()
+            (nearest, self._levels[number >> 1], number & 1 == 1, start, end, tier)
+            for number, start, end, nearest, tier in self._runs[:found].tolist()
         ]
         return [Selection(records, distances, batches)]
 

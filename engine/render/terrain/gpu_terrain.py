@@ -1,5 +1,6 @@
 """One terrain on the GPU."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -14,6 +15,7 @@ from engine.render.blocks import packed
 from engine.render.frame import Frame
 from engine.render.gl import GL
 from engine.render.gpu import Gpu
+from engine.render.light.zones import FULL, SMOOTH, Zones
 from engine.render.meshes.cache import MeshCache
 from engine.render.meshes.draws import has_edges
 from engine.render.meshes.geometry import COARSE_AREA
@@ -21,6 +23,7 @@ from engine.render.objects import Buffer, Owner, Texture, VertexArray
 from engine.render.shaders import Define
 from engine.render.surface.materials import GpuMaterial
 from engine.render.surface.mipmaps import Content, mip_chain
+from engine.render.terrain.composite import CompositeMap
 from engine.render.terrain.kernels import leaves_under
 from engine.render.terrain.layers import GpuLayers, normal_map
 from engine.render.terrain.quadtree import PATCH, Quadtree
@@ -54,7 +57,7 @@ class GpuTerrain(Owner):
         width, depth = terrain.size
         self._from_grid = np.diag([width / (columns - 1), 1, depth / (rows - 1), 1])
         self._from_grid[:3, 3] = -width / 2, 0, -depth / 2
-        self._heights = Texture(self, (columns, rows), "r32f", [terrain.heights], smooth=False)
+        self._heights = Texture(self, (columns, rows), "r32f", [terrain.heights])
         self._normals = Texture(
             self, (columns, rows), "rgba8", mip_chain(normal_map(terrain.heights, terrain.size), Content("data"))
         )
@@ -66,8 +69,9 @@ class GpuTerrain(Owner):
         self._surface = Owner(self)
         self._placed_by: object = None
         self._chosen_for: object = None
-        self._seen: dict[bytes, Floats] = {}
-        """The patches within the planes of each recent view."""
+        self._seen: dict[bytes, Ints] = {}
+        """The numbers of the patches within the planes of each recent view."""
+        self._composite: CompositeMap | None = None
 
     def has_shape_of(self, terrain: Terrain) -> bool:
         return terrain.size == self._size and np.array_equal(terrain.heights, self.samples)
@@ -98,6 +102,10 @@ class GpuTerrain(Owner):
         )
         self.material = GpuMaterial(self._surface, cache.textures, cache.shaders, look, cache.quality)
         self._layers = GpuLayers(cache.textures, style, cache.quality) if style.layers else None
+        self._composite = None
+        if self._layers and self.gpu.is_frugal(cache.quality) and cache.quality.debug == "none":
+            self._composite = CompositeMap(self._surface, self.gpu, self._layers, self._size)
+        self._chosen_for = None
 
     @property
     def textures(self) -> list[Texture]:
@@ -110,6 +118,9 @@ class GpuTerrain(Owner):
     def matrix(self, matrices: Floats) -> Floats:
         """[3, 4], from (column, height, row) to the world."""
         if (placed_by := matrices[self._row].tobytes()) != self._placed_by:
+            if self._composite and self._composite.surface:  # it may move on every frame, and baking takes longer
+                self._composite.release()
+                self._composite = None
             self._placed_by, self._matrix = placed_by, matrices[self._row] @ self._from_grid
             inverse = np.linalg.inv(self._matrix[:, :3])
             self._to_grid = np.column_stack([inverse, -inverse @ self._matrix[:, 3]])
@@ -142,6 +153,9 @@ class GpuTerrain(Owner):
             own = self.component.rows.data[row := self.component.row]
             tint, glow = own["tint"].tolist(), own["glow_factor"]
         self._block.write(self._placement + packed(*tint, columns, rows, glow, row))
+        if self._composite and not self._composite.surface and self._is_far.any():
+            self._bind()
+            self._composite.bake()
 
     def _choose(self, matrix: Floats, eye: Floats, metres_per_error: float, leaves: Ints) -> None:
         spacing = np.linalg.norm(matrix[:, :3], axis=0)
@@ -152,43 +166,61 @@ class GpuTerrain(Owner):
         order = np.argsort(((centers - eye) ** 2).sum(axis=1))
         boxes = np.vstack([centers.T, np.ones(len(order)), np.abs(matrix[:, :3]) @ patches.halves.T])
         self._patches, self._boxes, self._seen = patches.instances[order], boxes.take(order, axis=1), {}
+        distances = np.linalg.norm(np.maximum(np.abs(self._boxes[:3].T - eye) - self._boxes[4:].T, 0), axis=1)
+        stretch = (spacing / self._from_grid.diagonal()[:3])[::2].max()
+        texel = self._composite.texel * stretch if self._composite else np.inf
+        self._is_far = distances > texel * metres_per_error
+        """Whether a texel of the composite map is too small to see there."""
 
     def draw_depth(self, planes: Floats) -> None:
         """Only slopes that face away from the sun: every shadow begins behind one, and the rest would self-shade."""
-        if self.material.look.casts_shadows:
+        if self.material.look.casts_shadows and self.is_visible and len(seen := self._within(planes)):
             GL.glFrontFace(GL.GL_CW)
-            self._draw(planes, {"DEPTH_ONLY": True})
+            self._bind()
+            self._draw(seen, {"DEPTH_ONLY": True})
             GL.glFrontFace(GL.GL_CCW)
 
-    def draw_color(self, planes: Floats, lighting: Mapping[str, float]) -> None:
-        self._normals.bind("terrain_normals")
+    def draw_color(self, planes: Floats, zones: Zones) -> None:
+        """Patches that need the same shader share a draw, and those with the costliest, which are nearest, go first."""
+        if not (self.is_visible and len(seen := self._within(planes))):
+            return
+        self._bind()
         if self._layers:
             self._layers.bind()
-        defines = {**self.material.defines, **lighting, **(self._layers.defines if self._layers else {})}
-        if has_edges(lighting) or ("POINT_LIGHTS" in lighting and self._cell_area > 2 * COARSE_AREA):
-            defines["VERTEX_LIT"] = False
-        self._draw(planes, defines)
+        if self._composite and self._composite.surface:
+            self._composite.surface.texture.bind("composite_map")
+        boxes, groups = self._boxes.take(seen, 1), defaultdict(list)
+        tiers, are_far = zones.tiers_of(boxes[:3], boxes[4:]).tolist(), self._is_far.take(seen).tolist()
+        for number, tier, is_far in zip(seen.tolist(), tiers, are_far, strict=True):
+            # The two rare pairings are left out, as each would be another large shader to compile.
+            groups[(False, tier) if is_far and tier < FULL else (True, max(tier, SMOOTH))].append(number)
+        for (is_layered, tier), numbers in sorted(groups.items(), reverse=True):
+            lighting, layers = zones.defines[tier], self._layers.defines if self._layers else {}
+            defines = {**self.material.defines, **lighting, **(layers if is_layered else {"COMPOSITE": True})}
+            if has_edges(lighting) or ("POINT_LIGHTS" in lighting and self._cell_area > 2 * COARSE_AREA):
+                defines["VERTEX_LIT"] = False
+            self._draw(np.array(numbers), defines)
 
-    def _within(self, planes: Floats) -> Floats:
-        if (patches := self._seen.pop(key := planes.tobytes(), None)) is None:
+    def _within(self, planes: Floats) -> Ints:
+        if (numbers := self._seen.pop(key := planes.tobytes(), None)) is None:
             depths = np.concatenate([planes, np.abs(planes[:, :3])], axis=1).dot(self._boxes)  # of the innermost corner
-            patches = self._patches.compress(np.minimum.reduce(depths) >= 0, axis=0)
+            numbers = (np.minimum.reduce(depths) >= 0).nonzero()[0]
             if len(self._seen) == KEPT_VIEWS:
                 del self._seen[next(iter(self._seen))]
-        self._seen[key] = patches
-        return patches
+        self._seen[key] = numbers
+        return numbers
 
-    def _draw(self, planes: Floats, defines: Mapping[str, Define]) -> None:
-        patches = self._within(planes)
-        if not len(patches) or not self.is_visible:
-            return
-        self._instances.write(patches)
+    def _bind(self) -> None:
         self._block.bind_block("Terrain")
         self._heights.bind("height_map")
+        self._normals.bind("terrain_normals")
         self.material.bind()
+
+    def _draw(self, numbers: Ints, defines: Mapping[str, Define]) -> None:
+        self._instances.write(self._patches.take(numbers, 0))
         if "SHADER" in defines:
             self.gpu.surface_program("terrain/terrain.glsl", self.material.shader, PATCH=PATCH, **defines).use()
         else:
             self.gpu.program("terrain/terrain.glsl", PATCH=PATCH, **defines).use()
         self._array.bind()
-        self.gpu.draw_instances(2 * PATCH**2, len(patches))
+        self.gpu.draw_instances(2 * PATCH**2, len(numbers))

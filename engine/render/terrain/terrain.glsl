@@ -2,22 +2,13 @@
 // Sunlight follows a normal map at full detail, so it does not change as patches split, even under VERTEX_LIT.
 #include "glsl/project.glsl"
 #include "glsl/varying.glsl"
-
-layout(std140) uniform Terrain {
-    mat3x4 to_world;  // the rows of an affine matrix, from (column, height, row)
-    mat3x4 normal_to_world;
-    vec4 terrain_tint;
-    vec2 last_sample;
-    float terrain_glow;
-    float terrain_material;  // its row
-};
+#include "terrain/placement.glsl"
 
 #ifndef DEPTH_ONLY
 #include "surface/material.glsl"
-uniform sampler2D terrain_normals;
 VARYING vec3 position;
 VARYING vec4 places;  // in the normal map, and from 0 to 1 over the terrain
-flat VARYING vec4 normal_turn;  // a terrain only turns about y, so this is the 2 x 2 matrix for x and z
+flat VARYING vec4 normal_turn;
 flat VARYING vec3 terrain_color;  // under VERTEX_LIT, times the sun's
 #ifdef HAS_MAPS
 VARYING vec4 uvs;
@@ -28,18 +19,11 @@ const vec4 uvs = vec4(0.0);
 VARYING vec3 fill;
 flat VARYING vec3 sunward;
 #endif
-
-// The unit normal, and noise with a deviation of 1.
-vec4 decoded(vec4 texel, vec4 turn) {
-    texel = texel * (255.0 / 127.0) - 128.0 / 127.0;
-    return vec4(normalize(vec3(dot(texel.xz, turn.xy), texel.y, dot(texel.xz, turn.zw))), texel.a * 2.5);
-}
 #endif
 
 #ifdef VERTEX
 layout(location = 0) in vec2 in_corner;
 layout(location = 1) in vec4 in_patch;  // first column, first row, samples to a cell, edges that meet a coarser patch
-uniform sampler2D height_map;
 
 void main() {
     // On such an edge, odd vertices move onto their even neighbours, which the coarser patch has too.
@@ -52,7 +36,7 @@ void main() {
 #ifndef DEPTH_ONLY
     position = world;
     places = vec4((place + 0.5) / (last_sample + 1.0), place / last_sample);
-    normal_turn = vec4(normal_to_world[0].xz, normal_to_world[2].xz) / normal_to_world[1].y;
+    normal_turn = turn_of_normals();
     terrain_color = base_factor.rgb * terrain_tint.rgb;
     vec3 normal = decoded(texelFetch(terrain_normals, ivec2(place), 0), normal_turn).xyz;
     place_in_shadows(world, normal);
@@ -77,6 +61,7 @@ void main() {}
 #ifdef LAYERS
 #include "terrain/layers.glsl"
 #endif
+uniform sampler2D composite_map;
 out vec4 color;
 
 void main() {
@@ -84,6 +69,9 @@ void main() {
     vec3 base = base_texel(uvs).rgb;
 #ifdef LAYERS
     base *= layered_color(position, normal.xyz, normal.w, places.zw);
+#elif defined(COMPOSITE)
+    vec3 root = texture(composite_map, places.zw).rgb;
+    base *= root * root;
 #endif
 #ifdef VERTEX_LIT
     color = vec4(base * (fill + terrain_color * (max(dot(normal.xyz, sunward), 0.0) * sunlit())), 1.0);
