@@ -61,11 +61,7 @@ class Crowd(Rows):
             world.resource(Characters),
         )
         world.events.declared.update(self.program.event_names)
-        graph, parameters, pose_shape = (
-            self.program.graph,
-            self.program.parameters,
-            self.program.pose_tables.keys.shape[1:],
-        )
+        graph, parameters, packing = self.program.graph, self.program.parameters, self.program.packing
         self.states = States(
             values=np.zeros((0, len(parameters.defaults))),
             nodes=np.zeros((0, len(graph.nodes)), tables.NODE_STATE),
@@ -73,9 +69,10 @@ class Crowd(Rows):
             clocks=np.zeros((0, len(graph.clocks))),
             tracks=np.zeros((0, len(graph.tracks)), tables.TRACK_STATE),
         )
-        self.memory: Floats = np.zeros((0, self.program.memory_slots, *pose_shape), np.float32)
+        self.memory: Floats = np.zeros((0, self.program.memory_slots, len(packing.slots)), np.float32)
+        """The packed poses that machines remember."""
         self.ik_memory = [step.memory() for step in self.program.ik]
-        self.local: Floats = np.zeros((0, *pose_shape), np.float32)
+        self.local: Floats = np.zeros((0, *packing.fixed.shape), np.float32)
         """The local poses of the latest tick. It has no rows unless a modifier works in local space."""
         self.last_values: Floats = self.states.values.copy()
         """The values as the latest tick saw them, triggers included."""

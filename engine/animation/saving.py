@@ -8,7 +8,8 @@ from collections.abc import Collection
 import numpy as np
 
 from engine.animation.crowd import Crowd
-from engine.animation.evaluator.tables import MACHINE, NONE, children_of
+from engine.animation.evaluator.tables import MACHINE, NONE, SOURCE, SOURCE_VELOCITY, children_of
+from engine.animation.graph.packing import no_difference
 from engine.animation.graph.program import Program
 from engine.config.values import MAX_MAGNITUDE
 from engine.core.arrays import Floats, Records
@@ -62,6 +63,8 @@ def restore_instance(crowd: Crowd, row: int, saved: Saved, first_values: Floats)
         _check_links(program, fitted)
         for name, array in live.items():
             array[...] = fitted[name]
+        if "memory" in live:
+            crowd.memory[row] = program.packing.packed(live["memory"])
         for label, ids in _entity_ids(crowd, row).items():
             named = [crowd.world.names.get(name) for name in saved.get("entities", {}).get(label, [""] * len(ids))]
             ids[:] = [entity.id if entity else 0 for entity in named]
@@ -72,10 +75,11 @@ def restore_instance(crowd: Crowd, row: int, saved: Saved, first_values: Floats)
 
 
 def _playback(crowd: Crowd, row: int) -> dict[str, Records]:
-    """Views of all that the instance carries from one tick to the next."""
+    """All that the instance carries from one tick to the next: views, but for `memory`."""
     pose = crowd.data["pose"][row]
     arrays = {name: array[row] for name, array in crowd.states._asdict().items() if name != "values"}
-    arrays |= {"memory": crowd.memory[row], "pose": crowd.poses.matrices[pose], "morphs": crowd.poses.morphs[pose]}
+    arrays |= {"memory": _whole_memory(crowd, row), "pose": crowd.poses.matrices[pose]}
+    arrays["morphs"] = crowd.poses.morphs[pose]
     for step, memory in enumerate(crowd.ik_memory):
         arrays |= {f"ik{step}.{name}": array[row : row + 1] for name, array in memory.items() if name != "goals"}
     views = {label: crowd.states.values[row, slots] for label, slots in crowd.program.parameters.reserved.items()}
@@ -84,6 +88,21 @@ def _playback(crowd: Crowd, row: int) -> dict[str, Records]:
         views |= {f"{name}.{field}": array[field] for field in fields} if fields else {name: array}
     named = _entity_ids(crowd, row)
     return {name: view for name, view in views.items() if view.size and name not in named}
+
+
+def _whole_memory(crowd: Crowd, row: int) -> Floats:
+    """Unpacked, since an edit to a clip may change what is packed."""
+    program, fixed = crowd.program, crowd.program.packing.fixed
+    memory = np.zeros((program.memory_slots, *fixed.shape), np.float32)
+    for node in program.remembering:
+        machine = program.graph.nodes["machine"][node]
+        own = memory[program.graph.machines["memory"][machine] :]
+        own[:SOURCE_VELOCITY] = no_difference(fixed) if node in program.added_nodes else fixed
+        if crowd.states.machines["inertia"][row, machine] != NONE:
+            own[SOURCE] = no_difference(fixed)
+    if program.remembering:
+        program.packing.lay_over(memory, crowd.memory[row])
+    return memory
 
 
 def _entity_ids(crowd: Crowd, row: int) -> dict[str, Records]:

@@ -1,13 +1,17 @@
 """Scratch space for the evaluator. It belongs to whoever runs the kernels, so crowds hold state and nothing else."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
 from engine.animation.clips.keys import aligned_poses
 from engine.animation.evaluator import tables
-from engine.animation.evaluator.posing import PoseScratch
+from engine.animation.evaluator.batches import Batch
+from engine.animation.evaluator.posing import PLAYHEAD, PoseScratch
 from engine.animation.evaluator.tables import Scratch
 from engine.animation.graph.program import Program
 from engine.core.arrays import Floats
+from engine.core.simd import WIDTH
 from engine.core.threads import MAX_THREADS
 from engine.ecs.rows import with_room_for
 from engine.ecs.world import World
@@ -21,7 +25,7 @@ class Worker:
 
     def __init__(self) -> None:
         self._scratch = Scratch(np.zeros(0), np.zeros(0, tables.EMITTED), np.zeros(1, tables.CURSOR))
-        self._by_pose_shape: dict[tuple[int, ...], PoseScratch] = {}
+        self._for_posing: WeakKeyDictionary[Program, PoseScratch] = WeakKeyDictionary()
         self._floats: Floats = np.zeros(0, np.float32)
 
     def scratch(self, program: Program, rows: int = 0) -> Scratch:
@@ -39,13 +43,17 @@ class Worker:
         return self._floats
 
     def pose_scratch(self, program: Program) -> PoseScratch:
-        shape, levels, nodes = program.pose_scratch_size
-        scratch = self._by_pose_shape.get(shape)
-        if scratch is None or len(scratch.stack) < levels or len(scratch.joined) < nodes:
-            if scratch is not None:
-                levels, nodes = max(levels, len(scratch.stack)), max(nodes, len(scratch.joined))
-            scratch = PoseScratch(aligned_poses(levels, *shape), aligned_poses(*shape), np.zeros(nodes))
-            self._by_pose_shape[shape] = scratch
+        if (scratch := self._for_posing.get(program)) is None:
+            size, nodes = len(program.packing.slots), len(program.graph.nodes)
+            levels = int(program.pose_tables.hierarchy.depths.max(initial=0)) + 2
+            poses = aligned_poses(*program.packing.fixed.shape, WIDTH), aligned_poses(levels, 12, WIDTH)
+            scratch = self._for_posing[program] = PoseScratch(
+                aligned_poses(WIDTH + program.depth, size),
+                aligned_poses(size),
+                np.zeros(nodes),
+                np.zeros((WIDTH, nodes), PLAYHEAD),
+                Batch(np.zeros(WIDTH, np.int64), np.zeros(WIDTH, np.int64), *poses),
+            )
         return scratch
 
 

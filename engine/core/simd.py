@@ -18,6 +18,9 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 from engine.core.arrays import Floats
 
 Lanes: TypeAlias = Any
+Quad: TypeAlias = tuple[Lanes, Lanes, Lanes, Lanes]
+Starts: TypeAlias = tuple[int, ...]
+"""An index for each lane."""
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 WIDTH = 8
@@ -53,6 +56,11 @@ class _Call:
         """In the array that is the first argument."""
         data = self.context.make_array(self.kinds[0])(self.context, self.builder, self.values[0]).data
         return self.builder.bitcast(self.builder.gep(data, [index]), vector.as_pointer())
+
+    def quads(self) -> list[Any]:
+        """The address for each lane, from an array, starts and an offset."""
+        starts = (self.builder.extract_value(self.values[1], lane) for lane in range(WIDTH))
+        return [self.address(self.builder.add(start, self.number(2)), _QUAD.llvm) for start in starts]
 
     def shuffle(self, a: Any, b: Any, picks: list[int]) -> Any:
         return self.builder.shuffle_vector(a, b, ir.Constant(ir.VectorType(_INDEX, len(picks)), picks))
@@ -102,19 +110,26 @@ def _last_only(call: _Call) -> Any:
     return call.shuffle(_QUAD.llvm([0.0] * 4), call.values[0], [0, 1, 2, 7])
 
 
-def _scatter(call: _Call) -> Any:
-    builder, (start, stride, count), (a, b, c, d) = call.builder, map(call.number, (1, 2, 3)), call.values[4:]
-    # These picks are x86's `unpack` and `shufps`, which work within each half.
+def _transposed(call: _Call, a: Any, b: Any, c: Any, d: Any) -> list[Any]:
+    """As two 4 x 4 matrices side by side. These picks are x86's `unpack` and `shufps`, which work within each half."""
     low, high = [0, 8, 1, 9, 4, 12, 5, 13], [2, 10, 3, 11, 6, 14, 7, 15]
     pairs = [(call.shuffle(a, b, picks), call.shuffle(c, d, picks)) for picks in (low, high)]
-    quads = [
+    return [
         call.shuffle(*pair, [k, k + 1, k + 8, k + 9, k + 4, k + 5, k + 12, k + 13]) for pair in pairs for k in (0, 2)
     ]
-    for lane in range(WIDTH):
-        quad = call.shuffle(quads[lane % 4], quads[lane % 4], [lane // 4 * 4 + k for k in range(4)])
-        with builder.if_then(builder.icmp_signed(">", count, count.type(lane)), likely=True):
-            index = builder.add(start, builder.mul(stride, stride.type(lane)))
-            builder.store(quad, call.address(index, _QUAD.llvm), align=4)
+
+
+def _gather(call: _Call) -> Any:
+    quads = [call.builder.load(address, align=4) for address in call.quads()]
+    halves = [call.shuffle(quads[lane], quads[lane + 4], list(range(WIDTH))) for lane in range(4)]
+    return call.context.make_tuple(call.builder, types.UniTuple(_WIDE, 4), _transposed(call, *halves))
+
+
+def _scatter(call: _Call) -> Any:
+    halves = _transposed(call, *(call.builder.extract_value(call.values[3], index) for index in range(4)))
+    for lane, address in enumerate(call.quads()):
+        quad = call.shuffle(halves[lane % 4], halves[lane % 4], [lane // 4 * 4 + k for k in range(4)])
+        call.builder.store(quad, address, align=4)
     return call.context.get_dummy_value()
 
 
@@ -158,11 +173,18 @@ def last_only(quad: Lanes) -> Lanes:
     return np.array([0, 0, 0, quad[3]], np.float32)
 
 
+@_compiled(_gather, types.UniTuple(_WIDE, 4))
+def gather(array: Floats, starts: Starts, offset: int) -> Quad:
+    """Each lane reads four numbers, from `offset` past its start."""
+    a, b, c, d = (array.flat[np.add(starts, offset + index)] for index in range(4))
+    return a, b, c, d
+
+
 @_compiled(_scatter, types.none)
-def scatter(array: Floats, index: int, stride: int, count: int, a: Lanes, b: Lanes, c: Lanes, d: Lanes) -> None:
-    """Transposes: each of the first `count` lanes is stored as (a, b, c, d), `stride` after the last."""
-    for lane in range(min(count, WIDTH)):
-        store(array, index + lane * stride, np.array([a[lane], b[lane], c[lane], d[lane]]))
+def scatter(array: Floats, starts: Starts, offset: int, quad: Quad) -> None:
+    """The reverse of `gather`."""
+    for index, lanes in enumerate(quad):
+        array.flat[np.add(starts, offset + index)] = lanes
 
 
 def _add_operator(operation: Callable[..., Any], instruction: str) -> None:

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
+import numpy as np
+
 from engine.animation.clips.keys import difference, key_poses, pack
 from engine.animation.clips.mirror import mirror_clip
 from engine.animation.clips.schema import ClipConfig, TravelConfig
@@ -44,6 +46,11 @@ class BakedClip:
     """[keys, channels, lanes]."""
     path: Path | None
     """Of the root motion that was taken out of the keys."""
+
+    @cached_property
+    def bounds(self) -> Floats:
+        """[(least, most), channels, lanes]."""
+        return np.stack([self.keys.min(axis=0), self.keys.max(axis=0)])
 
 
 @dataclass(frozen=True, eq=False)

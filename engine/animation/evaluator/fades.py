@@ -1,69 +1,98 @@
 """The poses that a machine remembers, and the frozen and inertial fades made from them."""
 
+from typing import NamedTuple
+
 from engine.animation.evaluator import pose_ops
 from engine.animation.evaluator.tables import (
     FROZEN,
     INERTIAL,
     LAST_POSE,
-    MORPHS,
     NONE,
     POSE_BEFORE,
-    ROTATION,
     SOURCE,
     SOURCE_VELOCITY,
-    Graph,
+    Sections,
 )
 from engine.animation.evaluator.tree import curve_at
-from engine.core.arrays import Floats, Record
-from engine.core.kernel import inline
+from engine.core.arrays import Floats, Record, Records
+from engine.core.kernel import inline, kernel
 
 _STANDSTILL = 1e-5
 """Seconds. Poses that are closer in time than this differ by rounding, and tell no velocity."""
 
 
-@inline
-def capture_offset(memory: Floats, target: Floats) -> None:
-    """Given the target's pose as it would have been a tick ago; that then becomes the pose that was shown."""
-    pose_ops.subtract(memory[SOURCE], memory[LAST_POSE], target)
-    pose_ops.copy(target, memory[LAST_POSE])
+class Fade(NamedTuple):
+    """One machine of one instance."""
+
+    machine: Record
+    memory: Floats
+    whole: Floats
+    """The mask of the whole body."""
+    sections: Sections
 
 
-@inline
-def capture_held_pose(machine: Record, memory: Floats) -> None:
+@kernel
+def finish(
+    fade: Fade,
+    transitions: Records,
+    curves: Floats,
+    pose: Floats,
+    spare: Floats,
+    has_states: bool,
+    is_prepass: bool,
+    seconds: float,
+) -> None:
+    """Adds what the machine remembers to `pose`: the blend of its states, if any has weight."""
+    machine, memory, whole, sections = fade
     if machine.capture == FROZEN:
         pose_ops.copy(memory[SOURCE], memory[LAST_POSE])
         machine.capture = NONE
-
-
-@inline
-def apply_inertia(
-    graph: Graph, machine: Record, memory: Floats, pose: Floats, whole: Floats, spare: Floats, seconds: float
-) -> None:
-    """Adds an offset that follows a cubic from its first value and velocity to none and none."""
-    offset, velocity = memory[SOURCE], memory[SOURCE_VELOCITY]
+    if not has_states:
+        pose_ops.copy(pose, memory[SOURCE])
+    elif machine.held_share > 0.0:
+        pose_ops.mix(pose, memory[SOURCE], machine.held_share, whole, sections)
+    pose_ops.normalise(pose, sections.rotations)
     if machine.capture == INERTIAL:
-        onward = seconds / machine.pose_interval if machine.pose_interval > _STANDSTILL else 0.0
-        pose_ops.mix(memory[POSE_BEFORE], memory[LAST_POSE], 1.0 + onward, whole)  # where the source was heading
-        pose_ops.subtract(velocity, memory[POSE_BEFORE], pose)
-        pose_ops.mix(offset, velocity, 0.0, whole)  # puts both on one side
-        per_second = 1.0 / seconds if seconds > _STANDSTILL else 0.0
-        pose_ops.combine(velocity, velocity, per_second, offset, -per_second)
-        machine.capture = NONE
-    if machine.inertia == NONE:
-        return
-    transition = graph.transitions[machine.inertia]
-    progress = machine.inertia_time / transition.fade
-    eased = curve_at(graph.numbers, transition.curve, progress)
-    left = 1.0 - eased * eased * (3.0 - 2.0 * eased)
-    pose_ops.combine(spare, offset, left, velocity, machine.inertia_time * (1.0 - progress) ** 2)
-    for channel in range(ROTATION + 3, MORPHS):  # no offset is a rotation's w of 1, and scales of 1
-        for lane in range(spare.shape[1]):
-            spare[channel, lane] += 1.0 - left
-    pose_ops.add(pose, spare, 1.0, whole)
+        if is_prepass:  # this is the target as it would have been a tick ago, when the last pose was shown
+            pose_ops.subtract(memory[SOURCE], memory[LAST_POSE], pose, sections)
+            pose_ops.copy(pose, memory[LAST_POSE])
+            return
+        _capture_velocity(fade, pose, spare, seconds)
+    if machine.inertia != NONE:
+        _apply_inertia(fade, transitions[machine.inertia], curves, pose, spare)
+    if not is_prepass:
+        _remember(machine, memory, pose, seconds)
 
 
 @inline
-def remember(machine: Record, memory: Floats, pose: Floats, seconds: float) -> None:
+def _capture_velocity(fade: Fade, target: Floats, spare: Floats, seconds: float) -> None:
+    machine, memory, whole, sections = fade
+    offset, velocity, heading = memory[SOURCE], memory[SOURCE_VELOCITY], memory[POSE_BEFORE]
+    onward = seconds / machine.pose_interval if machine.pose_interval > _STANDSTILL else 0.0
+    pose_ops.mix(heading, memory[LAST_POSE], 1.0 + onward, whole, sections)  # where the source would be by now
+    pose_ops.subtract(velocity, heading, target, sections)
+    pose_ops.copy(spare, offset)
+    pose_ops.mix(spare, velocity, 1.0, whole, sections)  # the same, on the offset's side
+    per_second = 1.0 / seconds if seconds > _STANDSTILL else 0.0
+    pose_ops.combine(velocity, spare, per_second, offset, -per_second)
+    machine.capture = NONE
+
+
+@inline
+def _apply_inertia(fade: Fade, transition: Record, curves: Floats, pose: Floats, spare: Floats) -> None:
+    """Adds an offset that follows a cubic from its first value and velocity to none and none."""
+    machine, memory, whole, sections = fade
+    progress = machine.inertia_time / transition.fade
+    eased = curve_at(curves, transition.curve, progress)
+    left = 1.0 - eased * eased * (3.0 - 2.0 * eased)
+    pose_ops.combine(spare, memory[SOURCE], left, memory[SOURCE_VELOCITY], machine.inertia_time * (1.0 - progress) ** 2)
+    for index in range(3 * sections.rotations, sections.offsets):  # no offset is a rotation's w of 1, and scales of 1
+        spare[index] += 1.0 - left
+    pose_ops.add(pose, spare, 1.0, whole, sections)
+
+
+@inline
+def _remember(machine: Record, memory: Floats, pose: Floats, seconds: float) -> None:
     follows_on = machine.has_pose and not machine.jumped
     if not follows_on:
         pose_ops.copy(memory[LAST_POSE], pose)

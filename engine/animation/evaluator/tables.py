@@ -13,7 +13,7 @@ from engine.core.arrays import Floats, Ints, Records, record
 NONE = -1
 SPAN = "2i8"
 
-# A pose is float32 [channels, lanes]: a lane for each joint, and these first channels.
+# A whole pose is float32 [channels, lanes]: a lane for each joint, and these first channels.
 TRANSLATION, ROTATION, SCALE, MORPHS = 0, 3, 7, 10
 
 # An instance's values: what conditions know of their state, then the parameters, among which triggers, windows
@@ -202,19 +202,44 @@ class Graph(NamedTuple):
     key_times: Floats
 
 
+class Sections(NamedTuple):
+    """Of a packed pose, which is flat, and holds only those numbers of a whole one that the graph can change.
+
+    First comes the x of each rotation, then each y, z and w; then scales; and last translations and morph weights.
+    Every section is a whole number of vectors, filled out by repeating what it holds.
+    """
+
+    rotations: int
+    """How many there are."""
+    offsets: int
+    """Where the last section starts."""
+
+
+class Hierarchy(NamedTuple):
+    """Joints are in depth-first order."""
+
+    parents: Ints
+    depths: Ints
+    root: Floats
+    """[3, 4], from the model's space to its entity's."""
+
+
 class PoseTables(NamedTuple):
     """What posing reads, beside the graph."""
 
     order: Ints
     """The nodes, children before their parents."""
     keys: Floats
+    """Packed, as are `masks`."""
     key_lookup: Ints
     """`LOOKUPS` for each key. Those of a clip divide its time evenly, and give the key at the start of each part."""
     masks: Floats
-    parents: Ints
-    """Of the joints."""
-    root: Floats
-    """[3, 4], from the model's space to its entity's."""
+    sections: Sections
+    slots: Ints
+    """Where each number of a packed pose stands in a whole one."""
+    fixed: Floats
+    """A whole pose, for all the other numbers."""
+    hierarchy: Hierarchy
 
 
 class States(NamedTuple):

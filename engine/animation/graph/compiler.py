@@ -67,10 +67,12 @@ def _compile(builder: GraphBuilder, config: schema.GraphConfig) -> Program:
         builder.layout.add_track(track)
     _warn_of_unused(builder.parameters)
     builder.symbols.machines = sorted(builder.machine_order, key=builder.machine_order.__getitem__)
-    graph = builder.layout.graph(builder.expressions)
+    graph, packing = builder.layout.graph(builder.expressions), builder.layout.packing()
     return Program(
         graph,
-        builder.layout.pose_tables(),
+        builder.layout.pose_tables(packing),
+        packing,
+        builder.layout.added_nodes(),
         builder.parameters,
         builder.symbols,
         ik,

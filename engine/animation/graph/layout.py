@@ -1,28 +1,25 @@
 """Rows gathered while a graph compiles, and their packing into the evaluator's arrays."""
 
 import itertools
-import weakref
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from engine.animation.clips.keys import pose_shape, stacked
+from engine.animation.clips.keys import pose_shape
 from engine.animation.clips.library import BakedClip
 from engine.animation.evaluator import tables
-from engine.animation.evaluator.tables import NONE, Graph, PoseTables
+from engine.animation.evaluator.tables import ADD, NONE, Graph, Hierarchy, PoseTables
 from engine.animation.evaluator.windows import WINDOW, WINDOW_CLIP, Windows
 from engine.animation.graph.curves import Curve
 from engine.animation.graph.expressions import Expressions, Span
+from engine.animation.graph.packing import Packing, packing_for
 from engine.animation.graph.timing import ClipEvent, ClipPlayer, Clock
 from engine.assets.rig import Rig
 from engine.core.arrays import Floats, Ints, Records
 
 Row: TypeAlias = dict[str, Any]
-
-_joined_keys: weakref.WeakValueDictionary[tuple[BakedClip, ...], Floats] = weakref.WeakValueDictionary()
-"""Keys are nearly all of a graph's memory, so graphs that play the same clips share them."""
 
 
 @dataclass
@@ -99,26 +96,45 @@ class Layout:
             key_times=np.concatenate([clip.times for clip in self.clips], dtype=np.float64),
         )
 
-    def pose_tables(self) -> PoseTables:
+    def added_nodes(self) -> set[int]:
+        """Those in additive layers, whose poses are differences."""
+        added: set[int] = set()
+        for index, node in enumerate(self.nodes):
+            if node.get("join") == ADD or node["parent"] in added:
+                added.add(index)
+        return added
+
+    def packing(self) -> Packing:
+        clip_at, added = {span: clip for clip, span in self.clips.items()}, self.added_nodes()
+        clips = {index: clip_at[node["keys"]] for index, node in enumerate(self.nodes) if "keys" in node}
+        plain = frozenset(clip for index, clip in clips.items() if index not in added)
+        return packing_for(tuple(self.clips), plain, frozenset(clips[index] for index in added & clips.keys()))
+
+    def pose_tables(self, packing: Packing) -> PoseTables:
         children_first = sorted(range(len(self.nodes)), key=lambda index: (self.nodes[index]["end"], -index))
-        if (keys := _joined_keys.get(tuple(self.clips))) is None:
-            keys = _joined_keys[tuple(self.clips)] = stacked([clip.keys for clip in self.clips])
+        parents = np.array(self.rig.skeleton.parents, np.int64)
         return PoseTables(
             order=np.array(children_first, np.int64),
-            keys=keys,
+            keys=packing.keys,
             key_lookup=np.concatenate(
                 [_lookup(clip.times) + start for clip, (start, _) in self.clips.items()], dtype=np.int32
             ),
-            masks=stacked([mask[None] for mask in self.masks]),
-            parents=np.array(self.rig.skeleton.parents, np.int64),
-            root=np.array(self.rig.root[:3], np.float32),
+            masks=packing.packed(np.array(self.masks)),
+            sections=packing.sections,
+            slots=packing.slots,
+            fixed=packing.fixed,
+            hierarchy=Hierarchy(parents, _depths(parents.tolist()), np.array(self.rig.root[:3], np.float32)),
         )
 
     def depth(self) -> int:
-        depths = {NONE: 0}
-        for index, node in enumerate(self.nodes):
-            depths[index] = depths[node["parent"]] + 1
-        return max(depths.values())
+        return int(_depths([node["parent"] for node in self.nodes]).max()) + 1
+
+
+def _depths(parents: list[int]) -> Ints:
+    depths: list[int] = []
+    for parent in parents:
+        depths.append(0 if parent == NONE else depths[parent] + 1)
+    return np.array(depths, np.int64)
 
 
 def _lookup(times: Floats) -> Ints:

@@ -6,10 +6,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from engine.animation.clips.library import Take
 from engine.animation.evaluator.root_motion import RootMotion
-from engine.animation.evaluator.tables import NONE, Graph, PoseTables
+from engine.animation.evaluator.tables import MACHINE, NONE, Graph, PoseTables
 from engine.animation.evaluator.windows import Windows
+from engine.animation.graph.packing import Packing
 from engine.animation.graph.parameters import Parameters
 from engine.animation.graph.schema import ClipNode, Transition
 from engine.animation.graph.spaces import Space, Topology
@@ -44,6 +47,9 @@ class Symbols:
 class Program:
     graph: Graph
     pose_tables: PoseTables
+    packing: Packing
+    added_nodes: set[int]
+    """Those in additive layers."""
     parameters: Parameters
     symbols: Symbols
     ik: list[IkStep]
@@ -64,9 +70,11 @@ class Program:
         return tuple(space.topology(size) for space in self.sized_spaces)
 
     @cached_property
-    def pose_scratch_size(self) -> tuple[tuple[int, ...], int, int]:
-        """The shape of a pose, the poses on the stack, and the nodes."""
-        return self.pose_tables.keys.shape[1:], self.depth + 1, len(self.graph.nodes)
+    def remembering(self) -> list[int]:
+        """The nodes whose machines remember poses."""
+        nodes, machines = self.graph.nodes, self.graph.machines
+        having_states = np.flatnonzero(nodes["kind"] >= MACHINE).tolist()
+        return [node for node in having_states if machines[nodes[node].machine].memory != NONE]
 
     @property
     def match_nodes(self) -> dict[int, "MatchNode"]:
@@ -84,11 +92,13 @@ class Program:
         tree = graph.nodes[["parent", "clock", "loops"]].tolist()
         routes = graph.transitions[["source", "target"]].tolist()
         counts = len(graph.clocks), len(graph.clip_events), len(graph.tracks)
-        sizes = [*counts, self.memory_slots, self.pose_tables.keys.shape[1:]]
+        sizes = [*counts, self.memory_slots, self.packing.fixed.shape]
         solvers = [(step.config.kind, [array.shape[1:] for array in step.memory().values()]) for step in self.ik]
         shape = [symbols.labels, symbols.state_names, tree, routes, sizes, solvers]
         shape += [node.database.digest for node in self.match_nodes.values()]
-        return hashlib.blake2b(repr([shape, len(self.pose_tables.parents)]).encode(), digest_size=8).hexdigest()
+        return hashlib.blake2b(
+            repr([shape, len(self.pose_tables.hierarchy.parents)]).encode(), digest_size=8
+        ).hexdigest()
 
     @cached_property
     def machine_paths(self) -> dict[int, str]:

@@ -71,14 +71,15 @@ def _runs(rows: list[int]) -> Iterator[slice]:
 
 def local_pose(crowd: Crowd, row: int) -> Floats:
     """[channels, lanes] of one instance, after every modifier."""
-    model, pose_tables = crowd.poses.rig.model, crowd.program.pose_tables
+    model, hierarchy = crowd.poses.rig.model, crowd.program.pose_tables.hierarchy
     local = pack(model, model.sample(None, 0))
     if len(crowd.local) and crowd.local[row].any():
         local[0] = crowd.local[row]
     status = np.zeros(1, STATUS)
     status["weight"] = 1
-    tables = pose_tables.parents, pose_tables.root
-    update_local(crowd.data[row : row + 1], status, local, *tables, crowd.poses.matrices, np.zeros((3, 3), np.float32))
+    update_local(
+        crowd.data[row : row + 1], status, local, hierarchy, crowd.poses.matrices, np.zeros((3, 3), np.float32)
+    )
     return np.asarray(local[0])
 
 
@@ -107,11 +108,11 @@ def _run(world: World, crowd: Crowd, rows: slice | None, indices: Iterable[int],
     is_local_stale, displaced = bool(program.matching), 0
     for modifier, task, memory in sorted(jobs, key=lambda job: not job[0].runs_first):
         if modifier.is_local:
-            poses = instances, task.status, local, program.pose_tables.parents, program.pose_tables.root, matrices
+            poses = instances, task.status, local, program.pose_tables.hierarchy, matrices
             if is_local_stale:
                 update_local(*poses, np.zeros((3, 3), np.float32))
             modifier.solve(task, memory, around)
-            update_matrices(*poses)
+            update_matrices(*poses, crowd.worker.pose_scratch(program).batch)
         else:
             modifier.solve(task, memory, around)
             is_local_stale = True

@@ -2,12 +2,14 @@
 
 import math
 
-from engine.animation.evaluator import pose_ops
-from engine.animation.evaluator.tables import ROTATION, SCALE, TRANSLATION
+from engine.animation.evaluator.batches import Batch, starts_of, write_matrices
+from engine.animation.evaluator.pose_ops import store_quad
+from engine.animation.evaluator.tables import MORPHS, ROTATION, SCALE, TRANSLATION, Hierarchy
 from engine.animation.joints import axis_of, origin_of, rotation_of
-from engine.core import quat, vec
+from engine.core import quat, simd, vec
 from engine.core.arrays import Floats, Ints, Records
 from engine.core.kernel import inline, kernel
+from engine.core.simd import WIDTH
 from engine.core.vec import Vec
 
 _FLAT = 1e-30
@@ -15,23 +17,32 @@ _FLAT = 1e-30
 
 @kernel
 def update_matrices(
-    instances: Records, status: Records, local: Floats, parents: Ints, root: Floats, matrices: Floats
+    instances: Records, status: Records, local: Floats, hierarchy: Hierarchy, matrices: Floats, batch: Batch
 ) -> None:
     """For the instances whose `status` has any weight."""
+    count, size = 0, local.shape[1] * local.shape[2]
     for row in range(len(instances)):
         if status[row].weight > 0.0:
-            pose_ops.to_matrices(local[row], parents, root, matrices[instances[row].pose])
+            batch.rows[count], batch.poses[count] = row, instances[row].pose
+            count += 1
+        if count == WIDTH or (count and row == len(instances) - 1):
+            starts = starts_of(batch.rows, count, size)
+            for quad in range(MORPHS * local.shape[2] // 4):
+                store_quad(batch.local, 4 * WIDTH * quad, WIDTH, simd.gather(local, starts, 4 * quad))
+            write_matrices(batch, count, hierarchy, matrices)
+            count = 0
 
 
 @kernel
 def update_local(
-    instances: Records, status: Records, local: Floats, parents: Ints, root: Floats, matrices: Floats, spare: Floats
+    instances: Records, status: Records, local: Floats, hierarchy: Hierarchy, matrices: Floats, spare: Floats
 ) -> None:
     """The other way. `spare` is scratch, 3 x 3.
 
     Matrices cannot say which axis is mirrored, nor how a joint that is scaled to nothing is turned, so `local` keeps
     the signs of its scales, and whatever cannot be told.
     """
+    parents, _, root = hierarchy
     for row in range(len(instances)):
         if status[row].weight > 0.0:
             joints = matrices[instances[row].pose]
