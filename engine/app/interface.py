@@ -22,7 +22,6 @@ class Interface:
         self.window, self.speaker = window, Speaker()
         self._mouse: tuple[float, float] | None = None
         self._gamepad = False
-        self._world: World | None = None
 
     def handle(self, event: pygame.Event, world: World) -> None:
         match event.type:
@@ -38,8 +37,7 @@ class Interface:
 
     def drive(self, world: World) -> None:
         """After the devices have set the coming ticks' input. Over a menu, the mouse points instead of looking."""
-        if world is not self._world:
-            self._world = world
+        if not world.events.handles(QUIT, self._quit):
             world.events.on(QUIT, self._quit)
         hud = world.resource(Hud)
         hud.gamepad, hud.key_labels = self._gamepad, self.window.key_labels

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from engine.core.errors import Location, Problem
+from engine.core.errors import DataError, Location, Problem
 from engine.platform.fonts import Line, Typeface
 from engine.render.gpu import Gpu
 from engine.render.hud.brush import Brush, Rgba, faded
 from engine.render.objects import Canvas
+from engine.scene.code import is_from_game, place_of
 from engine.ui.layout import Rect
 
 ERROR, WARNING, NEWS = (1.0, 0.36, 0.33, 1.0), (1.0, 0.74, 0.38, 1.0), (0.55, 0.85, 0.6, 1.0)
@@ -32,6 +33,15 @@ class Notice:
     color: Rgba = ERROR
     seconds: float = field(default=math.inf, compare=False)
     """How much longer it shows."""
+
+
+def problems_of(error: Exception) -> Sequence[Problem]:
+    """The traceback of a fault in code goes to the log."""
+    if isinstance(error, DataError):
+        return error.problems
+    if not isinstance(error, OSError):
+        log.error("the game's code failed" if is_from_game(error) else "the engine failed", exc_info=error)
+    return (Problem(f"{type(error).__name__}: {error}", place_of(error)),)
 
 
 @dataclass

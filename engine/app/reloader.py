@@ -1,24 +1,21 @@
 """Hot reload in the window: edited files take effect, and their faults are shown while the game plays on."""
 
 import gc
-import logging
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from engine.app.notices import ERROR, NEWS, WARNING, Notice, Notices
+from engine.app.notices import ERROR, NEWS, WARNING, Notice, Notices, problems_of
 from engine.app.watcher import Watcher
 from engine.assets.cache import frozen_files
 from engine.core.errors import DataError, DataWarning, Problem
 from engine.render.gpu import Gpu
-from engine.scene.code import is_from_game, place_of
+from engine.scene.code import is_from_game
 from engine.scene.simulation import Simulation
 
 NEWS_SECONDS, PROBLEM_SECONDS = 1.5, 10.0
 NAMED_FILES = 3
-
-log = logging.getLogger("fellwalk")
 
 
 class Reloader:
@@ -77,7 +74,7 @@ class Reloader:
             self.is_halted = True
         outcome = "it waits for an edit" if self.is_halted else "the last good code plays on"
         self.notices.clear("news")
-        self.notices.post("play", Notice(f"The game's code failed: {outcome}", _problems_of(error)))
+        self.notices.post("play", Notice(f"The game's code failed: {outcome}", problems_of(error)))
 
     def _show_shader_faults(self) -> None:
         """Only drawing compiles a material's shader, so these come a frame after the reload."""
@@ -95,7 +92,7 @@ class Reloader:
             try:
                 reload()
             except Exception as error:  # an edit can trip a plugin's own code, and that must not end the game either
-                self.notices.post(topic, Notice("Not reloaded: the last good version plays on", _problems_of(error)))
+                self.notices.post(topic, Notice("Not reloaded: the last good version plays on", problems_of(error)))
                 return
         self.notices.clear(topic)
         self.notices.clear("play")
@@ -105,13 +102,6 @@ class Reloader:
         else:
             self.notices.post("news", Notice(f"Reloaded {_named(files)}", (), NEWS, NEWS_SECONDS))
         self._warned = set(messages)
-
-
-def _problems_of(error: Exception) -> tuple[Problem, ...]:
-    if isinstance(error, DataError):
-        return error.problems
-    log.error("Python code failed", exc_info=error)
-    return (Problem(f"{type(error).__name__}: {error}", place_of(error)),)
 
 
 def _named(files: set[Path]) -> str:

@@ -48,6 +48,20 @@ class Dynamics:
         if self._space or self.arrivals:
             self.space.step(self._world.delta_time)
 
+    def freeze(self) -> bytes:
+        """Rapier's own snapshot, contacts and all. It is for memory alone: another version could not read it."""
+        return self._space.rapier.snapshot() if self._space else b""
+
+    def thaw(self, snapshot: bytes) -> None:
+        """Once everything in Python is as it was at `freeze`."""
+        self.space.thaw(snapshot)
+
+    def discard(self) -> None:
+        """Free Rapier's memory, before a `thaw`: checkpoints hold on to their views of it."""
+        if self._space:
+            self._space.rapier.clear()
+            self._space.rapier.set_num_threads(None)
+
 
 def space_of(world: World) -> "Space":
     """For a module that adds bodies of its own, as a `Member`."""

@@ -80,6 +80,11 @@ class Input:
 
         self.command, self._held = shared(other.command), shared(other._held)
 
+    def hold_only(self, held: Command) -> None:
+        """Those of these actions that it knows, as another world's input held them."""
+        self._held = {name: value for name, value in held.items() if self.is_vector.get(name) == (type(value) is tuple)}
+        self._taps.clear()
+
     def _known(self, name: str) -> str:
         if name not in self.is_vector:
             raise unknown("input action", name, self.is_vector)

@@ -26,6 +26,9 @@ class Store:
     def __init__(self) -> None:
         _free_abandoned()
         self._name: str | None = next(_names)
+        self._enter()
+        self._tables: tuple[Any, ...] = esper._entities, esper._components, esper._processors
+        self._newest = 0
 
     @property
     def closed(self) -> bool:
@@ -33,7 +36,8 @@ class Store:
 
     def create(self) -> int:
         self._enter()
-        return esper.create_entity()
+        self._newest = esper.create_entity()
+        return self._newest
 
     def delete(self, entity: int) -> None:
         # At once: esper's own deferral leaves the entity in queries, and breaks if it is asked twice.
@@ -72,7 +76,14 @@ class Store:
         """Give the context up without switching esper, which is all that a finaliser may safely do."""
         if self._name:
             _abandoned.append(self._name)
-            self._name = None
+            self._name, self._tables = None, ()
+
+    def reopen(self) -> None:
+        """After a checkpoint has been written over this, even if it was closed since. esper has no call for that."""
+        self._enter()
+        esper._entities, esper._components, esper._processors = self._tables
+        esper._entity_count = itertools.count(self._newest + 1)
+        esper.clear_cache()
 
     def close(self) -> None:
         self.abandon()

@@ -199,6 +199,8 @@ class World:
         """Plain data for a game's own use, which is hashed, saved, and kept through a change of scene."""
         self.revisions: Counter[type] = Counter()
         """For each component type, a number that changes when one is added or removed: a key for caches."""
+        self.rewinds = 0
+        """How often it was put back to another tick. Revisions go back too, so a cache outside it must heed this."""
         self.resources: dict[type, Any] = {}
         self.resource_trace = tracing.Trace()
         """What resources looked at as they were made, and may have kept."""

@@ -1,31 +1,33 @@
-"""`Rewind`: back to any recent tick, from a snapshot before it and the input since."""
+"""`Rewind`: back to any recent tick, from a checkpoint before it and the input since."""
 
-import json
 import math
-import warnings
+from bisect import bisect_right, insort
 from collections import deque
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
+from operator import attrgetter
 from pathlib import Path
 from time import perf_counter
 from typing import Self
 
-from engine.core.errors import DataError, DataWarning
+from engine.core.errors import DataError
 from engine.core.files import MEGABYTE
-from engine.dynamics.stepping import Dynamics
 from engine.ecs.host import FileName
 from engine.ecs.input import Command
 from engine.ecs.phases import TICKS_PER_SECOND
+from engine.editing.checkpoints import Checkpoint, Checkpoints
 from engine.scene.recorder import Recorder
 from engine.scene.simulation import Simulation
 
-SHARE = 0.03
-"""Of the time that ticks take, what snapshots may: a world that is slow to capture is captured seldom."""
-MIN_INTERVAL = 30
-"""Ticks between snapshots."""
-MAX_BYTES = 64 * MEGABYTE
-EXACT_REACHES = 3
-"""For so many times `seconds`, the last snapshot from before there were contacts is kept, to run forward from."""
+SHARE = 0.05
+"""Of the time that ticks take, what checkpoints may: a world that is slow to copy is copied seldom."""
+SEEKING_SHARE = 0.4
+"""The same on the way to a tick, since the next one that is asked for is likely to be near."""
+MIN_INTERVAL = 10
+"""Ticks between checkpoints."""
+MAX_BYTES = 128 * MEGABYTE
+NEARBY = 5 * TICKS_PER_SECOND
+"""When memory is short, checkpoints that are this far from the present tick are kept half as densely."""
 
 _TEST = '''"""Plays a recorded stretch of the game. It fails at the first second that no longer goes as it did."""
 
@@ -42,14 +44,17 @@ def test_it_plays_as_it_was_recorded(tmp_path, monkeypatch):
 {events}'''
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Keyframe:
     tick: int
-    state: str
+    checkpoint: Checkpoint
     is_change: bool
     """Whether something other than the ticks before it led to this state."""
-    is_rough: bool
-    """Whether the world had Rapier's contacts, which no snapshot holds: it goes on from this a little differently."""
+    size: int = 0
+    """Bytes, beyond what it shares with the one before."""
+
+
+_TICK = attrgetter("tick")
 
 
 class Rewind:
@@ -59,20 +64,19 @@ class Rewind:
     """
 
     def __init__(self, simulation: Simulation, seconds: float = 30.0, max_bytes: int = MAX_BYTES) -> None:
-        """Raises `DataError` if the world holds what no save can."""
         if not 0 < seconds < math.inf:
             raise ValueError(f"seconds must be a number above 0, not {seconds}")
         self.simulation, self._reach, self._max_bytes = simulation, math.ceil(seconds * TICKS_PER_SECOND), max_bytes
-        self.problem: DataError | None = None
-        """Why it has stopped by itself: the world came to hold what no save can."""
+        self._checkpoints = Checkpoints(simulation)
         self._keyframes: list[Keyframe] = []
         self._inputs: deque[Command] = deque()
         """From `first` on: the command that leads from each tick to the next."""
         self._cost = self._spent = self._began = self._took = 0.0
+        self._has_gone_back = self._is_seeking = False
         self._arrival: str | None = None
-        """The state that the last seek found, until the game runs on."""
-        self._is_rough = False
-        """Whether the last seek could have been more exact."""
+        """The hash that the last seek found, until the game runs on."""
+        self._is_behind = False
+        """Whether this world is from before an edit of the files."""
         self._start_over()
         simulation.observers.insert(0, self)
 
@@ -88,24 +92,25 @@ class Rewind:
 
     @property
     def size(self) -> int:
-        """Bytes of snapshots."""
-        return sum(len(keyframe.state) for keyframe in self._keyframes)
+        """Bytes of checkpoints, beyond one copy of the world."""
+        return sum(keyframe.size for keyframe in self._keyframes)
 
-    def seek(self, tick: int, roughly: bool = False) -> None:
-        """Put the simulation as it was at that tick. It has a new `world` afterwards.
+    def seek(self, tick: int, within: float = math.inf) -> None:
+        """Put the simulation as it was at that tick. Look its `world` and entities up again afterwards.
 
-        With dynamic bodies that means running from before they had contacts, which `roughly` does not wait for.
+        `within` is for dragging: it stops short after that many seconds, to be called again, and notices only those
+        changes that were marked.
         """
         self._notice_changes()
         if not self.first <= tick <= self.last:
             raise ValueError(f"tick {tick} is not among those kept, {self.first} to {self.last}")
         if self.simulation.observers != [self]:
             raise ValueError("a rewind that is closed, or beside a recording or a replay, cannot seek")
-        if tick != self.simulation.tick or (self._is_rough and not roughly):
-            if self._arrival is None and self._keyframes[-1].tick < self.simulation.tick:
+        if tick != self.simulation.tick:
+            if not self._has_gone_back:
                 self._keep(is_change=False)
-            self._go_to(tick, roughly)
-            self._arrival = self._capture()
+            self._go_to(tick, perf_counter() + within)
+            self._arrival = self.simulation.state_hash() if within == math.inf else None
 
     def mark_change(self) -> None:
         """Call it after changing the world between ticks, which no input explains. A reload needs no call."""
@@ -138,22 +143,22 @@ class Rewind:
         if taken := next((file for file in files if file.exists()), None):
             raise DataError("this file is there already", taken, "choose another name")
         now = sim.tick
+        self._keep(is_change=False)
         self.seek(first)
         try:
-            if self._has_contacts():  # as the replay will, from its save
-                sim.resume(sim.capture())
-                self._is_rough = True
-            counts = sim.events.counts.copy()
             with Recorder(sim, path, save=files[1]):
-                self._run_to(last)
+                sim.restore(files[1])  # as the replay will: with the files as they are now, and with no contacts
+                counts = sim.events.counts.copy()
+                self._run_to(last, keeps=False)
             heard = sorted(sim.events.counts - counts)
             lines = "".join(
                 f"        assert sim.events.counts[{name!r}] == {sim.events.counts[name]}\n" for name in heard
             )
             files[2].write_text(_TEST.format(name=path.name, tick=last, events=lines), encoding="utf-8")
         finally:
-            self._go_to(now)
-            self._arrival = self._capture()
+            self._restore(self._keyframe_for(now))
+            self._run_to(now)
+            self._arrival = None
         return files
 
     def close(self) -> None:
@@ -163,16 +168,8 @@ class Rewind:
     def before_tick(self, simulation: Simulation) -> None:
         if self._is_seeking:
             return
-        if self._arrival is not None or self._is_stale():
-            self._is_changed |= self._is_rough
-            try:
-                self._notice_changes()
-            except DataError as error:
-                self._give_up(error)
-                return
-            self._forget_future()
-            self._trim()
-            self._arrival = None
+        if self._has_gone_back or self._is_stale():
+            self._run_on()
         controls, at = self._world.input, self._tick - self._keyframes[0].tick
         if at == len(self._inputs):
             self._inputs.append(controls.coming())
@@ -186,13 +183,10 @@ class Rewind:
         before, self._took = self._took, perf_counter() - self._began
         self._spent += min(before, self._took)  # a tick that was held up, as by another process, pays for nothing
         self._tick += 1
-        if self._spent * SHARE >= self._cost and self._tick - self._keyframes[-1].tick >= MIN_INTERVAL:
-            try:
-                self._notice_changes()
-                self._keep(is_change=False)
-                self._trim()
-            except DataError as error:
-                self._give_up(error)
+        if self._is_due(SHARE):
+            self._notice_changes()
+            self._keep(is_change=False)
+            self._trim()
 
     def __enter__(self) -> Self:
         return self
@@ -201,11 +195,9 @@ class Rewind:
         self.close()
 
     def _start_over(self) -> None:
-        self._keyframes, self._is_seeking = (
-            [Keyframe(self.simulation.tick, self._capture(), True, self._has_contacts())],
-            False,
-        )
-        self._is_rough = False
+        self._keyframes, self._arrival, self._has_gone_back, self._is_behind = [], None, False, False
+        self._keep(is_change=True)
+        self._cost = 0.0  # the first copies everything, and says little of the rest
         self._inputs.clear()
         self._take_note()
 
@@ -220,76 +212,101 @@ class Rewind:
         )
 
     def _notice_changes(self) -> None:
-        if self.simulation.tick != self._tick:  # a save was restored: these ticks are another game's
+        sim = self.simulation
+        if sim.tick != self._tick:  # a save was restored: these ticks are another game's
             self._start_over()
-            self._arrival = None
-        elif self._is_stale() or (self._arrival is not None and self._capture() != self._arrival):
+        elif self._is_stale() or (self._arrival and sim.state_hash() != self._arrival):
+            self._is_behind &= sim.reloads == self._reloads
             self._forget_future()
             self._keep(is_change=True)
-            self._is_rough = False
-            self._arrival = self._arrival and self._keyframes[-1].state
+            self._arrival = self._arrival and sim.state_hash()
             self._take_note()
+
+    def _run_on(self) -> None:
+        """From a tick that was gone back to, with the files as they are now."""
+        is_behind, self._is_behind = self._is_behind and self.simulation.reloads == self._reloads, False
+        if is_behind:
+            self.simulation.reload()
+        self._notice_changes()
+        self._forget_future()
+        self._trim()
+        self._arrival, self._has_gone_back = None, False
 
     def _forget_future(self) -> None:
         """Its input stays, to be run again."""
-        self._keyframes = [keyframe for keyframe in self._keyframes if keyframe.tick <= self.simulation.tick]
+        del self._keyframes[bisect_right(self._keyframes, self.simulation.tick, key=_TICK) :]
 
-    def _has_contacts(self) -> bool:
-        dynamics = self.simulation.world.resources.get(Dynamics)
-        return bool(self.simulation.tick and dynamics and dynamics._space)
+    def _keyframe_for(self, tick: int) -> Keyframe:
+        return self._keyframes[bisect_right(self._keyframes, tick, key=_TICK) - 1]
 
-    def _capture(self) -> str:
-        began = perf_counter()
-        with warnings.catch_warnings(action="ignore", category=DataWarning):  # a save is where to hear of those
-            state = json.dumps(self.simulation.capture())
-        self._cost = perf_counter() - began
-        return state
+    def _is_due(self, share: float) -> bool:
+        tick = self.simulation.tick
+        return self._spent * share >= self._cost and abs(tick - self._keyframe_for(tick).tick) >= MIN_INTERVAL
 
     def _keep(self, is_change: bool) -> None:
+        began, keyframes, tick = perf_counter(), self._keyframes, self.simulation.tick
+        if keyframes and (same := self._keyframe_for(tick)).tick == tick:
+            is_change |= same.is_change
+            keyframes.remove(same)
+        insort(keyframes, keyframe := Keyframe(tick, self._checkpoints.take(), is_change), key=_TICK)
+        self._measure(keyframes.index(keyframe), 2)
+        self._cost, self._spent = perf_counter() - began, 0.0
+
+    def _measure(self, at: int, count: int = 1) -> None:
+        keyframes = self._keyframes
+        keyframes[0].size = 0
+        for before, keyframe in pairwise(keyframes[max(at - 1, 0) : at + count]):
+            keyframe.size = keyframe.checkpoint.size_beside(before.checkpoint)
+
+    def _drop(self, at: int) -> None:
+        for _ in range(0 if at else self._keyframes[1].tick - self.first):
+            self._inputs.popleft()
+        del self._keyframes[at]
+        self._measure(at)
+
+    def _thin(self) -> None:
+        """Seeks get slower before the reach gets shorter."""
         keyframes, tick = self._keyframes, self.simulation.tick
-        state, self._spent = self._capture(), 0.0
-        if keyframes[-1].tick == tick:
-            is_change |= keyframes.pop().is_change
-        keyframes.append(Keyframe(tick, state, is_change, self._has_contacts()))
+
+        def gap(at: int) -> float:
+            return (keyframes[at + 1].tick - keyframes[at - 1].tick) / (abs(keyframes[at].tick - tick) + NEARBY)
+
+        while self.size > self._max_bytes:
+            if not (spare := [at for at in range(1, len(keyframes) - 1) if not keyframes[at].is_change]):
+                return
+            self._drop(min(spare, key=gap))
 
     def _trim(self) -> None:
         """Only as the game runs on, so that no tick that was on offer goes during a seek."""
-        keyframes, tick, first = self._keyframes, self.simulation.tick, self.first
-        while len(keyframes) > 1 and keyframes[1].tick <= tick - self._reach:
-            is_needed = keyframes[1].is_rough and not (keyframes[0].is_rough or keyframes[1].is_change)
-            if is_needed and keyframes[0].tick > tick - EXACT_REACHES * self._reach:
-                break
-            del keyframes[0]
-        while len(keyframes) > 1 and self.size > self._max_bytes:  # seeks get slower before the reach gets shorter
-            spare = [at for at in range(1, len(keyframes) - 1) if not keyframes[at].is_change]
-            del keyframes[min(spare, key=lambda at: keyframes[at + 1].tick - keyframes[at - 1].tick, default=0)]
-        for _ in range(self.first - first):
-            self._inputs.popleft()
+        keyframes = self._keyframes
+        while len(keyframes) > 1 and keyframes[1].tick <= self.simulation.tick - self._reach:
+            self._drop(0)
+        self._thin()
+        while self.size > self._max_bytes:
+            self._drop(0)
 
-    def _go_to(self, tick: int, roughly: bool = False) -> None:
-        """By at least one tick, if it can: `why` tells of the last tick, which a snapshot does not hold."""
-        sim = self.simulation
-        usable = [each for each in self._keyframes if each.tick < tick or (each.tick == tick and each.is_change)]
-        usable = usable or self._keyframes[:1]
-        origin = next((each for each in reversed(usable) if each.is_change or not each.is_rough), usable[-1])
-        best = usable[-1] if origin.is_rough else origin
-        keyframe = usable[-1] if roughly else best
-        if not keyframe.tick < sim.tick <= tick or sim.tick != self._tick or (self._is_rough and not roughly):
-            sim.resume(json.loads(keyframe.state))
-            self._is_rough = keyframe is not best
-        self._run_to(tick)
+    def _go_to(self, tick: int, deadline: float) -> None:
+        keyframe, self._has_gone_back = self._keyframe_for(tick), True
+        if not keyframe.tick <= self.simulation.tick <= tick:
+            self._restore(keyframe)
+        self._run_to(tick, deadline)
 
-    def _run_to(self, tick: int) -> None:
+    def _restore(self, keyframe: Keyframe) -> None:
+        self._is_behind, self._has_gone_back, self._spent = self._checkpoints.go_to(keyframe.checkpoint), True, 0.0
+
+    def _run_to(self, tick: int, deadline: float = math.inf, keeps: bool = True) -> None:
         sim, self._is_seeking = self.simulation, True
         try:
             with sim.repeating():
                 for command in list(islice(self._inputs, sim.tick - self.first, tick - self.first)):
-                    sim.input.forced = command
+                    sim.input.forced, began = command, perf_counter()
                     sim.step()
+                    self._spent += perf_counter() - began
+                    if keeps and self.first < sim.tick <= tick and self._is_due(SEEKING_SHARE):
+                        self._keep(is_change=False)
+                        self._thin()
+                    if perf_counter() > deadline:
+                        break
         finally:
             self._is_seeking = False
             self._take_note()
-
-    def _give_up(self, error: DataError) -> None:
-        self.problem = error
-        self.simulation.observers = [observer for observer in self.simulation.observers if observer is not self]

@@ -1,14 +1,13 @@
 """What the editor's window is working on: the files, the selection, and the game while it plays. It needs no window."""
 
-import logging
 import warnings
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from time import perf_counter
 from typing import Any
 
+from engine.app.notices import ERROR, NEWS, WARNING, Notice, problems_of
 from engine.app.watcher import Watcher
 from engine.config.versions import Versions, stamp
 from engine.core.drafts import drafting
@@ -19,22 +18,13 @@ from engine.editing.rewind import Rewind
 from engine.editing.scene_editor import SceneEditor
 from engine.inspector.pacing import Pacing
 from engine.inspector.selection import Selection
-from engine.scene.code import is_from_game, place_of
 from engine.scene.simulation import Simulation
 
 MESSAGE_SECONDS = 12.0
 PATIENCE = 3.0
 """A drag is written again once this many times as long as the last edit took has passed."""
-
-log = logging.getLogger("fellwalk")
-
-
-@dataclass
-class Message:
-    title: str
-    problems: Sequence[Problem] = ()
-    is_fault: bool = False
-    seconds: float = MESSAGE_SECONDS
+SEEK_SECONDS = 0.08
+"""Of a frame, on the way to a tick."""
 
 
 class Session:
@@ -51,8 +41,10 @@ class Session:
         """The key of the state, transition or other part of its graph that is selected."""
         self.game: Simulation | None = None
         self.rewind: Rewind | None = None
+        self.goal: int | None = None
+        """The tick that the game is on its way to."""
         self.pacing = Pacing()
-        self.message: Message | None = None
+        self.message: Notice | None = None
         self.problems: Sequence[Problem] = ()
         """What keeps the files from loading."""
         self.conflicts: list[Path] = []
@@ -91,7 +83,10 @@ class Session:
         self.part = None
 
     def say(self, title: str) -> None:
-        self.message = Message(title, seconds=MESSAGE_SECONDS / 2)
+        self.message = Notice(title, (), NEWS, MESSAGE_SECONDS / 2)
+
+    def report(self, title: str, error: Exception) -> None:
+        self.message = Notice(title, problems_of(error), ERROR, MESSAGE_SECONDS)
 
     @contextmanager
     def attempt(self, failure: str) -> Iterator[None]:
@@ -101,7 +96,7 @@ class Session:
             with warnings.catch_warnings(action="ignore", category=DataWarning):  # `editor.warnings` has them
                 yield
         except Exception as error:  # whatever it is, unsaved work must outlive it
-            self.message = Message(failure, problems_of(error), is_fault=True)
+            self.report(failure, error)
 
     def defer(self, action: Callable[[], object]) -> None:
         """Until the frame is drawn: an edit may replace the world that the panels are showing."""
@@ -134,7 +129,7 @@ class Session:
 
     @property
     def has_failed(self) -> bool:
-        return self.message is not None and self.message.is_fault
+        return self.message is not None and self.message.color == ERROR
 
     def undo(self) -> None:
         with self.changing("Not undone"):
@@ -185,12 +180,12 @@ class Session:
             if self.rewind is None and self._can_rewind and not self.focus.by_hand:
                 self._start_rewind()
 
-    def seek(self, tick: int, roughly: bool = False) -> None:
-        """The game pauses there."""
+    def seek(self, tick: int) -> None:
+        """The game pauses there. Frames are drawn on the way, so that a drag is never held up."""
         self.pacing.paused = True
-        if self.rewind:
-            with self.attempt("Not rewound"):
-                self.rewind.seek(min(max(tick, self.rewind.first), self.rewind.last), roughly)
+        if self.goal is None:
+            self.defer(self._approach)
+        self.goal = tick
 
     def write_replay(self, name: str, first: int | None = None, last: int | None = None) -> None:
         """Into the project's `tests`. Raises `DataError`."""
@@ -228,6 +223,14 @@ class Session:
         self.stop()
         self._watcher.close()
 
+    def _approach(self) -> None:
+        goal, self.goal = self.goal, None
+        if self.game and self.rewind and self.pacing.paused and goal is not None:
+            with self.attempt("Not rewound"):
+                self.rewind.seek(goal := min(max(goal, self.rewind.first), self.rewind.last), SEEK_SECONDS)
+                if self.game.tick != goal:
+                    self.seek(goal)
+
     def _start_rewind(self) -> None:
         assert self.game
         self._can_rewind = False
@@ -244,14 +247,6 @@ class Session:
                     self.game.reload()
         self.message = self.message or message
         if self.message is None and (new := self._warned - before):
-            self.message = Message("Changed, with warnings", [Problem(text) for text in sorted(new)])
+            self.message = Notice("Changed, with warnings", [*map(Problem, sorted(new))], WARNING, MESSAGE_SECONDS)
         if any(name not in self.shown for name in self.selected):
             self.select(*(name for name in self.selected if name in self.shown))
-
-
-def problems_of(error: Exception) -> Sequence[Problem]:
-    if isinstance(error, DataError):
-        return error.problems
-    if not isinstance(error, OSError):
-        log.error("the game's code failed" if is_from_game(error) else "the editor failed", exc_info=error)
-    return [Problem(f"{type(error).__name__}: {error}", place_of(error))]

@@ -5,7 +5,7 @@ from imgui_bundle import imgui
 from engine.app.loop import Loop
 from engine.core.arrays import Floats
 from engine.editor.panels.workspace import Workspace
-from engine.editor.session import Message, Session, problems_of
+from engine.editor.session import Session
 from engine.inspector import wires
 from engine.inspector.inspector import LATEST_TICK, LINE_WIDTH
 from engine.inspector.layers.strokes import Rgb
@@ -109,7 +109,7 @@ class EditorTool:
             io.config_error_recovery_enable_assert = io.config_error_recovery_enable_debug_log = False
             imgui.internal.error_recovery_try_to_recover_state(state)
             self.session.select()
-            self.session.message = Message("This cannot be shown", problems_of(error), is_fault=True)
+            self.session.report("This cannot be shown", error)
             return []
 
 

@@ -14,7 +14,7 @@ from engine.core.drafts import drafting
 from engine.core.errors import DataError
 from engine.ecs.transform import Transforms
 from engine.editing.scene_editor import SceneEditor
-from engine.editor.session import Message, Session, problems_of
+from engine.editor.session import Session
 from engine.editor.tool import EditorTool
 from engine.platform.sdl import pygame
 from engine.platform.window import Window
@@ -145,7 +145,7 @@ class EditorLoop(Loop):
             if isinstance(error, DataError) or is_from_game(error):  # the reloader shows those, and plays on
                 raise
             self.session.pacing.paused = True
-            self.session.message = Message("The game failed", problems_of(error), is_fault=True)
+            self.session.report("The game failed", error)
 
     def _decide_on_closing(self) -> None:
         """A game that quits, as by Escape, only stops."""

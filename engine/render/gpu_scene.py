@@ -44,13 +44,14 @@ class GpuScene(Owner):
         self._terrains: dict[Terrain, GpuTerrain] = {}
         self._instances: dict[tuple[Instances, int, object], InstanceTable] = {}
         self._revisions: list[int] = []
-        self._scenery_revision = 0
+        self._scenery_revision = self._rewinds = 0
         self.is_lit = False
         """Whether any surface could show a shadow."""
 
     def update(self, world: World, quality: Quality, matrices: Floats, blend: float) -> None:
         cache = self._cache_for(quality)
-        if world is not self.world:
+        if world is not self.world or world.rewinds != self._rewinds:
+            self._rewinds = world.rewinds
             self.world, self.entities, self._revisions = world, EntityTable(world, cache), []
             self.gpu.trim_programs()
             self._shaders.trim()

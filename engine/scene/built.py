@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 @dataclass(eq=False, slots=True)
 class Built:
+    """Once its batch is built it is replaced, never written to: checkpoints share it."""
+
     name: str
     configs: dict[str, Config]
     trace: Trace = field(default_factory=Trace)

@@ -80,6 +80,12 @@ def is_from_game(error: BaseException) -> bool:
     return any(absolute(frame.filename) in _imported for frame in traceback.extract_tb(error.__traceback__))
 
 
+def is_from_library(module: str) -> bool:
+    """Whether it is Python's own or an installed package's, and neither the engine's nor a game's."""
+    top, file = module.partition(".")[0], getattr(sys.modules.get(module), "__file__", None) or ""
+    return top not in ("engine", *_roots) and (top in sys.stdlib_module_names or file.startswith(_FOREIGN))
+
+
 def place_of(error: BaseException) -> Location:
     """The innermost line that is neither the engine's nor a library's; failing that, the innermost."""
     if isinstance(error, SyntaxError) and error.filename:

@@ -100,8 +100,9 @@ class Patch:
             self._take_down(entity)
             self.world.delete_now(entity)
             del self.ledger.built[entity.id]
-        for built, plan in difference.deleted.items():
-            built.configs = plan.components
+        for number, built in self.ledger.built.items() if difference.deleted else ():
+            if plan := difference.deleted.get(built):
+                self.ledger.built[number] = replace(built, configs=plan.components)
         for recipe, blueprint in difference.recipes.items():
             recipe.blueprint = blueprint
         host.history, host.scene.settings = self.history, host.scene.settings | difference.settings

@@ -1,5 +1,6 @@
 """Drawables that code fills in: a mesh in replaceable pieces, one whose vertices move, and many copies of one model."""
 
+import itertools
 import math
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
@@ -13,6 +14,9 @@ from engine.core.arrays import Floats
 from engine.ecs.rows import finite
 
 MAX_INSTANCES = 4_000_000
+
+_revisions = itertools.count(1)
+"""No two placings share one, even after a rewind."""
 
 
 class Mesh:
@@ -90,7 +94,6 @@ class Instances:
         self.casts_shadows = casts_shadows
         self.is_decoration = is_decoration
         """Lets a low quality draw only the first so many, so their order should be random."""
-        self.revision = 0
         self.place(matrices, tints)
 
     def place(self, matrices: ArrayLike, tints: ArrayLike | None = None) -> None:
@@ -102,4 +105,4 @@ class Instances:
             raise ValueError(f"{len(placed):,} copies are past the limit of {MAX_INSTANCES:,}")
         self.matrices: Floats = placed[:, :3].copy() if placed.size else np.zeros((0, 3, 4), np.float32)
         self.tints: Floats = np.broadcast_to(np.asarray(1 if tints is None else tints, np.float32), (len(placed), 3))
-        self.revision += 1
+        self.revision = next(_revisions)

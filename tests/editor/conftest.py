@@ -32,5 +32,5 @@ def start(tmp_path, monkeypatch, caplog):
     for loop in loops:
         loop.release()
     window.close()
-    assert "the editor failed" not in [record.message for record in caplog.get_records("call")]
+    assert "the engine failed" not in [record.message for record in caplog.get_records("call")]
     assert +live_objects == +before

@@ -11,7 +11,9 @@ from game.paths import MAIN_SCENE
 from tools.bench.game import start
 from tools.bench.measure import Inputs, Result, UnequalWorkError
 
-TURNS, TICKS_A_TURN, SEEKS = 120, 20, 7
+TURNS, TICKS_A_TURN, SEEKS = 120, 20, 11
+DRAGS, DRAG = 60, 6
+"""A drag goes back so many times, by so many ticks: about three pixels of the editor's bar."""
 SCENES: dict[str, Callable[[], Simulation]] = {
     "Sample game": start,
     "One hero": partial(Simulation.load, MAIN_SCENE.parent / "examples/yard.scene.yaml"),
@@ -31,16 +33,21 @@ def run(_: Inputs) -> Iterator[Result]:
                     began = time.process_time()
                     simulation.step(TICKS_A_TURN)
                     spent[simulation] += time.process_time() - began
-            size, seeks = rewind.size, []
-            for tick in (*chance.sample(range(rewind.first, rewind.last), SEEKS), rewind.last):
+            size, seeks, drags = rewind.size, [], []
+            for tick in chance.sample(range(rewind.first, rewind.last), SEEKS):
                 began = time.process_time()
-                rewind.seek(tick, roughly=tick != rewind.last)
+                rewind.seek(tick)
                 seeks.append(time.process_time() - began)
+            for tick in range(rewind.last - DRAG, rewind.last - DRAG * (DRAGS + 1), -DRAG):
+                began = time.process_time()
+                rewind.seek(tick, within=60)
+                drags.append(time.process_time() - began)
+            rewind.seek(rewind.last)
             if kept.state_hash() != plain.state_hash():
                 raise UnequalWorkError("the game that was rewound did not come back to the same state")
         yield Result(
             f"{name}: a tick with rewind on", spent[kept] / spent[plain], "of one without", target=1.1, goal="at most"
         )
-        yield Result(f"{name}: snapshots of 30 s", size / 1e6, "MB")
-        yield Result(f"{name}: going to a tick", 1000 * statistics.median(seeks[:-1]), "ms")
-        yield Result(f"{name}: going to the last tick, exactly", 1000 * seeks[-1], "ms")
+        yield Result(f"{name}: checkpoints of 30 s", size / 1e6, "MB")
+        yield Result(f"{name}: going to a tick", 1000 * statistics.median(seeks), "ms")
+        yield Result(f"{name}: a step of a drag", 1000 * statistics.mean(drags), "ms")

@@ -92,6 +92,9 @@ class BodyMirror(Member):
             del self.components[row], self.views[row], self.parts[row]
             self.space.solids.disown(row)
 
+    def reconnect(self) -> None:
+        self.views = {row: self.space.rapier.rigid_bodies[handle] for row, handle in self.handles.items()}
+
     def rows_of(self, indices: Ints) -> Ints:
         """For the indices of handles; -1 for a body that is not a `RigidBody`."""
         self.rows = with_room_for(self.rows, int(indices.max(initial=0)))

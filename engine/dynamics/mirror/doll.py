@@ -58,7 +58,7 @@ class Doll:
         for index, part in enumerate(ragdoll._build.parts):
             if index in self.limp or part in _TRUNK or any(parents[child] == index for child in self.limp):
                 self._add_body(index, hulls[index] if index in self.limp or part in _TRUNK else None)
-        self.views = {index: space.rapier.rigid_bodies[handle] for index, handle in self.handles.items()}
+        self.connect()
         self._links = self._find_links()
         self._joints = {index: self._add_joints(index) for index in self.limp if index}
         if self.is_whole:
@@ -76,6 +76,9 @@ class Doll:
     @property
     def is_wet(self) -> bool:
         return bool(self.soaked.any())
+
+    def connect(self) -> None:
+        self.views = {index: self.space.rapier.rigid_bodies[handle] for index, handle in self.handles.items()}
 
     def is_broken(self) -> bool:
         """Rapier disables a body whose numbers overflow."""

@@ -20,11 +20,14 @@ class Impacts:
 
     def __init__(self, space: "Space") -> None:
         self._space = space
-        self.collector = rp.ChannelEventCollector()
-        space.rapier.event_handler = self.collector  # type: ignore[assignment]  # the stubs leave it out
+        self.listen()
         self.watched: dict[tuple[rp.ColliderHandle, rp.ColliderHandle], None] = {}
         self.velocities: dict[rp.RigidBodyHandle, Callable[[rp.Vec3], rp.Vec3]] = {}
         """For a body that is no `RigidBody`: how fast a point of it was going as the step began."""
+
+    def listen(self) -> None:
+        self.collector = rp.ChannelEventCollector()
+        self._space.rapier.event_handler = self.collector  # type: ignore[assignment]  # the stubs leave it out
 
     def report(self) -> None:
         """After a step, and before its velocities are read back."""

@@ -39,3 +39,6 @@ class Member:
 
     def forget(self, component: Any) -> None:
         """That component is leaving its entity. It may be another member's."""
+
+    def reconnect(self) -> None:
+        """A rewind has replaced `space.rapier`. Handles still hold, but views of bodies must be asked for again."""

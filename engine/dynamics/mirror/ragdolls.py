@@ -92,6 +92,10 @@ class RagdollMirror(Member):
         if component in self._dolls:
             self._dolls.pop(component).remove()
 
+    def reconnect(self) -> None:
+        for doll in self._dolls.values():
+            doll.connect()
+
     def _scratch_world(self) -> rp.PhysicsWorld:
         """Rapier has no query between two shapes."""
         if self._scratch is None:

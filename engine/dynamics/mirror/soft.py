@@ -126,6 +126,10 @@ class SoftMirror(Member):
             self._awake.pop(component, None)
             self._far.discard(component)
 
+    def reconnect(self) -> None:
+        for twin in self._twins.values():
+            twin.view = self.space.rapier.soft_bodies[twin.handle]
+
     def _index(self, bodies: list[Deformable]) -> None:
         boxes = dict(zip(self._order, self._boxes, strict=True))
         self._order, self._slots = bodies, {body: slot for slot, body in enumerate(bodies)}

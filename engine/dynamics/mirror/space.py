@@ -138,6 +138,13 @@ class Space:
             for member in members:
                 member.after_step()
 
+    def thaw(self, snapshot: bytes) -> None:
+        self.rapier = rp.PhysicsWorld.restore(snapshot)
+        self.rapier.set_num_threads(1)
+        self.impacts.listen()
+        for member in self.members:
+            member.reconnect()
+
     def _advance(self, seconds: float) -> None:
         """In steps of at most a tick, however fast time passes."""
         steps, parameters = math.ceil(seconds / TICK_SECONDS - 1e-6), self.rapier.integration_parameters

@@ -42,10 +42,6 @@ class Pending:
         held = self._hold(key, value)
         held.write = lambda: self.session.edit(change, held.gesture)
 
-    def do(self, key: Hashable, value: Any, action: Callable[[], object]) -> None:
-        """The same, for what is no edit."""
-        self._hold(key, value).write = lambda: self.session.defer(action)
-
     def update(self) -> None:
         """At the end of every frame."""
         if held := self._held:

@@ -83,22 +83,17 @@ class Transport:
 
     def show_rewind(self) -> None:
         session, rewind, game = self.session, self.session.rewind, self.session.game
-        if game is None or rewind is None or rewind.problem:
-            reason = rewind.problem.problems[0].message if rewind and rewind.problem else "a graph is driven by hand"
-            note(f"No rewind: {reason}" if rewind or session.focus.by_hand else "No rewind", FAULT)
+        if game is None or rewind is None:
+            note("No rewind: a graph is driven by hand" if session.focus.by_hand else "No rewind", FAULT)
             return
-        first, last = rewind.first, rewind.last
+        first, last, tick = rewind.first, rewind.last, game.tick if session.goal is None else session.goal
         for label, ticks in (("<", -1), (">", 1)):
-            if button(label, "One tick", is_enabled=first <= game.tick + ticks <= last):
-                session.defer(partial(session.seek, game.tick + ticks))
-        tick = self.pending.value("tick", game.tick)
+            if button(label, "One tick", is_enabled=first <= tick + ticks <= last):
+                session.seek(tick + ticks)
         imgui.set_next_item_width(-340)
         is_moved, tick = imgui.slider_int("##tick", tick, first, max(last, first + 1), "")
         if is_moved:
-            session.pacing.paused = True
-            self.pending.do("tick", tick, partial(session.seek, tick, roughly=True))
-        if imgui.is_item_deactivated_after_edit():
-            self.pending.do("tick", tick, partial(session.seek, tick))
+            session.seek(tick)
         if self.mark is not None and first <= self.mark < last:
             low, high = imgui.get_item_rect_min(), imgui.get_item_rect_max()
             x = low.x + (high.x - low.x) * (self.mark - first) / (last - first)

@@ -1,14 +1,12 @@
 """Where the panels stand; the toolbar, the shortcuts, and what the editor has to say."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from imgui_bundle import imgui
 
-from engine.app.notices import Notices
+from engine.app.notices import Notice, Notices
 from engine.core.arrays import Floats
-from engine.core.errors import Problem
 from engine.editor import commands
 from engine.editor.panels.assets import Assets
 from engine.editor.panels.brushes import Brushes
@@ -210,18 +208,16 @@ class Workspace:
 
     def _status(self, corner: complex, width: float) -> None:
         session = self.session
-        cards: list[tuple[str, Sequence[Problem], Any]] = []
-        if (message := session.message) and not self.prompt.is_open:
-            cards.append((message.title, message.problems, FAULT if message.is_fault else ACCENT))
+        cards = [session.message] if session.message and not self.prompt.is_open else []
         if session.problems:
-            cards.append(("The files do not load: this is the last version that did", session.problems, FAULT))
-        cards += [(notice.title, notice.problems, notice.color) for notice in self.notices.shown.values()]
+            cards.append(Notice("The files do not load: this is the last version that did", session.problems))
+        cards += self.notices.shown.values()
         if not (cards or session.conflicts):
             return
         with panel("status", corner, complex(width, 0), 0 if session.conflicts else imgui.WindowFlags_.no_inputs):
-            for title, problems, color in cards:
-                note(title, color)
-                show_problems(problems)
+            for card in cards:
+                note(card.title, card.color)
+                show_problems(card.problems)
             for number, path in enumerate(session.conflicts):
                 note(
                     f"{path.name} was changed on disk, in lines that have unsaved edits here. It cannot be saved.",

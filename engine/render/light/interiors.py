@@ -101,9 +101,9 @@ class Interiors(Owner):
         return [each for _, _, each in sorted(sorted(found)[:MAX_INTERIORS], key=lambda each: each[1])]
 
     def _follow(self, frame: Frame, table: InstanceTable) -> None:
-        is_new = frame.world is not self._world
+        is_new = (world := (frame.world, frame.world.rewinds)) != self._world
         if is_new:
-            self._world, self._moved_at, self._refreshed_at = frame.world, np.zeros(0), -np.inf
+            self._world, self._moved_at, self._refreshed_at = world, np.zeros(0), -np.inf
         if is_new or table.chains is not self._chains:
             self._chains, self._shapes = table.chains, occluders.shapes_of(table)
             self._candidates, self._placed = np.flatnonzero(self._shapes), None

@@ -42,7 +42,8 @@ class SurfaceShaders(Owner):
         return good, None if good is shader else self._failed[path][1]
 
     def trim(self) -> None:
-        """Release the programs of versions that have been superseded."""
+        """Release the programs of versions that have been superseded. The values are written again."""
+        self._written_for = None
         self._gpu.keep_shaders([source_of(shader) for shader in self._good.values()])
 
     def upload(self, materials: Materials) -> None:
