@@ -36,6 +36,14 @@ def test_a_hanging_bar_stretches_and_is_stressed_as_theory_says(quality):
     assert bar.stress.mean() == pytest.approx(1000 * G / 2, rel=0.05)
 
 
+@pytest.mark.parametrize(("size", "scale"), [(0.015, 1), (1, 0.01)])
+def test_a_tiny_body_holds_together_as_it_lands(size, scale):
+    sim = simulate(FLAT, it=soft((0, 0.3, 0), f"cell: {size / 2}", (size,) * 3))
+    sim["it"][Transform].scale = scale
+    sim.step(40)
+    assert np.ptp(sim["it"][SoftBody].positions, axis=0) == pytest.approx(size * scale, rel=0.2)
+
+
 @pytest.mark.slow
 def test_an_accurate_cantilever_bends_as_theory_says():
     keys = "young: 5e6, poisson: 0, density: 1000, cell: 0.1, damping: 8, pin: left, quality: accurate"
