@@ -14,6 +14,7 @@ from engine.core.errors import DataError
 from engine.dynamics.parts import Part, part_at
 from engine.dynamics.settings import MAX_SPEED, MAX_SPIN, Damping, Density, Friction, Spin, Velocity, require_rapier
 from engine.dynamics.stepping import Dynamics
+from engine.ecs.copied import copied
 from engine.ecs.fields import scratch, setting, state
 from engine.ecs.row_component import RowComponent
 from engine.ecs.transform import Transform
@@ -172,7 +173,7 @@ class RigidBody(RowComponent):
     @property
     def center_of_mass(self) -> Floats:
         """In the world."""
-        return self._dynamics.space.bodies.center_of(self)
+        return copied(self._dynamics.space.bodies.center_of(self), "center_of_mass")
 
     def changed(self, keys: Collection[str]) -> None:
         record = self.record
@@ -236,6 +237,8 @@ def check_parts(entity: Entity, config: Config) -> None:
     parts = list(entity[RigidBody]._parts())
     if not parts:
         entity.require(Collider, "collider")
+    if [owner for owner, _ in parts] == [entity]:
+        entity.world.dependents.add(entity, Collider, entity, RigidBody)
     for owner, part in parts:
         if not part.volume:
             hint = "give it a `box`, `sphere` or `capsule` with some thickness"

@@ -221,14 +221,14 @@ class Transform(RowBacked):
     @property
     def forward(self) -> Floats:
         """The way it faces: its +Z, or a camera's -Z."""
-        return np.array(quat.rotate(self._world_pose()[1], (0.0, 0.0, -1.0 if self.looks_backward else 1.0)))
+        return copied(quat.rotate(self._world_pose()[1], (0.0, 0.0, -1.0 if self.looks_backward else 1.0)), "forward")
 
     @property
     def matrix(self) -> Floats:
         """4 x 4, from its own space to the world."""
         matrix = np.eye(4)
         write_world_matrix(self.rows.data, self.checked_row, matrix)
-        return matrix
+        return copied(matrix, "matrix")
 
     @property
     def parent(self) -> "Transform | None":

@@ -11,6 +11,7 @@ from engine.config.values import Vector2, Vector3
 from engine.core.arrays import Floats, Ints, Record, Records
 from engine.core.errors import DataError, located
 from engine.ecs.component import Resource
+from engine.ecs.copied import copied
 from engine.ecs.fields import link, scratch, state
 from engine.ecs.row_component import RowComponent
 from engine.ecs.rows import NO_ROW, Rows
@@ -203,14 +204,16 @@ class Agent(RowComponent):
     @property
     def route(self) -> Floats:
         """[points, 2]: the (x, z) of the next corners of its path."""
-        return self.waypoints[:, ::2].copy()
+        return copied(self.waypoints[:, ::2], "route")
 
     @property
     def waypoints(self) -> Floats:
         """[points, 3]: the same corners, with their heights."""
         row = self.record
         ahead = slice(row["leg"], row["point_count"] if row["traveling"] else 0)
-        return np.column_stack([row["route"][ahead, 0], row["route_heights"][ahead], row["route"][ahead, 1]])
+        return copied(
+            np.column_stack([row["route"][ahead, 0], row["route_heights"][ahead], row["route"][ahead, 1]]), "waypoints"
+        )
 
     @property
     def crossing(self) -> LinkKind | None:

@@ -10,6 +10,7 @@ from engine.config.values import Boolean, Number, Vector3
 from engine.core.arrays import Floats, Records, record
 from engine.core.errors import DataError
 from engine.ecs.component import Component
+from engine.ecs.copied import copied
 from engine.ecs.fields import setting
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity, World
@@ -74,7 +75,7 @@ class NavLink(Component):
     @property
     def ends(self) -> Floats:
         """[2, 3]: where it starts and ends, in the world."""
-        return np.asarray(np.array([(0, 0, 0, 1), (*self._end, 1)], float) @ self.entity[Transform].matrix[:3].T)
+        return copied(np.array([(0, 0, 0, 1), (*self._end, 1)], float) @ self.entity[Transform].matrix[:3].T, "ends")
 
 
 def open_links(world: World) -> tuple[list[Entity], Records]:

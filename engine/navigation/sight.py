@@ -11,6 +11,7 @@ from engine.config.schema import Config
 from engine.config.values import Boolean, Names, NonNegative, Number, Positive, Vector3
 from engine.core.arrays import Floats, Ints, Records
 from engine.core.errors import warn
+from engine.ecs.copied import copied
 from engine.ecs.fields import setting, state
 from engine.ecs.row_component import RowComponent
 from engine.ecs.rows import NO_ROW, Rows
@@ -146,7 +147,7 @@ class Sight(RowComponent):
     def eye(self) -> Floats:
         """Where it looks from, in the world."""
         matrix, height = self.transform.matrix, self.rows.figures().heights[self.transform.row]
-        return np.asarray(matrix[:3] @ (*self.offset, 1) + (0, EYES * height, 0))
+        return copied(matrix[:3] @ (*self.offset, 1) + (0, EYES * height, 0), "eye")
 
     def changed(self, keys: Collection[str]) -> None:
         self.rows.unsettle(self.row)

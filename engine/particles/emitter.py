@@ -13,6 +13,7 @@ from engine.config.values import NonNegative, Vector3, read_vector
 from engine.core import rotations
 from engine.core.arrays import Floats, Records
 from engine.core.errors import DataError, located, warn
+from engine.ecs.copied import copied
 from engine.ecs.fields import setting, state
 from engine.ecs.row_component import RowComponent
 from engine.ecs.transform import Transform
@@ -81,17 +82,17 @@ class Emitter(RowComponent):
     def positions(self) -> Floats:
         """[count, 3], in the world."""
         positions = self._in_world(self._own()["position"])
-        return positions + self.record.origin if self.record.is_local else positions
+        return copied(positions + self.record.origin if self.record.is_local else positions, "positions")
 
     @property
     def velocities(self) -> Floats:
         """[count, 3], along the world's axes, in the order of `positions`."""
-        return self._in_world(self._own()["velocity"])
+        return copied(self._in_world(self._own()["velocity"]), "velocities")
 
     @property
     def ages(self) -> Floats:
         """[count] seconds, in the order of `positions`."""
-        return self._own()["age"].astype(float)
+        return copied(self._own()["age"].astype(float), "ages")
 
     def burst(self, count: int, at: ArrayLike | None = None) -> None:
         """Emit `count` particles now, even while not `emitting`; around the world point `at`, if there is one."""

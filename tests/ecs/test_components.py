@@ -1,5 +1,6 @@
 """Declaring a component, and what a handle does once its entity, component or world is gone."""
 
+import contextlib
 import re
 
 import numpy as np
@@ -9,6 +10,7 @@ from engine import (
     Agent,
     Animator,
     Character,
+    Collider,
     Component,
     DataError,
     Entity,
@@ -124,6 +126,18 @@ def test_writing_into_an_array_that_is_a_copy_says_so(everything):
     assert place.position == pytest.approx(before + np.array([1, 0, 0]))
 
 
+def test_no_array_of_any_component_swallows_a_write(everything):
+    swallowed = set()
+    for part in handles(everything, everything.world.names):
+        for name in (name for name in dir(type(part)) if name[0] != "_"):
+            if isinstance(before := getattr(part, name, None), np.ndarray) and before.size:
+                before = np.array(before)
+                with contextlib.suppress(TypeError, ValueError):
+                    getattr(part, name)[...] = before == 0
+                    swallowed |= {f"{type(part).__name__}.{name}"} if (getattr(part, name) == before).all() else set()
+    assert not swallowed, " ".join(sorted(swallowed))
+
+
 @pytest.mark.parametrize("end", ["deleted", "closed", "restored"])
 def test_every_handle_raises_once_its_entity_or_world_is_gone(everything, end, tmp_path):
     held = handles(everything, [name for name in everything.world.names if name.split("/")[0] in PREFABS])
@@ -140,6 +154,11 @@ def test_every_handle_raises_once_its_entity_or_world_is_gone(everything, end, t
         for name in {name for name in dir(type(handle)) if name[0] != "_"} - {"entity", "row"}:
             with pytest.raises(GoneError):
                 getattr(handle, name)
+
+
+def test_a_rigid_body_keeps_its_only_collider(everything):
+    with pytest.raises(DataError, match="Collider of `crate` cannot go while the RigidBody"):
+        everything["crate"].remove(Collider)
 
 
 def test_an_entity_of_another_world_is_refused(everything):

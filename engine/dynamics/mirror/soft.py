@@ -98,7 +98,7 @@ class SoftMirror(Member):
         self._bear_characters(seconds)
         waters = self.space.floating.waters() if self._awake else []
         for body in self._awake:
-            twin, positions = self._twins[body], body.positions
+            twin, positions = self._twins[body], body._positions()
             velocities = body._velocities
             if isinstance(body, Cloth):
                 velocities = soft_forces.blown(body, positions, seconds)
@@ -150,7 +150,7 @@ class SoftMirror(Member):
         """Terrain is solid all the way down, but Rapier has only its surface."""
         terrains = self.world.resource(Terrains)
         if terrains.live and not (body._ignored & TERRAIN or body._pinned.any() or body.sleeping):
-            depth = kernels.deepest_under(terrains.view(), body.positions)
+            depth = kernels.deepest_under(terrains.view(), body._positions())
             if depth > BURIED:
                 body.transform.position = np.add(body.transform.position, (0, depth, 0))
                 body.velocities = np.maximum(body._velocities, (-np.inf, 0, -np.inf))
@@ -196,7 +196,7 @@ class SoftMirror(Member):
         speed = math.dist(before[:3, 3], matrix[:3, 3]) / max(seconds, TICK_SECONDS)
         if len(goals) and speed < FASTEST_CARRY and body.transform.record["has_previous"] and body not in self._far:
             twin.goals = goals
-            self._bound(body, body.positions, seconds)
+            self._bound(body, body._positions(), seconds)
         else:
             self._put(body, twin, seconds)
         self._wake(body)

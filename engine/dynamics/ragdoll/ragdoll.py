@@ -19,6 +19,7 @@ from engine.dynamics.ragdoll.kernels import Placement
 from engine.dynamics.rigid_body import Ignoring, RigidBody
 from engine.dynamics.settings import Friction, require_rapier
 from engine.dynamics.stepping import Dynamics
+from engine.ecs.copied import copied
 from engine.ecs.fields import scratch, setting, state
 from engine.ecs.row_component import RowComponent
 from engine.ecs.saving import Saved
@@ -123,7 +124,9 @@ class Ragdoll(RowComponent):
         """Of its limp parts' centre of mass, in metres a second."""
         count = len(self._build.segments)
         shares = self._build.segments["share"] * self.record["limp"][:count]
-        return np.asarray(shares @ (self.record["motions"] + self.record["kicks"])[:count, :3] / (shares.sum() or 1))
+        return copied(
+            shares @ (self.record["motions"] + self.record["kicks"])[:count, :3] / (shares.sum() or 1), "velocity"
+        )
 
     def apply_impulse(self, impulse: ArrayLike, at: ArrayLike | str | None = None) -> None:
         """A blow of so many newton seconds, `at` a joint or a point in the world. What is not limp flinches.

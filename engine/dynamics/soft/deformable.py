@@ -16,6 +16,7 @@ from engine.dynamics.settings import MAX_SPEED, Friction, require_rapier
 from engine.dynamics.soft.pins import Pins, pinned_nodes
 from engine.dynamics.stepping import Dynamics
 from engine.ecs.component import Component
+from engine.ecs.copied import copied
 from engine.ecs.fields import setting, state
 from engine.ecs.saving import Saved
 from engine.ecs.transform import Transform
@@ -86,13 +87,12 @@ class Deformable(Component):
     @property
     def positions(self) -> Floats:
         """[n, 3]: its nodes, in the world."""
-        matrix = self.transform.matrix
-        return np.asarray(self._nodes @ matrix[:3, :3].T + matrix[:3, 3])
+        return copied(self._positions(), "positions")
 
     @property
     def velocities(self) -> Floats:
         """[n, 3] metres a second. Assign one vector, or one for each node."""
-        return self._velocities.copy()
+        return copied(self._velocities, "velocities")
 
     @velocities.setter
     def velocities(self, velocities: ArrayLike) -> None:
@@ -105,7 +105,7 @@ class Deformable(Component):
     @property
     def pinned(self) -> Bools:
         """[n]: whether its entity holds each node."""
-        return self._pinned.copy()
+        return copied(self._pinned, "pinned")
 
     @property
     def mass(self) -> float:
@@ -169,12 +169,16 @@ class Deformable(Component):
         if self.entity.get(type(self)) is self:
             raise DataError("the parts of a model that is soft cannot be hidden or shown in play")
 
+    def _positions(self) -> Floats:
+        matrix = self.transform.matrix
+        return np.asarray(self._nodes @ matrix[:3, :3].T + matrix[:3, 3])
+
     def _scale(self) -> Floats:
         return np.array(world_pose(self.transform.rows.data, self.transform.row)[2])
 
     def _around(self, point: Floats, radius: float = 0.0) -> Floats:
         """From 1 at the nearest node, down to 0 a step or `radius` further off."""
-        positions = self.positions
+        positions = self._positions()
         distances = np.linalg.norm(positions - point, axis=1)
         step = np.ptp(positions[self._form.triangles[::8]], axis=1).max(axis=1).mean()
         return np.asarray(np.maximum(1 - (distances - distances.min()) / max(radius, step, 1e-9), 0))

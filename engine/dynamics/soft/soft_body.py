@@ -12,6 +12,7 @@ from engine.core.errors import DataError
 from engine.dynamics.settings import Damping, Density
 from engine.dynamics.soft.deformable import Deformable, DeformableKeys
 from engine.dynamics.soft.tetrahedra import NONE, Locator, von_mises
+from engine.ecs.copied import copied
 from engine.ecs.fields import setting
 from engine.ecs.world import Entity
 from engine.physics.bodies import Bodies
@@ -77,7 +78,9 @@ class SoftBody(Deformable):
     def stress(self) -> Floats:
         """[m]: von Mises, in pascals."""
         scale, shear_modulus = self._scale(), self.young / (2 * (1 + self.poisson))
-        return von_mises(self._form.nodes * scale, self._nodes * scale, self.tetrahedra, shear_modulus)
+        return copied(
+            von_mises(self._form.nodes * scale, self._nodes * scale, self.tetrahedra, shear_modulus), "stress"
+        )
 
     def tetrahedron_at(self, point: ArrayLike) -> int | None:
         """The one that holds a point in the world, in constant time. The first call after it has bent indexes them."""
