@@ -81,10 +81,17 @@ class Declared:
     def _assign(self, field: Field, value: Any) -> None:
         if type(self).changed is Declared.changed:
             field.store(self, value)
-        else:
-            self._write({field: value})
+            return
+        before = field.held(self)
+        try:
+            field.store(self, value)
+            self.changed((field.key,))
+        except ValueError:
+            field.store(self, before)
+            raise
 
     def _write(self, values: dict[Field, Any]) -> None:
+        """As `_assign`, for several at once."""
         before = {field: field.held(self) for field in values}
         try:
             for field, value in values.items():

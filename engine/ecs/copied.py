@@ -10,6 +10,7 @@ class Copied(np.ndarray[Any, Any]):
     """An ordinary array, but that writing to it while nothing holds it is an error. Arithmetic gives plain arrays."""
 
     __slots__ = ("attribute",)
+    __array_priority__ = -1.0  # so that arithmetic with a plain array has no call of `__array_wrap__`
     attribute: str
 
     def __setitem__(self, index: Any, value: Any) -> None:

@@ -45,6 +45,10 @@ class Role(Enum):
     """Worked out afresh, or fixed by the scene: neither saved nor hashed."""
 
 
+_LINK = Role.LINK
+"""Before Python 3.12, looking a member up in its enum takes as long as reading a field does."""
+
+
 def setting(default: Any = ABSENT, *, unit: str = "", tidy: Tidy | None = None) -> Any:
     """A YAML key. With no default, it is the key of that name in the class's `schema`, whose type and range it takes.
 
@@ -96,10 +100,12 @@ class Field:
             return self
         if tracing.active:
             tracing.active[-1].use(holder, self.key)
-        value = self.load(holder)
-        if self.in_row and type(value) is np.ndarray:
-            return copied(value, self.key)
-        return value
+        if self.role is _LINK:
+            return self.load(holder)
+        if not self.in_row:
+            return holder.__dict__[self.name]
+        column = holder.rows.columns[self.key]
+        return column.item(holder.row) if column.ndim == 1 else copied(column[holder.row], self.key)
 
     def __set__(self, holder: Any, value: Any) -> None:
         if self.name[0] == "_":
@@ -115,11 +121,11 @@ class Field:
         """An array comes as a view of the row."""
         if not self.in_row:
             value = holder.__dict__[self.name]
-            return None if self.role is Role.LINK and value and not value.alive else value
-        value = holder.rows.data[self.key][holder.row]
-        if self.role is Role.LINK:
-            return holder._transforms.entities.get(value)
-        return value if type(value) is np.ndarray else value.item()
+            return None if self.role is _LINK and value and not value.alive else value
+        column = holder.rows.columns[self.key]
+        if self.role is _LINK:
+            return holder._transforms.entities.get(column.item(holder.row))
+        return column.item(holder.row) if column.ndim == 1 else column[holder.row]
 
     def held(self, holder: Any) -> Any:
         """The value, safe from a later `store`."""
@@ -127,14 +133,14 @@ class Field:
         return value.copy() if self.in_row and type(value) is np.ndarray else value
 
     def store(self, holder: Any, value: Any) -> None:
-        if self.role is Role.LINK and value is not None:
-            holder._check_link(value)
-        if not self.in_row:
-            holder.__dict__[self.name] = value
-        elif self.role is Role.LINK:
-            holder.rows.data[self.key][holder.row] = holder._transforms.row_of(value)
+        if self.role is _LINK:
+            if value is not None:
+                holder._check_link(value)
+            value = holder._transforms.row_of(value) if self.in_row else value
+        if self.in_row:
+            holder.rows.columns[self.key][holder.row] = value
         else:
-            holder.rows.data[self.key][holder.row] = value
+            holder.__dict__[self.name] = value
 
     def first(self) -> Any:
         """A value to start from."""
@@ -144,11 +150,10 @@ class Field:
         """`value` as a scene would read it. Raises `DataError` for one that a scene would refuse."""
         if self.tidy:
             return self.tidy(value, self.key)
-        is_plain = type(value) is self._plain_type
-        if is_plain and self.limits[0] <= value <= self.limits[1]:
-            return value
-        if isinstance(value, np.generic) or (isinstance(value, np.ndarray) and not value.ndim):
+        if type(value) is not self._plain_type and isinstance(value, np.generic | np.ndarray) and not value.ndim:
             value = value.item()
+        if type(value) is self._plain_type and self.limits[0] <= value <= self.limits[1]:
+            return value
         if self.base is bool and type(value) is int and value in (0, 1):
             return bool(value)
         if value is None and self.in_row and self.role is not Role.LINK:

@@ -21,6 +21,8 @@ class Input:
         """The declared actions."""
         self.command: Command = {}
         self.previous: Command = {}
+        self.presses: list[str] = []
+        """The actions that went down on this tick."""
         self.forced: Command | None = None
         """A replay's command for the next tick, which then ignores what is held and pressed."""
         self._held: Command = {}
@@ -50,7 +52,7 @@ class Input:
 
     def pressed(self, name: str) -> bool:
         """Whether the action went down on this tick."""
-        return self.held(name) and (name not in self.previous or self.command[name] == PRESSED_AGAIN)
+        return self._known(name) in self.command and self._went_down(name)
 
     def axis(self, name: str) -> float:
         return self.command.get(self._known(name), 0.0)  # type: ignore[return-value]
@@ -62,10 +64,13 @@ class Input:
         """What the next tick's command will be."""
         if self.forced is not None:
             return self.forced
+        if not self._taps:
+            return self._held.copy()
         return self._held | {name: PRESSED_AGAIN if name in self.command else 1.0 for name in sorted(self._taps)}
 
     def latch(self) -> None:
         self.previous, self.command, self.forced = self.command, self.coming(), None
+        self.presses = list(filter(self._went_down, self.command))
         self._taps.clear()
 
     def resume(self, command: Command) -> None:
@@ -84,6 +89,9 @@ class Input:
         """Those of these actions that it knows, as another world's input held them."""
         self._held = {name: value for name, value in held.items() if self.is_vector.get(name) == (type(value) is tuple)}
         self._taps.clear()
+
+    def _went_down(self, name: str) -> bool:
+        return name not in self.previous or self.command[name] == PRESSED_AGAIN
 
     def _known(self, name: str) -> str:
         if name not in self.is_vector:

@@ -37,16 +37,28 @@ def preferring_row(row: int) -> Iterator[None]:
         _preferred_row.reset(token)
 
 
+class Columns(dict[str, Records]):
+    """A table's fields by name. Making such a view costs more than most uses of it, so each is kept."""
+
+    def __init__(self, data: Records) -> None:
+        self._data = data
+
+    def __missing__(self, name: str) -> Records:
+        self[name] = column = self._data[name]
+        return column
+
+
 class Rows:
     """A growing array of records with an `alive` field. A row keeps its number for life, so kernels can link rows.
 
-    `data` is replaced as it grows: read it afresh for each use. Kernels skip rows that are not alive.
+    `data` and `columns` are replaced as it grows: read them afresh for each use. Kernels skip rows that are not alive.
     """
 
     def __init__(self, dtype: np.dtype[Any]) -> None:
         self._storage: Records = np.zeros(4, dtype)
         self._free: list[int] = []
         self.data: Records = self._storage[:0]
+        self.columns = Columns(self.data)
         self.live = 0
 
     def add(self, **fields: Any) -> int:
@@ -81,6 +93,7 @@ class Rows:
         row = len(self.data)
         self._storage = with_room_for(self._storage, row)
         self.data = self._storage[: row + 1]
+        self.columns = Columns(self.data)
         return row
 
 
@@ -115,7 +128,7 @@ class RowHandle(Handle):
 
     @property
     def record(self) -> Record:
-        return self.rows.data[self.checked_row]
+        return self.rows.data[self.row if self.row != NO_ROW else self.checked_row]
 
     def saved(self) -> Saved:
         return saved_fields(self.record, _state_fields(self.record.dtype, self.counters))

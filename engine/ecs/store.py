@@ -4,7 +4,6 @@ Each call first makes its own context current, so any number of worlds can live 
 """
 
 import itertools
-from collections.abc import Callable
 from typing import Any
 
 import esper
@@ -15,19 +14,16 @@ _names = (f"fellwalk-{number}" for number in itertools.count())
 _abandoned: list[str] = []
 
 
-class _Processor(esper.Processor):
-    def __init__(self, run: Callable[[], None]) -> None:
-        self.__dict__["process"] = run  # esper calls it directly, which saves a call for each system
-
-
 class Store:
-    """One esper context: entities, their components, and the processors that run over them."""
+    """One esper context: entities and their components."""
 
     def __init__(self) -> None:
         _free_abandoned()
         self._name: str | None = next(_names)
         self._enter()
-        self._tables: tuple[Any, ...] = esper._entities, esper._components, esper._processors
+        self.by_entity: dict[int, dict[type, Any]] = esper._entities
+        """esper's own table, to be read with no calls. It is empty once the store is closed."""
+        self._by_kind: dict[type, set[int]] = esper._components
         self._newest = 0
 
     @property
@@ -53,8 +49,10 @@ class Store:
         return esper.try_remove_component(entity, kind)
 
     def get(self, entity: int, kind: type) -> Any:
-        self._enter()
-        return esper.try_component(entity, kind)
+        if (parts := self.by_entity.get(entity)) is None:
+            self.check_open()
+            return None
+        return parts.get(kind)
 
     def components(self, entity: int) -> tuple[Any, ...]:
         self._enter()
@@ -64,24 +62,16 @@ class Store:
         self._enter()
         return esper.get_components(*kinds)
 
-    def schedule(self, run: Callable[[], None], order: int) -> None:
-        self._enter()
-        esper.add_processor(_Processor(run), priority=-order)
-
-    def process(self) -> None:
-        self._enter()
-        esper.process()
-
     def abandon(self) -> None:
         """Give the context up without switching esper, which is all that a finaliser may safely do."""
         if self._name:
             _abandoned.append(self._name)
-            self._name, self._tables = None, ()
+            self._name, self.by_entity, self._by_kind = None, {}, {}
 
     def reopen(self) -> None:
         """After a checkpoint has been written over this, even if it was closed since. esper has no call for that."""
         self._enter()
-        esper._entities, esper._components, esper._processors = self._tables
+        esper._entities, esper._components = self.by_entity, self._by_kind
         esper._entity_count = itertools.count(self._newest + 1)
         esper.clear_cache()
 
@@ -89,10 +79,13 @@ class Store:
         self.abandon()
         _free_abandoned()
 
+    def check_open(self) -> None:
+        if self._name is None:
+            raise GoneError("this world is closed")
+
     def _enter(self) -> None:
         if esper.current_world != self._name:
-            if self._name is None:
-                raise GoneError("this world is closed")
+            self.check_open()
             esper.switch_world(self._name)
 
 

@@ -300,7 +300,7 @@ class Transform(RowBacked):
             self._driver.moved(is_local)
 
     def _world_pose(self) -> tuple[Any, Any, Any]:
-        return world_pose(self.rows.data, self.checked_row)
+        return world_pose(self.rows.data, self.row if self.row != NO_ROW else self.checked_row)
 
 
 def _numbers(values: ArrayLike, count: int, name: str) -> Any:
@@ -308,8 +308,9 @@ def _numbers(values: ArrayLike, count: int, name: str) -> Any:
     if array.shape != (count,):
         raise DataError(f"{name} takes {count} numbers, not {values!r}")
     numbers = tuple(array.tolist())
-    if not all(abs(number) <= MAX_MAGNITUDE for number in numbers):
-        raise DataError(f"{name} must be finite, and within ±{MAX_MAGNITUDE:g}, not {numbers}")
+    for number in numbers:
+        if not abs(number) <= MAX_MAGNITUDE:
+            raise DataError(f"{name} must be finite, and within ±{MAX_MAGNITUDE:g}, not {numbers}")
     return numbers
 
 

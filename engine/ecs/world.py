@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
+from operator import itemgetter
 from time import perf_counter
 from typing import Any, TypeAlias, TypeVar, overload
 
@@ -60,6 +61,11 @@ class Entity:
     """Whatever would close the world if it were collected; holding the handle keeps it open."""
 
     def __getitem__(self, kind: type[A]) -> A:
+        if not tracing.active:
+            try:
+                return self.world.store.by_entity[self.id][kind]  # type: ignore[no-any-return]
+            except KeyError:
+                pass
         component = self.get(kind)
         if component is None:
             raise KeyError(f"`{self.name}` has no {kind.__name__}" if self.alive else f"`{self.name}` was deleted")
@@ -137,7 +143,7 @@ class Entity:
             if present is not None:
                 self.remove(kind)
             world.store.add(self.id, component)
-            world.revisions[kind] += 1
+            world._revise(kind)
         return component
 
     def remove(self, kind: type) -> None:
@@ -176,7 +182,6 @@ class World:
         A change takes effect at the next tick, so that no tick is half run.
         """
         self.paused_ticks = 0
-        self._resting = False
         self._time_scale = 1.0
         self.delta_time = TICK_SECONDS
         """The seconds of play that this tick stands for: `TICK_SECONDS` times `time_scale`."""
@@ -208,7 +213,9 @@ class World:
         self.stopwatch: Callable[[Phase, object, float], None] | None = None
         """While set, it is told each system's phase, function and seconds."""
         self._commands: deque[Callable[[], object]] = deque()
-        self.store.schedule(self.input.latch, Phase.INPUT)
+        self._systems: list[tuple[Phase, System, bool]] = []
+        self._answers: dict[tuple[type, ...], list[Any]] = {}
+        """To queries. esper forgets its own at every spawn; these last until one of their types is revised."""
         self.add_system(Phase.EVENTS, deliver_events, in_pause=True)
         self.add_system(Phase.COMMANDS, World.run_commands, in_pause=True)
 
@@ -230,26 +237,24 @@ class World:
 
     def step(self) -> None:
         scale = self._time_scale if self._time_scale >= MIN_TIME_SCALE else 0.0
-        self._resting, self.delta_time = self.paused, TICK_SECONDS * scale
-        self.store.process()
-        self.tick += 1
-        self.paused_ticks += self._resting
-        self.lost_ticks += 0.0 if self._resting else 1 - scale
-
-    def add_system(self, phase: Phase, system: System, in_pause: bool = False) -> None:
-        needs_time = Phase.GRAPH <= phase <= Phase.EFFECTS
-
-        def run() -> None:
-            if not in_pause and (self._resting or (needs_time and not self.delta_time)):
-                return
+        is_resting, self.delta_time = self.paused, TICK_SECONDS * scale
+        self.store.check_open()
+        self.input.latch()
+        for phase, system, in_pause in self._systems:
+            if (is_resting or (not scale and Phase.GRAPH <= phase <= Phase.EFFECTS)) and not in_pause:
+                continue
             if stopwatch := self.stopwatch:
                 began = perf_counter()
                 system(self)
                 stopwatch(phase, system, perf_counter() - began)
             else:
                 system(self)
+        self.tick += 1
+        self.paused_ticks += is_resting
+        self.lost_ticks += 0.0 if is_resting else 1 - scale
 
-        self.store.schedule(run, phase)
+    def add_system(self, phase: Phase, system: System, in_pause: bool = False) -> None:
+        self._systems = sorted([*self._systems, (phase, system, in_pause)], key=itemgetter(0))
 
     def create(self, name: str | None = None) -> Entity:
         """A new entity with no components."""
@@ -269,7 +274,8 @@ class World:
     def find(self, name: str, asked_at: Location | None = None) -> Entity:
         if self.building:
             return self.building.find(name, asked_at)
-        tracing.note(name)
+        if tracing.active:
+            tracing.note(name)
         if name not in self.names:
             raise unknown("entity", name, self.names, asked_at)
         return self.names[name]
@@ -356,7 +362,16 @@ class World:
         """Each entity that has all of `kinds`, oldest first, followed by those components."""
         if tracing.active:
             tracing.active[-1].read.update(kinds)
-        return [(self.entities[number], *found) for number, found in sorted(self.store.query(kinds))]
+        if (answer := self._answers.get(kinds)) is None or not self.store.by_entity:
+            found = sorted(self.store.query(kinds))
+            answer = self._answers[kinds] = [(self.entities[number], *parts) for number, parts in found]
+        return answer.copy()
+
+    def _revise(self, kind: type) -> None:
+        """A component of that type has come or gone."""
+        self.revisions[kind] += 1
+        for kinds in [kinds for kinds in self._answers if kind in kinds]:
+            del self._answers[kinds]
 
     def resource(self, kind: Callable[["World"], A]) -> A:
         """The world's one instance of a class, made as `kind(world)` on first use.
@@ -366,10 +381,10 @@ class World:
         key: Any = kind
         if tracing.active and not is_built_in(key):
             tracing.active[-1].turn_opaque()
-        if key not in self.resources:
+        if (resource := self.resources.get(key)) is None:
             with tracing.traced(self.resource_trace):
-                self.resources[key] = kind(self)
-        return self.resources[key]  # type: ignore[no-any-return]
+                resource = self.resources[key] = kind(self)
+        return resource
 
     def setting(self, kind: type[Setting]) -> Setting:
         """A top-level section of the scene, at its defaults if the scene has none."""
@@ -388,7 +403,7 @@ class World:
                 for component in self.store.components(number):
                     if isinstance(component, Handle):
                         component._retire("belongs to a world that is closed: after a restore, look it up again")
-            self.entities = {}
+            self.entities, self._answers = {}, {}
         self.store.close()
 
     def delete_now(self, entity: Entity) -> None:
@@ -405,7 +420,7 @@ class World:
         for other, its in self.dependents.on(entity, kind):
             self.take_off(other, its)
         if (component := self.store.remove(entity.id, kind)) is not None:
-            self.revisions[kind] += 1
+            self._revise(kind)
             self.dependents.forget(entity, kind)
             if detach := getattr(component, "detach", None):
                 detach()

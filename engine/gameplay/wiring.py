@@ -167,7 +167,7 @@ class Wires(Resource):
 
     def listen(self) -> None:
         """For what is not an event: starts and presses."""
-        if self._listeners:
+        if (START, None) in self._listeners or (self._listeners and self.world.input.presses):
             call_all(
                 partial(self._offer, wire, Event(name, wire.owner, {}, self.world)) for wire, name in self._begun()
             )
@@ -200,8 +200,8 @@ class Wires(Resource):
         for wire in sorted(self._listeners.pop((START, None), ()), key=lambda wire: wire.order):
             if not wire.heard:
                 yield wire, START
-        for name in sorted(self.world.input.command):
-            if (channel := (f"press {name}", None)) in self._listeners and self.world.input.pressed(name):
+        for name in sorted(self.world.input.presses):
+            if (channel := (f"press {name}", None)) in self._listeners:
                 yield from ((wire, name) for wire in sorted(self._listeners[channel], key=lambda wire: wire.order))
 
     def _read_action(self, written: Any) -> Step:

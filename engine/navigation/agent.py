@@ -194,7 +194,7 @@ class Agent(RowComponent):
     @property
     def order(self) -> Order:
         """It is "idle" again once `go_to` has reached its place, or a leader is deleted."""
-        return _ORDERS.get(self.record["order"], "idle")
+        return _ORDERS.get(self.rows.columns["order"].item(self.checked_row), "idle")
 
     @property
     def traveling(self) -> bool:

@@ -158,7 +158,7 @@ class Particles(Rows, Resource):
             self._used = emit(self._pool, self._used, self.data, first, last, seconds)
 
     def _collide(self, first: int) -> None:
-        if self._terrains.live and np.count_nonzero(self.data["on_terrain"]):
+        if self._terrains.live and np.count_nonzero(self.columns["on_terrain"]):
             collide(self.living[first:], self.data, self._terrains.view())
 
     def _make_room(self, births: int) -> None:

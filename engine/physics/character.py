@@ -167,15 +167,15 @@ class Character(RowComponent):
         """Head that way. A direction shorter than 1 asks for that share of the speed."""
         x, _, z = _level(direction)
         length = max(math.hypot(x, z), 1.0)
-        record = self.record
-        record["wish"], record["running"] = (x / length, 0.0, z / length), run
+        columns, row = self.rows.columns, self.checked_row
+        columns["wish"][row], columns["running"][row] = (x / length, 0.0, z / length), run
 
     def stop(self) -> None:
         self.move((0, 0))
 
     def face(self, direction: ArrayLike | None) -> None:
         """Turn that way whichever way it moves, to strafe; with None, face the way it moves again."""
-        self.record["facing"] = 0.0 if direction is None else _level(direction)
+        self.rows.columns["facing"][self.checked_row] = 0.0 if direction is None else _level(direction)
 
     def jump(self) -> None:
         """Jump on the next tick or, if in the air, on landing within `jump_buffer`."""
@@ -240,7 +240,7 @@ def _dig_out(world: World, characters: Rows, solids: Solids) -> None:
     """Characters feel only the surface of voxels, so one that is put inside them, or filled over, is lifted out."""
     rows, scenery = characters.data, world.resource(Scenery)
     edits = scenery.mesh_revisions
-    if edits == scenery.dug_out_at and not np.count_nonzero(rows["displaced"]):
+    if edits == scenery.dug_out_at and not np.count_nonzero(characters.columns["displaced"]):
         return
     suspects = rows["enabled"] & (rows["displaced"] | (edits != scenery.dug_out_at)) & (rows["skipped"] & VOXELS == 0)
     scenery.dug_out_at = edits

@@ -77,7 +77,7 @@ def _check_upright(entity: Entity, _: object) -> None:
 def _stand_newcomers(world: World) -> None:
     """Before any graph reads `grounded`, which would otherwise play a fall for a character put on a collider."""
     characters = world.resource(Characters)
-    if characters.live and np.count_nonzero(characters.data["unsettled"]):
+    if characters.live and np.count_nonzero(characters.columns["unsettled"]):
         solids = world.resource(Solids)
         if view := solids.view(SOLID):
             find_first_floors(characters.data, world.resource(Transforms).data, solids.terrains.view(), view)

@@ -40,22 +40,8 @@ class Player:
             raise AttributeError(f"Player has no attribute `{name}`; {suggest(name, self.__slots__)}")
         if name == "enabled":
             object.__setattr__(self, "held", False)
-        read = read_number if name == "start_heading" else bool if type(value) is int else read_boolean
+        read = read_number if name == "start_heading" else bool if type(value) in (bool, int) else read_boolean
         object.__setattr__(self, name, read(value))
-
-
-class _Players:
-    """esper forgets its queries at every spawn, so the few players are kept here."""
-
-    def __init__(self, world: World) -> None:
-        self._revisions = (0, 0)
-        self._found: list[tuple[Entity, Player, Character]] = []
-
-    def of(self, world: World) -> list[tuple[Entity, Player, Character]]:
-        revisions = world.revisions[Player], world.revisions[Character]
-        if revisions != self._revisions:
-            self._revisions, self._found = revisions, world.query(Player, Character)
-        return self._found
 
 
 def build_player(entity: Entity, config: PlayerConfig) -> Player:
@@ -64,7 +50,7 @@ def build_player(entity: Entity, config: PlayerConfig) -> Player:
 
 
 def steer_players(world: World) -> None:
-    for _, player, character in world.resource(_Players).of(world):
+    for _, player, character in world.query(Player, Character):
         right, ahead = world.input.vector("move") if player.enabled else (0.0, 0.0)
         steering = bool(right or ahead) or (player.strafe and player.enabled)
         # Idle input leaves the character alone, once it has stopped it, so that game code can steer it too.
@@ -74,6 +60,7 @@ def steer_players(world: World) -> None:
             x, z = math.sin(yaw), math.cos(yaw)
             character.move((ahead * x - right * z, ahead * z + right * x), world.input.held("run"))
             character.face((x, z) if player.strafe and steering else None)
-        player.steering = steering
-        if player.enabled and world.input.pressed("jump"):
+        if player.steering != steering:
+            player.steering = steering
+        if player.enabled and "jump" in world.input.presses:
             character.jump()

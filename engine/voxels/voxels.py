@@ -255,7 +255,7 @@ def _as_cell(cell: Sequence[int] | Ints) -> Cell:
 
 def follow_moved_volumes(world: World) -> None:
     volumes = world.resource(Volumes)
-    if volumes.live and np.count_nonzero(moved := volumes.view().volumes["moved"]):
+    if volumes.live and volumes.view() and np.count_nonzero(moved := volumes.columns["moved"]):
         for number in volumes.data["entity"][moved].tolist():
             if voxels := world.entities[number].get(Voxels):
                 voxels.follow_entity()

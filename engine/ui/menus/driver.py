@@ -37,12 +37,13 @@ class MenuDriver(Resource):
     def update(self) -> None:
         pressed, menus = self._input.pressed, self._menus
         if (menu := menus.active) is None:
-            self._repeating = self.dragging = None
-            if asked := next((m for m in menus.all if m.config.action and pressed(m.config.action)), None):
+            if self._repeating or self.dragging is not None:
+                self._repeating = self.dragging = None
+            if self._input.presses and (asked := self._asked_for(menus.all)):
                 asked.open()
         elif pressed("menu_back") and menu.config.closable:
             menu.close()
-        elif asked := next((m for m in menus.showing if m.config.action and pressed(m.config.action)), None):
+        elif asked := self._asked_for(menus.showing):
             asked.close()
         elif pressed("menu_switch"):
             menus.activate(menus.showing[0])
@@ -62,6 +63,9 @@ class MenuDriver(Resource):
         sliders = [i for i, item in enumerate(menu.items) if isinstance(item.config, SliderConfig)] if menu else []
         if self.dragging not in (SCROLL_BAR, *sliders):
             self.dragging = None
+
+    def _asked_for(self, menus: list[Menu]) -> Menu | None:
+        return next((menu for menu in menus if menu.config.action in self._input.presses), None)
 
     def _steer(self, menu: Menu) -> None:
         """A direction that was already held when the menu opened does nothing."""

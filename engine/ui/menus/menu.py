@@ -235,7 +235,7 @@ class Menus(Resource):
 
     @property
     def active(self) -> Menu | None:
-        return next(reversed(self.showing), None)
+        return next(reversed(self.showing), None) if self._open else None
 
     def add(self, menu: Menu) -> None:
         self.all.append(menu)
