@@ -1,5 +1,6 @@
 """The `animator` component."""
 
+import math
 import warnings
 from typing import Annotated, Any, NamedTuple, Self
 
@@ -107,17 +108,18 @@ class Animator(RowComponent):
 
     def set(self, /, **parameters: Any) -> None:
         """Give parameters new values, from the next tick on."""
+        declared, values = self.rows.program.parameters, self._slots
         for name, value in parameters.items():
-            _assign(self.rows.program.parameters, self._slots, name, value)
+            _assign(declared, values, name, value)
             self._assigned.add(name)
 
     def get(self, name: str) -> Any:
         """A parameter's value: a float, a bool, or an array for a vector."""
         declared = _declared(self.rows.program.parameters, name)
-        value = self._slots[declared.slots]
         if declared.kind is Kind.VECTOR:
-            return value.copy()
-        return float(value[0]) if declared.kind is Kind.NUMBER else bool(value[0])
+            return self._slots[declared.slots].copy()
+        value = self._slots.item(declared.slots.start)
+        return value if declared.kind is Kind.NUMBER else bool(value)
 
     def trigger(self, name: str) -> None:
         """Make a trigger true for the next tick or, if it is one that waits, until a transition takes it."""
@@ -206,7 +208,7 @@ class Animator(RowComponent):
 
     @property
     def _slots(self) -> Floats:
-        return np.asarray(self.rows.states.values[self.checked_row])
+        return self.rows.states.values[self.checked_row]  # type: ignore[no-any-return]
 
     def _node(self, joint: str | int) -> int:
         rig = self.model.rig
@@ -261,10 +263,11 @@ def _assign(parameters: Parameters, values: Floats, name: str, value: Any) -> No
     if numbers.dtype.kind not in "biuf" or numbers.shape != ((size,) if declared.kind is Kind.VECTOR else ()):
         wanted = f"{size} numbers" if declared.kind is Kind.VECTOR else f"a {declared.kind}"
         raise DataError(f"`{name}` takes {wanted}, not {value!r}")
-    is_numeric = declared.kind in (Kind.NUMBER, Kind.VECTOR)
-    values[declared.slots] = (
-        np.minimum(np.maximum(numbers, -MAX_MAGNITUDE, dtype=float), MAX_MAGNITUDE) if is_numeric else numbers != 0
-    )
+    if declared.kind not in (Kind.NUMBER, Kind.VECTOR):
+        numbers = numbers != 0
+    elif not math.hypot(*numbers.ravel().tolist()) <= MAX_MAGNITUDE:
+        numbers = np.clip(numbers, -MAX_MAGNITUDE, MAX_MAGNITUDE, dtype=float)
+    values[declared.slots] = numbers
     if declared.wait:
         own = values[declared.slots.start :]
         own[WAITED], own[OUTCOME] = 0.0, PENDING

@@ -1,6 +1,6 @@
 """Everyone who plays one graph on one rig: their state as arrays, and the kernel calls that move it on."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -80,6 +80,8 @@ class Crowd(Rows):
         """How far from its entity a joint may well be."""
         self.joins = 0
         """How many have ever joined: a key for caches by row."""
+        self.jobs: dict[Hashable, Any] = {}
+        """What the modifiers' pipeline keeps from tick to tick. Any join empties it."""
         self.newcomers: set[int] = set()
         """The rows whose first pose still awaits its modifiers."""
         self.sampled = 0
@@ -107,6 +109,7 @@ class Crowd(Rows):
     def join(self, row: int, values: Floats) -> None:
         """Puts a row that has just been added in its first pose."""
         self.joins += 1
+        self.jobs.clear()
         if row >= len(self.memory):
             self._grow(row)
         for array in (*self.states, self.memory, *(array for memory in self.ik_memory for array in memory.values())):

@@ -1,6 +1,5 @@
 """The `follow` component: a camera that orbits its target and keeps clear of what is solid."""
 
-import math
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Annotated, ClassVar, Self, TypeAlias
@@ -17,7 +16,7 @@ from engine.core.errors import DataError, located, warn
 from engine.ecs.fields import link, scratch, setting, state
 from engine.ecs.phases import TICK_SECONDS
 from engine.ecs.row_component import RowComponent
-from engine.ecs.transform import Transform, Transforms
+from engine.ecs.transform import Transform
 from engine.ecs.world import Entity, World
 from engine.physics.character import Character
 from engine.physics.layers import CollisionLayers
@@ -122,7 +121,6 @@ class Follow(RowComponent):
     _near: float = scratch()
     _half_height: float = scratch()  # of the near plane
     _turn: Vector2 = scratch()  # degrees of yaw and pitch
-    _zoom: float = scratch()  # a factor on the distance
     _wanted: Vector3 = scratch()
     _rotation: Floats = scratch(dtype="4f8")
     _probes: Floats = scratch(dtype=(float, (PROBES, 3)))  # from the eye, what must be in sight of the anchor
@@ -144,19 +142,15 @@ class Follow(RowComponent):
 
     def update(self, listening: bool = True) -> None:
         """Advance one tick of real time, whatever the `time_scale`. Only the active camera takes input."""
-        world, rig, camera = self._world, self.record, self._camera
+        world, camera, rigs, transforms = self._world, self._camera, self.rows.data, self._transforms.data
         listening = listening and camera.active
-        right, up = world.input.vector("look") if listening else (0.0, 0.0)
-        halvings = world.input.axis("zoom") * self.zoom_speed * TICK_SECONDS if listening else 0.0
-        degrees = self.sensitivity * TICK_SECONDS
-        rig["turn"] = (right if self.invert_x else -right) * degrees, (up if self.invert_y else -up) * degrees
-        rig["zoom"] = 0.5 ** max(-32.0, min(halvings, 32.0))
-        rig["near"], rig["half_height"] = camera.near, camera.near * math.tan(math.radians(camera.fov) / 2)
-        solids, transforms = world.resource(Solids), camera.transform.rows.data
-        ground = solids.terrains.view()
-        furthest = follow_target(self.rows.data, self.row, transforms, ground, TICK_SECONDS)
-        find_clear_share(self.rows.data, self.row, furthest, *solids.for_kernels(self.ignore, self.target))
-        place_camera(self.rows.data, self.row, transforms, ground)
+        look, zoom = (world.input.vector("look"), world.input.axis("zoom")) if listening else ((0.0, 0.0), 0.0)
+        solids = world.resource(Solids)
+        caster = solids.caster(solids.filter(None, self.ignore, self.target), for_shapes=True)
+        ground, lens = solids.terrains.view(), (float(camera.near), float(camera.fov))
+        furthest = follow_target(rigs, self.row, transforms, ground, (*look, zoom), lens, TICK_SECONDS)
+        find_clear_share(rigs, self.row, furthest, *caster)
+        place_camera(rigs, self.row, transforms, ground)
 
     def changed(self, keys: Collection[str]) -> None:
         if "target" in keys:
@@ -195,7 +189,5 @@ def _check_target(camera: Entity, target: Entity | None) -> None:
 
 
 def follow_targets(world: World) -> None:
-    if (follows := world.resource(Follow.table)).live:
-        owners, rows = world.resource(Transforms).entities, follows.data
-        for row in rows["transform"][rows["alive"]].tolist():
-            owners[row][Follow].update()
+    for _, follow in world.query(Follow):
+        follow.update()

@@ -59,14 +59,22 @@ def smoothed(value: Vec, start: Vec, end: Vec, seconds: float, time_constant: fl
 
 
 @kernel
-def follow_target(rigs: Records, row: int, transforms: Records, ground: Ground, seconds: float) -> float:
-    """Works out where it would like to be. Returns the share of the way there that it may ease out to."""
-    rig = rigs[row]
+def follow_target(
+    rigs: Records, row: int, transforms: Records, ground: Ground, asked: Vec, lens: tuple[float, float], seconds: float
+) -> float:
+    """Works out where it would like to be. Returns the share of the way there that it may ease out to.
+
+    `asked` is the input: look right, look up, and zoom. `lens` is the camera's `near` and `fov`.
+    """
+    rig, (right, up, zoom) = rigs[row], asked
+    degrees, halvings = rig.sensitivity * seconds, vec.clamp(zoom * rig.zoom_speed * seconds, -32.0, 32.0)
+    rig.turn[0], rig.turn[1] = (right if rig.invert_x else -right) * degrees, (up if rig.invert_y else -up) * degrees
+    rig.near, rig.half_height = lens[0], lens[0] * math.tan(math.radians(lens[1]) / 2.0)
     if rig.target >= 0:
         _track(ground, rig, transforms, seconds)
     rig.yaw = (rig.yaw + rig.turn[0] + 180.0) % 360.0 - 180.0
     rig.pitch = vec.clamp(rig.pitch + rig.turn[1], rig.min_pitch, rig.max_pitch)
-    rig.distance = vec.clamp(rig.distance * rig.zoom, rig.min_distance, rig.max_distance)
+    rig.distance = vec.clamp(rig.distance * 0.5**halvings, rig.min_distance, rig.max_distance)
     if not rig.placed:
         vec.store(rig.focus, vec.load(rig.anchor))
         rig.placed, rig.eased_distance, rig.share = True, rig.distance, 1.0

@@ -12,7 +12,7 @@ from engine.ecs.transform import Transform, Transforms
 from engine.ecs.world import Entity, World
 from engine.physics.body_kernels import BODY, NO_LEAF, POSTS, BodyView, follow_entities
 from engine.physics.geometry import PieceStore
-from engine.physics.layers import Filter
+from engine.physics.layers import Filter, passes
 from engine.physics.tree import FAR, NO_ITEM, NODE, build_tree, leaves_for
 
 METRES_OF_WEAR = 32.0
@@ -28,6 +28,9 @@ class Bodies(Rows):
         self._geometry = PieceStore()
         self._keys: dict[int, Hashable] = {}
         self._census: Counter[int] = Counter()
+        """How many bodies have each set of layers."""
+        self._inhabited: dict[tuple[int, int], bool] = {}
+        """The answers of `has_any`."""
         self._tree = np.zeros(0, NODE)
         self._next_leaf = 0
         self._wear_left = -1.0
@@ -39,7 +42,7 @@ class Bodies(Rows):
     def add_body(self, entity: Entity, kind: int, layers: int, **fields: Any) -> int:
         with preferring_row(-1):
             row = self.add(kind=kind, transform=entity[Transform].row, entity=entity.id, layers=layers, **fields)
-        self._census[layers] += 1
+        self._count(layers, 1)
         self.edited.add(row)
         self._wear_left -= 1
         if self._next_leaf < len(self._tree):
@@ -85,19 +88,21 @@ class Bodies(Rows):
             self._tree[body["leaf"]] = (FAR, -FAR, NO_ITEM)
         if row in self._keys:
             self._geometry.release(self._keys.pop(row))
-        self._census[int(body["layers"])] -= 1
+        self._count(int(body["layers"]), -1)
         self.edited.add(row)
         super().remove(row)
 
     def set_layers(self, row: int, layers: int) -> None:
-        self._census[int(self.data[row]["layers"])] -= 1
-        self._census[layers] += 1
+        self._count(int(self.data[row]["layers"]), -1)
+        self._count(layers, 1)
         self.data[row]["layers"] = layers
         self.edited.add(row)
 
     def has_any(self, chosen: Filter) -> bool:
-        wanted, skipped, _ = chosen
-        return any(count and layers & wanted and not layers & skipped for layers, count in self._census.items())
+        if (answer := self._inhabited.get(chosen[:2])) is None:
+            answer = any(count and passes(layers, chosen) for layers, count in self._census.items())
+            self._inhabited[chosen[:2]] = answer
+        return answer
 
     def view(self) -> BodyView:
         """With everything where it is now. Ask afresh after anything has moved."""
@@ -105,6 +110,10 @@ class Bodies(Rows):
         if self._wear_left < 0:
             self._rebuild()
         return BodyView(self.data, self._tree, self._geometry.nodes, self._geometry.corners)
+
+    def _count(self, layers: int, change: int) -> None:
+        self._census[layers] += change
+        self._inhabited.clear()
 
     def _rebuild(self) -> None:
         rows, spare = np.flatnonzero(self.data["alive"]), 32 + self.live // 32

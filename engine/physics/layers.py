@@ -45,7 +45,10 @@ class CollisionLayers:
         return self.mask(listed)
 
     def mask(self, names: LayerNames) -> int:
-        return sum({self._bits.get(name, 0) for name in _listed(names)})
+        mask = 0
+        for name in _listed(names):
+            mask |= self._bits.get(name, 0)
+        return mask
 
     def check_spelling(self, config: Config, key: str) -> None:
         """An empty layer may yet be spawned into, so it is suspicious only if it is nearly another's name."""

@@ -59,23 +59,24 @@ class Overlaps(Hits):
 
 
 class Caster(NamedTuple):
-    """What rays can hit, until anything moves. Threads may share one."""
+    """All that a query looks in, until anything moves. Threads may share one. A None spares a kernel that part."""
 
     chosen: Filter
-    ground: Ground | None
+    ground: Ground
     voxels: VoxelView | None
     bodies: BodyView | None
 
     def cast(self, starts: Floats, ways: Floats, limits: Floats, hits: Records) -> None:
         """The arrays are as `prepare_rays` gives them."""
-        if self.ground:
-            cast_many_at_ground(self.ground, starts, ways, limits, hits)
+        chosen, ground, voxels, bodies = self
+        if len(ground.patches):
+            cast_many_at_ground(ground, starts, ways, limits, hits)
         else:
             hits[:] = _MISS
-        if self.voxels:
-            cast_at_voxels(self.voxels, self.chosen[2], starts, ways, limits, hits)
-        if self.bodies:
-            sweep_at_bodies(self.bodies, self.chosen, 0.0, 0.0, starts, ways, limits, hits)
+        if voxels:
+            cast_at_voxels(voxels, chosen[2], starts, ways, limits, hits)
+        if bodies:
+            sweep_at_bodies(bodies, chosen, 0.0, 0.0, starts, ways, limits, hits)
 
 
 class Solids:
@@ -92,7 +93,7 @@ class Solids:
         self._layers, self._scenery = world.resource(CollisionLayers), world.resource(Scenery)
         self._still = False
         self._view: BodyView | None = None
-        self._casters: dict[Filter, Caster] = {}
+        self._casters: dict[tuple[Filter, bool], Caster] = {}
 
     def raycast(
         self,
@@ -107,7 +108,7 @@ class Solids:
     ) -> Hits:
         """The first solid along each ray. Origins and directions are [..., 3], and broadcast; `out` is reused."""
         starts, ways, limits, hits = prepare_rays(origins, directions, max_distance, out)
-        self.caster(self._filter(layers, ignore, exclude)).cast(starts, ways, limits, hits.records)
+        self.caster(self.filter(layers, ignore, exclude)).cast(starts, ways, limits, hits.records)
         return hits
 
     def sphere_cast(
@@ -126,13 +127,15 @@ class Solids:
         """How far each sphere's centre goes before it touches, and where. With a `height`, an upright capsule's."""
         half, radius = _capsule(radius, height)
         starts, ways, limits, hits = prepare_rays(origins, directions, max_distance, out)
-        chosen, hits.records[:] = self._filter(layers, ignore, exclude), _MISS
-        if ground := self._ground(chosen):
+        chosen, ground, voxels, bodies = self.caster(self.filter(layers, ignore, exclude), for_shapes=True)
+        hits.records[:] = _MISS
+        if len(ground.patches):
             sweep_at_ground(ground, half, radius, starts, ways, limits, hits.records)
             np.maximum(hits.records["distance"], 0.0, out=hits.records["distance"])
-        if view := self.view(chosen):
-            sweep_at_bodies(view, chosen, half, radius, starts, ways, limits, hits.records)
-        self._cast_at_voxels(chosen, starts, ways, np.minimum(limits, 0.0), hits.records)  # for one that starts buried
+        if bodies:
+            sweep_at_bodies(bodies, chosen, half, radius, starts, ways, limits, hits.records)
+        if voxels:  # for one that starts buried
+            cast_at_voxels(voxels, chosen[2], starts, ways, np.minimum(limits, 0.0), hits.records)
         return hits
 
     def overlap(
@@ -148,18 +151,18 @@ class Solids:
         """Everything that spheres at `centers`, [..., 3], reach into. With a `height`, they are upright capsules."""
         half, radius = _capsule(radius, height)
         starts, ways, _, _ = prepare_rays(centers, (0, -1, 0), 0.0, None)
-        chosen, each = self._filter(layers, ignore, exclude), np.arange(len(starts))
-        buried = np.full(len(starts), _MISS)
-        self._cast_at_voxels(chosen, starts, ways, _NO_REACH, buried)
+        chosen, ground, voxels, bodies = self.caster(self.filter(layers, ignore, exclude), for_shapes=True)
+        buried, each = np.full(len(starts), _MISS), np.arange(len(starts))
+        if voxels:
+            cast_at_voxels(voxels, chosen[2], starts, ways, _NO_REACH, buried)
         buried["distance"][buried["hit"]] = -radius
         found: list[tuple[Records, Ints]] = [(buried, each)]
-        if ground := self._ground(chosen):
-            for row in np.flatnonzero(ground.patches["alive"]):
-                found.append((np.full(len(starts), _MISS), each))
-                alone = Ground(ground.patches[row : row + 1], ground.samples)
-                sweep_at_ground(alone, half, radius, starts, ways, _NO_REACH, found[-1][0])
-        if view := self.view(chosen):
-            found.append(_overlap_bodies(view, chosen, half, radius, starts))
+        for row in np.flatnonzero(ground.patches["alive"]):
+            found.append((np.full(len(starts), _MISS), each))
+            alone = Ground(ground.patches[row : row + 1], ground.samples)
+            sweep_at_ground(alone, half, radius, starts, ways, _NO_REACH, found[-1][0])
+        if bodies:
+            found.append(_overlap_bodies(bodies, chosen, half, radius, starts))
         hits, queries = map(np.concatenate, zip(*found, strict=True))
         return _one_for_each_entity(hits, queries, len(starts))
 
@@ -190,42 +193,33 @@ class Solids:
         self._view = view if self._still else None
         return view
 
-    def caster(self, chosen: Filter = SOLID) -> Caster:
-        if caster := self._casters.get(chosen):
+    def caster(self, chosen: Filter = SOLID, for_shapes: bool = False) -> Caster:
+        """For a kernel that makes its own queries. Rays walk the cells of voxels; shapes need their surfaces too."""
+        if self._still and (caster := self._casters.get((chosen, for_shapes))):
             return caster
         voxels = self.volumes.view() if self.volumes.live and passes(VOXELS, chosen) else None
-        but_voxels = chosen[0], chosen[1] | VOXELS, chosen[2]  # rays walk the cells themselves
-        caster = Caster(but_voxels, self._ground(chosen), voxels, self.view(but_voxels))
+        of_bodies = chosen if for_shapes else (chosen[0], chosen[1] | VOXELS, chosen[2])
+        caster = Caster(of_bodies, self._ground(chosen), voxels, self.view(of_bodies))
         if self._still:
-            self._casters[chosen] = caster
+            self._casters[chosen, for_shapes] = caster
         return caster
 
-    def for_kernels(
-        self, ignore: LayerNames = (), exclude: Entity | None = None
-    ) -> tuple[Filter, Ground, VoxelView | None, BodyView | None]:
-        """All that a query looks in, for a kernel that makes its own. A None spares it compiling that part."""
-        chosen = self._filter(None, ignore, exclude)
-        ground = self._ground(chosen) or Ground(self.terrains.data[:0], self.terrains.view().samples)
-        voxels = self.volumes.view() if self.volumes.live and passes(VOXELS, chosen) else None
-        return chosen, ground, voxels, self.view(chosen)
-
-    def _filter(self, layers: LayerNames | None, ignore: LayerNames, exclude: Entity | None) -> Filter:
+    def filter(
+        self, layers: LayerNames | None = None, ignore: LayerNames = (), exclude: Entity | None = None
+    ) -> Filter:
+        """A query's keywords, as `caster` and `view` take them."""
         if exclude is not None:
             self._world.check_own(exclude)
         skipped, own = self._layers.mask(ignore) if ignore else 0, exclude[Transform].row if exclude else NO_ROW
         return (EVERY_LAYER, skipped | NOT_SOLID, own) if layers is None else (self._layers.mask(layers), skipped, own)
 
-    def _ground(self, chosen: Filter) -> Ground | None:
-        if not (self.terrains.live and passes(TERRAIN, chosen)):
-            return None
+    def _ground(self, chosen: Filter) -> Ground:
         patches, samples = ground = self.terrains.view()
-        if chosen[2] == NO_ROW or chosen[2] not in patches["transform"].tolist():
+        if not (self.terrains.live and passes(TERRAIN, chosen)):
+            return Ground(patches[:0], samples)
+        if chosen[2] == NO_ROW or chosen[2] not in (transforms := self.terrains.columns["transform"]).tolist():
             return ground
-        return Ground(patches[patches["transform"] != chosen[2]], samples)
-
-    def _cast_at_voxels(self, chosen: Filter, starts: Floats, ways: Floats, limits: Floats, hits: Records) -> None:
-        if self.volumes.live and passes(VOXELS, chosen):
-            cast_at_voxels(self.volumes.view(), chosen[2], starts, ways, limits, hits)
+        return Ground(patches[transforms != chosen[2]], samples)
 
 
 def _capsule(radius: float, height: float) -> tuple[float, float]:

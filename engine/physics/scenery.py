@@ -46,7 +46,7 @@ class Scenery:
         if self._voxel_revision != self._world.revisions[Voxels]:
             self._voxel_revision = self._world.revisions[Voxels]
             self._volumes = [(entity, voxels.mesh) for entity, voxels in self._world.query(Voxels)]
-        revisions = (self._voxel_revision, *(mesh.revision for _, mesh in self._volumes))
+        revisions = (self._voxel_revision, *[mesh.revision for _, mesh in self._volumes])
         if revisions == self.mesh_revisions:
             return
         self.mesh_revisions = revisions

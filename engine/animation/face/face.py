@@ -3,6 +3,7 @@
 import bisect
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from engine.animation.face import kernels
 from engine.animation.face.mapping import FaceMap
 from engine.animation.face.schema import FaceConfig
 from engine.animation.face.speech import viseme_track
-from engine.core.arrays import Floats
+from engine.core.arrays import Floats, Ints
 from engine.core.errors import located, unknown
 from engine.ecs.fields import scratch, state
 from engine.ecs.row_component import RowComponent
@@ -50,6 +51,21 @@ class FaceGroup(Rows):
         """Those that are playing, by row and layer."""
         self._blink = self.map.channels("AU45")[0], config.blink
         self._levels = np.zeros(len(self.map.matrix))
+        self._posed: Ints | None = None
+        """The rows of `poses` that are its faces'."""
+
+    def add(self, **fields: Any) -> int:
+        self._posed = None
+        return super().add(**fields)
+
+    def remove(self, row: int) -> None:
+        self._posed = None
+        super().remove(row)
+
+    def clear(self) -> None:
+        if self._posed is None:
+            self._posed = self.data["pose"][self.data["alive"]]
+        self.poses.morphs[self._posed] = self.poses.rig.model.morph_defaults
 
     def pose(self, time: float, seconds: float) -> None:
         for (row, layer), track in list(self.tracks.items()):
@@ -200,7 +216,7 @@ def _blend(blend: Blend, known: dict[str, Floats], kind: str) -> Floats:
 def clear_faces(world: World) -> None:
     """Before graphs pose: a face with no animator has nothing else to take last tick's weights away."""
     for group in world.resource(Faces).groups:
-        group.poses.morphs[group.data["pose"][group.data["alive"]]] = group.poses.rig.model.morph_defaults
+        group.clear()
 
 
 def pose_faces(world: World) -> None:
