@@ -4,10 +4,11 @@ The work on one row must not depend on another's, so that the result is the same
 """
 
 import os
+import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
-from functools import cache
-from typing import TypeVar
+from functools import partial
+from queue import SimpleQueue
+from typing import Any, TypeVar
 
 from engine.core.errors import DataError
 
@@ -28,12 +29,18 @@ def in_shares(first: int, end: int, work: Callable[[int, int, int], Result]) -> 
     if shares < 2 or (shares := min(shares, _allowed())) < 2:
         return [work(0, first, end)]
     edges = [first + (end - first) * share // shares for share in range(shares + 1)]
-    others = [_pool().submit(work, share, edges[share], edges[share + 1]) for share in range(1, shares)]
+    helpers = [_idle_helper() for _ in range(1, shares)]
+    for share, helper in enumerate(helpers, 1):
+        helper.jobs.put(partial(work, share, edges[share], edges[share + 1]))
     try:
-        return [work(0, first, edges[1]), *(other.result() for other in others)]
-    except BaseException:
-        wait(others)  # they still write to the caller's arrays
-        raise
+        own = work(0, first, edges[1])
+    finally:
+        outcomes = [helper.outcomes.get() for helper in helpers]  # even after an error: they write to the same arrays
+        _idle.extend(reversed(helpers))
+    for _, error in outcomes:
+        if error is not None:
+            raise error
+    return [own, *(result for result, _ in outcomes)]
 
 
 def _allowed() -> int:
@@ -44,8 +51,29 @@ def _allowed() -> int:
     return int(asked)
 
 
-@cache
-def _pool() -> ThreadPoolExecutor:
-    if hasattr(os, "register_at_fork"):
-        os.register_at_fork(after_in_child=_pool.cache_clear)  # a child has none of the threads
-    return ThreadPoolExecutor(MAX_THREADS - 1, "fellwalk")
+class _Helper:
+    """A thread that runs one job at a time. An executor's futures would cost as much as posing a hundred characters."""
+
+    def __init__(self) -> None:
+        self.jobs: SimpleQueue[Callable[[], Any]] = SimpleQueue()
+        self.outcomes: SimpleQueue[tuple[Any, BaseException | None]] = SimpleQueue()
+        threading.Thread(target=self._serve, name="fellwalk", daemon=True).start()
+
+    def _serve(self) -> None:
+        while True:
+            try:
+                self.outcomes.put((self.jobs.get()(), None))
+            except BaseException as error:
+                self.outcomes.put((None, error))
+
+
+_idle: list[_Helper] = []
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_idle.clear)  # a child has none of the threads
+
+
+def _idle_helper() -> _Helper:
+    try:
+        return _idle.pop()
+    except IndexError:
+        return _Helper()

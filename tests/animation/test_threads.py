@@ -58,3 +58,22 @@ def test_a_count_that_is_no_number_is_named(monkeypatch):
     monkeypatch.setenv("FELLWALK_THREADS", "many")
     with pytest.raises(DataError, match="FELLWALK_THREADS"):
         threads.in_shares(0, 1000, lambda *_: None)
+
+
+@pytest.mark.parametrize("failing", [0, 2])
+def test_an_error_is_raised_once_every_share_has_ended_and_the_threads_go_on(monkeypatch, failing):
+    monkeypatch.setenv("FELLWALK_THREADS", "3")
+    has_failed, ended = threading.Event(), []
+
+    def work(share, first, end):
+        if share == failing:
+            has_failed.set()
+            raise KeyError(share)
+        ended.append(has_failed.wait(60))
+
+    with pytest.raises(KeyError, match=str(failing)):
+        threads.in_shares(0, 1000, work)
+    assert ended == [True, True]
+    running = threading.active_count()
+    assert threads.in_shares(0, 1000, lambda share, *_: share) == [0, 1, 2]
+    assert threading.active_count() <= running
