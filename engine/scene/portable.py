@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -34,10 +35,10 @@ def portable(value: Any, folder: Path, new_folder: Path) -> Any:
 
 
 def relative(path: Path, folder: Path) -> str:
-    try:
-        return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
-    except ValueError:  # on another drive
-        return path.resolve().as_posix()
+    resolved = os.path.realpath(path)  # as text, which takes half the time of `Path.resolve`, on every spawn
+    with suppress(ValueError):  # on another drive
+        resolved = os.path.relpath(resolved, os.path.realpath(folder))
+    return resolved.replace(os.sep, "/")
 
 
 def as_nodes(value: Any, source: nodes.Source) -> Any:
