@@ -16,6 +16,7 @@ from numba import types
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from engine.core.arrays import Floats
+from engine.core.kernel import inline
 
 Lanes: TypeAlias = Any
 Quad: TypeAlias = tuple[Lanes, Lanes, Lanes, Lanes]
@@ -24,6 +25,7 @@ Starts: TypeAlias = tuple[int, ...]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 WIDTH = 8
+_CACHE_LINE = 64
 _FLOAT, _INDEX = ir.FloatType(), ir.IntType(32)
 _CONTRACT = ["contract", "nsz"]
 
@@ -133,6 +135,15 @@ def _scatter(call: _Call) -> Any:
     return call.context.get_dummy_value()
 
 
+def _prefetch(call: _Call) -> Any:
+    builder, byte = call.builder, ir.IntType(8)
+    kind, name = ir.FunctionType(ir.VoidType(), [byte.as_pointer(), _INDEX, _INDEX, _INDEX]), "llvm.prefetch.p0"
+    prefetch = builder.module.globals.get(name) or ir.Function(builder.module, kind, name)
+    address = builder.gep(call.address(_INDEX(0), byte), [call.number(1)])
+    builder.call(prefetch, [address, *map(_INDEX, (0, 2, 1))])  # data to be read, into the second level
+    return call.context.get_dummy_value()
+
+
 @_compiled(_load(_WIDE), _WIDE)
 def load(array: Floats, index: int) -> Lanes:
     return array.flat[index : index + WIDTH]
@@ -185,6 +196,18 @@ def scatter(array: Floats, starts: Starts, offset: int, quad: Quad) -> None:
     """The reverse of `gather`."""
     for index, lanes in enumerate(quad):
         array.flat[np.add(starts, offset + index)] = lanes
+
+
+@_compiled(_prefetch, types.none)
+def _prefetch_byte(array: Any, offset: int) -> None:
+    pass
+
+
+@inline
+def prefetch(array: Any, row: int) -> None:
+    """Starts to bring a row of any array into the processor's cache. It may be past the end."""
+    for offset in range(row * array.strides[0], (row + 1) * array.strides[0], _CACHE_LINE):
+        _prefetch_byte(array, offset)
 
 
 def _add_operator(operation: Callable[..., Any], instruction: str) -> None:

@@ -33,6 +33,7 @@ OUTSIDE = (
 UNCHANGING = (
     "engine.animation.clips.library",
     "engine.animation.evaluator.tables.PoseTables",
+    "engine.animation.graph.packing",
     "engine.animation.ik.feet.tables.Walk",
     "engine.assets",
     "engine.config",

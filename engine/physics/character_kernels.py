@@ -13,7 +13,7 @@ from engine.core.vec import Vec
 from engine.ecs.transform_kernels import set_world_pose, world_pose
 from engine.physics.body_kernels import BodyView
 from engine.physics.bumping import is_walkable, push_out, slide
-from engine.physics.contact import NO_PLATFORM, SNAP, TOUCHING, floor_under, level, slide_along_terrain, stop_against
+from engine.physics.contact import NO_PLATFORM, SNAP, TOUCHING, height_under, level, slide_along_terrain, stop_against
 from engine.physics.footing import AIR, FLOOR, STEEP, Footing, round_off, settle, stand, step_up
 from engine.physics.riding import remember_platform, ride
 from engine.terrain.surface import Ground
@@ -36,9 +36,9 @@ def _substeps(body: Record, seconds: float) -> int:
 @inline
 def _along_slope(body: Record, step: Vec) -> Vec:
     """A level `step` shortened so that its length is measured along the ground."""
-    normal = vec.load(body.floor_normal)
-    rise = min(abs(vec.dot(step, normal)) / max(normal[1], vec.TINY), body.max_rise * vec.length(step))
-    return vec.scale(step, vec.length(step) / math.hypot(vec.length(step), rise)) if rise > 0.0 else step
+    normal, length = vec.load(body.floor_normal), vec.length(step)
+    rise = min(abs(vec.dot(step, normal)) / max(normal[1], vec.TINY), body.max_rise * length)
+    return vec.scale(step, length / math.sqrt(length * length + rise * rise)) if rise > vec.TINY else step
 
 
 @inline
@@ -84,7 +84,7 @@ def take_step(ground: Ground, view: BodyView | None, body: Record, feet: Vec, st
         if body.grounded and body.platform != NO_PLATFORM:
             rise = min(rise, -body.step_height - TOUCHING)
     footing = settle(ground, view, body, moved, rise, stride if body.grounded else abs(rise))
-    if footing.feet[1] < floor_under(ground, footing.feet).height:
+    if footing.feet[1] < height_under(ground, footing.feet):
         return feet  # the terrain rises into a ceiling
     return _arrive(view, body, moved, footing)
 

@@ -7,7 +7,7 @@ from engine.core import vec
 from engine.core.arrays import Record
 from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
-from engine.terrain.surface import Ground, ground_at
+from engine.terrain.surface import Ground, ground_at, ground_level
 
 SLOPE_TOLERANCE = 1e-4
 """So that rounding never makes a slope of exactly the limit too steep."""
@@ -47,44 +47,44 @@ def floor_under(ground: Ground, feet: Vec) -> Floor:
 
 
 @inline
+def height_under(ground: Ground, feet: Vec) -> float:
+    """That of `floor_under`."""
+    return ground_level(ground, feet[0], feet[2])[0]
+
+
+@inline
 def above_terrain(ground: Ground, feet: Vec) -> Vec:
     """A place in the world, raised to the terrain if it is under it."""
-    return feet[0], max(feet[1], floor_under(ground, feet).height), feet[2]
+    return feet[0], max(feet[1], height_under(ground, feet)), feet[2]
 
 
 @inline
 def _off_map(ground: Ground, x: float, z: float) -> float:
     """Metres to the nearest terrain, on the level."""
-    _, _, outside = ground_at(ground, x, z)
-    return outside
+    return ground_level(ground, x, z)[1]
 
 
 @kernel
 def mean_slope(ground: Ground, feet: Vec, radius: float) -> Vec:
     """The level vector of rise per metre across a footprint, in which smaller bumps average out."""
-    east, west = (
-        floor_under(ground, vec.along(feet, vec.X, radius)),
-        floor_under(ground, vec.along(feet, vec.X, -radius)),
-    )
-    south, north = (
-        floor_under(ground, vec.along(feet, vec.Z, radius)),
-        floor_under(ground, vec.along(feet, vec.Z, -radius)),
-    )
-    if not math.isfinite(east.height + west.height + south.height + north.height):
+    x, _, z = feet
+    east, west = ground_level(ground, x + radius, z)[0], ground_level(ground, x - radius, z)[0]
+    south, north = ground_level(ground, x, z + radius)[0], ground_level(ground, x, z - radius)[0]
+    if not math.isfinite(east + west + south + north):
         return vec.ZERO
-    return (east.height - west.height) / (2.0 * radius), 0.0, (south.height - north.height) / (2.0 * radius)
+    return (east - west) / (2.0 * radius), 0.0, (south - north) / (2.0 * radius)
 
 
 @inline
 def is_slippery(ground: Ground, body: Record, feet: Vec, normal: Vec) -> bool:
     """Whether both the triangle and the whole footprint are past the slope limit, with somewhere lower to slide to."""
     limit: float = body.max_rise + SLOPE_TOLERANCE
-    if body.wedged or math.hypot(normal[0], normal[2]) <= limit * normal[1]:
+    if body.wedged or vec.length(level(normal)) <= limit * normal[1]:
         return False
     slope = mean_slope(ground, feet, body.radius)
-    below = floor_under(ground, vec.along(feet, vec.unit(slope, vec.ZERO), -body.radius)).height
+    below = height_under(ground, vec.along(feet, vec.unit(slope, vec.ZERO), -body.radius))
     drop: float = body.radius * limit * 0.5
-    return vec.length(slope) > limit and floor_under(ground, feet).height - below > drop
+    return vec.length(slope) > limit and height_under(ground, feet) - below > drop
 
 
 @inline
@@ -111,7 +111,7 @@ def _obstacle(ground: Ground, body: Record, feet: Vec, step: Vec) -> Vec:
         return vec.ZERO
     uphill = vec.unit(slope, vec.ZERO)
     # The top of a cliff is steep on average too, but there the ground ahead is no higher than the feet.
-    looms = floor_under(ground, vec.along(to, uphill, body.radius)).height - feet[1] > body.radius * limit
+    looms = height_under(ground, vec.along(to, uphill, body.radius)) - feet[1] > body.radius * limit
     return uphill if looms and vec.dot(step, uphill) > 1e-4 * vec.length(step) else vec.ZERO
 
 

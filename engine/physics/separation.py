@@ -10,7 +10,7 @@ from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 from engine.physics.body_kernels import UPRIGHT
 from engine.physics.contact import level
-from engine.physics.tree import DONE, START, next_leaf
+from engine.physics.tree import DONE, next_neighbor
 
 PARTING_SPEED = 4.0
 """Metres a second at which those that overlap move apart, at most."""
@@ -56,19 +56,20 @@ def keep_apart(characters: Records, bodies: Records, tree: Records, seconds: flo
     longest = 0.0
     for row in range(len(characters)):
         longest = max(longest, vec.length(level(vec.load(characters[row].motion))) * seconds)
-    for row in range(len(characters)):
-        own = characters[row]
-        if not (own.alive and own.enabled):
+    for row in range(len(bodies)):
+        if not (bodies[row].alive and bodies[row].kind == UPRIGHT and characters[bodies[row].link].enabled):
             continue
+        own, home = characters[bodies[row].link], bodies[row].leaf
         stride, half = vec.length(level(vec.load(own.motion))) * seconds, own.height * 0.5
         middle, reach = vec.along(vec.load(own.feet), vec.Y, half), own.radius + stride + longest
-        held, parted, leaf = vec.ZERO, vec.ZERO, DONE
+        low, high = vec.sub(middle, (reach, half * 0.9, reach)), vec.add(middle, (reach, half * 0.9, reach))
+        held, parted, leaf = vec.ZERO, vec.ZERO, home
         while True:
-            leaf = next_leaf(tree, START, len(tree) // 2, leaf, middle, vec.ZERO, (reach, half * 0.9, reach), 0.0)
+            leaf = next_neighbor(tree, home, leaf, low, high)
             if leaf == DONE:
                 break
             body = bodies[tree[leaf]["item"]]
-            if body.kind == UPRIGHT and body.link != row and body.layers & own.skipped == 0:
+            if body.kind == UPRIGHT and body.layers & own.skipped == 0:
                 hold, part_by = _give_way(own, characters[body.link], seconds)
                 held, parted = _add_exactly(held, hold), _add_exactly(parted, part_by)
         vec.store(own.shove, vec.add(_at_most(held, stride * 1.02), _at_most(parted, PARTING_SPEED * seconds)))

@@ -135,11 +135,18 @@ def cast_at_ground(ground: Ground, origin: Vec, direction: Vec, reach: float) ->
     nearest, normal, entity = math.inf, vec.Y, NO_ENTITY
     for row in range(len(ground.patches)):
         patch = ground.patches[row]
-        if patch.alive:
-            distance = _cast_patch(patch, ground.samples, origin, direction, min(reach, nearest))
-            if distance < nearest:
-                x, _, z = vec.along(origin, direction, distance)
-                nearest, normal, entity = distance, surface_at(patch, ground.samples, x, z).normal, patch.entity
+        if not patch.alive:
+            continue
+        if direction[0] == 0.0 and direction[2] == 0.0:  # as most are, so the surface under it is the answer
+            height, upward, outside = surface_at(patch, ground.samples, origin[0], origin[2])
+            distance = (height - origin[1]) * direction[1]
+            if outside == 0.0 and 0.0 <= distance <= reach and distance < nearest:
+                nearest, normal, entity = abs(distance), upward, patch.entity
+            continue
+        distance = _cast_patch(patch, ground.samples, origin, direction, min(reach, nearest))
+        if distance < nearest:
+            x, _, z = vec.along(origin, direction, distance)
+            nearest, normal, entity = distance, surface_at(patch, ground.samples, x, z).normal, patch.entity
     return nearest, normal, entity
 
 

@@ -106,9 +106,11 @@ def cell_corners(patch: Record, samples: Floats, column: int, row: int) -> tuple
 def in_cell(corners: tuple[float, float, float, float], a: float, b: float) -> CellSample:
     """At (a, b), each from 0 to 1."""
     h00, h10, h01, h11 = corners
-    if a + b <= 1.0:
-        return CellSample(h00 + a * (h10 - h00) + b * (h01 - h00), h10 - h00, h01 - h00)
-    return CellSample(h11 - (1.0 - a) * (h11 - h01) - (1.0 - b) * (h11 - h10), h11 - h01, h11 - h10)
+    is_far = a + b > 1.0  # a choice of one number needs no branch, which would be mispredicted half the time
+    corner, height = 1.0 if is_far else 0.0, h11 if is_far else h00
+    rise_u = h11 - h01 if is_far else h10 - h00
+    rise_v = h11 - h10 if is_far else h01 - h00
+    return CellSample(height + (a - corner) * rise_u + (b - corner) * rise_v, rise_u, rise_v)
 
 
 @inline
@@ -119,7 +121,9 @@ def surface_at(patch: Record, samples: Floats, x: float, z: float) -> GroundSamp
     height, rise_u, rise_v = in_cell(cell_corners(patch, samples, column, row), inner_u - column, inner_v - row)
     nx, ny, nz = -rise_u * patch.density[0], patch.density[1], -rise_v * patch.density[2]
     normal = vec.unit((nx * patch.cosine + nz * patch.sine, ny, nz * patch.cosine - nx * patch.sine), vec.Y)
-    outside = vec.length(((u - inner_u) / patch.density[0], 0.0, (v - inner_v) / patch.density[2]))
+    outside = 0.0
+    if u != inner_u or v != inner_v:
+        outside = vec.length(((u - inner_u) / patch.density[0], 0.0, (v - inner_v) / patch.density[2]))
     return GroundSample(patch.origin[1] + height / patch.density[1], normal, outside if outside > 1e-9 else 0.0)
 
 
@@ -136,6 +140,18 @@ def ground_at(ground: Ground, x: float, z: float) -> GroundSample:
             if outside < nearest or (outside == nearest and height > best):
                 best, best_normal, nearest = height, normal, outside
     return GroundSample(best, best_normal, nearest)
+
+
+@kernel
+def ground_level(ground: Ground, x: float, z: float) -> tuple[float, float]:
+    """The `height` and `outside` of `ground_at`, which spends half of its time on the normal."""
+    best, nearest = -math.inf, math.inf
+    for row in range(len(ground.patches)):
+        if ground.patches[row].alive:
+            height, _, outside = surface_at(ground.patches[row], ground.samples, x, z)
+            if outside < nearest or (outside == nearest and height > best):
+                best, nearest = height, outside
+    return best, nearest
 
 
 @kernel

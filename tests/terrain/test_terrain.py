@@ -65,6 +65,8 @@ def test_rays_agree_with_brute_force(shape, pose):
         triangles[random.integers(len(triangles), size=150)].mean(axis=1) - origins + random.normal(size=(150, 3))
     )
     directions[:20, 0] = directions[20:40, 2] = directions[40:60, 1] = 0
+    directions[60:90, ::2] = 0  # straight up or down, which takes a path of its own
+    origins[60:80, ::2] = triangles[random.integers(len(triangles), size=20)].mean(axis=1)[:, ::2]
     hits = terrain.raycast(origins, directions)
     distances, normals = map(np.array, zip(*map(brute_force, [triangles] * 150, origins, directions), strict=True))
     assert 30 < hits.hit.sum() < 150

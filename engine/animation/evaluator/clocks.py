@@ -123,5 +123,5 @@ def _time_at(graph: Graph, node: Record, count: float) -> float:
 
 @inline
 def _wrap(interval: int, per_loop: int) -> Wrapped:
-    loops = math.floor((interval + 0.5) / per_loop)  # far quicker than integer division
+    loops = interval if per_loop == 1 else math.floor((interval + 0.5) / per_loop)  # far quicker than integer division
     return Wrapped(loops, interval - loops * per_loop)

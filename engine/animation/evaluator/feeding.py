@@ -36,7 +36,7 @@ def feed_parameters(
         sine, _, cosine = vec.unit((heading[0], 0.0, heading[2]), vec.Z)
         across = (x * cosine - z * sine) * math.copysign(1.0, scale[0])  # a mirrored figure's left is on its right
         ahead = (x * sine + z * cosine) * math.copysign(1.0, scale[2])
-        fed = (math.hypot(x, z), across, ahead, y, 1.0 if character.grounded else 0.0)
+        fed = (math.sqrt(x * x + z * z), across, ahead, y, 1.0 if character.grounded else 0.0)
         for index in range(len(fed)):
             if slots[index] != NONE:
                 values[row, slots[index]] = fed[index]

@@ -6,6 +6,7 @@ A leg that is too short for its place first raises its heel. The pelvis comes do
 import math
 
 from engine.animation.ik.feet.cadence import note_tread
+from engine.animation.ik.feet.fetching import prefetch_walker
 from engine.animation.ik.feet.heights import lift_foot
 from engine.animation.ik.feet.pelvis import lower_pelvis
 from engine.animation.ik.feet.probes import UNDER_ANKLE, UNDER_BALL
@@ -17,7 +18,7 @@ from engine.animation.ik.tables import Task
 from engine.animation.ik.two_bone import bend_limb, softened, swung_bend
 from engine.animation.joints import move_joints, origin_of, rotation_of
 from engine.animation.shift import body_pose
-from engine.core import quat, vec
+from engine.core import quat, simd, vec
 from engine.core.arrays import Floats, Record, Records
 from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
@@ -51,6 +52,8 @@ def plant_feet(
             continue
         feet, strides, joints = walkers.feet[row], walkers.strides[row], task.matrices[task.instances[row].pose]
         placement = body_pose(scene.transforms, task.instances[row])
+        simd.prefetch(task.matrices, task.instances[row].pose)
+        prefetch_walker(task, walk, walkers, row + 1)
         if len(feet) > 2:
             pitch_trunk(stance.pitch * status.weight, feet, strides, walk.limbs, joints, body)
         for index in range(len(feet)):

@@ -10,6 +10,7 @@ from engine.animation.ik.feet.body import follow_body
 from engine.animation.ik.feet.cadence import ease_cadence, hasten_clips
 from engine.animation.ik.feet.contacts import Contact, blended_contact
 from engine.animation.ik.feet.easing import arrival_rate, limited
+from engine.animation.ik.feet.fetching import prefetch_walker
 from engine.animation.ik.feet.footholds import expected_fit
 from engine.animation.ik.feet.jumps import eased_trailing, is_outrun, steadied
 from engine.animation.ik.feet.probes import aim_rays
@@ -20,7 +21,7 @@ from engine.animation.ik.tables import Task
 from engine.animation.ik.two_bone import softened
 from engine.animation.joints import origin_of, point_on
 from engine.animation.shift import body_pose
-from engine.core import quat, vec
+from engine.core import quat, simd, vec
 from engine.core.arrays import Floats, Record, Records
 from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
@@ -74,6 +75,8 @@ def step_feet(
                 stance.haste = 0.0
                 hasten_clips(walk, nodes, node_states[row], 0.0)
             continue
+        prefetch_walker(task, walk, walkers, row + 1)
+        simd.prefetch(node_states, row + 1)
         joints, cycle = task.matrices[instance.pose], 0.0
         for index in range(len(feet)):
             foot, stride, leg, limb = feet[index], walkers.strides[row, index], walk.legs[index], walk.limbs[index]
