@@ -28,9 +28,9 @@ def inline(function: Function) -> Function:
 
 
 class _Kernel:
-    """One function with two entry points, one for Python and one for other kernels, each built on first use.
+    """One function with a dispatcher for Python, one for the engine's kernels and one for a game's.
 
-    The one for Python costs as much to compile as a small kernel does, and most kernels are only called by others.
+    Each is built on first use. The first costs as much to compile as a small kernel, and few kernels need it.
     """
 
     def __init__(self, function: Callable[..., Any], forceinline: bool) -> None:
@@ -51,10 +51,14 @@ class _Kernel:
         return entry_point(self._function)
 
     @cached_property
-    def _for_kernels(self) -> Any:
-        return callee(self._function, self._forceinline)
+    def _for_engine(self) -> Any:
+        return callee(self._function, self._forceinline, is_for_engine=True)
+
+    @cached_property
+    def _for_games(self) -> Any:
+        return callee(self._function, self._forceinline, is_for_engine=False)
 
     @property
     def _numba_type_(self) -> Any:
-        """What Numba sees when a kernel names this one."""
-        return numba.typeof(self._for_kernels)
+        """What Numba sees when a game's kernel names this one."""
+        return numba.typeof(self._for_games)

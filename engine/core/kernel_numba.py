@@ -4,23 +4,36 @@
 
 Numba optimises every function and makes machine code of it, and then does both again within each of its callers.
 Here a kernel that another one calls stays as simplified LLVM code, and only those that Python calls are finished.
-That, and leaving out passes that the engine's kernels do not need, saves a third of the compile time.
+The engine's kernels also skip the passes that they do not need, and what Numba would work out again is remembered.
 """
 
 import gc
+import operator
 import pickle
-from collections.abc import Callable, Iterator
+import sys
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, ClassVar, Self
 
 import llvmlite.binding
+import llvmlite.ir
 import numba
-from numba.core import event, typed_passes, untyped_passes
+from numba import types
+from numba.core import cgutils, event, ir, typed_passes, typing, untyped_passes
+from numba.core.analysis import dead_branch_prune
 from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.callconv import RETCODE_OK
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import CompilerBase, DefaultPassBuilder
+from numba.core.compiler import CompilerBase
+from numba.core.ir_utils import build_definitions, rename_labels
+from numba.core.lowering import Lower
+from numba.core.ssa import reconstruct_ssa
+from numba.core.targetconfig import ConfigStack
+from numba.extending import lower_builtin
 
 from engine.core.kernel_cache import cache_folder, read_checked, source_digest, write_checked
 
@@ -30,16 +43,17 @@ _OPTIONS = {"error_model": "numpy", "fastmath": _FAST_MATH, "nogil": True, "no_c
 
 
 def entry_point(function: Callable[..., Any]) -> Any:
-    """A dispatcher for Python to call, whose machine code is cached."""
-    dispatcher = numba.njit(**_options(function, _WholeCompiler))(function)
+    """A dispatcher for Python to call, whose machine code is cached. A game's own kernel may use all of Numba."""
+    compiler = {"pipeline_class": _WholeCompiler} if function.__module__.startswith("engine.") else {}
+    dispatcher = numba.njit(**_OPTIONS, **compiler)(function)
     dispatcher._cache = _Cache(function)
     return dispatcher
 
 
-def callee(function: Callable[..., Any], forceinline: bool) -> Any:
-    """A dispatcher for other kernels to call."""
-    options = _options(function, _PartCompiler)
-    dispatcher = numba.njit(forceinline=forceinline, no_cpython_wrapper=True, **options)(function)
+def callee(function: Callable[..., Any], forceinline: bool, is_for_engine: bool) -> Any:
+    """A dispatcher for the engine's other kernels to call, or for a game's."""
+    compiler = {"pipeline_class": _PartCompiler} if is_for_engine else {}
+    dispatcher = numba.njit(forceinline=forceinline, no_cpython_wrapper=True, **_OPTIONS, **compiler)(function)
     # Numba would compile a copy for each constant that it is called with, even a loop counter's first value.
     resolve = dispatcher.get_call_template
     dispatcher.get_call_template = lambda arguments, keywords: resolve(tuple(map(_plain, arguments)), keywords)
@@ -57,11 +71,6 @@ def keep_gil(dispatcher: Any) -> None:
     dispatcher.targetoptions["nogil"] = False
 
 
-def _options(function: Callable[..., Any], compiler: type) -> dict[str, Any]:
-    """A game's own kernel may use more of Numba than the engine's do, so it gets the whole compiler."""
-    return _OPTIONS | ({"pipeline_class": compiler} if function.__module__.startswith("engine.") else {})
-
-
 def _plain(numba_type: Any) -> Any:
     if isinstance(numba_type, numba.types.BaseAnonymousTuple):
         return numba.types.Tuple([_plain(item) for item in numba_type])
@@ -69,19 +78,6 @@ def _plain(numba_type: Any) -> Any:
 
 
 # The compiler
-
-_NEEDLESS_PASSES = (
-    untyped_passes.WithLifting,
-    untyped_passes.InlineClosureLikes,
-    untyped_passes.MakeFunctionToJitFunction,
-    untyped_passes.InlineInlinables,
-    untyped_passes.FindLiterallyCalls,
-    untyped_passes.LiteralUnroll,
-    untyped_passes.LiteralPropagationSubPipelinePass,
-    typed_passes.InlineOverloads,
-    typed_passes.NopythonRewrites,
-)
-"""For `with`, closures, comprehensions, literal types and array expressions, none of which they use."""
 
 
 def _with_a_deep_stack(call: Callable[[Any], Any], argument: Any) -> Any:
@@ -95,39 +91,300 @@ def _with_a_deep_stack(call: Callable[[Any], Any], argument: Any) -> Any:
 _with_a_deep_stack.__code__ = _with_a_deep_stack.__code__.replace(co_stacksize=1 << 17)
 
 
-class _Whole(JITCodeLibrary):  # type: ignore[misc]
-    """A kernel that Python calls, with all that it calls in turn."""
+_answers: dict[tuple[Any, ...], Any] = {}
 
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
 
-    def _optimize_final_module(self) -> None:
-        """In one round. Numba's other one is for removing reference counts, which kernels do not keep."""
-        passes, builder = self._codegen._module_pass_manager()
-        passes.run(self._final_module, builder)
+def _remembered(ask: Callable[[], Any], *question: Any) -> Any:
+    """By the identity of its parts: Numba's types are interned, and slow to hash."""
+    if (key := tuple(map(id, question))) not in _answers:
+        _answers[key] = ask(), question
+    return _answers[key][0]
+
+
+def _extreme(name: str, beats: Callable[..., Any]) -> Any:
+    """The type of `min` or `max` of numbers, or of a tuple of them. Numba compiles a function for each mix of types."""
+
+    def items(kinds: Sequence[Any]) -> list[Any]:
+        return [types.unliteral(kind) for kind in (kinds[0] if len(kinds) == 1 else kinds)]
+
+    class Template(typing.templates.AbstractTemplate):  # type: ignore[misc]
+        key = name
+
+        def generic(self, kinds: Any, _: Any) -> Any:
+            result = self.context.unify_types(*items(kinds))
+            return None if result is None else result(*map(types.unliteral, kinds))
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        from numba.cpython.builtins import do_minmax
+
+        values = cgutils.unpack_tuple(builder, values[0]) if len(values) == 1 else values
+        return do_minmax(context, builder, items(signature.args), values, beats)
+
+    lower_builtin(name, types.VarArg(types.Any))(lower)
+    return types.Function(Template)
+
+
+_EXTREMES = {id(min): _extreme("engine.min", operator.lt), id(max): _extreme("engine.max", operator.gt)}
+
+
+class _Typing(typing.Context):  # type: ignore[misc]
+    """Numba tries every template of an operator each time that it meets one, in each round of inference."""
+
+    def __init__(self, shared: Any) -> None:
+        self.__dict__ = shared.__dict__
+
+    def resolve_function_type(self, function: Any, arguments: Any, keywords: Any) -> Any:
+        ask = partial(super().resolve_function_type, function, arguments, keywords)
+        return ask() if keywords else _remembered(ask, "call", function, *arguments)
+
+    def resolve_value_type(self, value: Any) -> Any:
+        ask = partial(super().resolve_value_type, getattr(value, "_for_engine", value))
+        return _EXTREMES.get(id(value)) or _remembered(ask, "value", value)
+
+    def resolve_getattr(self, owner: Any, name: str) -> Any:
+        return _remembered(partial(super().resolve_getattr, owner, name), "attribute", owner, sys.intern(name))
+
+    def resolve_setitem(self, *kinds: Any) -> Any:
+        return _remembered(partial(super().resolve_setitem, *kinds), "setitem", *kinds)
+
+
+class _Lower(Lower):  # type: ignore[misc]
+    """Writes less for LLVM to take out again."""
+
+    def _find_singly_assigned_variable(self) -> None:
+        """These stay out of memory. Numba lets them only within one block, and copies whole tables about."""
+        assignments = Counter(
+            each.target.name for block in self.blocks.values() for each in block.find_insts(ir.Assign)
+        )
+        self._singly_assigned_vars = {name for name, count in assignments.items() if count == 1}
+        self._blk_local_varmap: dict[str, Any] = {}
+
+    def alloca(self, name: str, kind: Any) -> Any:
+        return cgutils.alloca_once(self.builder, self.context.get_value_type(kind))
+
+    def lower_block(self, block: Any) -> None:
+        for each in block.body:
+            self.loc = each.loc
+            if isinstance(each, ir.Assign):
+                self._assign(each.target.name, each)
+            elif isinstance(each, ir.StaticSetItem) and isinstance(self.typeof(each.target.name), types.Array):
+                self.lower_setitem(each.target, each.index_var, each.value, self.fndesc.calltypes[each])
+            else:
+                self.lower_inst(each)
+
+    def _assign(self, name: str, assignment: Any) -> None:
+        kind = self.typeof(name)
+        is_kernel = isinstance(kind, types.Dispatcher)
+        value = self.context.get_dummy_value() if is_kernel else self.lower_assign(kind, assignment)
+        if name in self._singly_assigned_vars:
+            self._blk_local_varmap[name] = value
+        else:
+            self.builder.store(value, self.getvar(name))
+
+    # A kernel that is always inlined takes its arguments whole, where Numba passes each member of each array.
+
+    def setup_function(self, description: Any) -> None:
+        if _is_inlined(description):
+            self.function = self._declare_inlined(description)
+            self.builder = llvmlite.ir.IRBuilder(self.function.append_basic_block())
+            self.call_helper = None
+        else:
+            super().setup_function(description)
+
+    def extract_function_arguments(self) -> None:
+        if _is_inlined(self.fndesc):
+            self.fnargs = self.function.args[2:]
+        else:
+            super().extract_function_arguments()
+
+    def _declare_inlined(self, description: Any) -> Any:
+        bare = self.call_conv.get_function_type(description.restype, ())
+        parameters = [*bare.args, *map(self.context.get_value_type, description.argtypes)]
+        kind = llvmlite.ir.FunctionType(bare.return_type, parameters)
+        function = cgutils.get_or_insert_function(self.module, kind, description.mangled_name)
+        function.attributes.add("alwaysinline")
+        return function
+
+    def _lower_call_normal(self, callee: Any, call: Any, signature: Any) -> Any:
+        compiled = callee.dispatcher.overloads[signature.args] if isinstance(callee, types.Dispatcher) else None
+        if compiled is None or not _is_inlined(compiled.fndesc):
+            return super()._lower_call_normal(callee, call, signature)
+        self.library.add_linking_library(compiled.library)
+        builder, function = self.builder, self._declare_inlined(compiled.fndesc)
+        result = cgutils.alloca_once(builder, function.args[0].type.pointee)
+        arguments = self.fold_call_args(callee, signature, call.args, call.vararg, call.kws)
+        status = builder.call(function, [result, self.function.args[1], *arguments])
+        with builder.if_then(builder.icmp_signed("!=", status, RETCODE_OK), likely=False):
+            builder.ret(status)
+        return self.context.get_returned_value(builder, signature.return_type, builder.load(result))
+
+    # Numba copies an array's description to memory for each use of it.
+
+    def lower_expr(self, result: Any, expression: Any) -> Any:
+        owner = self.typeof(expression.value.name) if expression.op in ("static_getitem", "getattr") else None
+        if expression.op == "static_getitem" and isinstance(owner, types.Array) and expression.index_var:
+            signature = self.fndesc.calltypes[expression]
+            return self.lower_getitem(result, expression, expression.value, expression.index_var, signature)
+        if expression.op == "getattr" and isinstance(owner, types.Record) and isinstance(result, types.NestedArray):
+            return self._nested_array(self.loadvar(expression.value.name), owner.offset(expression.attr), result)
+        return super().lower_expr(result, expression)
+
+    def _nested_array(self, record: Any, offset: int, kind: Any) -> Any:
+        model, element = self.context.data_model_manager[kind], self.context.get_data_type(kind.dtype)
+        members = {"nitems": kind.nitems, "itemsize": kind.size, "shape": kind.shape, "strides": kind.strides}
+        empty = model.get_value_type()([members.get(name) for name in model._fields])
+        data = cgutils.get_record_member(self.builder, record, offset, element)
+        return self.builder.insert_value(empty, data, model.get_field_position("data"))
+
+    def _element(self, array: Any, index: Any) -> Any:
+        """Its address, or None unless each axis has an integer."""
+        context, builder, kind, given = self.context, self.builder, self.typeof(array.name), self.typeof(index.name)
+        kinds = list(given) if (is_tuple := isinstance(given, types.BaseTuple)) else [given]
+        if not isinstance(kind, types.Array) or [isinstance(k, types.Integer) for k in kinds] != [True] * kind.ndim:
+            return None
+        value, at = self.loadvar(array.name), context.data_model_manager[kind].get_field_position
+        shape = [builder.extract_value(value, [at("shape"), axis]) for axis in range(kind.ndim)]
+        strides = [
+            builder.extract_value(value, [at("strides"), axis]) for axis in range(kind.ndim) if kind.layout == "A"
+        ]
+        indices = cgutils.unpack_tuple(builder, self.loadvar(index.name)) if is_tuple else [self.loadvar(index.name)]
+        places = [context.cast(builder, *pair, types.intp) for pair in zip(indices, kinds, strict=True)]
+        for axis, each in enumerate(kinds):
+            if each.signed and getattr(each, "literal_value", -1) < 0:  # it may count from the end
+                is_negative = builder.icmp_signed("<", places[axis], places[axis].type(0))
+                places[axis] = builder.select(is_negative, builder.add(shape[axis], places[axis]), places[axis])
+        data = builder.extract_value(value, at("data"))
+        return cgutils.get_item_pointer2(
+            context, builder, data, shape, strides, kind.layout, places, boundscheck=context.enable_boundscheck
+        )
+
+    def lower_binop(self, result: Any, expression: Any, operation: Any) -> Any:
+        return self._apply(operation, self.fndesc.calltypes[expression], result, expression.lhs, expression.rhs)
+
+    def lower_getitem(self, result: Any, _: Any, owner: Any, index: Any, signature: Any) -> Any:
+        if (address := self._element(owner, index)) is None:
+            return self._apply(operator.getitem, signature, result, owner, index)
+        kind = self.typeof(owner.name)
+        value = self.context.unpack_value(self.builder, kind.dtype, address, None if kind.aligned else 1)
+        return self.context.cast(self.builder, value, kind.dtype, result)
+
+    def lower_setitem(self, owner: Any, index: Any, value: Any, signature: Any) -> None:
+        if (address := self._element(owner, index)) is None:
+            self._apply(operator.setitem, signature, signature.return_type, owner, index, value)
+            return
+        kind = self.typeof(owner.name)
+        stored = self._cast_var(value, kind.dtype)
+        self.context.pack_value(self.builder, kind.dtype, stored, address, None if kind.aligned else 1)
+
+    def _apply(self, operation: Any, signature: Any, result: Any, *variables: Any) -> Any:
+        """As Numba does, but it searches for the implementation each time."""
+        context = self.context
+
+        def find() -> Any:
+            function = context.typing_context.resolve_value_type(operation)
+            return context.get_function(function, function.get_call_type(context.typing_context, signature.args, {}))
+
+        emit = _remembered(find, "implementation", operation, *signature.args)
+        value = emit(self.builder, list(map(self._cast_var, variables, signature.args)))
+        return context.cast(self.builder, value, signature.return_type, result)
+
+
+def _is_inlined(description: Any) -> bool:
+    """And its status is only about errors: one that may return None says so there."""
+    return description.inline and not isinstance(description.restype, types.Optional)
+
+
+class _Lowering(typed_passes.NativeLowering):  # type: ignore[misc]
+    lowering_class = _Lower
+
+
+def _run_passes(state: Any) -> None:
+    """Numba's others are for `with`, `raise`, closures, literal types, array expressions and freeing memory.
+
+    Its pass manager would also check the function after each, and work out again how long each variable lives.
+    """
+    untyped_passes.TranslateByteCode().run_pass(state)
+    untyped_passes.FixupArgs().run_pass(state)
+    dead_branch_prune(state.func_ir, state.args)
+    untyped_passes.GenericRewrites().run_pass(state)
+    reconstruct_ssa(state.func_ir)
+    state.func_ir._definitions = build_definitions(state.func_ir.blocks)
+    typed_passes.NopythonTypeInference().run_pass(state)
+    typed_passes.PreLowerStripPhis()._strip_phi_nodes(state.func_ir)
+    state.func_ir.blocks = rename_labels(state.func_ir.blocks)  # so that each assignment comes before its uses
+    _Lowering().run_pass(state)
+    typed_passes.NoPythonBackend().run_pass(state)
 
 
 class _Part(JITCodeLibrary):  # type: ignore[misc]
-    """A kernel that only others call. It is never run as it stands."""
+    """A kernel that only others call: its own LLVM code, simplified, and the libraries of those that it calls."""
 
     codegen = SimpleNamespace(set_env=lambda *_: None)
 
     def get_pointer_to_function(self, name: str) -> int:
-        self._ensure_finalized()
+        self._finalized = True
         return 0
 
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
+    def add_ir_module(self, module: Any) -> None:
+        self._final_module = _simplified(self._codegen, module)
+
+
+class _Whole(JITCodeLibrary):  # type: ignore[misc]
+    """A kernel that Python calls, with all that it calls in turn."""
+
+    def add_ir_module(self, module: Any) -> None:
         for function in module.functions:
-            if not function.is_declaration:
-                passes, builder = self._codegen._function_pass_manager(opt=1)
-                passes.run(function, builder)
+            if not function.is_declaration:  # inlined into its wrapper, the kernel would be optimised twice
+                function.attributes.add("noinline")
+        self._final_module.link_in(_simplified(self._codegen, module))
 
-    def _optimize_final_module(self) -> None:
-        pass
+    def finalize(self) -> None:
+        """Optimised in one round. Numba's other one is for removing reference counts, which kernels do not keep."""
+        module = self._final_module
+        own = {function.name for function in module.functions if not function.is_declaration}
+        _link(module, self)
+        _set_linkage(module, "linkonce_odr", but=own)
+        module.verify()
+        builder = self._codegen._pass_builder()
+        builder.getModulePassManager().run(module, builder)
+        _set_linkage(module, "internal", but=own)
+        self._finalize_final_module()
 
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
+    def _get_module_for_linking(self) -> Any:
+        """Nothing links to it, so the cache need not keep its LLVM code."""
+        return llvmlite.binding.parse_assembly("")
+
+
+def _simplified(codegen: Any, source: Any) -> Any:
+    module = llvmlite.binding.parse_assembly(cgutils.normalize_ir_text(str(source)))
+    passes = llvmlite.binding.create_new_module_pass_manager()
+    passes.add_sroa_pass()
+    passes.add_simplify_cfg_pass()
+    passes.add_instruction_combine_pass()
+    passes.run(module, codegen._pass_builder())
+    return module
+
+
+def _link(module: Any, library: Any) -> None:
+    """Adds all that `library` calls, each once and callers first."""
+    found: dict[Any, None] = {}
+
+    def visit(caller: Any) -> None:
+        for each in caller._linking_libraries:
+            if each not in found:
+                if isinstance(each, _Part):
+                    visit(each)
+                found[each] = None
+
+    visit(library)
+    for each in reversed(found):
+        module.link_in(each._final_module if isinstance(each, _Part) else each._get_module_for_linking(), preserve=True)
+
+
+def _set_linkage(module: Any, linkage: str, but: Collection[str] = ()) -> None:
+    for function in module.functions:
+        if not function.is_declaration and function.name not in but:
+            function.linkage = linkage
 
 
 class _WholeCompiler(CompilerBase):  # type: ignore[misc]
@@ -136,14 +393,14 @@ class _WholeCompiler(CompilerBase):  # type: ignore[misc]
     def compile_extra(self, function: Any) -> Any:
         return _with_a_deep_stack(super().compile_extra, function)
 
-    def define_pipelines(self) -> list[Any]:
+    def _compile_bytecode(self) -> Any:
         state = self.state
+        state.typingctx = _Typing(state.typingctx)
         state.library = self.library(state.targetctx.codegen(), state.func_id.func_qualname)
         state.library.enable_object_caching()
-        pipeline = DefaultPassBuilder.define_nopython_pipeline(state)
-        pipeline.passes = [step for step in pipeline.passes if step[0] not in _NEEDLESS_PASSES]
-        pipeline.finalize()
-        return [pipeline]
+        with ConfigStack().enter(state.flags.copy()):
+            _run_passes(state)
+        return state.cr
 
 
 class _PartCompiler(_WholeCompiler):
