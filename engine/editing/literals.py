@@ -36,6 +36,10 @@ def plain_data(value: Any, depth: int = 0) -> Any:
     if depth > MAX_DEPTH:
         raise DataError(f"this value is nested deeper than the limit of {MAX_DEPTH} levels")
     match value:
+        case np.floating():
+            return plain_data(float(str(value)))  # or a float32's 0.1 would be written as 0.10000000149011612
+        case np.ndarray() if value.dtype.kind == "f":
+            return plain_data(list(value) if value.ndim else value[()], depth)
         case np.ndarray() | np.generic():
             return plain_data(value.tolist(), depth)
         case Mapping():

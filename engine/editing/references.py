@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine.core.errors import Problem
-from engine.editing.layers import YAML_SUFFIXES, SceneLayers, named_file
+from engine.editing.layers import YAML_SUFFIXES, SceneLayers, Spot, named_file
 from engine.editing.outline import Part, Steps, line_start, outline
 from engine.editing.rewriting import value_at
 
@@ -28,13 +28,16 @@ class Mention:
     places: tuple[tuple[int, int], ...]
     """Its line and column, and those of the mapping that holds it."""
 
+    def is_within(self, spot: Spot) -> bool:
+        return self.file == spot.file and self.steps[: len(spot.steps)] == spot.steps
+
     def is_blamed_by(self, problem: Problem) -> bool:
         place = problem.location
         return bool(place and Path(place.path).resolve() == self.file and (place.line, place.column) in self.places)
 
 
 def mentions(layers: SceneLayers, old: str, new: str) -> Iterator[Mention]:
-    """`old` is the entity's whole name, and `new` what its last part becomes."""
+    """Both are whole names."""
     owners: defaultdict[tuple[Path, Steps], list[str]] = defaultdict(list)
     names = {old}
     for name, stack in layers.entities():
@@ -59,12 +62,12 @@ def mentions(layers: SceneLayers, old: str, new: str) -> Iterator[Mention]:
                 holder = next(
                     parts[steps[:end]] for end in range(len(steps) - 1, -1, -1) if parts[steps[:end]].kind == "mapping"
                 )
-                is_sure = _takes_entity(keys, in_wiring) and not _is_parameter(name, root, steps)
+                is_sure = takes_entity(keys, in_wiring) and not _is_parameter(name, root, steps)
                 places = _place(text, part), _place(text, holder)
                 yield Mention(file, steps, ".".join([renamed, *attribute]), is_sure, places)
 
 
-def _takes_entity(keys: list[str], in_wiring: bool) -> bool:
+def takes_entity(keys: list[str], in_wiring: bool) -> bool:
     if in_wiring and keys[-1] != "tag" and {keys[-1], keys[-2] if len(keys) > 1 else ""} & {"data"}:
         return True
     if keys[-1] in ("spring", "at") and ("ik" in keys or not in_wiring):
@@ -85,7 +88,7 @@ def _renamed(name: str, scope: str, names: Collection[str], old: str, new: str) 
     whole = prefix + name
     if not (f"{whole}/".startswith(f"{old}/") and old.startswith(prefix)):
         return None
-    return (old[: old.rfind("/") + 1] + new + whole[len(old) :]).removeprefix(prefix)
+    return (new + whole[len(old) :]).removeprefix(prefix)
 
 
 def _yaml_files(layers: SceneLayers) -> list[Path]:

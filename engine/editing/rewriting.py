@@ -13,6 +13,7 @@ import yaml
 from engine.core.errors import DataError
 from engine.editing import splices
 from engine.editing.literals import MERGE, Verbatim, key_text, says
+from engine.editing.literals import entry as entry_text
 from engine.editing.outline import Entry, Part, Steps, outline
 
 ABSENT: Any = type("Absent", (), {"__repr__": lambda _: "ABSENT", "__bool__": lambda _: False})()
@@ -185,6 +186,8 @@ def _set(text: str, steps: Steps, value: Any, shared: bool) -> str:
     elif rest and part.kind in ("mapping", "list") and (part.entries or not trail or part is not trail[-1].value):
         key = None if part.kind == "list" else str(rest[0])
         return splices.inserted(text, part, len(part.entries), key, new[rest[0]])
+    if not trail and root.data is None:  # a file with nothing in it yet, or only comments
+        return text + "\n" * (text[-1:] not in ("", "\n")) + entry_text(str(steps[0]), new[steps[0]], 0, True) + "\n"
     is_table = len(trail) == 1 and isinstance(new, dict) and any(isinstance(item, dict) for item in new.values())
     return splices.replaced(text, trail[-1], new, spread=is_table) if trail else text
 

@@ -1,21 +1,22 @@
 """`SceneEditor`: every change that the editor's window can make to a scene, with no window."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from engine.config.values import read_vector
 from engine.core import rotations
 from engine.core.arrays import Floats
 from engine.core.errors import DataError, unknown
 from engine.ecs.transform import Transform, TransformConfig
 from engine.editing import rewriting
 from engine.editing.document import Document
-from engine.editing.layers import Spot, Stack
+from engine.editing.layers import Spot, Stack, rebased
 from engine.editing.outline import Steps
-from engine.editing.references import mentions
+from engine.editing.references import Mention, mentions
 from engine.physics.queries import Solids
 from engine.scene.simulation import Simulation
 
@@ -62,16 +63,22 @@ class SceneEditor(Document):
         return f"{parent}/{name}" if parent else name
 
     def duplicate(self, name: str) -> str:
-        """Its text again, just below it. Returns the copy's name."""
+        """Its text again, just below it, and that of all that hangs from it. Returns the copy's name."""
+        return self.duplicate_all([name])[0]
+
+    def duplicate_all(self, names: Sequence[str]) -> list[str]:
+        """Where these name each other or themselves, their copies name the copies."""
         with self.step():
-            stack = self._entity(name)
-            copy = self._free_name(stack.key[:-1], str(stack.key[-1]))
-            if (own := self._own_entries(stack)) is None:
-                written = self.layers.merged(stack)
-                self.set((*stack.key[:-1], copy), written)
-            for spot in own or ():
-                self.files.put_text(spot.file, rewriting.with_key(self.files.text(spot.file), spot.steps, copy, True))
-        return name.removesuffix(str(stack.key[-1])) + copy
+            copies = {name: self._copy(name) for name in self._with_what_hangs(names)}
+            spots = [spot for copy in copies.values() for spot in self._own_entries(self._entity(copy)) or ()]
+            found = [
+                mention
+                for name, copy in copies.items()
+                for mention in mentions(self.layers, name, copy)
+                if mention.is_sure and any(map(mention.is_within, spots))
+            ]
+            self._rewrite(found, shared=False)
+        return [copies[old] + name[len(old) :] for name in names for old in copies if f"{name}/".startswith(f"{old}/")]
 
     def rename(self, name: str, new: str) -> str:
         """With all that names it in the scene's files. Of a child, `new` is the last part. Returns the whole name."""
@@ -83,15 +90,14 @@ class SceneEditor(Document):
         if (own := self._own_entries(stack)) is None:
             raise DataError(f"`{name}` is named by its prefab", stack.written[0].file, "rename it there")
         with self.step():
-            found, start = list(mentions(self.layers, name, new)), dict(self.files.drafts)
+            whole = name.removesuffix(str(stack.key[-1])) + new
+            found, start = list(mentions(self.layers, name, whole)), dict(self.files.drafts)
             chosen = [mention for mention in found if mention.is_sure]
             while True:  # a plugin's key shows that it names an entity by failing without it
-                for mention in chosen:
-                    text = rewriting.with_value(self.files.text(mention.file), mention.steps, mention.renamed, True)
-                    self.files.put_text(mention.file, text)
+                self._rewrite(chosen)
                 for spot in own:
                     self.files.put_text(spot.file, rewriting.with_key(self.files.text(spot.file), spot.steps, new))
-                now = {(m.file, m.steps): m for m in mentions(self.layers, name, new)} if self.problems else {}
+                now = {(m.file, m.steps): m for m in mentions(self.layers, name, whole)} if self.problems else {}
                 blamed = [
                     m
                     for m in found
@@ -101,21 +107,13 @@ class SceneEditor(Document):
                     break
                 chosen += blamed
                 self.files.roll_back(start)
-        return name.removesuffix(str(stack.key[-1])) + new
+        return whole
 
     def delete(self, *names: str) -> None:
         """With all that hangs from them."""
         with self.step():
-            doomed, living = dict.fromkeys(names), self.simulation.world.names if not self.problems else {}
-            waiting = [living[name][Transform] for name in names if name in living]
-            for transform in waiting:
-                waiting += transform.children
-                doomed[transform.entity.name] = None
-            for name in doomed:
-                if not any(name.startswith(f"{other}/") for other in doomed) and (
-                    name in names or self.owner_of(name) == name
-                ):
-                    self.remove(self.key_of(name))
+            for name in self._with_what_hangs(names):
+                self.remove(self.key_of(name))
 
     def reparent(self, name: str, parent: str | None) -> str:
         """It stays where it is in the world. Returns its name, which changes if it leaves an entity's `children`."""
@@ -127,11 +125,13 @@ class SceneEditor(Document):
         pose = self._local_pose(name, above, transform.position, transform.quaternion, scale)
         with self.step():
             self._write_pose(key, pose)
+            is_child = len(key) > 3
+            can_leave = parent is None or (self._own_entries(self._entity(name)) and name.rpartition("/")[0] != parent)
+            if is_child and can_leave:
+                name = self._lift(name)
             if parent is not None:
-                self.set((*key, "parent"), parent)
-            elif len(key) > 3:
-                return self._lift(name)
-            else:
+                self.set((*self.key_of(name), "transform", "parent"), parent)
+            elif not is_child:
                 self.clear((*key, "parent"))
         return name
 
@@ -144,7 +144,8 @@ class SceneEditor(Document):
     ) -> None:
         """Its position and degrees of rotation in the world, and its own scale. `ground` stays `ground`."""
         transform = self._transform(name)
-        turn = None if rotation is None else rotations.from_euler(rotation)
+        position = None if position is None else read_vector(3)(position)
+        turn = None if rotation is None else rotations.from_euler(read_vector(3)(rotation))
         with self.step():
             pose = self._local_pose(name, transform.parent, position, turn, scale)
             self._write_pose((*self.key_of(name), "transform"), pose)
@@ -182,19 +183,58 @@ class SceneEditor(Document):
         taken = set(self.layers.keys(self.layers.find(table)))
         numbered = re.fullmatch(r"(.*?\D)(\d{1,9})", name)
         stem, number = (numbered[1], int(numbered[2])) if numbered else (f"{name}_", 1)
+        digits = len(numbered[2]) if numbered else 1
         while name in taken:
             number += 1
-            name = f"{stem}{number}"
+            name = f"{stem}{number:0{digits}}"
         return name
 
-    def _lift(self, name: str) -> str:
+    def _with_what_hangs(self, names: Sequence[str]) -> list[str]:
+        """As far as it is written, and without the `children` of those that are among it."""
+        found, living = dict.fromkeys(names), self.simulation.world.names if not self.problems else {}
+        waiting = [living[name][Transform] for name in names if name in living]
+        for transform in waiting:
+            waiting += transform.children
+            found[transform.entity.name] = None
+        return [
+            name
+            for name in found
+            if not any(name[:at] in found for at, letter in enumerate(name) if letter == "/")
+            and (name in names or self.owner_of(name) == name)
+        ]
+
+    def _copy(self, name: str) -> str:
         stack = self._entity(name)
-        written = self.layers.merged(stack) or {}
-        written["transform"] = {
-            key: value for key, value in (written.get("transform") or {}).items() if key != "parent"
-        }
+        copy = self._free_name(stack.key[:-1], str(stack.key[-1]))
+        if (own := self._own_entries(stack)) is None:
+            self.set((*stack.key[:-1], copy), self.layers.merged(stack))
+        for spot in own or ():
+            self.files.put_text(spot.file, rewriting.with_key(self.files.text(spot.file), spot.steps, copy, True))
+        return name.removesuffix(str(stack.key[-1])) + copy
+
+    def _rewrite(self, found: Iterable[Mention], shared: bool = True) -> None:
+        for each in found:
+            self.files.put_text(
+                each.file, rewriting.with_value(self.files.text(each.file), each.steps, each.renamed, shared)
+            )
+
+    def _lift(self, name: str) -> str:
+        """Out of its entity's `children`, to be one of the scene's own. What names it follows."""
+        new = self._free_name(("entities",), name.rpartition("/")[2])
+        self._rewrite([mention for mention in mentions(self.layers, name, new) if mention.is_sure])
+        stack = self._entity(name)
+        if len(own := self._own_entries(stack) or ()) == 1 and isinstance(own[0].value, dict):
+            written = rebased(own[0].value, own[0].file.parent, self.path.parent)  # its prefab's values stay there
+        else:
+            written = dict(self.layers.merged(stack) or {})
+        if transform := {key: value for key, value in (written.get("transform") or {}).items() if key != "parent"}:
+            written["transform"] = transform
+        else:
+            written.pop("transform", None)
         self.remove(stack.key)
-        return self.add(str(stack.key[-1]), written)
+        if self.get(stack.key[:-1]) == {}:
+            self.remove(stack.key[:-1])
+        return self.add(new, written)
 
     def _local_pose(
         self,
@@ -261,7 +301,7 @@ def _world_scale(transform: Transform | None) -> Floats:
 
 
 def _checked_name(name: str) -> str:
-    if not name.strip() or "/" in name or name in RESERVED or name.startswith("$"):
+    if not (isinstance(name, str) and name.strip()) or "/" in name or name in RESERVED or name.startswith("$"):
         hint = f"a name has no `/`, does not start with `$`, and is not {', '.join(RESERVED)}"
         raise DataError(f"`{name}` cannot be the name of an entity", hint=hint)
     return name

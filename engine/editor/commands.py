@@ -25,7 +25,7 @@ def add(session: Session, asset: Asset, point: Floats, on_ground: bool) -> None:
 
 def duplicate(session: Session) -> None:
     names = _written(session)
-    _edit_and_select(session, lambda: [session.editor.duplicate(name) for name in names])
+    _edit_and_select(session, lambda: session.editor.duplicate_all(names))
 
 
 def delete(session: Session) -> None:

@@ -324,3 +324,58 @@ def test_random_edits_load_as_intended_leave_other_lines_and_undo_to_the_same_by
     assert sum(iter(editor.undo, False)) == made
     editor.save()
     assert {path: path.read_bytes() for path in originals} == originals
+
+
+def opened(folder, text):
+    (folder / "a.scene.yaml").write_text(text)
+    return SceneEditor(folder / "a.scene.yaml")
+
+
+@pytest.mark.parametrize("text", ["", "# To do", "# To do\n\n"])
+def test_a_file_with_nothing_in_it_can_be_added_to(tmp_path, text):
+    editor = opened(tmp_path, text)
+    editor.add("lamp", {"light": {"range": np.float32(0.1)}})
+    written = editor.files.text(editor.path)
+    assert written.startswith(text) and written.endswith("entities:\n  lamp: {light: {range: 0.1}}\n")
+
+
+def test_copies_take_what_hangs_from_them_and_name_each_other(tmp_path):
+    editor = opened(
+        tmp_path,
+        """entities:
+  house.001: {wiring: [{on: start, do: [{delete: house.001}, {delete: well}]}]}
+  roof: {transform: {parent: house.001}}
+  well: {}
+  eye: {camera: {}, follow: roof}
+""",
+    )
+    assert editor.duplicate_all(["house.001", "eye"]) == ["house.002", "eye_2"]
+    entities = editor.get("entities")
+    assert entities["house.002"]["wiring"][0]["do"] == [{"delete": "house.002"}, {"delete": "well"}]
+    assert [entities[name]["transform"]["parent"] for name in ("roof", "roof_2")] == ["house.001", "house.002"]
+    assert [entities[name]["follow"] for name in ("eye", "eye_2")] == ["roof", "roof_2"]
+
+
+@pytest.mark.parametrize("parent", [None, "post"])
+def test_a_child_that_leaves_keeps_its_prefab_and_what_names_it_and_outlives_its_old_parent(tmp_path, parent):
+    editor = opened(
+        tmp_path,
+        """prefabs: {lamp: {light: {range: 3}}}
+entities:
+  house: {transform: {position: [1, 0, 0]}, children: {lamp: {prefab: lamp}}}
+  post: {}
+  eye: {camera: {}, follow: house/lamp}
+""",
+    )
+    assert editor.reparent("house/lamp", parent) == "lamp"
+    editor.delete("house")
+    assert editor.get("entities.eye.follow") == "lamp" and editor.origin("entities.lamp.light").is_shared
+    assert editor.simulation["lamp"][Transform].position.tolist() == [1, 0, 0]
+
+
+@pytest.mark.parametrize(
+    "edit", [lambda it: it.place("a", (1, 2)), lambda it: it.place("a", rotation=9), lambda it: it.add(3)]
+)
+def test_an_argument_of_the_wrong_shape_is_refused(tmp_path, edit):
+    with pytest.raises(DataError):
+        edit(opened(tmp_path, "entities: {a: {}}"))
