@@ -29,3 +29,13 @@ def test_a_cone_has_its_range_and_angle():
     sim.step()
     assert points(navigation.sight, sim, navigation.CONE).max(axis=0) == approx([4, 2, 2], abs=1e-5)
     np.testing.assert_allclose(points(navigation.sight, sim, navigation.SEEN), [(0, 0, 0), (3, 0, 1)])
+
+
+def test_the_rim_is_drawn_where_the_surface_ends_and_the_grid_thins_with_distance():
+    eye = "transform: {position: [0, 5, 20]}, camera: {}"
+    sim = simulate("{size: [40, 40]}", a=walker(8, 8, "{}"), hut=block(-2, -2, 2, 2, 0, 4), eye=eye)
+    rim = points(navigation.surface, sim, navigation.RIM)
+    reach = np.abs(rim[rim[:, 1] < 1]).max(axis=1)
+    assert (reach < 2.7).any() and ((reach > 19) | ((reach > 2) & (reach < 2.7))).all()
+    z = points(navigation.surface, sim, navigation.WALKABLE)[:, 2]
+    assert (z < -10).sum() < (z > 10).sum() / 2

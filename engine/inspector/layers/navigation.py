@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from engine.core.arrays import Floats
+from engine.core.arrays import Bools, Floats, Records
 from engine.ecs.transform import Transform, Transforms
 from engine.inspector.layers.strokes import Strokes, nearest, ranked
 from engine.navigation.agent import Agent, Agents
@@ -19,7 +19,10 @@ from engine.render.frame import Frame
 WALKABLE, EXPENSIVE, LINK = (0.2, 0.6, 0.9), (0.9, 0.7, 0.2), (1.0, 0.4, 1.0)
 PATH, SHORT_PATH = (1.0, 1.0, 1.0), (1.0, 0.3, 0.3)
 CONE, SEEN = (1.0, 0.95, 0.5), (1.0, 0.45, 0.2)
-MAX_TILES = 25
+RIM = (0.5, 1.0, 1.0)
+MAX_TILES = 150
+LINE_GAP = 1 / 90
+"""Of the picture's height."""
 _AROUND = np.linspace(0, math.tau, 33)
 
 
@@ -31,10 +34,21 @@ def surface(frame: Frame) -> Strokes:
         mesh = world.resource(Navigation).prepared(walker_of(walker)).mesh
         centers = np.insert(tile_centers(mesh), 1, walker[Transform].position[1], axis=1)
         edges = edges_in(mesh, mesh.order[ranked(frame, centers)[:MAX_TILES]])
-        yield WALKABLE, edges["ends"][edges["cost"] == PLAIN]
-        yield EXPENSIVE, edges["ends"][edges["cost"] != PLAIN]
+        is_plain, shown = edges["cost"] == PLAIN, _are_apart(frame, edges)
+        yield WALKABLE, edges["ends"][shown & is_plain]
+        yield EXPENSIVE, edges["ends"][shown & ~is_plain]
+        yield RIM, edges["ends"][edges["is_rim"]]
     if len(ends := open_links(world)[1]["ends"]):
         yield LINK, ends[ranked(frame, ends[:, 0])]
+
+
+def _are_apart(frame: Frame, edges: Records) -> Bools:
+    """Every second line, or fourth and so on, where all of them would run together on the screen."""
+    offsets = edges["ends"][:, 0] - frame.view.eye
+    distances = np.linalg.norm(offsets, axis=1)
+    foreshortening = np.maximum(np.abs(offsets[:, 1]) / np.maximum(distances, 1e-6), 0.1)
+    wanted = LINE_GAP * 2 * frame.view.half_extents[1] * distances / foreshortening / edges["cell"]
+    return np.asarray(edges["line"] % 2 ** np.ceil(np.log2(np.maximum(wanted, 1))).astype(np.int64) == 0)
 
 
 def paths(frame: Frame) -> Strokes:
