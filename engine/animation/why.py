@@ -107,7 +107,7 @@ class _Explanation:
             return f"{label} at {state.time % node.duration if node.loops else state.time:.2f} of {node.duration:.2f} s"
         if node.kind == tables.SPACE:
             axes = 2 if label.startswith(("lerp3", "blend2d")) else 1
-            return f"{label} = " + ", ".join(f"{axis:.3g}" for axis in state.position[:axes])
+            return f"{label} = " + ", ".join(f"{round(float(axis), 6) + 0.0:.3g}" for axis in state.position[:axes])
         if node.kind == tables.MACHINE:
             machine = self.machines[node.machine]
             return f"state machine in {self.symbols.state_names[machine.state]} for {machine.time:.2f} s"

@@ -1,7 +1,7 @@
 """The editor's free camera."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -72,3 +72,11 @@ class FreeCamera:
         radius = max(float(np.linalg.norm(bounds[1] - bounds[0])) / 2, 0.75)
         self.pivot = bounds.mean(axis=0)
         self.distance = min(radius / room / math.tan(math.radians(FOV / 2)), FURTHEST)
+
+
+def fitted_above(view: View, covered: float) -> View:
+    """What it saw from top to bottom, in the picture that is left over a panel of that share of the height."""
+    half = view.half_extents[1] / (1 - covered)
+    tilt = np.eye(4)
+    tilt[:3, :3] = rotations.to_matrix(rotations.about((1, 0, 0), -math.atan(half * covered)))
+    return replace(view, pose=view.pose @ tilt, fov=math.degrees(2 * math.atan(half)))

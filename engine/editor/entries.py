@@ -16,7 +16,6 @@ from engine.editing.layers import SceneLayers, Stack, config_in
 from engine.editing.literals import flow, typed
 from engine.editing.outline import Steps, outline
 from engine.editing.rewriting import ABSENT
-from engine.editing.scene_editor import SceneEditor
 from engine.inspector.declarations import Declaration, declaration
 
 Widget: TypeAlias = Literal["switch", "whole", "number", "vector", "place", "color", "choice", "text", "yaml", "group"]
@@ -26,15 +25,6 @@ MAX_ITEMS = 100
 LARGEST_DRAGGED = 2**30
 LARGE = 120
 """Characters, from which a group starts closed."""
-STARTERS: dict[str, list[Any]] = {
-    "shape": [{"box": 1}],
-    "collider": [{}, {"box": 1}],
-    "trigger": [{}, {"box": 2}],
-    "fog_volume": [{"box": [10, 4, 10]}],
-    "tags": [],
-    "wiring": [],
-}
-"""What to try for a new component, in order, where `{}` says too little."""
 
 
 class Entry:
@@ -103,6 +93,11 @@ class Entry:
         return flow(self.value)
 
     @property
+    def is_file(self) -> bool:
+        base = self.about.base
+        return Path in (base, *get_args(base)) or self.name in ("file", "texture")
+
+    @property
     def starts_open(self) -> bool:
         """Not if it is long, or a file of its own."""
         is_file = isinstance(self.value, str) and self.schema is not None and self.schema.has_own_files
@@ -162,28 +157,6 @@ class Entry:
                 yield Entry(layers, layers.step(stack, name), about, fields.get(name))
         except DataError:  # a form that the schema reads in a way of its own
             self.__dict__["widget"] = "yaml"
-
-
-def add_key(editor: SceneEditor, key: Steps, starters: list[Any], rivals: list[Steps], shared: bool = False) -> None:
-    """Set it to the first starter that loads, if need be in place of one of its `rivals`, as `sphere` of `box`.
-
-    Each try is a step of its own, so call this outside any. If none loads, it raises the first refusal.
-    """
-    refusal = None
-    for rival in [None, *rivals]:
-        for value in starters:
-            try:
-                with editor.step():
-                    if rival and shared:
-                        editor.remove(rival, shared=True)
-                    elif rival:
-                        editor.clear(rival)
-                    editor.set(key, value, shared=shared)
-            except DataError as error:
-                refusal = refusal or error
-            else:
-                return
-    raise refusal or DataError(f"`{key[-1]}` needs a value")
 
 
 def read_value(text: str) -> Any:

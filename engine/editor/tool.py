@@ -4,6 +4,8 @@ from imgui_bundle import imgui
 
 from engine.app.loop import Loop
 from engine.core.arrays import Floats
+from engine.ecs.transform import Transforms
+from engine.editor.camera import fitted_above
 from engine.editor.panels.workspace import Workspace
 from engine.editor.session import Session
 from engine.inspector import wires
@@ -14,6 +16,7 @@ from engine.inspector.panels.painter import Painter
 from engine.inspector.panels.theme import apply_theme
 from engine.platform.sdl import pygame
 from engine.render.frame import Frame
+from engine.render.framing import camera_view
 from engine.render.objects import Canvas
 
 _FUNCTION_KEYS = range(pygame.KSCAN_F1, pygame.KSCAN_F7 + 1)
@@ -40,7 +43,9 @@ class EditorTool:
     def is_busy(self) -> bool:
         """Whether the picture changes with no event to say so."""
         game = self.session.game
-        return self.workspace.is_busy or bool(game and (not self.session.pacing.paused or game.edited_files()))
+        imgui.set_current_context(self._context)
+        is_playing = bool(game and (not self.session.pacing.paused or game.edited_files()))
+        return is_playing or self.workspace.is_busy or self._input.has_events_waiting
 
     def ask_to_close(self) -> None:
         self.workspace.ask_to_close()
@@ -65,11 +70,7 @@ class EditorTool:
         return is_taken or event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEWHEEL)
 
     def pace(self, seconds: float) -> float:
-        session, workspace, renderer = self.session, self.workspace, self.loop.renderer
-        width, height = self.loop.window.drawable_size
-        is_free = workspace.transport.has_free_camera
-        renderer.view = workspace.viewport.camera.view(width / height) if is_free else None
-        renderer.overlays = self._hud if workspace.shows_hud or not is_free else []
+        session, workspace = self.session, self.workspace
         if session.game and not session.pacing.paused:
             return session.pacing.game_seconds(seconds)
         self.loop.clock.blend = LATEST_TICK
@@ -78,6 +79,16 @@ class EditorTool:
             return step
         workspace.graphs.timeline.pose()
         return 0.0
+
+    def aim(self) -> None:
+        """Just before a frame is drawn. A game's camera is widened and tilted to see its subject over the graph."""
+        workspace, renderer, world = self.workspace, self.loop.renderer, self.loop.sim.world
+        (width, height), is_free = self.loop.window.drawable_size, workspace.transport.has_free_camera
+        renderer.overlays = self._hud if workspace.shows_hud or not is_free else []
+        renderer.view = workspace.viewport.camera.view(width / height) if is_free else None
+        if not is_free and workspace.shows_graph and self.frees_mouse:
+            view = camera_view(world, world.resource(Transforms).matrices(self.loop.clock.blend), width / height)
+            renderer.view = view and fitted_above(view, workspace.covered)
 
     def draw(self, frame: Frame, canvas: Canvas) -> None:
         self.workspace.graphs.timeline.unpose()

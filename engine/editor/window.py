@@ -138,6 +138,11 @@ class EditorLoop(Loop):
             return resolve_quality(self.sim.world.setting(RenderSettings), self.governor.preset)
         return super().quality()
 
+    def _draw(self) -> None:
+        if self.tools and self.window.can_draw:
+            self.tool.aim()
+        super()._draw()
+
     def _step(self, ticks: int) -> None:
         try:
             self.session.step(ticks)

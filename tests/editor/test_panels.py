@@ -110,6 +110,42 @@ def test_components_are_added_and_edited_by_their_declarations(start):
     assert Model in user.session.shown["crate"]
 
 
+def test_a_joint_takes_another_kind_by_typing_or_from_a_list(start):
+    user = start(SCENE + "  it: {collider: {box: 1}, rigid_body: {}}\n")
+    user.click("entities/it")
+    user.click("Add a component")
+    user.answer("joint")
+    user.click("ball")
+    user.answer("crate")
+    assert user.editor.get("entities.it.joint") == {"ball": "crate"}
+    user.click("...")
+    user.click("prompt/hero")
+    assert user.editor.get("entities.it.joint") == {"spring": "hero"}
+
+
+def test_a_burst_of_typing_is_taken_in_at_once_however_slow_the_frames(start):
+    user = start()
+    user.click("entities/crate")
+    user.key("F2")
+    for letter in "strongbox":
+        key = {"key": ord(letter), "scancode": pygame.KSCAN_A + ord(letter) - ord("a"), "mod": 0}
+        user.post(0, pygame.KEYDOWN, **key)
+        user.post(0, pygame.TEXTINPUT, text=letter)
+        user.post(0, pygame.KEYUP, **key)
+    user.wait(2)
+    assert user.workspace.prompt.text == "strongbox"
+
+
+def test_the_graph_panel_leaves_its_character_in_sight(start):
+    user = start(SCENE.replace("[2, ground, -3]", "[0, ground, 5]"))
+    user.click("entities/hero")
+    user.key("g")
+    assert 36 < user.at((0, 1.8, 5))[1] < user.at((0, 0, 5))[1] < 440
+    user.key("F5")
+    user.key("F2")
+    assert user.session.game and 36 < user.at((0, 1.8, 5))[1] < user.at((0, 0, 5))[1] < 404
+
+
 def test_handles_size_a_prefabs_light_for_this_entity_alone_and_pull_one_side_of_a_box(start):
     user = start(SCENE + "  post: {prefab: lamp, transform: {position: [0, 1, 2]}}\n")
     user.click("entities/post")

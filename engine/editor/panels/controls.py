@@ -14,6 +14,7 @@ from engine.inspector.panels.diagrams import vec
 from engine.inspector.panels.theme import ACCENT, DEEP_ACCENT, INK, PALE, note, tooltip
 
 SHOWN_PROBLEMS = 3
+SHOWN_CHOICES, MAX_CHOICES = 12, 200
 
 _FIXED = imgui.WindowFlags_.no_title_bar | imgui.WindowFlags_.no_resize | imgui.WindowFlags_.no_move
 
@@ -41,6 +42,10 @@ class Pending:
         """The widget of that key now shows that value, which `change` would write."""
         held = self._hold(key, value)
         held.write = lambda: self.session.edit(change, held.gesture)
+
+    def do(self, key: Hashable, value: Any, action: Callable[[], object]) -> None:
+        """The same, for an action that makes its own steps."""
+        self._hold(key, value).write = lambda: self.session.defer(action)
 
     def update(self) -> None:
         """At the end of every frame."""
@@ -71,13 +76,18 @@ class Prompt:
     def __init__(self, session: Session) -> None:
         self.session, self.title, self.text = session, "", ""
         self._act: Callable[[str], object] | None = None
-        self._wants_focus = False
+        self._wants_focus, self._about = False, ""
+        self._choices: Sequence[str] = ()
 
     @property
     def is_open(self) -> bool:
         return self._act is not None
 
-    def ask(self, title: str, act: Callable[[str], object], text: str = "") -> None:
+    def ask(
+        self, title: str, act: Callable[[str], object], text: str = "", about: str = "", choices: Sequence[str] = ()
+    ) -> None:
+        """`choices` are answers to click, which typing narrows down."""
+        self._about, self._choices = about, choices
         self.title, self.text, self._act, self._wants_focus = title, text, act, True
 
     def show(self) -> None:
@@ -87,12 +97,16 @@ class Prompt:
             if not is_shown:
                 return
             note(self.title, ACCENT)
+            if self._about:
+                note(self._about)
             imgui.set_next_item_width(-1)
             if self._wants_focus:
                 imgui.set_keyboard_focus_here()
             flags = imgui.InputTextFlags_.enter_returns_true | imgui.InputTextFlags_.auto_select_all
             is_entered, self.text = imgui.input_text("##answer", self.text, flags)
             self._wants_focus &= not imgui.is_item_active()
+            if self._choices and (choice := self._choose()):
+                self.text, is_entered = choice, True
             if self.session.message and self.session.has_failed:
                 show_problems(self.session.message.problems)
             if imgui.button("OK", imgui.ImVec2(80, 0)) or is_entered:
@@ -103,6 +117,14 @@ class Prompt:
             if self._act is None:
                 self._wants_focus = False
                 imgui.close_current_popup()
+
+    def _choose(self) -> str | None:
+        height = imgui.get_text_line_height_with_spacing() * min(len(self._choices), SHOWN_CHOICES)
+        imgui.begin_child("choices", imgui.ImVec2(0, height))
+        found = [each for each in self._choices if self.text.casefold() in each.casefold()]
+        clicked = [each for each in found[:MAX_CHOICES] if row(each)]
+        imgui.end_child()
+        return clicked[0] if clicked else None
 
     def _answer(self) -> None:
         if act := self._act:

@@ -1,5 +1,6 @@
 """Widgets for any mapping of the YAML, from its schema."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -10,14 +11,16 @@ from engine.ecs.transform import Place
 from engine.editing.outline import Steps
 from engine.editing.scene_editor import from_ground
 from engine.editing.sculpting import hex_color
-from engine.editor.entries import LARGEST_DRAGGED, Entry, add_key, read_value
+from engine.editor.entries import LARGEST_DRAGGED, Entry, read_value
 from engine.editor.panels.controls import Pending, Prompt
+from engine.editor.project import files_in
 from engine.editor.session import Session
+from engine.editor.starters import add_key, file_choices, names_entity
 from engine.inspector.panels.entities import drag_numbers
 from engine.inspector.panels.theme import ACCENT, FAULT, INK, PALE, fitted, note, tooltip
 from engine.physics.queries import Solids
 
-LABEL_WIDTH = 104
+LABEL_WIDTH, CHOOSER_WIDTH = 104, 22
 DIGITS = 3
 
 
@@ -49,29 +52,45 @@ class Form:
         if entry.widget == "group":
             self._group(entry, shared, hide)
         else:
-            self._row(entry, shared)
+            self._row(entry, shared, [])
         imgui.pop_id()
 
-    def add(self, key: Steps, starters: list[Any], rivals: list[Steps], shared: bool, is_text: bool = False) -> None:
-        """With the first starter that loads. Failing that, it asks for a value."""
-
-        def answer(text: str) -> None:
-            add_key(self.editor, key, [text if is_text else read_value(text)], rivals, shared)
+    def add(
+        self, key: Steps, write: Callable[[list[Any]], object], starters: list[Any], about: str, is_text: bool = False
+    ) -> None:
+        """Offer `write` the starters. If it takes none, ask for a value."""
 
         def attempt() -> None:
             if starters:
                 with self.session.changing():
-                    add_key(self.editor, key, starters, rivals, shared)
+                    write(starters)
             if not starters or self.session.has_failed:
-                self.prompt.ask(f"A value for `{key[-1]}`{'' if is_text else ', as in YAML'}", answer)
+                self._ask(key, write, about, is_text)
 
         self.session.defer(attempt)
 
+    def _ask(self, key: Steps, write: Callable[[list[Any]], object], about: str, is_text: bool) -> None:
+        def answer(text: str) -> None:
+            write([text if is_text or text in choices else read_value(text)])
+
+        if names_entity(key):
+            choices = ["world"] * ("joint" in key[-2:-1]) + list(self.editor.simulation.scene.entities)
+        else:
+            is_file = key[-1] in self.session.shown.registry.components or self._is_file(key)
+            choices = file_choices(key, files_in(self.session.folder), self.editor.path.parent) if is_file else []
+        title = f"A value for `{key[-1]}`{'' if is_text or choices else ', as in YAML'}"
+        self.prompt.ask(title, answer, about=about, choices=choices)
+
+    def _is_file(self, key: Steps) -> bool:
+        above = self.entry(key[:-1])
+        return any(each.key == key and each.is_file for each in (*above.children, *above.unset))
+
     def _group(self, entry: Entry, shared: bool, hide: tuple[str, ...] = ()) -> None:
+        rivals = [each.key for each in entry.children if each.is_written and each.is_optional]
         for child in entry.children:
             if child.name not in hide:
                 imgui.push_id(child.name)
-                self._row(child, shared)
+                self._row(child, shared, [] if child.is_written else rivals)
                 imgui.pop_id()
         if isinstance(entry.value, list) and imgui.small_button("Add an item"):
             append = partial(self.editor.append, entry.key, shared=shared)
@@ -79,14 +98,15 @@ class Form:
         if entry.unset and imgui.small_button("More keys"):
             imgui.open_popup("more")
         if imgui.begin_popup("more"):
-            rivals = [each.key for each in entry.children if each.is_written and each.is_optional]
             for each in entry.unset:
                 if imgui.selectable(each.name, False)[0]:
-                    self.add(each.key, each.starters, rivals, shared, each.widget == "text")
+                    write = partial(add_key, self.editor, each.key, rivals=rivals, shared=shared)
+                    self.add(each.key, write, each.starters, each.about.help, each.widget == "text")
                 tooltip(each.about.help or each.name)
             imgui.end_popup()
 
-    def _row(self, entry: Entry, shared: bool) -> None:
+    def _row(self, entry: Entry, shared: bool, rivals: list[Steps]) -> None:
+        """`rivals` are the keys that it may take the place of."""
         color = ACCENT if entry.is_inherited else INK if entry.is_written else PALE
         imgui.push_style_color(imgui.Col_.text, imgui.ImVec4(*color))
         is_open = entry.widget == "group" and imgui.tree_node_ex(
@@ -104,10 +124,25 @@ class Form:
             imgui.tree_pop()
         elif entry.widget != "group":
             imgui.same_line(max(LABEL_WIDTH + 4, imgui.get_cursor_pos_x() + 48))
-            imgui.set_next_item_width(-1)
-            is_changed, value = self._widget(entry, self.pending.value(entry.key, _shown(entry)))
-            if is_changed:
-                self.pending.edit(entry.key, value, partial(self._write, entry, value, shared))
+            self._field(entry, shared, rivals)
+
+    def _field(self, entry: Entry, shared: bool, rivals: list[Steps]) -> None:
+        has_choices = entry.widget in ("text", "yaml") and (entry.is_file or names_entity(entry.key))
+        imgui.set_next_item_width(-CHOOSER_WIDTH - 3 if has_choices else -1)
+        is_changed, value = self._widget(entry, self.pending.value(entry.key, _shown(entry)))
+        write = partial(add_key, self.editor, entry.key, rivals=rivals, shared=shared)
+        if is_changed and rivals and entry.widget == "text" and value.strip():
+            self.pending.do(entry.key, value, partial(self._changing, partial(write, [value])))
+        elif is_changed:
+            self.pending.edit(entry.key, value, partial(self._write, entry, value, shared))
+        if has_choices:
+            imgui.same_line(spacing=2)
+            if imgui.button(f"...##{entry.name}", imgui.ImVec2(CHOOSER_WIDTH, 0)):
+                self.add(entry.key, write, [], entry.about.help, is_text=True)
+
+    def _changing(self, change: Callable[[], object]) -> None:
+        with self.session.changing():
+            change()
 
     def _about(self, entry: Entry, shared: bool) -> None:
         """Its help, and its menu."""

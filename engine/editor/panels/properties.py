@@ -3,14 +3,14 @@
 import inspect
 from functools import partial
 
-from imgui_bundle import imgui
+from imgui_bundle import imgui, imgui_ctx
 
 from engine.core.errors import DataError
 from engine.editing.outline import Steps
-from engine.editor.entries import STARTERS
 from engine.editor.panels.controls import button, row
 from engine.editor.panels.form import Form
 from engine.editor.session import Session
+from engine.editor.starters import add_component, starters_for
 from engine.inspector.panels.entities import EntityPanel
 from engine.inspector.panels.theme import ACCENT, FAULT, note, tooltip
 
@@ -64,9 +64,10 @@ class Properties:
             self.edits_prefab = imgui.checkbox("Edit the prefab itself", self.edits_prefab)[1]
         shared = self.edits_prefab and "prefab" in written
         components = [each for each in written if each not in ("prefab", "without", "children", "transform")]
-        for number, component in enumerate(["transform", *components]):
-            self._component((*key, component), number < OPEN_AT_FIRST, shared and component != "transform")
-        imgui.spacing()
+        # A window for each entity: its name and the button stay in view, and the next one is not scrolled as this is.
+        with imgui_ctx.begin_child(f"components##{name}", imgui.ImVec2(0, -imgui.get_frame_height_with_spacing())):
+            for number, component in enumerate(["transform", *components]):
+                self._component((*key, component), number < OPEN_AT_FIRST, shared and component != "transform")
         if imgui.button("Add a component", imgui.ImVec2(-1, 0)):
             self._search = ""
             imgui.open_popup("components")
@@ -115,7 +116,10 @@ class Properties:
             tooltip(_summary(components[name]))
         imgui.end_child()
         if chosen:
-            self.form.add((*key, chosen), STARTERS.get(chosen, [{}]), [], shared)
+            entity = self.session.entities[-1]
+            write = partial(add_component, self.editor, entity.name, chosen, shared=shared)
+            about = _summary(components[chosen]).partition("\n")[0]
+            self.form.add((*key, chosen), write, starters_for(entity, chosen), about)
             self._added = chosen
             imgui.close_current_popup()
 

@@ -164,7 +164,7 @@ class Viewport:
     def draw_icons(self) -> None:
         """For entities that have a place, and nothing to see there."""
         world, pen, self._icons_shown = self.frame.world, imgui.get_background_draw_list(), []
-        if self._icons[0] != (key := (world, self.session.version)):
+        if self._icons[0] != (key := (world, world.rewinds, self.session.version)):
             described = self.session.shown.scene.entities
             self._icons = (
                 key,

@@ -48,7 +48,9 @@ class Workspace:
         self.shows_hud = self.shows_graph = self.may_close = self._is_closing = False
         self.pressed: list[str] = []
         """Shortcuts that wait for a frame, such as `Ctrl+Z`."""
-        self._is_held = False
+        self.covered = 0.0
+        """The share of the picture's height that panels cover from below."""
+        self._is_held = self._had_graph = False
         style = imgui.get_style()
         style.window_rounding, style.indent_spacing = 0, 10
         style.set_color_(imgui.Col_.window_bg, imgui.ImVec4(*PAPER[:3], 1))
@@ -109,6 +111,9 @@ class Workspace:
             elif not (self.shows_graph and self.graphs.show_part()):
                 self.properties.show()
         self.viewport.middle = complex(left + width - right, BAR + bottom) / 2
+        if self.shows_graph and not self._had_graph:  # or the panel would cover its character
+            self.viewport.look_at_selection()
+        self.covered, self._had_graph = min(1 - bottom / height, 0.6), self.shows_graph
         self._status(complex(left + 8, BAR + 8), width - left - right - 16)
 
     def _scene(self) -> list[tuple[Rgb, Floats]]:

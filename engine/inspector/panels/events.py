@@ -30,6 +30,7 @@ _MODIFIERS = {
     pygame.KMOD_ALT: imgui.Key.mod_alt,
     pygame.KMOD_GUI: imgui.Key.mod_super,
 }
+_COMMAND = pygame.KMOD_CTRL | pygame.KMOD_GUI
 _BUTTONS = {pygame.BUTTON_LEFT: 0, pygame.BUTTON_RIGHT: 1, pygame.BUTTON_MIDDLE: 2}
 
 
@@ -46,6 +47,10 @@ class InputBridge:
         platform = imgui.get_platform_io()
         platform.platform_get_clipboard_text_fn = lambda _: _paste()
         platform.platform_set_clipboard_text_fn = lambda _, text: _copy(text)
+
+    @property
+    def has_events_waiting(self) -> bool:
+        return len(imgui.get_current_context().input_events_queue) > 0
 
     def feed(self, event: pygame.Event) -> bool:
         """Returns whether the panels want the event to themselves."""
@@ -64,8 +69,10 @@ class InputBridge:
             case pygame.KEYDOWN | pygame.KEYUP:
                 for mask, modifier in _MODIFIERS.items():
                     io.add_key_event(modifier, bool(getattr(event, "mod", 0) & mask))
-                # imgui takes one change of a key a frame, so keys that steer the game must not queue up before clicks.
-                if event.key in _KEYS and (self._typing or self.takes_keys or event.type == pygame.KEYUP):
+                # imgui takes one change of a key a frame, so those that steer the game or type letters must not queue.
+                is_letter = pygame.K_a <= event.key <= pygame.K_z and not getattr(event, "mod", 0) & _COMMAND
+                is_wanted = (self._typing or self.takes_keys) and not is_letter
+                if event.key in _KEYS and (is_wanted or event.type == pygame.KEYUP):
                     io.add_key_event(_KEYS[event.key], event.type == pygame.KEYDOWN)
                 return self._typing
             case pygame.TEXTINPUT if self._typing:
