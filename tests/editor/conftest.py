@@ -21,7 +21,7 @@ def start(tmp_path, monkeypatch, caplog):
         pygame.event.clear()
         path = write_level(tmp_path, scene) if isinstance(scene, str) else scene
         loops.append(loop := EditorLoop(window, SceneEditor(path, is_shown=True), tmp_path))
-        monkeypatch.setattr(loop.renderer, "draw", lambda *a: loop.renderer._describe(*a))
+        monkeypatch.setattr(loop.renderer, "draw", lambda *a: loop.renderer._describe(*a[:4]))
         monkeypatch.setattr(loop, "_show_progress", lambda _: None)
         loop.open()
         monkeypatch.setattr(loop.tool._painter, "draw_panels", lambda *_: None)
