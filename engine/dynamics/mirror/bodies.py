@@ -12,14 +12,13 @@ from engine.core.arrays import Floats, Ints, Record
 from engine.core.errors import warn
 from engine.dynamics.mirror import kernels
 from engine.dynamics.mirror.kernels import NO_OWNER, PLACED
-from engine.dynamics.mirror.member import Member
+from engine.dynamics.mirror.member import NOWHERE, Member
 from engine.dynamics.mirror.poses import isometry, read_motion, vector
 from engine.dynamics.mirror.resting import set_sleep_thresholds
 from engine.dynamics.mirror.shapes import convex_shape
 from engine.dynamics.parts import Part, part_at
 from engine.dynamics.rigid_body import MAX_MASS, MIN_MASS, MOTION, REFIT, SLEEP, WAKE, RigidBodies, RigidBody
 from engine.dynamics.settings import MAX_SPEED, MAX_SPIN
-from engine.ecs.phases import TICK_SECONDS
 from engine.ecs.rows import NO_ROW, with_room_for
 from engine.ecs.transform import Transforms
 from engine.physics.bodies import Bodies
@@ -44,28 +43,31 @@ class BodyMirror(Member):
         self.views: dict[int, rp.RigidBody] = {}
         self.parts: dict[int, list[tuple[Part, Floats, Floats]]] = {}
         """Each with its position and rotation along the body's axes. These four are by row."""
-        self.rows: Ints = np.zeros(0, np.int64)
+        self._numbers: Ints = np.zeros(0, np.int64)
         """By the index of a handle, one more than its row; 0 for a body that is not a `RigidBody`."""
         self._owners: Ints = np.zeros(0, np.int64)
         self._pushed: list[int] = []
-        self._seconds = 0.0
+        self._boxes = NOWHERE
+        self.top_speed = 0.0
+        """Along any axis, as the step begins."""
 
     def update(self, seconds: float) -> None:
-        self._seconds = seconds
         self._catch_up()
-        data, terrains = self.table.data, self.world.resource(Terrains)
-        if terrains.live and (self.space.awake or data["news"].any()):
-            kernels.lift_buried(data, self._transforms.data, terrains.view(), TERRAIN)
-        changed = np.empty(len(data), np.int64)
-        for row in changed[: kernels.find_changed_bodies(data, self._transforms.data, changed)].tolist():
+        data, transforms, terrains = self.table.data, self._transforms.data, self.world.resource(Terrains)
+        if terrains.live and (self.space.awake or np.count_nonzero(self.table.columns["news"])):
+            kernels.lift_buried(data, transforms, terrains.view(), TERRAIN)
+        changed, bullets = np.empty(len(data), np.int64), np.empty(len(data), np.int64)
+        self._boxes = np.empty((self.table.live, 2, 3))
+        changes, switches, self.top_speed = kernels.survey_bodies(
+            data, transforms, self.space.pull, seconds, changed, bullets, self._boxes
+        )
+        for row in changed[:changes].tolist():
             self._send(row, data[row], seconds)
-        for row in changed[: kernels.find_bullets(data, min(seconds, TICK_SECONDS), changed)].tolist():
+        for row in bullets[:switches].tolist():
             self.views[row].ccd_enabled = bool(data["is_bullet"][row])
 
     def bounds(self) -> Floats:
-        boxes, pull = np.empty((self.table.live, 2, 3)), math.hypot(*self.space.gravity)
-        kernels.bound_bodies(self.table.data, pull, self._seconds, boxes)
-        return boxes
+        return self._boxes
 
     def after_step(self) -> None:
         data = self.table.data
@@ -74,12 +76,10 @@ class BodyMirror(Member):
             self.views[row].reset_torques(False)
         self._pushed = []
         for handle in self.space.rapier.quarantine.bodies:
-            self._recover(self.rows_of(np.array([handle.index]))[0])
-        awake = self.rows_of(np.fromiter(map(attrgetter("index"), self.space.awake), np.int64))
-        asleep = data["alive"].copy()
-        asleep[awake[awake != NO_ROW]] = False
-        rows = np.flatnonzero(data["alive"] & ~(asleep & data["sleeping"]))
-        data["sleeping"] = asleep
+            self._recover(self.row_of(handle))
+        awake = np.fromiter(map(attrgetter("index"), self.space.awake), np.int64, len(self.space.awake))
+        rows = np.empty(len(data), np.int64)
+        rows = rows[: kernels.note_sleep(data, self._numbers, awake, rows)]
         motion = read_motion(list(map(self.views.__getitem__, rows.tolist())))
         kernels.take_motion(data, self._transforms.data, rows, *motion, (MAX_SPEED, MAX_SPIN, 0.0))
 
@@ -87,7 +87,7 @@ class BodyMirror(Member):
         if isinstance(component, RigidBody):
             row, handle = component.row, self.handles.pop(component.row)
             self.space.rapier.remove_body(handle)
-            self.rows[handle.index] = 0
+            self._numbers[handle.index] = 0
             self._owners[self.table.data["transform"][row]] = NO_OWNER
             del self.components[row], self.views[row], self.parts[row]
             self.space.solids.disown(row)
@@ -95,13 +95,9 @@ class BodyMirror(Member):
     def reconnect(self) -> None:
         self.views = {row: self.space.rapier.rigid_bodies[handle] for row, handle in self.handles.items()}
 
-    def rows_of(self, indices: Ints) -> Ints:
-        """For the indices of handles; -1 for a body that is not a `RigidBody`."""
-        self.rows = with_room_for(self.rows, int(indices.max(initial=0)))
-        return self.rows[indices] - 1
-
-    def top_speed(self) -> float:
-        return float(np.abs(self.table.data["velocity"]).max(initial=0.0))
+    def row_of(self, handle: rp.RigidBodyHandle) -> int:
+        """-1 for a body that is not a `RigidBody`."""
+        return self._numbers.item(index) - 1 if (index := handle.index) < len(self._numbers) else NO_ROW
 
     def push(self, row: int, force: Floats, torque: Floats, wake: bool = True) -> None:
         """For this tick."""
@@ -130,13 +126,15 @@ class BodyMirror(Member):
 
     def _catch_up(self) -> None:
         """Every body, with its colliders and mass."""
-        for body in sorted(self.space.arrivals(RigidBody), key=lambda body: body.row):
+        for body in sorted(self.space.arrivals(RigidBody), key=attrgetter("row")):
             self._add(body)
-        data = self.table.data
         self._make_room_for_owners()
-        data["news"][self.space.solids.survey(self._owners)] |= REFIT
-        for row in np.flatnonzero(data["news"] & REFIT).tolist():
-            self._refit(row, data[row])
+        news = self.table.columns["news"]
+        if reshaped := self.space.solids.survey(self._owners):
+            news[reshaped] |= REFIT
+        if np.count_nonzero(news):
+            for row in np.flatnonzero(news & REFIT).tolist():
+                self._refit(row, self.table.data[row])
 
     def _make_room_for_owners(self) -> None:
         if (missing := len(self._transforms.data) - len(self._owners)) > 0:
@@ -148,8 +146,8 @@ class BodyMirror(Member):
         self.components[row], self.views[row] = body, rapier.rigid_bodies[handle]
         set_sleep_thresholds(self.views[row])
         self._make_room_for_owners()
-        self.rows = with_room_for(self.rows, handle.index)
-        self.rows[handle.index], self._owners[body.transform.row] = row + 1, row
+        self._numbers = with_room_for(self._numbers, handle.index)
+        self._numbers[handle.index], self._owners[body.transform.row] = row + 1, row
         body._news |= _NEW | REFIT | MOTION | PLACED
 
     def _refit(self, row: int, body: Record) -> None:

@@ -9,6 +9,7 @@ import rapier3d as rp
 
 from engine.core import rotations
 from engine.core.arrays import Floats, Records
+from engine.core.vec import Vec
 from engine.dynamics.mirror.poses import isometry, vector
 from engine.dynamics.mirror.shapes import hull_shape
 from engine.dynamics.ragdoll.kernels import LINK, find_centers, find_links
@@ -186,10 +187,10 @@ class Doll:
         if ragdoll._sleeping and self.is_whole:
             space.keep_asleep(handle, not space.floating.waters() and bool(space.gravity.any()))
 
-    def _velocity_at(self, index: int, point: rp.Vec3) -> rp.Vec3:
+    def _velocity_at(self, index: int, point: Vec) -> rp.Vec3:
         """As the step began."""
         motion = self.motions[index]
-        return vector(motion[:3]) + vector(motion[3:]).cross(point - self.views[index].center_of_mass.coords)
+        return vector(motion[:3]) + vector(motion[3:]).cross(rp.Vec3(*point) - self.views[index].center_of_mass.coords)
 
     def _add_joints(self, index: int) -> tuple[rp.ImpulseJointHandle, rp.ImpulseJointHandle]:
         """Motors do nothing on the axes of a cone, so they are in a joint of their own."""

@@ -1,14 +1,17 @@
 """Buoyancy: each body is sampled at points, and the water bears up and drags on those that it covers."""
 
+import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from engine.atmosphere.water import Water, Waters
+from engine.atmosphere.water import Water
 from engine.camera.camera import active_camera
-from engine.core import rotations
+from engine.core import rotations, vec
 from engine.core.arrays import Bools, Floats
+from engine.core.vec import Vec
+from engine.dynamics.mirror import kernels
 from engine.dynamics.mirror.member import Member
 from engine.dynamics.parts import Part
 from engine.dynamics.settings import DynamicsSettings
@@ -53,41 +56,30 @@ class Floating(Member):
     def __init__(self, space: "Space") -> None:
         super().__init__(space)
         self._samples: dict[int, _Samples] = {}
-        self._pools: object = None
-        """Where the waters were on the last tick."""
+        self._places: object = None
+        """Where the waters were on the last tick, and what of their settings bodies feel."""
+        self._pools: Floats = np.zeros((0, 5))
+        """As `find_bathers` takes them."""
 
     def waters(self) -> list[Water]:
-        return [water for _, water in self.world.query(Water)] if self.world.resource(Waters).live else []
+        return [water for _, water in self.world.query(Water)]
 
     def before_step(self, seconds: float) -> None:
-        waters, data = self.waters(), self.space.bodies.table.data
-        is_wet = data["displaced"] > 0
-        if not (waters or is_wet.any()):
+        waters, bodies = self.waters(), self.space.bodies.table
+        if not (waters or np.count_nonzero(bodies.columns["displaced"])):
             return
-        is_calm, matrices = self._is_calm(waters), [water.transform.matrix for water in waters]
-        pools = [
-            (matrix.tobytes(), *water.size, water.depth, water.wave_height)
-            for water, matrix in zip(waters, matrices, strict=True)
-        ]
-        is_free = ~data["kinematic"] & data["alive"] & ~(data["sleeping"] & is_calm & (pools == self._pools))
-        self._pools = pools
-        if not is_free.any():
-            return
-        for water, matrix in zip(waters, matrices, strict=True):
-            offsets = data["position"] - matrix[:3, 3]
-            reach = np.hypot(*water.size) / 2 * np.abs(matrix[:3, :3]).sum(axis=0).max() + data["reach"]
-            is_over = np.hypot(offsets[:, 0], offsets[:, 2]) < reach
-            is_wet |= is_over & (offsets[:, 1] - data["reach"] < water.wave_height) & (data["reach"] > 0)
-        if rows := np.flatnonzero(is_wet & is_free).tolist():
-            self._bear(waters, rows, is_calm[rows] & any(water.wave_height for water in waters), seconds)
+        places = [(each.transform._world_pose(), *each.size.tolist(), each.depth, each.wave_height) for each in waters]
+        if has_news := places != self._places:
+            self._places, self._pools = places, np.array([_pool(water) for water in waters]).reshape(-1, 5)
+        has_waves, found = any(place[-1] for place in places), np.empty((len(bodies.data), 2), np.int64)
+        if count := kernels.find_bathers(bodies.data, self._pools, *self._wave_range(has_waves), has_news, found):
+            self._bear(waters, found[:count, 0].tolist(), (found[:count, 1] != 0) & has_waves, seconds)
 
-    def _is_calm(self, waters: list[Water]) -> Bools:
-        """For each body, whether it feels no waves."""
-        positions, camera = self.space.bodies.table.data["position"], active_camera(self.world)
-        if (has_waves := any(water.wave_height for water in waters)) and camera:
-            offsets = positions - camera[Transform].position
-            return np.asarray((offsets * offsets).sum(axis=1) > self.world.setting(DynamicsSettings).wave_range ** 2)
-        return np.full(len(positions), not has_waves)
+    def _wave_range(self, has_waves: bool) -> tuple[Vec, float]:
+        """The centre and radius of the ball outside which it is calm."""
+        if has_waves and (camera := active_camera(self.world)):
+            return camera[Transform]._world_pose()[0], float(self.world.setting(DynamicsSettings).wave_range)
+        return vec.ZERO, math.inf if has_waves else -math.inf
 
     def _bear(self, waters: list[Water], rows: list[int], is_calm: Bools, seconds: float) -> None:
         bodies = self.space.bodies
@@ -130,6 +122,11 @@ class Floating(Member):
 
 
 _KEYS = "points", "edges", "volumes"
+
+
+def _pool(water: Water) -> tuple[float, ...]:
+    matrix = water.transform.matrix
+    return *matrix[:3, 3], np.hypot(*water.size) / 2 * np.abs(matrix[:3, :3]).sum(axis=0).max(), water.wave_height
 
 
 def _sample(part: Part, position: Floats, rotation: Floats) -> tuple[Floats, Floats, Floats]:

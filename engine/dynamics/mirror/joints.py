@@ -1,7 +1,7 @@
 """Joints, into Rapier: with their motors, and the loads that break them."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import rapier3d as rp
@@ -41,7 +41,9 @@ class _Link:
     bodies: tuple[rp.RigidBodyHandle, rp.RigidBodyHandle]
     anchor: rp.RigidBodyHandle | None
     """A body of its own, for an other that Rapier does not know."""
-    anchor_pose: list[float] = field(default_factory=list)
+    anchor_pose: list[float]
+    has_motor: bool
+    can_break: bool
     speed: float = 0.0
     """Its motor's."""
 
@@ -55,8 +57,10 @@ class JointMirror(Member):
         """For the bodies of joints that can break, the velocity and the force on each before a step."""
 
     def update(self, seconds: float) -> None:
-        joined = sorted(self.space.arrivals(Joint), key=lambda joint: joint.entity.name)
-        self._links |= dict.fromkeys(joined)
+        if joined := self.space.arrivals(Joint):
+            self._links |= dict.fromkeys(sorted(joined, key=lambda joint: joint.entity.name))
+        if not self._links:
+            return
         revisions = self.world.revisions[RigidBody], self.world.revisions[Transform], self.space.solids.revision
         may_be_loose, self._revisions = revisions != self._revisions, revisions
         joints = self.space.rapier.impulse_joints
@@ -69,12 +73,11 @@ class JointMirror(Member):
             if link and link.anchor and joint.other and (pose := _pose(joint.other)) != link.anchor_pose:
                 link.anchor_pose = pose
                 self.space.carry(self.space.rapier.rigid_bodies[link.anchor], _isometry(pose), seconds)
-            if link and (joint.motor_speed is not None or joint.motor_target is not None):
+            if link and link.has_motor:
                 self._drive(joint, link, seconds)
 
     def before_step(self, seconds: float) -> None:
-        breakable = [link for joint, link in self._links.items() if link and joint.break_force]
-        self._watch([handle for link in breakable for handle in link.bodies])
+        self._watch([handle for link in self._links.values() if link and link.can_break for handle in link.bodies])
 
     def after_each_step(self) -> None:
         if self._watched:
@@ -118,12 +121,13 @@ class JointMirror(Member):
         else:
             builder = rp.RigidBody.kinematic_position_based() if other else rp.RigidBody.fixed()
             far = anchor = space.rapier.add_body(builder.position(_isometry(pose)))
-        if joint.motor_speed is not None or joint.motor_target is not None:
+        if has_motor := joint.motor_speed is not None or joint.motor_target is not None:
             space.bodies.views[body.row].additional_pgs_iterations = MOTOR_ITERATIONS
         data = _description(joint)
         data.local_frame1, data.local_frame2 = _isometry(far_frame), _isometry(near_frame)
         space.disturb()
-        return _Link(space.rapier.impulse_joints.insert(far, own, data, wake), (far, own), anchor, pose)
+        handle = space.rapier.impulse_joints.insert(far, own, data, wake)
+        return _Link(handle, (far, own), anchor, pose, has_motor, bool(joint.break_force))
 
     def _drive(self, joint: Joint, link: _Link, seconds: float) -> None:
         is_hinge, speed = joint._kind == "hinge", joint.motor_speed

@@ -7,6 +7,7 @@ from engine.core.arrays import Floats, Ints, Record, Records, record
 from engine.core.kernel import inline, kernel
 from engine.core.quat import Quat
 from engine.core.vec import Vec
+from engine.ecs.phases import TICK_SECONDS
 from engine.ecs.transform_kernels import set_world_pose, world_pose
 from engine.terrain.surface import Ground, ground_at
 
@@ -77,48 +78,72 @@ def _note_pose(body: Record, transforms: Records) -> bool:
 
 
 @kernel
-def find_changed_bodies(bodies: Records, transforms: Records, changed: Ints) -> int:
-    """Writes the rows that have news, a force or a torque, and returns how many."""
-    count = 0
+def survey_bodies(
+    bodies: Records, transforms: Records, pull: float, seconds: float, changed: Ints, bullets: Ints, boxes: Floats
+) -> tuple[int, int, float]:
+    """Before a step. Returns how many rows it wrote to `changed` and to `bullets`, and the top speed along any axis.
+
+    `changed` are those with news, a force or a torque. `bullets` have become, or ceased to be, fast for their size.
+    `boxes` gets one around all that each living body may reach in the tick.
+    """
+    changes, switches, living, top_speed = 0, 0, 0, 0.0
     for row in range(len(bodies)):
         body = bodies[row]
-        if body.alive:
-            body.news |= PLACED if _note_pose(body, transforms) else 0
-            if body.news or vec.load(body.force) != vec.ZERO or vec.load(body.torque) != vec.ZERO:
-                changed[count] = row
-                count += 1
+        if not body.alive:
+            continue
+        body.news |= PLACED if _note_pose(body, transforms) else 0
+        if body.news or vec.load(body.force) != vec.ZERO or vec.load(body.torque) != vec.ZERO:
+            changed[changes], changes = row, changes + 1
+        # Rapier sweeps a bullet against everything but other bullets, so no more bodies than need be are bullets.
+        speed = vec.length(vec.load(body.velocity))
+        if body.is_bullet != (speed > SLOWEST_BULLET and speed * min(seconds, TICK_SECONDS) > body.reach * 0.5):
+            body.is_bullet, bullets[switches], switches = not body.is_bullet, row, switches + 1
+        reach = body.reach + 0.25 + pull * abs(body.gravity_scale) * seconds**2
+        for axis in range(3):
+            travel, top_speed = 1.5 * body.velocity[axis] * seconds, max(top_speed, abs(body.velocity[axis]))
+            boxes[living, 0, axis] = body.position[axis] + min(travel, 0.0) - reach
+            boxes[living, 1, axis] = body.position[axis] + max(travel, 0.0) + reach
+        living += 1
+    return changes, switches, top_speed
+
+
+@kernel
+def note_sleep(bodies: Records, numbers: Ints, awake: Ints, stirred: Ints) -> int:
+    """After a step. Writes the rows that are awake or were, and returns how many.
+
+    `awake` has the indices of Rapier's handles, and `numbers` one more than the row for each index, or 0.
+    """
+    for row in range(len(bodies)):
+        stirred[row] = 0
+    for index in awake:
+        if index < len(numbers) and numbers[index]:
+            stirred[numbers[index] - 1] = 1
+    count = 0
+    for row in range(len(bodies)):
+        body, is_awake = bodies[row], stirred[row] != 0
+        if body.alive and (is_awake or not body.sleeping):
+            body.sleeping, stirred[count], count = not is_awake, row, count + 1
     return count
 
 
 @kernel
-def find_bullets(bodies: Records, seconds: float, changed: Ints) -> int:
-    """Writes the rows that have become, or ceased to be, fast for their size, and returns how many.
+def find_bathers(bodies: Records, pools: Floats, eye: Vec, wave_range: float, has_news: bool, found: Ints) -> int:
+    """Writes [any, 2] for the bodies that water may act on: the row, and whether it is past the range of waves.
 
-    Rapier sweeps a bullet against everything but other bullets, so no more bodies than need be are bullets.
+    A pool is the centre of its surface, the radius around that, and the height of its waves. A body that sleeps where
+    it is calm is left out, unless the pools have news. Returns how many there are.
     """
     count = 0
     for row in range(len(bodies)):
         body = bodies[row]
-        speed = vec.length(vec.load(body.velocity))
-        if body.is_bullet != (speed > SLOWEST_BULLET and speed * seconds > body.reach * 0.5):
-            body.is_bullet, changed[count] = not body.is_bullet, row
-            count += 1
-    return count
-
-
-@kernel
-def bound_bodies(bodies: Records, pull: float, seconds: float, boxes: Floats) -> int:
-    """Writes a box around all that each living body may reach in the tick, and returns how many."""
-    count = 0
-    for row in range(len(bodies)):
-        body = bodies[row]
-        if body.alive:
-            reach = body.reach + 0.25 + pull * abs(body.gravity_scale) * seconds**2
-            for axis in range(3):
-                travel = 1.5 * body.velocity[axis] * seconds
-                boxes[count, 0, axis] = body.position[axis] + min(travel, 0.0) - reach
-                boxes[count, 1, axis] = body.position[axis] + max(travel, 0.0) + reach
-            count += 1
+        is_calm = vec.distance(vec.load(body.position), eye) > wave_range
+        if body.alive and not body.kinematic and (has_news or not (body.sleeping and is_calm)):
+            is_wet = body.displaced > 0.0
+            for pool in range(len(pools) if body.reach > 0.0 else 0):
+                x, y, z = vec.sub(vec.load(body.position), vec.load(pools[pool]))
+                is_wet |= math.hypot(x, z) < pools[pool, 3] + body.reach and y - body.reach < pools[pool, 4]
+            if is_wet:
+                found[count, 0], found[count, 1], count = row, is_calm, count + 1
     return count
 
 
@@ -186,20 +211,38 @@ def _put(body: Record, transforms: Records) -> None:
 
 
 @kernel
+def _is_near(point: Vec, reach: float, boxes: Floats) -> bool:
+    """Whether the cube around it meets any of the boxes, [n, 2, 3]."""
+    x, y, z = point
+    for i in range(len(boxes)):
+        if (
+            boxes[i, 0, 0] - reach <= x <= boxes[i, 1, 0] + reach
+            and boxes[i, 0, 2] - reach <= z <= boxes[i, 1, 2] + reach
+            and boxes[i, 0, 1] - reach <= y <= boxes[i, 1, 1] + reach
+        ):
+            return True
+    return False
+
+
+@kernel
 def find_near(points: Floats, reaches: Floats, boxes: Floats, near: Ints) -> int:
-    """Writes which of the cubes around the points meet any of the boxes, [n, 2, 3], and returns how many."""
+    """Writes which of the points are within their reach of any box, and returns how many."""
     count = 0
     for i in range(len(points)):
-        (x, y, z), reach = vec.load(points[i]), reaches[i]
-        for j in range(len(boxes)):
-            if (
-                boxes[j, 0, 0] - reach <= x <= boxes[j, 1, 0] + reach
-                and boxes[j, 0, 2] - reach <= z <= boxes[j, 1, 2] + reach
-                and boxes[j, 0, 1] - reach <= y <= boxes[j, 1, 1] + reach
-            ):
-                near[count] = i
-                count += 1
-                break
+        if _is_near(vec.load(points[i]), reaches[i], boxes):
+            near[count], count = i, count + 1
+    return count
+
+
+@kernel
+def find_characters(characters: Records, seconds: float, boxes: Floats, near: Ints) -> int:
+    """Writes the rows of those that may touch any box within `seconds`, and returns how many."""
+    count = 0
+    for row in range(len(characters)):
+        own = characters[row]
+        speed = max(abs(own.motion[0]), abs(own.motion[1]), abs(own.motion[2]))
+        if own.alive and _is_near(vec.load(own.left_at), own.height + speed * seconds, boxes):
+            near[count], count = row, count + 1
     return count
 
 

@@ -1,18 +1,21 @@
 """Characters, as bodies feel them. How bodies stop, bear and carry characters is the controller's own work."""
 
+import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import rapier3d as rp
 
-from engine.core.arrays import Floats, Record
+from engine.core import vec
+from engine.core.vec import Vec
 from engine.dynamics.mirror import kernels
 from engine.dynamics.mirror.member import Member
 from engine.dynamics.mirror.poses import vector
 from engine.dynamics.rigid_body import body_above
-from engine.ecs.transform import Transform, Transforms
-from engine.physics.character import Characters
+from engine.ecs.transform import Transforms
+from engine.ecs.world import Entity
+from engine.physics.character import Character, Characters
 from engine.physics.layers import CHARACTERS
 
 if TYPE_CHECKING:
@@ -31,7 +34,7 @@ IN_STEP = 0.1
 class _StandIn:
     handle: rp.RigidBodyHandle
     build: Any
-    feet: Floats
+    feet: Vec
     """On the last tick."""
 
 
@@ -53,65 +56,64 @@ class Pushing(Member):
     def before_step(self, seconds: float) -> None:
         near = {}
         if self._characters.live:
-            rows = self._characters.data
-            reaches, found = (
-                rows["height"] + np.abs(rows["motion"]).max(axis=1) * seconds,
-                np.empty(len(rows), np.int64),
-            )
-            count = kernels.find_near(rows["left_at"].copy(), reaches, self.space.boxes, found)
-            living = (rows[row] for row in found[:count].tolist() if rows[row]["alive"])
-            near = {self._transforms.entities[each["transform"]].id: each for each in living}
-            near = {number: each for number, each in near.items() if number not in self.absent}
+            found, owners = np.empty(len(self._characters.data), np.int64), self._characters.columns["transform"]
+            for row in found[
+                : kernels.find_characters(self._characters.data, seconds, self.space.boxes, found)
+            ].tolist():
+                if (entity := self._transforms.entities[owners.item(row)]).id not in self.absent:
+                    near[entity.id] = entity[Character]
         for gone in [number for number in self._stand_ins if number not in near]:
             self._remove(self._stand_ins.pop(gone))
         for number, character in near.items():
             self._place(number, character, seconds)
 
-    def _place(self, number: int, character: Record, seconds: float) -> None:
-        rapier, feet = self.space.rapier, np.array(self.world.entities[number][Transform].position)
-        build = tuple(character[key].item() for key in ("radius", "height", "mass", "skipped"))
+    def _place(self, number: int, character: Character, seconds: float) -> None:
+        """In plain floats, which cost a tenth of what arrays of three do."""
+        columns, row, feet = self._characters.columns, character.row, character.transform._world_pose()[0]
+        build = character.radius, character.height, character.mass, character._skipped
         if (known := self._stand_ins.get(number)) is None or known.build != build:
             if known:
                 self._remove(known)
-            known = _StandIn(self._add(number, feet, *build), build, feet - character["velocity"] * seconds)
-            self._stand_ins[number] = known
-        view, travel, known.feet = rapier.rigid_bodies[known.handle], (feet - known.feet) / seconds, feet
-        wanted = character["motion"] + character["drift"]
-        is_stirring = bool(np.abs(travel).max() > 1e-3 or character["motion"].any())
-        if is_stirring or not view.is_sleeping:
-            travel *= np.abs(travel).max() < TELEPORT_SPEED
-            if np.linalg.norm((view.linvel.to_tuple() - travel)[::2]) < IN_STEP:
-                travel[::2] = view.linvel.x, view.linvel.z
-            gap = (wanted - travel) * (1, 0, 1)
-            most = character["push_force"] / character["mass"] * seconds
-            velocity = travel + gap * min(most / max(float(np.linalg.norm(gap)), 1e-12), 1.0)
-            velocity[1] = 0.0 if character["grounded"] else character["motion"][1]
-            if is_stirring or (view.translation - vector(feet)).norm() > 1e-3:
-                view.translation, view.linvel = vector(feet), vector(velocity)
-                view.wake_up()
-                self.space.disturb()
+            before = tuple((feet - character.velocity * seconds).tolist())
+            known = self._stand_ins[number] = _StandIn(self._add(number, feet, *build), build, before)
+        view, before, known.feet = self.space.rapier.rigid_bodies[known.handle], known.feet, feet
+        travel = (feet[0] - before[0]) / seconds, (feet[1] - before[1]) / seconds, (feet[2] - before[2]) / seconds
+        motion, drift = columns["motion"][row].tolist(), columns["drift"][row].tolist()
+        wanted = motion[0] + drift[0], motion[1] + drift[1], motion[2] + drift[2]
+        speed = max(map(abs, travel))
+        is_stirring = speed > 1e-3 or any(motion)
+        if is_stirring or (not view.is_sleeping and (view.translation - feet).norm() > 1e-3):
+            x, _, z = travel if speed < TELEPORT_SPEED else vec.ZERO
+            own_x, _, own_z = view.linvel.to_tuple()
+            if math.hypot(own_x - x, own_z - z) < IN_STEP:
+                x, z = own_x, own_z
+            gap_x, gap_z, most = wanted[0] - x, wanted[2] - z, character.push_force / character.mass * seconds
+            share = min(most / max(math.hypot(gap_x, gap_z), 1e-12), 1.0)
+            velocity = x + gap_x * share, 0.0 if character.grounded else motion[1], z + gap_z * share
+            view.translation, view.linvel = rp.Vec3(*feet), rp.Vec3(*velocity)
+            view.wake_up()
+            self.space.disturb()
         # A blow is judged by how it meant to move, since the body may have shoved it along already.
-        own = vector(wanted)
-        self.space.impacts.velocities[known.handle] = lambda _: own
-        self._weigh(character, feet, is_stirring)
+        self.space.impacts.velocities[known.handle] = lambda _: rp.Vec3(*wanted)
+        if floor := character.platform:
+            self._weigh(floor, character.mass, feet, is_stirring)
 
     def _remove(self, stand_in: _StandIn) -> None:
         self.space.rapier.remove_body(stand_in.handle)
         del self.space.impacts.velocities[stand_in.handle]
 
-    def _add(self, number: int, feet: Floats, radius: float, height: float, mass: float, skipped: int) -> Any:
+    def _add(self, number: int, feet: Vec, radius: float, height: float, mass: float, skipped: int) -> Any:
         low = radius * (1 + CLEARANCE)
         shape = rp.SharedShape.capsule((0, low, 0), (0, max(height - radius, low + 1e-3), 0), radius)
         collider = self.space.collider(shape, self.world.entities[number], 0.0, 0.0, CHARACTERS, skipped | CHARACTERS)
         body = rp.RigidBody.dynamic().translation(vector(feet)).gravity_scale(0.0).soft_ccd_prediction(radius)
         return self.space.rapier.add_body(body.locked_axes(rp.LockedAxes.ROTATION_LOCKED), [collider.mass(mass)])
 
-    def _weigh(self, character: Record, feet: Floats, wake: bool) -> None:
+    def _weigh(self, floor: Entity, mass: float, feet: Vec, wake: bool) -> None:
         """One that stands still leaves a sleeping floor asleep."""
-        floor = self._transforms.entities.get(character["platform"])
-        if floor and (body := body_above(floor)) and not body.kinematic:
+        if (body := body_above(floor)) and not body.kinematic:
             view = self.space.bodies.views[body.row]
             if wake or not view.is_sleeping:
-                weight = self.space.gravity * min(character["mass"], MAX_LOAD * view.mass)
-                torque = np.cross(feet - view.center_of_mass.to_tuple(), weight)
+                weight = self.space.gravity * min(mass, MAX_LOAD * view.mass)
+                torque = np.cross(np.subtract(feet, view.center_of_mass.to_tuple()), weight)
                 self.space.bodies.push(body.row, weight, torque, wake)

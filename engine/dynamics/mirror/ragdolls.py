@@ -54,12 +54,12 @@ class RagdollMirror(Member):
             doll.drive(seconds)
 
     def bounds(self) -> Floats:
-        boxes, fall = [NOWHERE], float(np.linalg.norm(self.space.gravity)) * self._seconds
+        boxes, fall = [], self.space.pull * self._seconds
         for doll in self._dolls.values():
             points, speed = doll.frames[:, 4:], np.abs(doll.motions[:, :3]).max()
             margin = doll.reach + 2 * (speed + fall) * self._seconds
             boxes.append(np.array([[points.min(axis=0) - margin, points.max(axis=0) + margin]]))
-        return np.concatenate(boxes)
+        return np.concatenate(boxes) if boxes else NOWHERE
 
     def before_step(self, seconds: float) -> None:
         waters = self.space.floating.waters() if self._dolls else []

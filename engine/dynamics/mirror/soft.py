@@ -142,7 +142,8 @@ class SoftMirror(Member):
         if len(self._no_owners) < len(self._transforms.data):
             self._no_owners = np.full(2 * len(self._transforms.data), NO_OWNER)
         slots = np.empty(len(self._seen), np.int64)
-        count = kernels.find_changed_solids(self._seen, self._transforms.data, self._no_owners, slots)
+        if not (count := kernels.find_changed_solids(self._seen, self._transforms.data, self._no_owners, slots)):
+            return []
         self._seen["change"] = 0
         return [self._order[slot] for slot in slots[:count].tolist()]
 

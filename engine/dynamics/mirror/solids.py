@@ -48,6 +48,7 @@ class SolidMirror(Member):
         """For a scatter, the trunks that Rapier lacks."""
         self._moved: set[int] = set()
         self._meshes: dict[Hashable, rp.SharedShape | None] = {}
+        self._covered: Floats | None = None
         self._spans: Ints = np.zeros((0, 6), np.int64)
         self._blocks: set[tuple[int, ...]] = set()
         self._has_news = False
@@ -66,7 +67,9 @@ class SolidMirror(Member):
             self._seen[row] = (is_solid, RESHAPED, solid["transform"], NO_OWNER, 0, 0, 0)
         self._table.edited.clear()
         changed, refitted = np.empty(len(self._seen), np.int64), set()
-        for row in changed[: kernels.find_changed_solids(self._seen, self._transforms.data, owners, changed)].tolist():
+        if not (count := kernels.find_changed_solids(self._seen, self._transforms.data, owners, changed)):
+            return []
+        for row in changed[:count].tolist():
             seen = self._seen[row]
             if seen["change"] & RESHAPED:
                 refitted.add(self._drop(row))
@@ -108,7 +111,9 @@ class SolidMirror(Member):
             self._add_near((ends.mT - _BLOCKS / 2) * BLOCK)
 
     def _bodies_have_spread(self) -> bool:
-        boxes = self.space.boxes
+        if (boxes := self.space.boxes) is self._covered:
+            return False
+        self._covered = boxes
         if len(self._spans) != len(boxes):
             self._spans = np.full((len(boxes), 6), -2)
         if not kernels.cover(boxes, _TO_BLOCKS, (float(_BLOCKS),) * 3, self._spans):

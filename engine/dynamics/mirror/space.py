@@ -45,8 +45,10 @@ class Space:
         parameters.contact_clustering = False  # or a third of the boxes on bumpy ground never sleep
         parameters.normalized_max_linear_velocity = 2 * MAX_SPEED
         self.gravity = np.zeros(3)
+        self.pull = 0.0
+        """The strength of that."""
         self.boxes = NOWHERE
-        """Around all that moves, for this tick."""
+        """Around all that moves, for this tick. It stays the same array for as long as they stay the same."""
         self.awake: list[rp.RigidBodyHandle] = []
         """After the last step."""
         self.step_seconds = TICK_SECONDS
@@ -72,6 +74,8 @@ class Space:
 
     def arrivals(self, kind: type[Kind]) -> list[Kind]:
         """Takes the components of that kind that have joined since it was last asked."""
+        if not self._arrivals:
+            return []
         found = [each for each in self._arrivals if isinstance(each, kind)]
         for each in found:
             del self._arrivals[each]
@@ -125,7 +129,9 @@ class Space:
         members = list(self.members)
         for member in members:
             member.update(seconds)
-        self.boxes = np.concatenate([member.bounds() for member in members])
+        boxes = np.concatenate([member.bounds() for member in members])
+        if boxes.tobytes() != self.boxes.tobytes():
+            self.boxes = boxes
         for member in members:
             member.before_step(seconds)
         if self._sleepers:
@@ -149,7 +155,7 @@ class Space:
         """In steps of at most a tick, however fast time passes."""
         steps, parameters = math.ceil(seconds / TICK_SECONDS - 1e-6), self.rapier.integration_parameters
         parameters.dt = self.step_seconds = seconds / steps
-        stiffening = BULLET_STIFFENING if self.bodies.top_speed() > BULLET_SPEED else 1.0
+        stiffening = BULLET_STIFFENING if self.bodies.top_speed > BULLET_SPEED else 1.0
         if stiffening != self._stiffening:
             for name in ("contact_softness", "static_contact_softness"):
                 spring = getattr(rp.IntegrationParameters(), name)
@@ -171,7 +177,11 @@ class Space:
         if (settings := self.world.setting(DynamicsSettings)) is not self._settings:
             if self._settings and settings.gravity != self._settings.gravity:
                 self.rapier.wake_up_all()
-            self._settings, self.gravity = settings, np.array(settings.gravity)
+            self._settings, self.gravity, self.pull = (
+                settings,
+                np.array(settings.gravity),
+                math.hypot(*settings.gravity),
+            )
             self.rapier.gravity = rp.Vec3(*settings.gravity)
             self.rapier.integration_parameters.num_solver_iterations = settings.substeps
 

@@ -44,14 +44,22 @@ class TerrainTiles(Member):
         self._grounds: dict[Terrain, _Ground] = {}
         self._revision = -1
         self._present: list[Terrain] = []
+        self._covered: Floats | None = None
+        self._places = b""
+        """These two are the boxes and the terrains that the tiles were laid for."""
 
     def before_step(self, seconds: float) -> None:
         if self._revision != self.world.revisions[Terrain]:
             self._revision, self._present = self.world.revisions[Terrain], [t for _, t in self.world.query(Terrain)]
             for terrain in list(self._grounds):  # a reload may have made another in the same handle
                 self._drop(terrain)
+            self._covered = None
+        patches = self._terrains.view().patches
+        if self._covered is self.space.boxes and self._places == patches.tobytes():
+            return
+        self._covered, self._places = self.space.boxes, patches.tobytes()
         for terrain in self._present:
-            patch = self._terrains.view().patches[terrain.row]
+            patch = patches[terrain.row]
             ground = self._follow(terrain, patch, seconds)
             if len(ground.spans) != len(self.space.boxes):
                 ground.spans = np.full((len(self.space.boxes), 6), -2)

@@ -25,22 +25,22 @@ _FEELERS = np.array([0.15, 0.4, 0.75])[:, None] * (0, 1, 0)
 
 def characters_against(world: World, boxes: Floats) -> Iterator[tuple[Record, SoftBody]]:
     """Each that stands on a soft body, or else walks into one, within those boxes."""
-    rows = world.resource(Characters).data
-    near = np.empty(len(rows), np.int64)
-    for row in near[: kernels.find_near(rows["left_at"].copy(), rows["height"].copy(), boxes, near)].tolist():
-        character = rows[row]
-        if character["alive"] and character["enabled"]:
-            floor = world.resource(Transforms).entities.get(int(character["platform"]))
-            if body := (floor and floor.get(SoftBody)) or _ahead(world, character):
-                yield character, body
+    characters, owners = world.resource(Characters), world.resource(Transforms).entities
+    columns, near = characters.columns, np.empty(len(characters.data), np.int64)
+    for row in near[: kernels.find_characters(characters.data, 0.0, boxes, near)].tolist():
+        if columns["enabled"].item(row):
+            body = (floor := owners.get(columns["platform"].item(row))) and floor.get(SoftBody)
+            if not body and any(columns["wish"][row].tolist()):
+                body = _ahead(world, characters.data[row])
+            if body:
+                yield characters.data[row], body
 
 
 def _ahead(world: World, character: Record) -> SoftBody | None:
-    if character["wish"].any():
-        origins, reach = character["left_at"] + _FEELERS * character["height"], 1.5 * character["radius"]
-        for number in world.resource(Solids).raycast(origins, character["wish"], reach).entity.tolist():
-            if (entity := world.entities.get(number)) and (body := entity.get(SoftBody)):
-                return None if body._layers & character["skipped"] else body
+    origins, reach = character["left_at"] + _FEELERS * character["height"], 1.5 * character["radius"]
+    for number in world.resource(Solids).raycast(origins, character["wish"], reach).entity.tolist():
+        if (entity := world.entities.get(number)) and (body := entity.get(SoftBody)):
+            return None if body._layers & character["skipped"] else body
     return None
 
 
