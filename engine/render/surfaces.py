@@ -44,6 +44,8 @@ class OpaquePass(Pass):
         set_state(depth_test=True, depth_write=True)
         GL.glClearColor(*linear(frame.environment.background or (0, 0, 0)), 1.0)
         GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
+        if "INTERIORS" in self.zones.defines[FULL] and self.gpu.is_frugal(frame.quality):
+            self._draws.draw_prepass()
         near, far = self._draws.split(BEFORE_TERRAIN_METRES)
         self._draws.draw_color(near, self.zones, targets.samples > 1)
         for terrain in self.scene.terrains:

@@ -70,7 +70,9 @@ class Media:
             level = sum([math.sin(math.tau * turn) * height for turn, height in zip(turns, body.heights, strict=False)])
             stirred = row["stirred"] - STIR_RATE * row["wave_speed"] * early
             parts += [packed(x, y, z, level), body.look, packed(stirred), body.waves, packed(*turns)]
-            self.water_bounds.append(outline)
+            # A lake beside the camera begins behind it, and yet what is in view of it lies some way ahead.
+            ahead = _distance_to(body.box, (x, y, z)) / math.hypot(1, *frame.view.half_extents)
+            self.water_bounds.append([*outline[:4], max(outline[4], ahead)])
             self.crest = max(self.crest, body.center[1] + sum(body.heights))
         return b"".join(parts)
 
@@ -101,6 +103,15 @@ def _body(row: bytes, layout: np.dtype[Any], matrix: bytes) -> _Body:
     medium = *linear(tuple(water.color)), water.depth, *water.absorption, 0
     look = packed(sine, cosine, *half, *medium, water.ripples, water.shore, water.foam)
     return _Body(center, np.array(box), heights.tolist(), trains, look, packed(*heights, *vectors.flat))
+
+
+def _distance_to(box: Floats, offset: tuple[float, float, float]) -> float:
+    """From a point that is `offset` from its centre."""
+    gaps = []
+    for x, y, z in box[:, :3].T.tolist():
+        half = math.hypot(x, y, z) + 1e-9
+        gaps.append(max(abs(x * offset[0] + y * offset[1] + z * offset[2]) / half - half, 0))
+    return math.hypot(*gaps)
 
 
 def _in_view(boxes: Floats, view: View) -> list[tuple[int, list[float]]]:

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from engine.render.gl import GL, switch
 from engine.render.gpu import Gpu
-from engine.render.light.zones import Zones
+from engine.render.light.zones import FULL, Zones
 from engine.render.meshes.cache import Submesh
 from engine.render.meshes.kernels import DISTANCE_STEPS
 from engine.render.meshes.table import Selection
@@ -18,6 +18,8 @@ from engine.render.surface.materials import GpuMaterial
 
 SOFTWARE_DRAW_TRIANGLES = 200_000
 """llvmpipe sorts all of a draw into tiles before it fills any, and a larger one has left the CPU's cache by then."""
+WALL_AREA = 100.0
+"""Square metres of surface, from which a mesh is worth a pre-pass indoors."""
 
 Draw: TypeAlias = tuple[float, Submesh, bool, int, int, int]
 """The distance of its nearest, what it shows, whether that is mirrored, its first instance, how many, and its tier."""
@@ -67,6 +69,12 @@ class DrawList(Owner):
             switch(GL.GL_CLIP_DISTANCE0, submesh.material.glows)
             self.gpu.draw_instances(submesh.mesh.triangles, instances)
         switch(GL.GL_CLIP_DISTANCE0, False)
+
+    def draw_prepass(self) -> None:
+        """The depth of the large, plain things that have all the lighting. A building hides much of itself."""
+        GL.glColorMask(False, False, False, False)
+        self._issue((draw for draw in self.draws if draw[5] == FULL and _is_wall(draw[1])), (("PREPASS", True),))
+        GL.glColorMask(True, True, True, True)
 
     def draw_color(self, draws: list[Draw], zones: Zones, multisampled: bool) -> None:
         tiers = [tuple(defines.items()) for defines in zones.defines]
@@ -149,6 +157,12 @@ def _in_pieces(draws: list[Draw]) -> Iterator[Draw]:
     for nearest, submesh, mirrored, first, instances, tier in draws:
         most, end = max(SOFTWARE_DRAW_TRIANGLES // max(submesh.mesh.triangles, 1), 1), first + instances
         yield from ((nearest, submesh, mirrored, at, min(most, end - at), tier) for at in range(first, end, most))
+
+
+def _is_wall(submesh: Submesh) -> bool:
+    material = submesh.material
+    is_plain = material.look.alpha == "opaque" and not (material.shader or submesh.poses or submesh.scattered)
+    return is_plain and submesh.geometry.area > WALL_AREA
 
 
 def _suits_vertex_light(submesh: Submesh, defines: Mapping[str, float]) -> bool:

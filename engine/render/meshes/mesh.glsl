@@ -31,7 +31,7 @@ layout(location = 8) in vec4 in_extra;  // see RECORD_ROWS in kernels.py
 #ifdef TANGENTS
 layout(location = 15) in vec4 in_tangent;
 #endif
-#ifdef BLEND
+#if defined(BLEND) || defined(PREPASS) || defined(INTERIORS)
 invariant gl_Position;  // the PREPASS must find the same depths
 #endif
 #include "meshes/deform.glsl"
@@ -153,7 +153,9 @@ void main() {
     vec3 light = shaded.rgb;
     float alpha = shaded.a;
 #if defined(PREPASS)
+#ifdef BLEND
     if (alpha < 0.5) discard;
+#endif
     color = vec4(0.0);
 #elif defined(TRANSMISSION)
     Scattering medium = scattering_before(position - eye);  // what lies behind has been through this already

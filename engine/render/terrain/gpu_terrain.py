@@ -35,7 +35,7 @@ from engine.visuals.material_config import MaterialConfig
 
 RESELECT_METRES = 2.0
 """Patches are chosen for the camera's position rounded to this, so most frames reuse the choice."""
-FULL_DETAIL_METRES = 100.0
+FULL_DETAIL_METRES, FRUGAL_DETAIL_METRES = 100.0, 35.0
 """Within this distance of the camera, terrain has all its triangles under a character."""
 KEPT_VIEWS = 8
 
@@ -141,7 +141,8 @@ class GpuTerrain(Owner):
             self.quadtree.cells.tolist(),
         )
         leaves = np.empty(len(frame.extraction.terrain_focus), np.int64)
-        near = frame.matrices, frame.extraction.terrain_focus, tuple(eye), FULL_DETAIL_METRES
+        reach = FRUGAL_DETAIL_METRES if self.gpu.is_frugal(frame.quality) else FULL_DETAIL_METRES
+        near = frame.matrices, frame.extraction.terrain_focus, tuple(eye), reach
         focus = set(leaves[: leaves_under(*near, self._to_grid, rows, columns, PATCH, leaves)].tolist())
         metres_per_error = frame.pixels_per_metre / max(frame.quality.lod_error, 1e-9)
         eye = [round(at / RESELECT_METRES, 0) * RESELECT_METRES for at in eye]

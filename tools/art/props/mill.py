@@ -39,7 +39,7 @@ def mill(seed: int = 31) -> bytes:
     walls, facing = zip(*(_side(rng, storey, side) for storey in range(3) for side in range(_SIDES)), strict=True)
     nodes = [
         Node("Walls", join([*walls, _parapet()]).welded()),
-        Node("Facing", join(facing).welded(), properties=_LOOSE),
+        Node("Facing", join(facing).welded(), properties=_LOOSE | {"material.casts_shadows": False}),
         Node("Floors", join(_floors(rng)).welded()),
         Node("Stairs", join(_stairs(rng)).welded()),
         Node("Rails", join(_rails()).welded(), properties={"collider.layer": "rails"}),
