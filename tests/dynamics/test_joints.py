@@ -176,3 +176,22 @@ def test_a_joint_needs_a_body_and_code_cannot_give_it_what_its_kind_lacks():
     sim = simulate(None, thing=f"{crate((0, 0, 0))}, joint: {{ball: world}}")
     with pytest.raises(DataError, match="has no `motor_speed`"):
         sim["thing"][Joint].motor_speed = 1
+
+
+def test_a_swinging_chain_goes_on_as_it_was_from_a_save_that_has_a_sleeper(tmp_path):
+    """A loaded chain is a little stretched, and sleepers are laid to rest in steps of no length."""
+    chain = {
+        f"link{i}": f"{ball((i + 1, 0, 0), f'mass: {1 + 9 * (i == 3)}', 0.2)}, "
+        f"joint: {{ball: {f'link{i - 1}' if i else 'world'}, at: [-1, 0, 0]}}"
+        for i in range(4)
+    }
+    sim = simulate(None, idle=crate((20, 0, 0), "sleeping: true, gravity_scale: 0"), **chain)
+    sim.step(60)
+    assert max(sim[name][Joint].distance for name in chain) > 1e-4
+    sim.save(tmp_path / "swing.save")
+    sim.step(3)
+    expected = np.array([place(sim, name) for name in chain])
+    sim.restore(tmp_path / "swing.save")
+    sim.step(3)
+    assert np.array([place(sim, name) for name in chain]) == pytest.approx(expected, abs=0.01)
+    assert body(sim, "idle").sleeping

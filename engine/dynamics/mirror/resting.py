@@ -1,5 +1,8 @@
 """When bodies fall asleep, and those that come into Rapier asleep, as from a save."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 import rapier3d as rp
 
@@ -19,9 +22,31 @@ def set_sleep_thresholds(
 
 def lay_to_rest(rapier: rp.PhysicsWorld, sleepers: list[tuple[rp.RigidBodyHandle, bool]]) -> None:
     """Each is a body, and whether it needs something to rest on: the ground may have gone in the tick of the save."""
+    sleepers = [sleeper for sleeper in sleepers if sleeper[0] in rapier.rigid_bodies]
+    with _slack_joints(rapier, {handle for handle, _ in sleepers}):
+        _put_to_sleep(rapier, sleepers)
+
+
+@contextmanager
+def _slack_joints(rapier: rp.PhysicsWorld, sleepers: set[rp.RigidBodyHandle]) -> Iterator[None]:
+    """Those of what stays awake. To close a millimetre's gap in no time, they would fling their bodies away."""
+
+    def moves(handle: rp.RigidBodyHandle) -> bool:
+        body = rapier.rigid_bodies[handle]
+        return body.is_dynamic and not body.is_sleeping and handle not in sleepers
+
+    joints = [joint.data for _, joint in rapier.impulse_joints if moves(joint.body1) or moves(joint.body2)]
+    softnesses = [joint.softness for joint in joints]
+    for joint in joints:
+        joint.softness = rp.SpringCoefficients(1.0, 1.0)
+    yield
+    for joint, softness in zip(joints, softnesses, strict=True):
+        joint.softness = softness
+
+
+def _put_to_sleep(rapier: rp.PhysicsWorld, sleepers: list[tuple[rp.RigidBodyHandle, bool]]) -> None:
     _step_no_time(rapier)
     bodies, colliders = rapier.rigid_bodies, rapier.colliders
-    sleepers = [sleeper for sleeper in sleepers if sleeper[0] in bodies]
     numbers = {handle: number for number, (handle, _) in enumerate(sleepers, 1)}  # 0 is everything else
     links = [(number, 0) for number, (_, needs_support) in enumerate(sleepers, 1) if not needs_support]
     for handle, number in numbers.items():
