@@ -3,6 +3,7 @@
 from engine import Registry
 from game import (
     beacons,
+    clearance,
     climbing,
     contact,
     creatures,
@@ -22,5 +23,5 @@ from game import (
 
 def plugin(registry: Registry) -> None:
     tasks = beacons, digging, climbing, rafting, falls, straying, vicinity
-    for feature in hero, pendulum, *tasks, creatures, village, weather, contact, director, menus:
+    for feature in hero, pendulum, clearance, *tasks, creatures, village, weather, contact, director, menus:
         registry.add(feature.plugin)

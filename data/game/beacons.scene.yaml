@@ -88,8 +88,9 @@ prefabs:
         camera: {fov: 55, active: false}
       bank:
         fog_volume: {ellipsoid: [100, 8, 96], density: 0.018, soft_edge: 0.9, noise: 0.7, noise_size: 26, sun_scatter: 0.4}
+  bare_rock: {material: {shader: stone.glsl, uniforms: {grain: ../textures/rock.png}}}
   hold: {model: ../models/hold.glb, material: {casts_shadows: false}}
-  buttress: {model: ../models/crag.glb, collider: {box: [7.5, 14, 5.5], offset: [0, 3, 0]}}
+  buttress: {prefab: bare_rock, model: ../models/crag.glb, collider: {box: [7.5, 14, 5.5], offset: [0, 3, 0]}}
 
 entities:
   road_beacon:
@@ -107,15 +108,21 @@ entities:
     transform: {position: [66, ground+0.4, -108], rotation: [0, 200, 0]}
     beacon: Dig through the rockfall in the gully
   rockfall:
+    prefab: bare_rock
     transform: {position: [62, 12, -75]}
     diggable: {}
-    material: {shader: facets.glsl}
+    material: {uniforms: {tile: 3.5}}
     voxels:
       cell: 0.3
       smooth: true
       materials: {stone: {color: "#b4b0a6", speckle: 0.12}}
       steps:
-        - {box: [9, 5.6, 3.3], at: [0, 1.8, -0.95], color: "#4c3a2c"}
+        - {box: [9, 5.6, 3.3], at: [0, 1.8, -0.95], color: "#8c7458"}
+        - {sphere: 0.8, at: [-1, 1.9, -1.3], mode: paint, color: "#b4b0a6"}
+        - {sphere: 0.7, at: [1.1, 0.7, -0.7], mode: paint, color: "#969ca8"}
+        - {sphere: 1, at: [0.7, 3.1, -2.2], mode: paint, color: "#c8bca4"}
+        - {sphere: 1.2, at: [-2.3, 0.9, -2.3], mode: paint, color: "#969ca8"}
+        - {sphere: 1.1, at: [2.4, 1.3, -2.4], mode: paint, color: "#b4b0a6"}
         - {box: [2.2, 1.9, 2], at: [-1.5, 0.6, 1.2], rotation: [12, 28, 15]}
         - {box: [1.7, 2, 1.7], at: [0.7, 0.6, 1.3], rotation: [-14, -30, 24], color: "#c8bca4"}
         - {box: [1.6, 1.6, 1.7], at: [2.7, 0.9, 1.3], rotation: [20, 40, -10], color: "#969ca8"}
@@ -172,6 +179,7 @@ entities:
       - {on: climb_ended, do: {set: self.prompt.visible, to: true}}
     children:
       slab:
+        prefab: bare_rock
         model: ../models/rock_face.glb
         collider: {box: [10, 10.04, 1.5], offset: [0, 4, -0.75]}
   wall_lamp: {prefab: lit_lamp_post, transform: {position: [-53, ground, -68.8], rotation: [0, 80, 0]}}

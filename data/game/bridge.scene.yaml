@@ -14,6 +14,7 @@ prefabs:
     collider: {box: [11, 1.3, 0.1], layer: rails}
 entities:
   stack:
+    prefab: bare_rock
     transform: {position: [-86, 21, -83]}
     model: ../models/stack.glb
     collider: {}

@@ -74,6 +74,8 @@ entities:
     prefab: lantern
     socket: {entity: hero, joint: lantern}
     pendulum: {}
+    children:
+      glow: {clear_of_walls: {at: [0, -0.2, 0.12], ignore: [loose, rails, shunned]}}
   stowed_lantern:
     prefab: lantern
     socket: {entity: hero, joint: pack}

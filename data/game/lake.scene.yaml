@@ -18,9 +18,9 @@ entities:
     prompt: {text: Sail, range: 2.5, offset: [0, 1.2, 0]}
     children:
       sail:
-        transform: {position: [0, 2.6, 1.2]}
+        transform: {position: [0, 3.5, 1.2]}  # over the camera's line to the island
         cloth: {size: [1.7, 1.4], cell: 0.34, range: 22, pin: [top, {sphere: 0.2, offset: [0, -0.7, 0]}], ignore: loose}
-        material: {color: "#c8452f"}
+        material: {texture: ../textures/sail.png, wrap: clamp}
   flotsam_1: {prefab: flotsam, transform: {position: [29, 8.2, 7.2], rotation: [0, 20, 0]}}
   flotsam_2: {prefab: flotsam, transform: {position: [36, 8.2, 5.4], rotation: [0, 55, 0]}}
   flotsam_3: {prefab: flotsam, transform: {position: [42, 8.2, 9.3], rotation: [0, -15, 0]}}

@@ -96,6 +96,17 @@ def test_boulders_roll_out_of_the_rockfall_and_fell_one_who_stands_in_the_gully(
     assert gets_up(sim)
 
 
+def test_the_lanterns_light_stays_out_of_a_wall_that_the_lantern_is_in(load):
+    sim = set_out(load())
+    face = at(sim, "wall")[2]
+    put(sim, -47, face + 2)
+    sim.input.hold(move=(0, 1), aim=True)
+    sim.step(120)
+    assert at(sim, "lantern")[2] < face and at(sim, "lantern/glow")[2] == pytest.approx(face + 0.15, abs=0.01)
+    put(sim, -47, face + 4)
+    assert apart(sim, "lantern", "lantern/glow") < 0.3
+
+
 def test_the_bridge_sways_and_a_mushroom_breaks_the_fall_that_the_ground_does_not(load):
     sim = set_out(load())
     put(sim, -66, -83, yaw=-90)

@@ -68,6 +68,7 @@ FILES: dict[str, Callable[[], bytes]] = {
     "textures/path.png": lambda: png.texture(textures.path()),
     "textures/paving.png": lambda: png.texture(textures.paving()),
     "textures/earth.png": lambda: png.texture(textures.earth()),
+    "textures/sail.png": lambda: png.texture(textures.sail()),
     "textures/contact.png": lambda: png.encode(textures.contact()),
     "terrain/valley.png": lambda: png.heightmap(ground.heights() / plan.HEIGHT),
     "terrain/splat.png": lambda: png.encode(maps.splat()),

@@ -74,6 +74,15 @@ def earth(seed: int = 5) -> Floats:
     return mix(soil * (1 - 0.25 * ramp(rim, 0.09, 0))[..., None], pebbles, ramp(rim, 0.01, -0.03))
 
 
+def sail(seed: int = 6, size: int = 128) -> Floats:
+    """Seven cloths, red and undyed by turns, with dark seams and a hem. It does not tile."""
+    y, x = (np.indices((size, size)) + 0.5) / size
+    cloth = mix(palette.ROWAN * 0.8, palette.FLEECE * 0.7, np.floor(7 * x) % 2)
+    seams = np.maximum(ramp(np.abs(7 * x % 1 - 0.5), 0.42, 0.5), ramp(np.abs(y - 0.5), 0.45, 0.47))
+    wear = 1 + 0.07 * fractal(np.random.default_rng(seed), size, 30, 3)
+    return np.asarray(cloth * ((1 - 0.35 * seams) * wear)[..., None])
+
+
 def contact(size: int = 32) -> Floats:
     """Black, with an alpha that falls away from the middle."""
     alpha = ramp(np.hypot(*(np.indices((size, size)) / (size - 1) * 2 - 1)), 1, 0.15)

@@ -34,8 +34,8 @@ def raft(seed: int = 33) -> Mesh:
         for x in np.linspace(-1.15, 1.15, 8)
     ]
     pieces += [block((0, 0.13, z), (2.7, 0.08, 0.14), palette.OAK) for z in (-1.1, 1.1)]
-    pieces.append(beam((0, 0, 1.1), (0, 3.5, 1.1), 0.1, palette.OAK))
-    pieces.append(beam((-0.9, 3.3, 1.18), (0.9, 3.3, 1.18), 0.06, palette.OAK))
+    pieces.append(beam((0, 0, 1.1), (0, 4.4, 1.1), 0.1, palette.OAK))
+    pieces.append(beam((-0.9, 4.2, 1.18), (0.9, 4.2, 1.18), 0.06, palette.OAK))
     return join(pieces).faceted().welded()
 
 

@@ -36,10 +36,12 @@ _LOOSE = {"solid": False}
 
 def mill(seed: int = 31) -> bytes:
     rng = np.random.default_rng(seed)
-    walls, facing = zip(*(_side(rng, storey, side) for storey in range(3) for side in range(_SIDES)), strict=True)
+    sides = [_side(rng, storey, side) for storey in range(3) for side in range(_SIDES)]
+    walls, timbers, stones = ([piece for side in sides for piece in side[kind]] for kind in range(3))
     nodes = [
         Node("Walls", join([*walls, _parapet()]).welded()),
-        Node("Facing", join(facing).welded(), properties=_LOOSE | {"material.casts_shadows": False}),
+        Node("Facing", join(timbers).welded(), properties=_LOOSE),
+        Node("Masonry", join(stones).welded(), properties=_LOOSE | {"material.casts_shadows": False}),
         Node("Floors", join(_floors(rng)).welded()),
         Node("Stairs", join(_stairs(rng)).welded()),
         Node("Rails", join(_rails()).welded(), properties={"collider.layer": "rails"}),
@@ -63,8 +65,8 @@ def _slab(start: float, end: float, inner: float, outer: float, low: float, high
     return loft(rings, color).faceted()
 
 
-def _side(rng: Generator, storey: int, side: int) -> tuple[Mesh, Mesh]:
-    """What is solid of one side of one storey, and the stones or timbers on both its faces."""
+def _side(rng: Generator, storey: int, side: int) -> list[list[Mesh]]:
+    """What is solid of one side of one storey, its timbers, and the stones on both its faces."""
     half, bottom, top = _OPENINGS.get((storey, side), (0, 0, 0))
     edge, low = _WIDE / 2, 0 if storey else -1
     parts = [(-edge, -half, low, STOREY), (half, edge, low, STOREY), (-half, half, top, STOREY)]
@@ -72,22 +74,20 @@ def _side(rng: Generator, storey: int, side: int) -> tuple[Mesh, Mesh]:
     color = varied(rng, palette.LIMEWASH, 0.05) if storey else palette.STONE * 0.45
     solid = [block(((a + b) / 2, (c + d) / 2, 0), (b - a, d - c, THICK), color) for a, b, c, d in parts]
     facing = [block((0, STOREY - 0.14, 0.1), (_WIDE + 0.06, 0.26, THICK), palette.OAK)]
+    stones = []
     if storey:
         facing.append(block((edge, STOREY / 2, 0), (0.2, STOREY, THICK + 0.14), palette.OAK))
     else:
         for a, b, c, d in parts:
             faces = (masonry(rng, b - a, c, d, 0.45).placed((0, 0, THICK / 2)) for _ in "ab")
             sides = [face.placed(turn=yawed(yaw)) for face, yaw in zip(faces, (0, 180), strict=True)]
-            facing.append(join(sides).placed(((a + b) / 2, 0, 0)))
+            stones.append(join(sides).placed(((a + b) / 2, 0, 0)))
     if half:
         size = 0.12, top - bottom, THICK + 0.16
         facing += [block((x, (bottom + top) / 2, 0), size, palette.OAK) for x in (-half - 0.05, half + 0.05)]
         facing.append(block((0, top + 0.08, 0), (2 * half + 0.4, 0.2, THICK + 0.2), palette.OAK))
-
-    def placed(pieces: list[Mesh]) -> Mesh:
-        return join(pieces).placed((0, storey * STOREY, INSIDE + THICK / 2)).placed(turn=yawed(360 * side / _SIDES))
-
-    return placed(solid), placed(facing)
+    at, turn = (0, storey * STOREY, INSIDE + THICK / 2), yawed(360 * side / _SIDES)
+    return [[piece.placed(at).placed(turn=turn) for piece in pieces] for pieces in (solid, facing, stones)]
 
 
 def _parapet() -> Mesh:
@@ -145,5 +145,5 @@ def _sails() -> Mesh:
     """In the plane z = 0."""
     pieces = [beam((0, 0, 0.1), (0, 4.8, 0.1), 0.16, palette.OAK), beam((1.2, 1, 0), (1.2, 4.7, 0), 0.07, palette.OAK)]
     pieces += [beam((-0.25, y, 0.05), (1.25, y, 0.05), 0.06, palette.OAK) for y in np.linspace(1, 4.7, 7)]
-    pieces.append(two_sided(panel(vectors((0.1, 1.15, 1.15, 0.1), (1.6, 1.3, 4.6, 4.6), 0), palette.FLEECE)))
+    pieces.append(two_sided(panel(vectors((0.1, 1.15, 1.15, 0.1), (1.6, 1.3, 4.6, 4.6), 0), palette.GORSE)))
     return join(join(pieces).placed(turn=rotations.about((0, 0, 1), arm * np.pi / 2)) for arm in range(4)).welded()

@@ -40,14 +40,14 @@ def standing_stone(seed: int = 19) -> Mesh:
 
 
 def hold(seed: int = 20) -> Mesh:
-    """A flake of the wall's own rock, with lichen on its sill. Its origin is on the wall, and it juts toward +Z."""
+    """A flake of the wall's own rock, with gold lichen on its sill. Its origin is on the wall, and it juts toward +Z."""
     rng = np.random.default_rng(seed)
     sill = [(-0.3, 0.07, -0.2), (-0.22, 0.02, 0.06), (-0.08, 0.04, 0.12), (0.17, 0.03, 0.1), (0.29, 0.08, -0.2)]
     root = [(-0.17, -0.2, 0.04), (0.12, -0.12, 0.09), (-0.34, -0.5, -0.2), (0.02, -0.85, -0.2), (0.3, -0.4, -0.2)]
     flake = hull(np.array([*sill, *root]) + rng.normal(0, 0.008, (10, 3)), palette.STONE * 0.8)
     flake = flake.painted(palette.SLATE, 0.7 * ramp(flake.positions[:, 1], 0, -0.5))
-    flake = flake.painted(palette.LICHEN, 0.55 * ramp(flake.positions[:, 1], -0.1, 0.02) * (flake.positions[:, 2] > 0))
-    return flake.painted(palette.LICHEN * 1.3, ramp(flake.normals[:, 1], 0.5, 0.8)).welded()
+    flake = flake.painted(palette.AUTUMN, 0.6 * ramp(flake.positions[:, 1], -0.14, 0.02) * (flake.positions[:, 2] > 0))
+    return flake.painted(mix(palette.AUTUMN, palette.FLEECE, 0.3), ramp(flake.normals[:, 1], 0.5, 0.8)).welded()
 
 
 def rock_face(seed: int = 24) -> Mesh:
