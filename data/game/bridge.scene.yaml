@@ -28,7 +28,10 @@ entities:
       west: {prefab: landing, transform: {position: [-5.5, 0.06, 0], rotation: [0, 90, 0]}}
       north: {prefab: handrail, transform: {position: [0, -0.1, -0.85]}}
       south: {prefab: handrail, transform: {position: [0, -0.1, 0.85]}}
-  bridge_lamp: {prefab: lit_lamp_post, transform: {position: [-67.2, ground, -81.4], rotation: [0, 180, 0]}}
+  # They turn a hero who runs at the bridge askew onto it, and not over the edge.
+  bridge_fence_north: {prefab: fence, transform: {position: [-67.6, 21, -84.8], rotation: [0, 35, 0]}}
+  bridge_fence_south: {prefab: fence, transform: {position: [-67.6, 21, -81.2], rotation: [0, -35, 0]}}
+  bridge_lamp: {prefab: lit_lamp_post, transform: {position: [-67.9, ground, -80.6], rotation: [0, 180, 0]}}
   bridge_sign: {prefab: signpost, transform: {position: [-52, ground, -82], rotation: [0, 180, 0]}}
   span_1: {prefab: span, transform: {position: [-70.5, 20.937, -83], rotation: [0, 0, 9.4]}}
   span_2: {prefab: span, transform: {position: [-71.5, 20.789, -83], rotation: [0, 0, 7.5]}, joint: {ball: span_1}}

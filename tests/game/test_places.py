@@ -115,6 +115,13 @@ def test_the_bridge_sways_and_a_mushroom_breaks_the_fall_that_the_ground_does_no
     assert np.ptp(sideways[40:]) > 0.08
     assert sim["hero"][Character].platform.name.startswith("span")
 
+    for aside in (-1.6, 1.6):  # a run at it that misses is turned onto it
+        put(sim, -65, -83 + aside, yaw=-90)
+        sim.input.hold(move=(0, 1), run=True)
+        sim.step(110)
+        sim.input.release()
+        assert sim["hero"][Character].platform.name.startswith("span")
+
     put(sim, -86, -79.5, yaw=0, y=21)
     sim.input.hold(move=(0, 1))
     assert until(sim, "bounced", 3)
