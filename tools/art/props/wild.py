@@ -40,7 +40,7 @@ def standing_stone(seed: int = 19) -> Mesh:
 
 
 def hold(seed: int = 20) -> Mesh:
-    """A flake of the wall's own rock, with gold lichen on its sill. Its origin is on the wall, and it juts toward +Z."""
+    """A flake of the wall's own rock, with gold lichen on its sill. It juts toward +Z from its origin on the wall."""
     rng = np.random.default_rng(seed)
     sill = [(-0.3, 0.07, -0.2), (-0.22, 0.02, 0.06), (-0.08, 0.04, 0.12), (0.17, 0.03, 0.1), (0.29, 0.08, -0.2)]
     root = [(-0.17, -0.2, 0.04), (0.12, -0.12, 0.09), (-0.34, -0.5, -0.2), (0.02, -0.85, -0.2), (0.3, -0.4, -0.2)]
