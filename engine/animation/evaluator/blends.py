@@ -60,9 +60,10 @@ def _weigh_in_triangle(graph: Graph, own: States, node: Record, x: float, y: flo
         ax, ay, bx, by, cx, cy = ax - x, ay - y, bx - x, by - y, cx - x, cy - y
         u, v, w = bx * cy - by * cx, cx * ay - cy * ax, ax * by - ay * bx
         area = u + v + w
-        u, v, w = u / area, v / area, w / area
-        if u > -NEGLIGIBLE and v > -NEGLIGIBLE and w > -NEGLIGIBLE:
-            u, v, w = _significant(u), _significant(v), _significant(w)
+        u, v, w = (u, v, w) if area > 0.0 else (-u, -v, -w)
+        least = NEGLIGIBLE * abs(area)  # they stay in proportion to it, which saves dividing
+        if (u > -least) & (v > -least) & (w > -least):
+            u, v, w = u if u > least else 0.0, v if v > least else 0.0, w if w > least else 0.0
             total = u + v + w
             own.nodes[a].share, own.nodes[b].share, own.nodes[c].share = u / total, v / total, w / total
             return True

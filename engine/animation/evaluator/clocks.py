@@ -103,7 +103,7 @@ def _count_on(graph: Graph, own: States, clock: int, count: float, work: float) 
         cost = 0.0
         for member in range(members[0], members[1]):
             node = graph.nodes[graph.indices[member]]
-            mark = node.marks[0] + _wrap(interval, node.marks[1] - node.marks[0] - 1).within
+            mark = node.marks[0] + _wrap(node, interval).within
             cost += _pull(graph, own, graph.indices[member]) * (graph.numbers[mark + 1] - graph.numbers[mark])
         edge = interval + 1.0 if work > 0.0 else float(interval)
         if abs(work) <= abs(edge - count) * cost:
@@ -116,12 +116,12 @@ def _count_on(graph: Graph, own: States, clock: int, count: float, work: float) 
 @inline
 def _time_at(graph: Graph, node: Record, count: float) -> float:
     interval = math.floor(count)
-    loops, within = _wrap(interval, node.marks[1] - node.marks[0] - 1)
+    loops, within = _wrap(node, interval)
     start, end = graph.numbers[node.marks[0] + within], graph.numbers[node.marks[0] + within + 1]
     return float(loops * node.duration + start + (end - start) * (count - interval))
 
 
 @inline
-def _wrap(interval: int, per_loop: int) -> Wrapped:
-    loops = interval if per_loop == 1 else math.floor((interval + 0.5) / per_loop)  # far quicker than integer division
-    return Wrapped(loops, interval - loops * per_loop)
+def _wrap(node: Record, interval: int) -> Wrapped:
+    loops = math.floor((interval + 0.5) * node.loops_per_mark)  # far quicker than any division
+    return Wrapped(loops, interval - loops * (node.marks[1] - node.marks[0] - 1))

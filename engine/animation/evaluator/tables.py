@@ -79,6 +79,7 @@ NODE = record(
     is_selected=bool,  # it starts at the time that its parent, a select, has chosen
     clock="i8",
     marks=SPAN,  # clip times at which its clock passes a whole number: one cycle, and the first of the next
+    loops_per_mark="f8",  # one over the count of intervals between those
     pace="f8",  # its speed over the ground, where its blend was laid out by that; else 1
     # As a space:
     triangles=SPAN,

@@ -47,9 +47,10 @@ def leading_clip(graph: Graph, own: States, index: int) -> Leader:
             index = node.lead
         else:
             child = index = index + 1
+            most = own.nodes[index].share
             while child < node.end:
-                if own.nodes[child].share > own.nodes[index].share:
-                    index = child
+                if own.nodes[child].share > most:
+                    index, most = child, own.nodes[child].share
                 child = graph.nodes[child].end
     return Leader(index, is_final)
 

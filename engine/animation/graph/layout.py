@@ -61,6 +61,7 @@ class Layout:
     def add_clock(self, clock: Clock) -> None:
         for player in clock.players:
             self.nodes[player.node] |= {"clock": len(self.clocks), "marks": self.add_numbers(player.marks)}
+            self.nodes[player.node]["loops_per_mark"] = 1 / (len(player.marks) - 1)
             if len(clock.players) == 1:
                 self.nodes[player.node]["pace"] = 1.0
         self.clocks.append({"members": self.add_indices(p.node for p in clock.players), "stride": clock.stride})
