@@ -138,9 +138,9 @@ def _scatter(call: _Call) -> Any:
 def _prefetch(call: _Call) -> Any:
     builder, byte = call.builder, ir.IntType(8)
     kind, name = ir.FunctionType(ir.VoidType(), [byte.as_pointer(), _INDEX, _INDEX, _INDEX]), "llvm.prefetch.p0"
-    prefetch = builder.module.globals.get(name) or ir.Function(builder.module, kind, name)
+    function = builder.module.globals.get(name) or ir.Function(builder.module, kind, name)
     address = builder.gep(call.address(_INDEX(0), byte), [call.number(1)])
-    builder.call(prefetch, [address, *map(_INDEX, (0, 2, 1))])  # data to be read, into the second level
+    builder.call(function, [address, *map(_INDEX, (0, 2, 1))])  # data to be read, into the second level
     return call.context.get_dummy_value()
 
 
