@@ -6,6 +6,7 @@ not changed with the image before it, so taking one is mostly comparing.
 """
 
 import random
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -82,6 +83,11 @@ class _Instance(Copy):
     """Its class is part of it, since a handle is retired by a change of class."""
 
     __slots__ = ()
+
+    def __init__(self, target: Any) -> None:
+        super().__init__(target)
+        if sys.version_info < (3, 12):
+            self.write()  # asking for `__dict__` has made its attributes slow to read, until the dict is filled anew
 
     def read(self) -> Any:
         attributes = self.target.__dict__

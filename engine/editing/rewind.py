@@ -19,12 +19,16 @@ from engine.editing.checkpoints import Checkpoint, Checkpoints
 from engine.scene.recorder import Recorder
 from engine.scene.simulation import Simulation
 
-SHARE = 0.05
+SHARE = 0.04
 """Of the time that ticks take, what checkpoints may: a world that is slow to copy is copied seldom."""
 SEEKING_SHARE = 0.4
 """The same on the way to a tick, since the next one that is asked for is likely to be near."""
+UNSEEN_COST = 0.002
+"""Seconds that the ticks after a checkpoint lose, with the processor's caches cold."""
 MIN_INTERVAL = 10
 """Ticks between checkpoints."""
+TIMED = 5
+"""One tick in so many is timed: in the smallest scenes, even reading the clock shows."""
 MAX_BYTES = 128 * MEGABYTE
 NEARBY = 5 * TICKS_PER_SECOND
 """When memory is short, checkpoints that are this far from the present tick are kept half as densely."""
@@ -168,21 +172,28 @@ class Rewind:
     def before_tick(self, simulation: Simulation) -> None:
         if self._is_seeking:
             return
-        if self._has_gone_back or self._is_stale():
+        world = simulation._host.world
+        is_as_left = world is self._world and world.tick == self._tick and simulation.reloads == self._reloads
+        if self._has_gone_back or self._is_changed or not is_as_left:
             self._run_on()
-        controls, at = self._world.input, self._tick - self._keyframes[0].tick
-        if at == len(self._inputs):
-            self._inputs.append(controls.coming())
+        controls, inputs = self._world.input, self._inputs
+        if (at := self._tick - self._keyframes[0].tick) == len(inputs):
+            inputs.append(controls.coming())
             at = -1  # a deque is quick only at its ends
-        controls.forced = self._inputs[at]
-        self._began = perf_counter()
+        controls.forced = inputs[at]
+        if not (self._tick + 1) % TIMED:
+            self._began = perf_counter()
 
     def after_tick(self, simulation: Simulation) -> None:
         if self._is_seeking:
             return
-        before, self._took = self._took, perf_counter() - self._began
-        self._spent += min(before, self._took)  # a tick that was held up, as by another process, pays for nothing
         self._tick += 1
+        if self._tick % TIMED:
+            return
+        before, self._took = self._took, perf_counter() - self._began
+        self._spent += TIMED * min(
+            before, self._took
+        )  # a tick that was held up, as by another process, pays for nothing
         if self._is_due(SHARE):
             self._notice_changes()
             self._keep(is_change=False)
@@ -241,7 +252,10 @@ class Rewind:
 
     def _is_due(self, share: float) -> bool:
         tick = self.simulation.tick
-        return self._spent * share >= self._cost and abs(tick - self._keyframe_for(tick).tick) >= MIN_INTERVAL
+        return (
+            self._spent * share >= self._cost + UNSEEN_COST
+            and abs(tick - self._keyframe_for(tick).tick) >= MIN_INTERVAL
+        )
 
     def _keep(self, is_change: bool) -> None:
         began, keyframes, tick = perf_counter(), self._keyframes, self.simulation.tick

@@ -25,9 +25,11 @@ from engine import (
     Simulation,
     Transform,
 )
+from engine.app.offscreen import screenshot
 from engine.editing import checkpoints
 from engine.editing import rewind as rewinding
 from engine.editing.checkpoints import Checkpoints
+from tests.graphics import needs_gl
 from tests.scene import mixed
 from tests.support import DATA
 
@@ -300,7 +302,8 @@ def test_tumbling_bodies_are_rewound_exactly_long_after_their_first_contacts(tmp
         runpy.run_path(files[2])["test_it_plays_as_it_was_recorded"](tmp_path, monkeypatch)
 
 
-@pytest.mark.parametrize("seed", [5, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (6, 7))])
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [5, 6, 7])
 @pytest.mark.filterwarnings("ignore::engine.DataWarning")
 def test_a_mixed_scene_goes_on_from_every_checkpoint_as_if_it_had_never_stopped(seed, tmp_path, monkeypatch):
     monkeypatch.setattr(rewinding, "MIN_INTERVAL", 7)
@@ -331,3 +334,26 @@ def test_the_earliest_tick_on_offer_can_be_gone_to():
         hashes = play(sim, 110)
         rewind.seek(first := rewind.first)
         assert 0 < first <= 65 and sim.state_hash() == hashes[first]
+
+
+@needs_gl
+def test_the_picture_of_a_tick_is_as_it_was_although_the_renderer_has_seen_another_future():
+    def plugin(registry):
+        def spawn(world):
+            if world.tick == 40:
+                world.spawn(
+                    position=[0, 0, -3], shape={"box": 1}, material={"color": world.carried["color"], "unlit": True}
+                )
+
+        registry.system(Phase.LOGIC, spawn)
+
+    with Simulation.from_yaml("entities: {eye: {camera: {}}}", plugins=[plugin]) as sim, Rewind(sim) as rewind:
+        sim.world.carried["color"] = "#ff0000"
+        sim.step(50)
+        red, green, _ = screenshot(sim, (9, 9))[4, 4].tolist()
+        assert red > 200 > green
+        rewind.seek(35)
+        sim.world.carried["color"] = "#00ff00"
+        rewind.seek(50)
+        red, green, _ = screenshot(sim, (9, 9))[4, 4].tolist()
+        assert green > 200 > red
