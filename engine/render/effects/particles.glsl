@@ -13,7 +13,9 @@ VARYING vec3 fog_light, fog_through;
 #else
 VARYING vec3 from_eye;
 #endif
+VARYING vec2 screen;  // from 0 to 1 over the picture
 flat VARYING float ahead;
+flat VARYING vec2 inverse_depths;  // 1 / metres at the far plane, and how much more that is at the near one
 flat VARYING vec4 tint;
 flat VARYING vec4 style;  // 1 / soft or 0, additive, noise, pattern
 flat VARYING vec4 book;  // columns, rows, frame, image
@@ -21,7 +23,7 @@ flat VARYING vec3 sun_side;  // toward the sun along the sprite's own axes
 flat VARYING vec3 sun_share;
 
 #if defined(VERTEX) && defined(VERTEX_FOG)
-#define SCREEN_PLACE clamp(gl_Position.xy / max(gl_Position.w, near) * 0.5 + 0.5, 0.0, 1.0)
+#define SCREEN_PLACE clamp(screen, 0.0, 1.0)
 #endif
 #include "fog.glsl"
 
@@ -54,6 +56,8 @@ void main() {
     float close = blending.y > 0.0 ? smoothstep(0.0, blending.y, ahead - near) : 1.0;
     tint = vec4(color.rgb, color.a * close * size.x * size.y / (drawn.x * drawn.y));
     gl_Position = tint.a > 0.0 ? view_projection * vec4(eye + from_eye, 1.0) : vec4(2.0, 2.0, 2.0, 1.0);
+    screen = gl_Position.xy / max(gl_Position.w, near) * 0.5 + 0.5;
+    inverse_depths = vec2(1.0 / far, 1.0 / near - 1.0 / far);
 
     style = vec4(blending.x > 0.0 ? 1.0 / blending.x : 0.0, blending.z, grain);
     book = flip_book;
@@ -108,8 +112,8 @@ void main() {
     float alpha = sprite.a * tint.a;
     if (style.x > 0.0) {
         // The farthest sample: those nearer than the sprite are hidden by the depth test, so silhouettes get no halo.
-        float behind = texelFetch(depth_range, ivec2(gl_FragCoord.xy), 0).r;
-        float gap = linear_depth(behind) - ahead;
+        float behind = textureLod(depth_range, screen, 0.0).r;
+        float gap = 1.0 / (inverse_depths.x + (1.0 - behind) * inverse_depths.y) - ahead;
         if (behind < 1.0) alpha *= clamp(gap * style.x, 0.0, 1.0);
     }
     if (alpha < 1e-4) discard;
