@@ -20,11 +20,14 @@ def parse_assignment(assignment: str) -> tuple[str, Any]:
     return key.strip(), parse_yaml(quoted, f"--set {key}", Path.cwd())
 
 
-def apply_overrides(document: Mapping, overrides: AnyMapping[str, Any]) -> None:
-    """Replace the value at each dotted path; a step may be a list index. Missing mappings on the way are made."""
+def apply_overrides(document: Mapping, overrides: AnyMapping[str, Any], is_final: bool = False) -> None:
+    """Replace the value at each dotted path; a step may be a list index. Missing mappings on the way are made.
+
+    `is_final` promises that nothing will write into these values.
+    """
     for path, value in overrides.items():
         place = Node().at(Source(f"override {path}", document.source.folder, []), 0, 0)
-        _assign(document, path, as_node(value, place), place)
+        _assign(document, path, as_node(value, place, shares=is_final), place)
 
 
 def _assign(holder: Mapping | Sequence, path: str, value: Any, place: Node) -> None:
@@ -49,8 +52,9 @@ def _assign(holder: Mapping | Sequence, path: str, value: Any, place: Node) -> N
     _assign(inner, rest, value, place)
 
 
-def as_node(value: Any, place: Node) -> Any:
-    """A Python value as though it had been written at `place`."""
+def as_node(value: Any, place: Node, shares: bool = False) -> Any:
+    """A Python value as though it had been written at `place`. If it `shares`, a dict that repeats is one node."""
+    made: dict[int, tuple[Mapping, object]] = {}  # with what it was made of, so that its id stays its own
 
     @cache  # all of it is at one place, so a word that repeats needs only one node
     def text(word: str) -> Text:
@@ -60,7 +64,10 @@ def as_node(value: Any, place: Node) -> Any:
         if isinstance(part, Node):
             return part
         if isinstance(part, AnyMapping):
-            return Mapping((text(str(key)), convert(item)) for key, item in part.items()).placed_like(place)
+            if not (shares and id(part) in made):
+                items = ((text(str(key)), convert(item)) for key, item in part.items())
+                made[id(part)] = Mapping(items).placed_like(place), part
+            return made[id(part)][0]
         if isinstance(part, list | tuple):
             return Sequence(map(convert, part)).placed_like(place)
         return text(part) if isinstance(part, str) else part

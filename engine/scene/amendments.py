@@ -23,21 +23,22 @@ def read_sources(document: Mapping, overrides: AnyMapping[str, Any]) -> Sources:
     first = {path: value for path, value in overrides.items() if path.partition(".")[0] == "include"}
     apply_overrides(document, first)
     sources, problems = Sources(document), Problems()
+    entered = {path.partition(".")[0] for path in overrides if "." in path}
     for path, value in overrides.items():
         if path not in first:
             with problems.collect():
-                _amend(sources, path, value)
+                _amend(sources, path, value, is_final=path in TABLES and path not in entered)
     problems.raise_if_any()
     return sources
 
 
-def _amend(sources: Sources, path: str, value: Any) -> None:
+def _amend(sources: Sources, path: str, value: Any, is_final: bool) -> None:
     document = sources.document
     table, _, rest = path.partition(".")
     if table not in TABLES or not rest or not isinstance(document[table], Mapping):
         if path in TABLES:
             sources.beneath[path].clear()
-        apply_overrides(document, {path: value})
+        apply_overrides(document, {path: value}, is_final)
         return
     place = Node().at(Source(f"override {path}", document.source.folder, []), 0, 0)
     name, rest = _split(rest, document[table])

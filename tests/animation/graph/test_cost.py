@@ -6,7 +6,7 @@ import pstats
 import numpy as np
 import pytest
 
-from engine import Animator, DataError, DataWarning
+from engine import Animator, DataError, DataWarning, Simulation
 from engine.animation.crowd import Crowds
 from tests.animation.puppets import playing, staged
 from tests.assets.figures import SPEED, Figure
@@ -64,6 +64,18 @@ def test_graphs_that_all_differ_load_in_linear_time_and_share_their_keys(puppet)
 
     assert len({id(crowd.program.pose_tables.keys) for crowd in crowds(3)}) == 1
     assert calls(lambda: crowds(160)) < 4.2 * calls(lambda: crowds(40))
+
+
+def test_a_graph_that_python_gives_many_entities_is_held_once_unless_an_override_enters_it(puppet):
+    def animators(**changes):
+        member = {"model": str(puppet), "animator": {"graph": {"root": {"clip": "x"}}}}
+        sim = Simulation.from_yaml("entities:", overrides={"entities": dict.fromkeys("ab", member), **changes})
+        return sim["a"][Animator], sim["b"][Animator]
+
+    a, b = animators()
+    assert a.config is b.config and a.row != b.row
+    a, b = animators(**{"entities.a.animator.graph.root.clip": "y"})
+    assert (a.weights, b.weights) == ({"y": 1}, {"x": 1})
 
 
 @pytest.fixture(scope="module")
