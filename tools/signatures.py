@@ -31,6 +31,7 @@ from engine.core.signatures import FILE, Signature, declared
 HEAD = "# What Python calls each kernel with: see core/signatures.py. `python -m tools.signatures` writes this."
 FIND_CASE = "core.kernel_calls.find_case(core.kernel_calls.CHECK[::1], int64)"
 """Calls that are recorded go round this one, which all others need."""
+_PLAYED_TICKS = 3600
 _LOOKS = 20
 """How many calls from each place are looked at, beside those that bring a new signature."""
 
@@ -148,12 +149,13 @@ def main(options: list[str]) -> int:
         simulation.step(2)
         screenshot(simulation, (160, 90))
         first = list(seen)
-        for _ in zip(range(900), Autopilot(simulation).plan(), strict=False):
+        for _ in zip(range(_PLAYED_TICKS), Autopilot(simulation).plan(), strict=False):
             simulation.step()
+        played = list(seen)
         status = pytest.main(options) if options else 0
     wanted = called_from_python()
     kept = [each.line for each in declared() if each.line in seen or (each.name in wanted and _compiles(each.line))]
-    later = [line for line in dict.fromkeys([*kept, *seen]) if line not in first]
+    later = [line for line in dict.fromkeys([*played, *kept, *seen]) if line not in first]
     FILE.write_text("\n".join([HEAD, *first, "", *later, ""]), "utf-8", newline="\n")
     for name in sorted(wanted - {Signature(line).name for line in (*first, *later)}):
         print(f"no call of {name} was seen: name a test that reaches it", file=sys.stderr)

@@ -66,11 +66,13 @@ class Loop:
         self._compiled = 0
         self._bound: tuple[InputSettings, dict[str, Binding]] | None = None
 
-    def start(self, load_simulation: Callable[[], Simulation]) -> None:
+    def start(self, load_simulation: Callable[[], Simulation], draws_first: Callable[[], bool] = bool) -> None:
         """Load a scene and run its first ticks and frame, which is when kernels compile, behind a progress screen."""
         self._show_progress("Loading")
         with on_compile(self._on_compile):
             self.sim = load_simulation()
+            if draws_first():
+                self._draw()
             self.step(WARM_UP_TICKS)
             self._draw()  # never shown: the progress screen may have been drawn in the middle of it
 

@@ -39,8 +39,8 @@ def play_in_window(
         loop = Loop(window)
         loop.inspects = not is_shipped
         try:
-            with sharing_the_start():
-                loop.start(load_simulation)
+            with sharing_the_start() as is_shared:
+                loop.start(load_simulation, draws_first=is_shared)
             if not (is_shipped or loop.sim.observers):  # an edit would make a recording or a replay diverge
                 loop.watch()
             with finishing_in_background():

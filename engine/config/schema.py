@@ -49,6 +49,9 @@ _SINGULAR = (" 1 items", " 1 characters")
 Outcomes: TypeAlias = dict[tuple[type, Hashable], Any]
 """What each class made of a file, by its path, or of a mapping in place of one, by its fingerprint."""
 
+classes_read: set[type] = set()
+"""The configs and components that this process has read YAML for, which says what kernels it will need."""
+
 _open_files: ContextVar[tuple[Path, ...]] = ContextVar("open_files", default=())
 _outcomes: ContextVar[Outcomes | None] = ContextVar("outcomes", default=None)
 
@@ -115,6 +118,7 @@ class Config(BaseModel):
     def _read_mapping(cls, written: dict[str, Any], validate: ModelWrapValidatorHandler[Self]) -> Self:
         if (variant := cls.variant(written)) is not cls:
             return variant.parse(written)
+        classes_read.add(cls.declared_in or cls)
         problems, config = Problems(), None
         with problems.collect(location_of(written)):
             try:

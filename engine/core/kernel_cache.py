@@ -58,7 +58,8 @@ def write_checked(path: Path, data: bytes) -> None:
 @cache
 def source_digest(module: str) -> str:
     """A hash of `module` and of every module of its project that it reaches through imports at the top level."""
-    path = Path(sys.modules[module].__file__ or "").resolve()
+    file = sys.modules[module].__file__ if module in sys.modules else _find(module, (_ENGINE_ROOT,))
+    path = Path(file or "").resolve()
     roots = str(path.parents[module.count(".")]), _ENGINE_ROOT
     reached, waiting = {module: str(path)}, [module]
     while waiting:

@@ -8,11 +8,13 @@ The engine's kernels also skip the passes that they do not need, and what Numba 
 """
 
 import gc
+import hashlib
 import operator
 import pickle
+import pkgutil
 import sys
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -25,11 +27,13 @@ import numba
 from numba import types
 from numba.core import cgutils, event, ir, typed_passes, typing, untyped_passes
 from numba.core.analysis import dead_branch_prune
-from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.caching import FunctionCache, IndexDataCacheFile, NullCache
 from numba.core.callconv import RETCODE_OK
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import CompilerBase
+from numba.core.compiler import CompilerBase, compile_result
+from numba.core.environment import Environment
 from numba.core.ir_utils import build_definitions, rename_labels
+from numba.core.itanium_mangler import mangle
 from numba.core.lowering import Lower
 from numba.core.ssa import reconstruct_ssa
 from numba.core.targetconfig import ConfigStack
@@ -52,8 +56,11 @@ def entry_point(function: Callable[..., Any]) -> Any:
 
 def callee(function: Callable[..., Any], forceinline: bool, is_for_engine: bool) -> Any:
     """A dispatcher for the engine's other kernels to call, or for a game's."""
-    compiler = {"pipeline_class": _PartCompiler} if is_for_engine else {}
+    is_part = is_for_engine and "." not in function.__qualname__  # another process must find it by name
+    compiler = {"pipeline_class": _PartCompiler} if is_part else {}
     dispatcher = numba.njit(forceinline=forceinline, no_cpython_wrapper=True, **_OPTIONS, **compiler)(function)
+    if is_part:
+        dispatcher._cache = _PartCache(function)
     # Numba would compile a copy for each constant that it is called with, even a loop counter's first value.
     resolve = dispatcher.get_call_template
     dispatcher.get_call_template = lambda arguments, keywords: resolve(tuple(map(_plain, arguments)), keywords)
@@ -151,6 +158,14 @@ class _Typing(typing.Context):  # type: ignore[misc]
 class _Lower(Lower):  # type: ignore[misc]
     """Writes less for LLVM to take out again."""
 
+    def init(self) -> None:
+        super().init()
+        if isinstance(self.library, _Part):
+            self.fndesc.mangled_name = self.library.symbol
+
+    def emit_environment_object(self) -> None:
+        """Only the wrapper needs one, and it declares its own."""
+
     def _find_singly_assigned_variable(self) -> None:
         """These stay out of memory. Numba lets them only within one block, and copies whole tables about."""
         assignments = Counter(
@@ -184,7 +199,7 @@ class _Lower(Lower):  # type: ignore[misc]
     # A kernel that is always inlined takes its arguments whole, where Numba passes each member of each array.
 
     def setup_function(self, description: Any) -> None:
-        if _is_inlined(description):
+        if _is_inlined(description, self.library):
             self.function = self._declare_inlined(description)
             self.builder = llvmlite.ir.IRBuilder(self.function.append_basic_block())
             self.call_helper = None
@@ -192,7 +207,7 @@ class _Lower(Lower):  # type: ignore[misc]
             super().setup_function(description)
 
     def extract_function_arguments(self) -> None:
-        if _is_inlined(self.fndesc):
+        if _is_inlined(self.fndesc, self.library):
             self.fnargs = self.function.args[2:]
         else:
             super().extract_function_arguments()
@@ -207,7 +222,7 @@ class _Lower(Lower):  # type: ignore[misc]
 
     def _lower_call_normal(self, callee: Any, call: Any, signature: Any) -> Any:
         compiled = callee.dispatcher.overloads[signature.args] if isinstance(callee, types.Dispatcher) else None
-        if compiled is None or not _is_inlined(compiled.fndesc):
+        if compiled is None or not _is_inlined(compiled.fndesc, compiled.library):
             return super()._lower_call_normal(callee, call, signature)
         self.library.add_linking_library(compiled.library)
         builder, function = self.builder, self._declare_inlined(compiled.fndesc)
@@ -289,9 +304,9 @@ class _Lower(Lower):  # type: ignore[misc]
         return context.cast(self.builder, value, signature.return_type, result)
 
 
-def _is_inlined(description: Any) -> bool:
+def _is_inlined(description: Any, library: Any) -> bool:
     """And its status is only about errors: one that may return None says so there."""
-    return description.inline and not isinstance(description.restype, types.Optional)
+    return isinstance(library, _Part) and description.inline and not isinstance(description.restype, types.Optional)
 
 
 class _Lowering(typed_passes.NativeLowering):  # type: ignore[misc]
@@ -317,37 +332,57 @@ def _run_passes(state: Any) -> None:
 
 
 class _Part(JITCodeLibrary):  # type: ignore[misc]
-    """A kernel that only others call: its own LLVM code, simplified, and the libraries of those that it calls."""
+    """A kernel that only others call: its own LLVM code, simplified, and the parts that it calls."""
 
     codegen = SimpleNamespace(set_env=lambda *_: None)
+
+    def __init__(self, codegen: Any, function: Callable[..., Any], kinds: tuple[Any, ...]) -> None:
+        super().__init__(codegen, function.__name__)
+        self.origin = f"{function.__module__}:{function.__name__}", kinds
+        self.symbol = _symbol(function, kinds, codegen)
 
     def get_pointer_to_function(self, name: str) -> int:
         self._finalized = True
         return 0
 
     def add_ir_module(self, module: Any) -> None:
-        self._final_module = _simplified(self._codegen, module)
+        self._final_module = _simplified(self._codegen, module, self._linking_libraries)
+
+
+def _symbol(function: Callable[..., Any], kinds: tuple[Any, ...], codegen: Any) -> str:
+    """The same in every process, as Numba's is not."""
+
+    def describe(kind: Any) -> object:
+        return (getattr(kind, "fields", ()), *map(describe, kind)) if isinstance(kind, types.BaseTuple) else str(kind)
+
+    text = repr((function.__module__, list(map(str, kinds)), list(map(describe, kinds)), codegen.magic_tuple()))
+    return str(mangle(f"part.{function.__name__}_{hashlib.sha256(text.encode()).hexdigest()[:24]}", ()))
 
 
 class _Whole(JITCodeLibrary):  # type: ignore[misc]
     """A kernel that Python calls, with all that it calls in turn."""
 
+    def __init__(self, codegen: Any, function: Callable[..., Any], _: object) -> None:
+        super().__init__(codegen, function.__name__)
+        self.enable_object_caching()
+
     def add_ir_module(self, module: Any) -> None:
         for function in module.functions:
             if not function.is_declaration:  # inlined into its wrapper, the kernel would be optimised twice
                 function.attributes.add("noinline")
-        self._final_module.link_in(_simplified(self._codegen, module))
+        self._final_module.link_in(_simplified(self._codegen, module, self._linking_libraries))
 
     def finalize(self) -> None:
         """Optimised in one round. Numba's other one is for removing reference counts, which kernels do not keep."""
-        module = self._final_module
-        own = {function.name for function in module.functions if not function.is_declaration}
-        _link(module, self)
-        _set_linkage(module, "linkonce_odr", but=own)
+        module, parts = self._final_module, _parts_under(self, {})
+        for part in parts:
+            module.link_in(part._final_module, preserve=True)
+        # As `internal`, each that has one caller would be inlined, and so optimised again, however large it is.
+        _set_linkage(module, symbols := {part.symbol for part in parts}, "linkonce_odr")
         module.verify()
         builder = self._codegen._pass_builder()
         builder.getModulePassManager().run(module, builder)
-        _set_linkage(module, "internal", but=own)
+        _set_linkage(module, symbols & _defined(module), "internal")
         self._finalize_final_module()
 
     def _get_module_for_linking(self) -> Any:
@@ -355,8 +390,15 @@ class _Whole(JITCodeLibrary):  # type: ignore[misc]
         return llvmlite.binding.parse_assembly("")
 
 
-def _simplified(codegen: Any, source: Any) -> Any:
+def _simplified(codegen: Any, source: Any, libraries: list[Any]) -> Any:
+    """With a copy of its own of each function that Numba compiled for it. Those are taken out of `libraries`."""
     module = llvmlite.binding.parse_assembly(cgutils.normalize_ir_text(str(source)))
+    own = _defined(module)
+    for library in dict.fromkeys(libraries):
+        if not isinstance(library, _Part):
+            module.link_in(library._get_module_for_linking(), preserve=True)
+    libraries[:] = [library for library in dict.fromkeys(libraries) if isinstance(library, _Part)]
+    _set_linkage(module, _defined(module) - own, "internal")
     passes = llvmlite.binding.create_new_module_pass_manager()
     passes.add_sroa_pass()
     passes.add_simplify_cfg_pass()
@@ -365,26 +407,22 @@ def _simplified(codegen: Any, source: Any) -> Any:
     return module
 
 
-def _link(module: Any, library: Any) -> None:
-    """Adds all that `library` calls, each once and callers first."""
-    found: dict[Any, None] = {}
-
-    def visit(caller: Any) -> None:
-        for each in caller._linking_libraries:
-            if each not in found:
-                if isinstance(each, _Part):
-                    visit(each)
-                found[each] = None
-
-    visit(library)
-    for each in reversed(found):
-        module.link_in(each._final_module if isinstance(each, _Part) else each._get_module_for_linking(), preserve=True)
+def _parts_under(library: Any, found: dict[Any, None]) -> dict[Any, None]:
+    """All that it calls, directly or not."""
+    for part in library._linking_libraries:
+        if part not in found:
+            found[part] = None
+            _parts_under(part, found)
+    return found
 
 
-def _set_linkage(module: Any, linkage: str, but: Collection[str] = ()) -> None:
-    for function in module.functions:
-        if not function.is_declaration and function.name not in but:
-            function.linkage = linkage
+def _defined(module: Any) -> set[str]:
+    return {function.name for function in module.functions if not function.is_declaration}
+
+
+def _set_linkage(module: Any, names: set[str], linkage: str) -> None:
+    for name in names:
+        module.get_function(name).linkage = linkage
 
 
 class _WholeCompiler(CompilerBase):  # type: ignore[misc]
@@ -396,8 +434,7 @@ class _WholeCompiler(CompilerBase):  # type: ignore[misc]
     def _compile_bytecode(self) -> Any:
         state = self.state
         state.typingctx = _Typing(state.typingctx)
-        state.library = self.library(state.targetctx.codegen(), state.func_id.func_qualname)
-        state.library.enable_object_caching()
+        state.library = self.library(state.targetctx.codegen(), state.func_id.func, tuple(state.args))
         with ConfigStack().enter(state.flags.copy()):
             _run_passes(state)
         return state.cr
@@ -438,6 +475,61 @@ class _Cache(FunctionCache):  # type: ignore[misc]
             self._save_overload(signature, compiled)
 
 
+class _PartCache(NullCache):  # type: ignore[misc]
+    """So that processes which compile side by side share their parts, and an edit costs only those that it reaches."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function, self._folder = function, _build_folder() / "parts" / source_digest(function.__module__)
+
+    def load_overload(self, kinds: Any, context: Any) -> Any:
+        part = _Part(context.codegen(), self._function, tuple(kinds))
+        if (stored := _unpickled(self._path(part))) is None:
+            return None
+        description, signature, bitcode, callees = stored
+        part._final_module = llvmlite.binding.parse_bitcode(bitcode)
+        for name, arguments in callees:
+            part.add_linking_library(_compiled_part(name, arguments))
+        return compile_result(
+            typing_context=context.typing_context,
+            target_context=context,
+            entry_point=context.get_executable(part, description, Environment.from_fndesc(description)),
+            library=part,
+            signature=signature,
+            objectmode=False,
+            fndesc=description,
+        )
+
+    def save_overload(self, _: Any, compiled: Any) -> None:
+        part, description = compiled.library, compiled.fndesc
+        description.typemap = description.calltypes = None
+        callees = [each.origin for each in part._linking_libraries]
+        with suppress(OSError):
+            self._folder.mkdir(parents=True, exist_ok=True)
+            stored = description, compiled.signature, part._final_module.as_bitcode(), callees
+            write_checked(self._path(part), pickle.dumps(stored))
+
+    def _path(self, part: _Part) -> Path:
+        return self._folder / f"{part.symbol}.{sys.implementation.cache_tag}"
+
+
+def _compiled_part(name: str, kinds: tuple[Any, ...]) -> Any:
+    dispatcher = pkgutil.resolve_name(name)._for_engine
+    dispatcher.compile(kinds)
+    return dispatcher.overloads[kinds].library
+
+
+def _unpickled(path: Path) -> Any:
+    data = read_checked(path)
+    try:
+        return pickle.loads(data) if data else None
+    except (ImportError, AttributeError):  # a signature names a class that has since moved
+        return None
+
+
+def _build_folder() -> Path:
+    return cache_folder() / f"numba-{numba.__version__}{'-checked' if numba.config.BOUNDSCHECK else ''}"
+
+
 class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
     """A kernel's index and machine code. What is damaged counts as missing, and is compiled and written again."""
 
@@ -456,11 +548,7 @@ class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
         self._save_data(self._index_name, overloads)
 
     def _load_data(self, name: str) -> Any:
-        data = read_checked(Path(self._data_path(name)))
-        try:
-            return pickle.loads(data) if data else None
-        except (ImportError, AttributeError):  # a signature names a class that has since moved
-            return None
+        return _unpickled(Path(self._data_path(name)))
 
     def _save_data(self, name: str, data: Any) -> None:
         write_checked(Path(self._data_path(name)), self._dump(data))
@@ -479,8 +567,7 @@ class _Locator:
         return cls(function)
 
     def get_cache_path(self) -> str:
-        build = f"numba-{numba.__version__}{'-checked' if numba.config.BOUNDSCHECK else ''}"
-        return str(cache_folder() / build / self.digest)
+        return str(_build_folder() / self.digest)
 
     def ensure_cache_path(self) -> None:
         Path(self.get_cache_path()).mkdir(parents=True, exist_ok=True)

@@ -6,6 +6,7 @@ needs. Names are from `engine`. An array is `float32[:, ::1]`, as in Numba, and 
 
 import ast
 import pkgutil
+import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -31,6 +32,12 @@ class Signature(NamedTuple):
     @property
     def dispatcher(self) -> Any:
         return named(self.name)._for_python
+
+    @property
+    def has_been_called(self) -> bool:
+        """In this process, with any types."""
+        kernel = getattr(sys.modules.get(self.module), self.name.rpartition(".")[2], None)
+        return "_direct" in getattr(kernel, "__dict__", ())
 
     def arguments(self) -> tuple[Any, ...]:
         call = ast.parse(self.line, mode="eval").body

@@ -95,6 +95,28 @@ def test_damaged_cache_files_are_compiled_and_written_again(tmp_path):
     assert [start(), start()] == [f"{sums} {cases}", f"{sums} []"]
 
 
+def test_what_kernels_call_is_kept_and_gives_the_same_machine_code(tmp_path):
+    script = (
+        "from engine.core import quat; from engine.core.kernel import on_compile\n"
+        "with on_compile(print): quat.rotate((0.0, 0.6, 0.0, 0.8), (1.0, 2.0, 3.0))\n"
+        "(compiled,) = quat.rotate._for_python.overloads.values()\n"
+        "lines = compiled.library.get_asm_str().splitlines()\n"
+        "print('#', [line for line in lines if '_ZN' not in line and '.' not in line])"
+    )
+
+    def start():
+        for file in tmp_path.rglob("quat.rotate*"):
+            file.unlink()
+        names, _, code = python("-c", script, FELLWALK_CACHE=str(tmp_path)).partition("#")
+        return set(names.split()), code
+
+    fresh, code = start()
+    assert "cross" in fresh
+    (part,) = tmp_path.rglob("*cross_*")
+    part.write_bytes(DAMAGE["flipped"](part.read_bytes()))
+    assert start() == ({"rotate", "cross"}, code)
+
+
 def test_one_signatures_code_is_never_run_for_another(tmp_path):
     (tmp_path / "twice.py").write_text(
         "from engine.core.kernel import kernel\n@kernel\ndef twice(x):\n    return 2 * x\n"

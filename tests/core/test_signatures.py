@@ -3,9 +3,12 @@
 import inspect
 import subprocess
 import sys
+import threading
 
 from engine.app import precompile
-from engine.core.signatures import Signature, declared, named
+from engine.config import schema
+from engine.core.signatures import declared, named
+from engine.navigation.config import AgentConfig
 from tools.signatures import called_from_python
 
 STALE = "run `python -m tools.signatures TESTS`, with tests that reach these"
@@ -22,16 +25,34 @@ def test_each_has_a_type_for_each_parameter():
     assert [line for line, (given, taken) in counts.items() if given != taken] == [], STALE
 
 
-def test_what_a_worker_has_compiled_is_not_compiled_again(tmp_path, monkeypatch):
+def test_a_worker_takes_what_is_wanted_and_that_is_not_compiled_again(tmp_path, monkeypatch):
     monkeypatch.setenv("FELLWALK_CACHE", str(tmp_path))
-    lines = [each.line for each in declared() if each.name == "ecs.transform_kernels.world_pose"]
+    monkeypatch.setattr(precompile, "spare_cores", lambda: 1)
+    wanted = [
+        each for each in declared() if each.name in ("ecs.transform_kernels.world_pose", "core.kernel_calls.find_case")
+    ]
     script = """
 from engine import Simulation, Transform
 from engine.core.kernel import on_compile
 with on_compile(print):
     Simulation.from_yaml("entities: {a: {}}")["a"][Transform].position
 """
-    assert Signature(lines[0]).module == "engine.ecs.transform_kernels"
-    subprocess.run([sys.executable, "-m", precompile.__name__], input="\n".join(lines), text=True, check=True)
+    done = threading.Event()
+    with precompile.compiling(wanted, when_done=done.set):
+        assert done.wait(300)
     assert list(tmp_path.rglob("*world_pose*.nbc"))
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == ""
+
+
+def test_only_the_kernels_of_what_a_scene_names_are_expected(monkeypatch):
+    monkeypatch.setattr(schema, "classes_read", read := set())
+    monkeypatch.setattr(precompile, "classes_read", read)
+
+    def expected():
+        return {each.name.partition(".")[0] for each in declared() if precompile.is_expected(each)}
+
+    assert {"particles", "navigation", "animation"}.isdisjoint(expected())
+    AgentConfig.parse({})
+    assert {"particles", "navigation", "animation"} & expected() == {"navigation"}
+    names = [each.name for each in declared()]
+    assert [start for start in precompile._USED_BY if not any(name.startswith(start) for name in names)] == []
