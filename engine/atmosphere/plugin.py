@@ -9,5 +9,5 @@ from engine.ecs.plugins import Registry
 def plugin(registry: Registry) -> None:
     registry.component("fog_volume", FogVolume)
     registry.component("water", Water)
-    registry.system(Phase.EFFECTS, drift_fog)
-    registry.system(Phase.EFFECTS, move_waves)
+    registry.system(Phase.EFFECTS, drift_fog, needs=FogVolume.table)
+    registry.system(Phase.EFFECTS, move_waves, needs=Water.table)

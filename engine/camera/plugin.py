@@ -9,4 +9,4 @@ from engine.ecs.plugins import Registry
 def plugin(registry: Registry) -> None:
     registry.component("camera", Camera)
     registry.component("follow", Follow)
-    registry.system(Phase.CAMERA, follow_targets)
+    registry.system(Phase.CAMERA, follow_targets, needs=Follow.table)

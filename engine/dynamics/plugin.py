@@ -6,7 +6,7 @@ from engine.dynamics.rigid_body import RigidBody, check_parts
 from engine.dynamics.settings import DynamicsSettings
 from engine.dynamics.soft.cloth import Cloth
 from engine.dynamics.soft.soft_body import SoftBody
-from engine.dynamics.stepping import step_dynamics
+from engine.dynamics.stepping import Dynamics, step_dynamics
 from engine.ecs.phases import Phase
 from engine.ecs.plugins import Registry
 from engine.ecs.world import Entity
@@ -28,5 +28,5 @@ def plugin(registry: Registry) -> None:
     for key, kind in {"soft_body": SoftBody, "cloth": Cloth}.items():
         registry.component(key, kind)
         registry.build_step(key, check_layers)
-    registry.system(Phase.MOVEMENT, step_dynamics, before=step_characters)
+    registry.system(Phase.MOVEMENT, step_dynamics, before=step_characters, needs=Dynamics)
     registry.replaceable.update(("dynamics", "rigid_body", "joint", "soft_body", "cloth"))

@@ -69,5 +69,4 @@ def space_of(world: World) -> "Space":
 
 
 def step_dynamics(world: World) -> None:
-    if dynamics := world.resources.get(Dynamics):
-        dynamics.step()
+    world.resource(Dynamics).step()

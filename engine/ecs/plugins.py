@@ -85,6 +85,7 @@ class Registry:
         self.build_steps: list[BuildStep] = []
         self.systems: list[tuple[Phase, System]] = []
         self.in_pause: set[System] = set()
+        self.needs: dict[System, type] = {}
         self.handlers: list[tuple[str, Callable[[Event], object]]] = []
         self.events: set[str] = set()
         """The names of those that plugins say they emit."""
@@ -211,15 +212,19 @@ class Registry:
         *,
         before: System | str | None = None,
         after: System | str | None = None,
+        needs: type | None = None,
     ) -> None:
         """Run `system` every tick; while the world is paused, only if `in_pause`.
 
         `before` and `after` are other systems of that phase, or their names, whichever is registered first.
+        One that `needs` a resource is skipped until something has asked for that.
         """
         self.systems.append((phase, system))
         self._rules += [(phase, system, other, first) for other, first in ((before, True), (after, False)) if other]
         if in_pause:
             self.in_pause.add(system)
+        if needs:
+            self.needs[system] = needs
 
     def ordered_systems(self) -> list[tuple[Phase, System]]:
         """In the order of registration, but that what must run before a system is brought forward to just before it."""

@@ -213,7 +213,7 @@ class World:
         self.stopwatch: Callable[[Phase, object, float], None] | None = None
         """While set, it is told each system's phase, function and seconds."""
         self._commands: deque[Callable[[], object]] = deque()
-        self._systems: list[tuple[Phase, System, bool]] = []
+        self._systems: list[tuple[Phase, System, bool, type | None]] = []
         self._answers: dict[tuple[type, ...], list[Any]] = {}
         """To queries. esper forgets its own at every spawn; these last until one of their types is revised."""
         self.add_system(Phase.EVENTS, deliver_events, in_pause=True)
@@ -240,7 +240,9 @@ class World:
         is_resting, self.delta_time = self.paused, TICK_SECONDS * scale
         self.store.check_open()
         self.input.latch()
-        for phase, system, in_pause in self._systems:
+        for phase, system, in_pause, needs in self._systems:
+            if needs and needs not in self.resources:
+                continue
             if (is_resting or (not scale and Phase.GRAPH <= phase <= Phase.EFFECTS)) and not in_pause:
                 continue
             if stopwatch := self.stopwatch:
@@ -253,8 +255,8 @@ class World:
         self.paused_ticks += is_resting
         self.lost_ticks += 0.0 if is_resting else 1 - scale
 
-    def add_system(self, phase: Phase, system: System, in_pause: bool = False) -> None:
-        self._systems = sorted([*self._systems, (phase, system, in_pause)], key=itemgetter(0))
+    def add_system(self, phase: Phase, system: System, in_pause: bool = False, needs: type | None = None) -> None:
+        self._systems = sorted([*self._systems, (phase, system, in_pause, needs)], key=itemgetter(0))
 
     def create(self, name: str | None = None) -> Entity:
         """A new entity with no components."""

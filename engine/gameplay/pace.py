@@ -59,11 +59,11 @@ def _lock(cue: Cue, config: LockConfig) -> None:
 
 
 def end_time_scale(world: World) -> None:
-    if (pace := world.resources.get(Pace)) and not world.paused:
-        pace.count_down()
+    if not world.paused:
+        world.resource(Pace).count_down()
 
 
 def register_pace(registry: Registry) -> None:
     registry.action("time_scale", TimeScaleConfig, lambda cue, config: cue.world.resource(Pace).change(config))
     registry.action("lock", LockConfig, _lock)
-    registry.system(Phase.COMMANDS, end_time_scale)
+    registry.system(Phase.COMMANDS, end_time_scale, needs=Pace)

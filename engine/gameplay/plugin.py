@@ -9,7 +9,7 @@ from engine.gameplay.changes import register_changes
 from engine.gameplay.pace import register_pace
 from engine.gameplay.schema import WiringConfig
 from engine.gameplay.spawning import forget_prefabs
-from engine.gameplay.tweens import advance_tweens
+from engine.gameplay.tweens import Tweens, advance_tweens
 from engine.gameplay.wiring import Wires, Wiring
 
 
@@ -43,4 +43,4 @@ def plugin(registry: Registry) -> None:
     registry.emits("save_failed", "restore_failed")
     registry.system(Phase.LOGIC, count_down)
     registry.system(Phase.LOGIC, listen, in_pause=True)
-    registry.system(Phase.LOGIC, advance_tweens)
+    registry.system(Phase.LOGIC, advance_tweens, needs=Tweens)

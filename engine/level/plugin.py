@@ -7,7 +7,7 @@ from engine.ecs.plugins import Registry
 from engine.ecs.world import Entity
 from engine.level.children import level_layers
 from engine.level.level import Level, join_scene
-from engine.level.motion import LevelMotion, move_nodes, note_poses
+from engine.level.motion import LevelMotion, LevelMotions, move_nodes, note_poses
 from engine.physics.collider import Collider
 from engine.visuals.model import Model
 
@@ -24,8 +24,8 @@ def late_plugin(registry: Registry) -> None:
     registry.component("level_motion", LevelMotion)
     registry.build_step("level", join_scene)
     registry.build_step("animator", _warn_of_collider_at_rest)
-    registry.system(Phase.GRAPH, move_nodes)
-    registry.system(Phase.SOCKETS, note_poses)
+    registry.system(Phase.GRAPH, move_nodes, needs=LevelMotions)
+    registry.system(Phase.SOCKETS, note_poses, needs=LevelMotions)
 
 
 def _warn_of_collider_at_rest(entity: Entity, config: Config) -> None:

@@ -2,10 +2,10 @@
 
 from engine.ecs.phases import Phase
 from engine.ecs.plugins import Registry
-from engine.navigation.agent import Agent, release_followers, step_agents
+from engine.navigation.agent import Agent, Agents, release_followers, step_agents
 from engine.navigation.config import NavigationConfig
 from engine.navigation.links import NavLink
-from engine.navigation.sight import Sight, check_sight, watch
+from engine.navigation.sight import Sight, Sights, check_sight, watch
 
 
 def plugin(registry: Registry) -> None:
@@ -16,6 +16,6 @@ def plugin(registry: Registry) -> None:
     registry.build_step("sight", check_sight)
     registry.replaceable.update(("nav_link", "sight"))
     registry.emits("arrived", "link_started", "link_ended", "spotted", "lost_sight")
-    registry.system(Phase.LOGIC, step_agents)
-    registry.system(Phase.EFFECTS, watch)
-    registry.system(Phase.COMMANDS, release_followers, in_pause=True)
+    registry.system(Phase.LOGIC, step_agents, needs=Agents)
+    registry.system(Phase.EFFECTS, watch, needs=Sights)
+    registry.system(Phase.COMMANDS, release_followers, in_pause=True, needs=Agents)

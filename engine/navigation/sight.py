@@ -185,5 +185,5 @@ def check_sight(entity: Entity, config: Config) -> None:
 
 
 def watch(world: World) -> None:
-    if (sights := world.resources.get(Sights)) and sights.live:
+    if (sights := world.resource(Sights)).live:
         sights.update()

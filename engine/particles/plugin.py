@@ -17,4 +17,4 @@ def update_particles(world: World) -> None:
 
 def plugin(registry: Registry) -> None:
     registry.component("particles", Emitter)
-    registry.system(Phase.EFFECTS, update_particles)
+    registry.system(Phase.EFFECTS, update_particles, needs=Particles)

@@ -9,7 +9,7 @@ from engine.physics.collider import Collider
 from engine.physics.layers import CollisionLayers
 from engine.physics.placement import register_placement
 from engine.physics.player import PlayerConfig, build_player, steer_players
-from engine.physics.trigger import Trigger, watch_triggers
+from engine.physics.trigger import Trigger, Triggers, watch_triggers
 
 
 def _layers(entity: Entity) -> CollisionLayers:
@@ -28,5 +28,5 @@ def plugin(registry: Registry) -> None:
     registry.component("align_to_ground", AlignToGround)
     registry.system(Phase.INPUT, steer_players)
     registry.system(Phase.MOVEMENT, step_characters)
-    registry.system(Phase.MOVEMENT, align_to_ground)
-    registry.system(Phase.EFFECTS, watch_triggers)
+    registry.system(Phase.MOVEMENT, align_to_ground, needs=AlignToGround.table)
+    registry.system(Phase.EFFECTS, watch_triggers, needs=Triggers)

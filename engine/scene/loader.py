@@ -49,7 +49,7 @@ def build_host(
     try:
         world.host = host = SceneHost(world, scene, documents, earlier.ledger.root if earlier else folder)
         for phase, system in registry.ordered_systems():
-            world.add_system(phase, system, system in registry.in_pause)
+            world.add_system(phase, system, system in registry.in_pause, registry.needs.get(system))
         for name, handler in registry.handlers:
             world.events.on(name, handler)
         _populate(host, sources)

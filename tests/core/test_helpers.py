@@ -47,3 +47,15 @@ def test_one_rotation_converts_as_an_array_of_them_does():
         turn = rotations.from_euler(degrees)
         np.testing.assert_allclose(rotations.from_one_euler(degrees), turn, atol=1e-12)
         np.testing.assert_allclose(rotations.to_one_euler(turn), rotations.to_euler(turn), atol=1e-6)
+
+
+def test_one_value_gives_what_an_array_of_them_does():
+    random = np.random.default_rng(5)
+    for turn, vector, (a, b, c) in zip(*(random.normal(0, 200, (50, n)) for n in (4, 3, 3)), strict=True):
+        for rotation in turn, turn[:3]:
+            assert e.rotate(rotation, vector) == approx(e.rotate([rotation], [vector])[0], abs=1e-9)
+            assert e.to_euler(rotation) == approx(e.to_euler([rotation])[0], abs=1e-9)
+        assert e.normalize(vector) == approx(e.normalize([vector])[0], abs=1e-15)
+        assert e.lerp(a, b, c) == e.lerp([a], [b], c)[0]
+        assert e.wrap_angle(a) == e.wrap_angle([a])[0]
+        assert e.move_toward(a, b, abs(c)) == e.move_toward([a], [b], abs(c))[0]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 import esper
 import pytest
 
-from engine import Config, Phase, Simulation, Transform
+from engine import Config, GoneError, Phase, Simulation, Transform
 from engine.config.values import Number
 from engine.ecs.bindings import InputSettings
 from tests.support import refusal
@@ -49,6 +49,42 @@ def test_systems_run_by_phase_and_then_by_registration():
 
     Simulation.from_yaml("entities:", plugins=[plugin]).step(2)
     assert "".join(order) == "abcdabcd"
+
+
+def test_a_system_waits_for_the_resource_that_it_needs_but_not_a_tick_longer():
+    class Stove:
+        def __init__(self, world):
+            pass
+
+    ran = []
+
+    def cooking(registry):
+        registry.system(Phase.LOGIC, lambda world: world.tick == 2 and world.resource(Stove))
+        registry.system(Phase.EFFECTS, lambda world: ran.append(world.tick), needs=Stove)
+
+    Simulation.from_yaml("entities:", plugins=[cooking]).step(4)
+    assert ran == [2, 3]
+
+
+def test_a_query_follows_every_change_and_is_the_callers_own():
+    sim = kitchen()
+    world, pot, lid = sim.world, sim["pot"], sim["lid"]
+
+    def names(*kinds):
+        return [entity.name for entity, *_ in world.query(*kinds)]
+
+    world.query(Heat).clear()
+    assert (names(Heat), names(Heat, Mark)) == (["pot", "pan"], [])
+    lid.add(Heat(1)), lid.add(Mark()), pot.add(Mark())
+    assert (names(Heat), names(Heat, Mark)) == (["pot", "pan", "lid"], ["pot", "lid"])
+    pot.add(Heat(99)), lid.remove(Mark)
+    assert [heat.degrees for _, heat, _ in world.query(Heat, Mark)] == [99]
+    world.delete_now(pot)
+    assert (names(Heat), names(Heat, Mark)) == (["pan", "lid"], [])
+    sim.close()
+    for use in lambda: names(Heat), lambda: lid[Heat], sim.step:
+        with pytest.raises(GoneError):
+            use()
 
 
 def test_a_plugin_cannot_be_added_twice():

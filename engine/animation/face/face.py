@@ -3,7 +3,6 @@
 import bisect
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from engine.animation.face import kernels
 from engine.animation.face.mapping import FaceMap
 from engine.animation.face.schema import FaceConfig
 from engine.animation.face.speech import viseme_track
-from engine.core.arrays import Floats, Ints
+from engine.core.arrays import Floats
 from engine.core.errors import located, unknown
 from engine.ecs.fields import scratch, state
 from engine.ecs.row_component import RowComponent
@@ -51,21 +50,10 @@ class FaceGroup(Rows):
         """Those that are playing, by row and layer."""
         self._blink = self.map.channels("AU45")[0], config.blink
         self._levels = np.zeros(len(self.map.matrix))
-        self._posed: Ints | None = None
-        """The rows of `poses` that are its faces'."""
-
-    def add(self, **fields: Any) -> int:
-        self._posed = None
-        return super().add(**fields)
-
-    def remove(self, row: int) -> None:
-        self._posed = None
-        super().remove(row)
+        self._defaults = np.array(poses.rig.model.morph_defaults, np.float32)
 
     def clear(self) -> None:
-        if self._posed is None:
-            self._posed = self.data["pose"][self.data["alive"]]
-        self.poses.morphs[self._posed] = self.poses.rig.model.morph_defaults
+        kernels.clear_morphs(self.data, self._defaults, self.poses.morphs)
 
     def pose(self, time: float, seconds: float) -> None:
         for (row, layer), track in list(self.tracks.items()):

@@ -15,6 +15,13 @@ _CLOSING, _SHUT, _OPENING = 0.06, 0.03, 0.12
 
 
 @kernel
+def clear_morphs(faces: Records, defaults: Floats, morphs: Floats) -> None:
+    for row in range(len(faces)):
+        for slot in range(len(defaults) if faces[row].alive else 0):
+            morphs[faces[row].pose, slot] = defaults[slot]
+
+
+@kernel
 def pose_faces(
     faces: Records,
     layers: Floats,

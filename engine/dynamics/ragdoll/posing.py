@@ -57,8 +57,8 @@ def pose_ragdolls(world: World) -> None:
 
 
 def _engaged(world: World) -> list[Ragdoll]:
-    engaged = world.resources.get(Engaged)
-    return sorted(engaged.ragdolls, key=lambda each: each.entity.name) if engaged and engaged.ragdolls else []
+    ragdolls = world.resource(Engaged).ragdolls
+    return sorted(ragdolls, key=lambda each: each.entity.name) if ragdolls else []
 
 
 def _inform(animator: Animator, ragdoll: Ragdoll) -> None:
