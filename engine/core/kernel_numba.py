@@ -265,7 +265,7 @@ class _Lower(Lower):  # type: ignore[misc]
         indices = cgutils.unpack_tuple(builder, self.loadvar(index.name)) if is_tuple else [self.loadvar(index.name)]
         places = [context.cast(builder, *pair, types.intp) for pair in zip(indices, kinds, strict=True)]
         for axis, each in enumerate(kinds):
-            if each.signed and getattr(each, "literal_value", -1) < 0:  # it may count from the end
+            if self._may_count_from_end(each):
                 is_negative = builder.icmp_signed("<", places[axis], places[axis].type(0))
                 places[axis] = builder.select(is_negative, builder.add(shape[axis], places[axis]), places[axis])
         data = builder.extract_value(value, at("data"))
@@ -273,11 +273,21 @@ class _Lower(Lower):  # type: ignore[misc]
             context, builder, data, shape, strides, kind.layout, places, boundscheck=context.enable_boundscheck
         )
 
+    def _may_count_from_end(self, index: Any) -> bool:
+        """In a package that sets `WRAPAROUND = False`, as in Cython, only a negative constant does."""
+        if isinstance(index, types.Literal):
+            return bool(index.literal_value < 0)
+        package = sys.modules[self.fndesc.modname.rpartition(".")[0]]
+        return bool(index.signed and getattr(package, "WRAPAROUND", True))
+
     def lower_binop(self, result: Any, expression: Any, operation: Any) -> Any:
         return self._apply(operation, self.fndesc.calltypes[expression], result, expression.lhs, expression.rhs)
 
     def lower_getitem(self, result: Any, _: Any, owner: Any, index: Any, signature: Any) -> Any:
         if (address := self._element(owner, index)) is None:
+            held, given = self.typeof(owner.name), self.typeof(index.name)
+            if isinstance(held, types.Array) and given == types.intp and not self._may_count_from_end(given):
+                signature = signature.replace(args=(held, types.uintp))  # a row
             return self._apply(operator.getitem, signature, result, owner, index)
         kind = self.typeof(owner.name)
         value = self.context.unpack_value(self.builder, kind.dtype, address, None if kind.aligned else 1)
