@@ -16,6 +16,9 @@ __all__ = ["inline", "kernel", "on_compile"]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+LEARN_EVERY = 16
+"""Calls that went to the dispatcher. Noting a call's types costs as much as that many, and some kernels run once."""
+
 
 def kernel(function: Function) -> Function:
     """Compile `function` on its first call, or load it from the cache."""
@@ -36,15 +39,22 @@ class _Kernel:
     def __init__(self, function: Callable[..., Any], forceinline: bool) -> None:
         update_wrapper(self, function)
         self._function, self._forceinline = function, forceinline
+        self._known: Any = None
+        self._dispatched = 0
 
     def __call__(self, *arguments: Any) -> Any:
-        return self._direct(arguments)
+        """Past the dispatcher if it can be: see `kernel_calls`. A further Python call here would cost a game 4%."""
+        if self._known:
+            find_case, checks, codes, _ = self._known
+            if (case := find_case(checks, id(arguments))) >= 0:
+                return codes[case](*arguments)
+        result = self._for_python(*arguments)
+        self._dispatched += 1
+        if not self._dispatched % LEARN_EVERY:
+            from engine.core.kernel_calls import learn  # which has a kernel of its own
 
-    @cached_property
-    def _direct(self) -> Callable[[tuple[Any, ...]], Any]:
-        from engine.core.kernel_calls import DirectCalls  # which has a kernel of its own
-
-        return DirectCalls(self._for_python).call
+            self._known = learn(self._known, self._for_python, arguments)
+        return result
 
     @cached_property
     def _for_python(self) -> Any:

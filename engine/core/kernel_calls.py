@@ -7,7 +7,7 @@ dispatcher, so a kernel never gets what it was not compiled for.
 
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numba
 import numpy as np
@@ -17,8 +17,6 @@ from engine.core.arrays import Record, Records, record
 from engine.core.kernel import inline, kernel
 from engine.core.kernel_numba import code_chosen_for, keep_gil
 
-LEARN_EVERY = 16
-"""Calls that went to the dispatcher. Noting a call costs as much as that many, and many kernels run only once."""
 MAX_CASES = 8
 MAX_DEPTH = 4
 """Of tuples within tuples."""
@@ -67,45 +65,20 @@ class _Object(NamedTuple):
         return self.kind, len(self.path), path, self.size, self.flags, id(self.type), id(self.element)
 
 
-class _Case(NamedTuple):
-    code: Callable[..., Any]
-    objects: list[_Object]
+Known: TypeAlias = tuple[Callable[[Records, int], int], Records, list[Callable[..., Any]], list[list[_Object]]]
+"""The code of `find_case`, its checks, and for each case, latest first, a kernel's machine code and the objects."""
 
 
-class DirectCalls:
-    """One kernel's."""
-
-    __slots__ = ("_dispatcher", "_known", "_misses")
-
-    def __init__(self, dispatcher: Any) -> None:
-        self._dispatcher, self._misses = dispatcher, 0
-        self._known: tuple[Callable[[Records, int], int], Records, list[_Case]] | None = None
-        """The latest case comes first. It is replaced whole, since threads share it."""
-
-    def call(self, arguments: tuple[Any, ...]) -> Any:
-        if self._known:
-            find, checks, cases = self._known
-            if (case := find(checks, id(arguments))) != _NO_CASE:
-                return cases[case].code(*arguments)
-        result = self._dispatcher(*arguments)
-        self._misses += 1
-        if not self._misses % LEARN_EVERY:
-            self._learn(arguments)
-        return result
-
-    def _learn(self, arguments: tuple[Any, ...]) -> None:
-        try:
-            objects = list(_describe(arguments, ()))
-            latest = _Case(code_chosen_for(self._dispatcher, arguments), objects)
-        except LookupError:
-            return
-        cases = [latest, *(self._known[2] if self._known else ())][:MAX_CASES]
-        checks = [
-            (number, each is case.objects[-1], *each.row())
-            for number, case in enumerate(cases)
-            for each in case.objects
-        ]
-        self._known = _case_finder(), np.array(checks, CHECK), cases
+def learn(known: Known | None, dispatcher: Any, arguments: tuple[Any, ...]) -> Known | None:
+    """With the call that the dispatcher has just made. The result is new throughout, since threads share `known`."""
+    try:
+        cases, codes = [list(_describe(arguments, ()))], [code_chosen_for(dispatcher, arguments)]
+    except LookupError:
+        return known
+    if known:
+        codes, cases = (codes + known[2])[:MAX_CASES], (cases + known[3])[:MAX_CASES]
+    checks = [(case, each is objects[-1], *each.row()) for case, objects in enumerate(cases) for each in objects]
+    return _case_finder(), np.array(checks, CHECK), codes, cases
 
 
 def _describe(value: Any, path: tuple[int, ...]) -> Iterator[_Object]:

@@ -11,7 +11,8 @@ import pytest
 
 from engine.core import kernel_calls
 from engine.core.arrays import record
-from engine.core.kernel_calls import LEARN_EVERY, MAX_CASES, DirectCalls
+from engine.core.kernel import LEARN_EVERY, kernel
+from engine.core.kernel_calls import MAX_CASES
 
 pytestmark = pytest.mark.skipif(numba.config.DISABLE_JIT, reason="nothing is compiled")
 
@@ -55,10 +56,16 @@ VALUES = [
 ]
 
 
+def with_a_mock_dispatcher():
+    calls = kernel(lambda: None)
+    calls._for_python = Dispatcher()
+    return calls, calls._for_python
+
+
 def taught(*arguments):
-    calls = DirectCalls(dispatcher := Dispatcher())
+    calls, dispatcher = with_a_mock_dispatcher()
     for _ in range(LEARN_EVERY):
-        calls.call(arguments)
+        calls(*arguments)
     dispatcher.calls = 0
     return calls, dispatcher
 
@@ -85,34 +92,34 @@ def test_the_offsets_are_those_of_this_python_and_numpy(array):
 def test_known_types_skip_the_dispatcher_and_no_others_do():
     for known in VALUES:
         calls, dispatcher = taught(0, known)
-        calls.call((7, known))
+        calls(7, known)
         assert dispatcher.calls == 0, known
         for other in VALUES:
-            assert calls.call((0, other)) == (numba.int64, numba.typeof(other)), (known, other)
-        assert len(calls.call((0,))) == 1
-        assert len(calls.call((0, known, 0))) == 3
+            assert calls(0, other) == (numba.int64, numba.typeof(other)), (known, other)
+        assert len(calls(0)) == 1
+        assert len(calls(0, known, 0)) == 3
 
 
 def test_another_array_of_the_same_type_skips_it_too():
     calls, dispatcher = taught(GRID)
     for array in np.ones((1, 3)), GRID[1:], pickle.loads(pickle.dumps(GRID)):
-        calls.call((array,))
+        calls(array)
     assert dispatcher.calls == 0
 
 
 def test_swapped_bytes_are_refused_as_ever():
     calls, _ = taught(GRID)
     with pytest.raises(numba.NumbaError):
-        calls.call((GRID.astype(">f8"),))
+        calls(GRID.astype(">f8"))
 
 
 def test_several_signatures_are_kept_and_what_cannot_be_checked_still_runs():
-    calls = DirectCalls(dispatcher := Dispatcher())
+    calls, dispatcher = with_a_mock_dispatcher()
     for value in VALUES[-MAX_CASES:]:
         for _ in range(LEARN_EVERY):
-            calls.call((value,))
+            calls(value)
     dispatcher.calls = 0
-    assert all(calls.call((value,)) == (numba.typeof(value),) for value in VALUES[-MAX_CASES:])
+    assert all(calls(value) == (numba.typeof(value),) for value in VALUES[-MAX_CASES:])
     assert dispatcher.calls == 0
     for value in np.zeros(1, PAIR)[0], np.zeros(1, SWAPPED)[0], "text":
-        assert all(calls.call((value,)) == (numba.typeof(value),) for _ in range(2 * LEARN_EVERY))
+        assert all(calls(value) == (numba.typeof(value),) for _ in range(2 * LEARN_EVERY))
