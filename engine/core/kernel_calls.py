@@ -97,7 +97,7 @@ def _describe(value: Any, path: tuple[int, ...]) -> Iterator[_Object]:
         raise LookupError(type(value))
 
 
-@intrinsic  # type: ignore[misc]
+@intrinsic  # type: ignore[untyped-decorator]
 def _read(_: Any, address: Any, kind: Any) -> Any:
     """The number of that NumPy type at an address."""
 

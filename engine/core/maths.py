@@ -117,7 +117,7 @@ def slerp(start: ArrayLike, end: ArrayLike, share: float) -> Floats:
 def _one_vector(value: ArrayLike) -> list[float]:
     """Its numbers, or none if it is anything else."""
     array = np.asarray(value, float)
-    return array.tolist() if array.ndim == 1 and len(array) <= 4 else []  # type: ignore[no-any-return]
+    return array.tolist() if array.ndim == 1 and len(array) <= 4 else []
 
 
 def _one_rotation(rotation: ArrayLike) -> tuple[float, ...]:

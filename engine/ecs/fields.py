@@ -196,7 +196,7 @@ class Field:
         return max(lows, default=-MAX_MAGNITUDE), min(highs, default=MAX_MAGNITUDE)
 
     @cached_property
-    def _plain_type(self) -> type | None:
+    def _plain_type(self) -> Any:
         """`float` or `bool`, if a value of that very type has only its range to pass. Games assign those every tick."""
         base, rules = _unwrap(self.annotation)
         is_bound = (any(hasattr(rule, key) for key in _BOUNDS) for rule in rules if rule not in _PLAIN_RULES)

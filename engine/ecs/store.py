@@ -79,14 +79,15 @@ class Store:
         self.abandon()
         _free_abandoned()
 
-    def check_open(self) -> None:
+    def check_open(self) -> str:
+        """Returns the name of its context."""
         if self._name is None:
             raise GoneError("this world is closed")
+        return self._name
 
     def _enter(self) -> None:
         if esper.current_world != self._name:
-            self.check_open()
-            esper.switch_world(self._name)
+            esper.switch_world(self.check_open())
 
 
 def _free_abandoned() -> None:

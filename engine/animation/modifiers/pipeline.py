@@ -115,7 +115,7 @@ def _kept_jobs(crowd: Crowd, indices: range) -> list[_Job]:
     key, revision = (indices, id(crowd.poses.matrices)), crowd.world.revisions[Transform]
     if (kept := crowd.jobs.get(key)) is None or kept[0] != revision:
         kept = crowd.jobs[key] = revision, _jobs(crowd, None, indices)
-    return kept[1]  # type: ignore[no-any-return]
+    return kept[1]
 
 
 def _run(world: World, crowd: Crowd, rows: slice | None, jobs: list[_Job], seconds: float) -> None:

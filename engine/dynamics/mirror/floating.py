@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from engine.atmosphere.water import Water
+from engine.atmosphere.water import Water, Waters
 from engine.camera.camera import active_camera
 from engine.core import rotations, vec
 from engine.core.arrays import Bools, Floats
@@ -27,6 +27,7 @@ SAMPLES = 4
 """Along each side of a part."""
 STIRRING = 0.01
 """The share of its volume by which a sleeper's displacement must change to wake it."""
+_FELT = "size", "depth", "wave_height"
 _LATTICE = (np.indices((SAMPLES,) * 3).reshape(3, -1).T + 0.5) / SAMPLES * 2 - 1
 
 
@@ -68,10 +69,11 @@ class Floating(Member):
         waters, bodies = self.waters(), self.space.bodies.table
         if not (waters or np.count_nonzero(bodies.columns["displaced"])):
             return
-        places = [(each.transform._world_pose(), *each.size.tolist(), each.depth, each.wave_height) for each in waters]
+        felt = self.world.resource(Waters).columns
+        places = [water.transform._world_pose() for water in waters], [felt[key].tobytes() for key in _FELT]
         if has_news := places != self._places:
             self._places, self._pools = places, np.array([_pool(water) for water in waters]).reshape(-1, 5)
-        has_waves, found = any(place[-1] for place in places), np.empty((len(bodies.data), 2), np.int64)
+        has_waves, found = any(water.wave_height for water in waters), np.empty((len(bodies.data), 2), np.int64)
         if count := kernels.find_bathers(bodies.data, self._pools, *self._wave_range(has_waves), has_news, found):
             self._bear(waters, found[:count, 0].tolist(), (found[:count, 1] != 0) & has_waves, seconds)
 

@@ -6,6 +6,7 @@ from typing import TypeVar
 import numpy as np
 import rapier3d as rp
 
+from engine.core.arrays import Floats
 from engine.dynamics.mirror.bodies import BodyMirror
 from engine.dynamics.mirror.floating import Floating
 from engine.dynamics.mirror.impacts import Impacts
@@ -47,7 +48,7 @@ class Space:
         self.gravity = np.zeros(3)
         self.pull = 0.0
         """The strength of that."""
-        self.boxes = NOWHERE
+        self.boxes: Floats = NOWHERE
         """Around all that moves, for this tick. It stays the same array for as long as they stay the same."""
         self.awake: list[rp.RigidBodyHandle] = []
         """After the last step."""
