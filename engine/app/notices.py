@@ -30,7 +30,7 @@ log = logging.getLogger("fellwalk")
 class Notice:
     title: str
     problems: Sequence[Problem] = ()
-    color: Rgba = ERROR
+    color: tuple[float, float, float, float] = ERROR
     seconds: float = field(default=math.inf, compare=False)
     """How much longer it shows."""
 

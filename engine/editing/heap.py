@@ -190,7 +190,8 @@ class Heap:
     """`is_followed` is asked of each function, and of each class but Python's containers and NumPy's arrays."""
 
     def __init__(self, is_followed: Callable[[type | FunctionType], bool]) -> None:
-        self._is_followed, self._copiers = is_followed, cache(self._copiers_of)
+        self._is_followed = is_followed
+        self._copiers: Callable[[type], list[type[Copy]] | None] = cache(self._copiers_of)
         self._root: object = None
         self._seen: dict[int, object] = {}
         self._latest: list[Copy] = []
@@ -261,7 +262,7 @@ class Heap:
                 return (each._bit_generator,)
         return ()
 
-    def _copiers_of(self, kind: type) -> list[type[Copy]] | None:
+    def _copiers_of(self, kind: Any) -> list[type[Copy]] | None:
         """None for what is neither copied nor looked into."""
         is_plain = kind.__module__ in ("builtins", "collections", "functools", "itertools", "random")
         is_numpy = kind.__module__.partition(".")[0] == "numpy"

@@ -223,7 +223,7 @@ class SceneEditor(Document):
         new = self._free_name(("entities",), name.rpartition("/")[2])
         self._rewrite([mention for mention in mentions(self.layers, name, new) if mention.is_sure])
         stack = self._entity(name)
-        if len(own := self._own_entries(stack) or ()) == 1 and isinstance(own[0].value, dict):
+        if len(own := self._own_entries(stack) or []) == 1 and isinstance(own[0].value, dict):
             written = rebased(own[0].value, own[0].file.parent, self.path.parent)  # its prefab's values stay there
         else:
             written = dict(self.layers.merged(stack) or {})

@@ -21,6 +21,8 @@ from engine.inspector.selection import Selection
 from engine.scene.simulation import Simulation
 
 MESSAGE_SECONDS = 12.0
+LONGEST_FRAME = 0.5
+"""Seconds that count towards a message's end: it is often the slow edit itself that has something to say."""
 PATIENCE = 3.0
 """A drag is written again once this many times as long as the last edit took has passed."""
 SEEK_SECONDS = 0.08
@@ -201,7 +203,7 @@ class Session:
         """Call it every frame, to take in what others write. Returns whether there is something new to show."""
         expired = False
         if self.message:
-            self.message.seconds -= seconds
+            self.message.seconds -= min(seconds, LONGEST_FRAME)
             if expired := self.message.seconds <= 0:
                 self.message = None
         with drafting({}):

@@ -2,8 +2,9 @@
 
 import pytest
 
-from engine import DataError, SceneEditor
+from engine import DataError, SceneEditor, Simulation
 from engine.editing.graph_editor import GraphEditor
+from tests.editor.level import write_level
 from tests.editor.users import changed_lines
 from tests.inspector.support import HERO
 
@@ -107,3 +108,12 @@ def test_a_bad_edit_is_refused(graph, edit, message):
     with pytest.raises(DataError, match=message):
         edit(graph, graph.root.key)
     assert not graph.editor.unsaved
+
+
+@pytest.mark.filterwarnings("ignore:.*unreachable")
+def test_the_scene_that_is_shown_starts_where_its_graph_now_says(tmp_path):
+    editor = SceneEditor(write_level(tmp_path))
+    editor.set("entities.hero.animator.graph.root.start", "cheer")
+    editor.save()
+    with Simulation.load(editor.path) as fresh:
+        assert editor.simulation.state_hash() == fresh.state_hash()

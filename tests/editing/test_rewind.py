@@ -243,6 +243,25 @@ def test_ticks_before_an_edit_are_as_they_were_and_run_on_with_it(tmp_path, edit
         assert sim["box"][Transform].position[0] == 31
 
 
+def test_ticks_before_an_edit_of_a_plugin_keep_their_code_until_they_run_on(tmp_path):
+    code = """from engine import Phase
+def plugin(registry):
+    registry.system(Phase.LOGIC, lambda world: world.carried.update(sum=world.carried.get("sum", 0) + 1))
+"""
+    (tmp_path / "rewound_adder.py").write_text(code)
+    (tmp_path / "a.scene.yaml").write_text("plugins: [rewound_adder]")
+    with Simulation.load(tmp_path / "a.scene.yaml") as sim, Rewind(sim) as rewind:
+        sim.step(20)
+        (tmp_path / "rewound_adder.py").write_text(code.replace("+ 1", "+ 100"))
+        sim.reload()
+        sim.step(20)
+        for tick, total in (10, 10), (30, 1020), (15, 15):
+            rewind.seek(tick)
+            assert sim.world.carried["sum"] == total
+        sim.step(10)
+        assert sim.world.carried["sum"] == 1015
+
+
 def test_a_change_of_scene_can_be_gone_back_through(tmp_path):
     (tmp_path / "b.scene.yaml").write_text(PILE)
     (tmp_path / "a.scene.yaml").write_text(PILE + "wiring: [{on: start, after: 0.8, do: {scene: b.scene.yaml}}]")

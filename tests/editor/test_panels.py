@@ -146,6 +146,14 @@ def test_the_graph_panel_leaves_its_character_in_sight(start):
     assert user.session.game and 36 < user.at((0, 1.8, 5))[1] < user.at((0, 0, 5))[1] < 404
 
 
+def test_a_model_in_other_units_is_remarked_on_however_long_it_took_to_load(start, tmp_path):
+    (tmp_path / "tower.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 300 0\nf 1 2 3\n")
+    user = start()
+    user.drag("project/tower.obj", (2, 0, 3))
+    user.wait(1, 60)
+    assert "tower is 300 m across" in user.seen()["message"]
+
+
 def test_handles_size_a_prefabs_light_for_this_entity_alone_and_pull_one_side_of_a_box(start):
     user = start(SCENE + "  post: {prefab: lamp, transform: {position: [0, 1, 2]}}\n")
     user.click("entities/post")

@@ -24,6 +24,7 @@ def test_move_add_connect_undo_and_save_change_only_those_lines(display, tmp_pat
         assert user.seen()["selected"] == ["crate"]
         user.pull_arrow((-3, 0.5, 0), (1, 0, 0), 1)
         user.drag("project/lamp", (2, 0, 3))
+        picture, (x, y) = window.screen(), user.at((-2, 0.5, 0))
         user.click("entities/hero")
         user.key("g")
         user.drag("state rest", "state cheer")
@@ -33,8 +34,7 @@ def test_move_add_connect_undo_and_save_change_only_those_lines(display, tmp_pat
         user.key("ctrl+z")
         assert scene.read_text() == SCENE
         user.key("ctrl+s")
-        on_screen, picture = user.seen()["places"], window.screen()
-        x, y = user.at((-2, 0.5, 0))
+        on_screen = user.seen()["places"]
 
     assert changed_lines(SCENE, scene.read_text()) == [
         "-     transform: {position: [-3, ground+0.5, 0]}  # by the gate",
