@@ -26,7 +26,7 @@ from engine import (
     setting,
     state,
 )
-from game.deeds import Vector
+from game.deeds import Vector, toward
 from game.hero import Hero, hero_of
 
 THINK_EVERY = 4
@@ -38,6 +38,7 @@ HEEL = 2.2
 """Metres at which the fox follows."""
 MILL_YARD = 8.0
 """Metres from the mill's middle, which take in its doorstep."""
+CALMING_SECONDS = 0.25
 UNSEEN = 50.0
 """Metres from the hero at which a wisp holds still, and so costs nothing."""
 OUT_OF_SIGHT = np.full(3, np.inf)
@@ -88,7 +89,7 @@ class Wisp(Component):
 
 
 class CompanionConfig(Config):
-    """Sets the graph's `nose`, `tail` and `alert`: it noses toward the hero, and its tail wags and swings behind it."""
+    """Sets the graph's `nose`, `tail`, `alert` and `calm`: it noses toward the hero, and its tail wags and swings."""
 
     nose: tuple[float, float, float]
     """Where the head's joint rests, in the entity's space."""
@@ -102,18 +103,20 @@ class Companion:
     tail: Vector
     tip: Vector
     """From the feet to the tail's target, which lags behind a turn."""
+    calm: float = 1.0
+    """1 at rest. It is eased, as a fox that runs into something stops within a tick."""
 
     def pose(self, entity: Entity, hero: Hero) -> None:
         velocity, turn, time = entity[Character].velocity, entity[Transform].quaternion, entity.world.time
         feet = entity[Transform].position + velocity * entity.world.delta_time  # where it is about to move to
-        calm = 1 / (1 + horizontal_length(velocity))
+        calm = self.calm = toward(self.calm, 1 / (1 + horizontal_length(velocity)), CALMING_SECONDS, entity.world.delta_time)
         wag = (0.6 * calm * math.sin(7 * time), 0.25 * calm * math.sin(0.9 * time), 0)
         self.tip += (rotate(turn, self.tail + wag) - self.tip) * min(14 * entity.world.delta_time, 1)
         to_hero = hero.at - feet + (0, 1, 0)
         nose = rotate(turn, self.nose) + normalize(to_hero) * 0.09 * calm
         alert = min(3 * time, 1)  # solvers with a target start at the first tick
         indoors = math.dist(feet[::2], entity.world.find("mill")[Transform].position[::2]) < MILL_YARD
-        entity[Animator].set(tail=feet + self.tip, nose=feet + nose, alert=alert, indoors=indoors)
+        entity[Animator].set(tail=feet + self.tip, nose=feet + nose, alert=alert, calm=calm, indoors=indoors)
 
 
 def build_companion(entity: Entity, config: CompanionConfig) -> Companion:

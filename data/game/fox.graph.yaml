@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../schemas/graph.schema.json
-# The fox: it trots, gallops and sits down to wait. Its `companion` component sets `nose`, `tail`, `alert` and `indoors`.
+# The fox: it trots, gallops and sits down to wait. Its `companion` component sets every parameter but `speed`.
 version: 1
-parameters: {speed: 0, nose: [0, 0, 0], tail: [0, 0, 0], alert: 0, indoors: false}
+parameters: {speed: 0, nose: [0, 0, 0], tail: [0, 0, 0], alert: 0, calm: 1, indoors: false}
 root:
   states:
     stand: idle
@@ -12,7 +12,7 @@ root:
     sit: sit
   transitions:
     - {from: [stand, sit], to: go, when: speed > 0.1, fade: 0.2}
-    - {from: go, to: stand, when: speed < 0.05, fade: 0.25}
+    - {from: go, to: stand, when: speed < 0.05 and calm > 0.95, fade: 0.25}
     - {from: stand, to: sit, when: time > 4, fade: 0.6, curve: smoothstep}
 ik:
   - feet:
@@ -25,7 +25,7 @@ ik:
   - {fabrik: [tail_1, tail_5], target: tail, weight: 0.5 * alert}
   - ccd: [neck_1, head]
     target: nose
-    weight: 0.7 * alert / (1 + speed)
+    weight: 0.7 * alert * calm
     max_step: 8
     iterations: 6
     limits: {all: {cone: 25}}
