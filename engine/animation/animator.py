@@ -193,7 +193,7 @@ class Animator(RowComponent):
     def restore(self, saved: Saved) -> None:
         super().restore(saved)
         if "shape" in saved:
-            if not self._world.tick:  # it is in no state of play's making, so an edited `start` counts
+            if not self.record["started"]:  # it is in no state of play's making, which an edit should keep
                 saved = saved | {"states": {}}
             restore_instance(self.rows, self.row, saved, self._first_values)
             named = saved.get("parameters", {}).keys() & self.rows.program.parameters.by_name

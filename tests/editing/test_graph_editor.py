@@ -111,9 +111,9 @@ def test_a_bad_edit_is_refused(graph, edit, message):
 
 
 @pytest.mark.filterwarnings("ignore:.*unreachable")
-def test_the_scene_that_is_shown_starts_where_its_graph_now_says(tmp_path):
+def test_after_an_edit_of_a_graph_the_scene_that_is_shown_is_as_its_files_load(tmp_path):
     editor = SceneEditor(write_level(tmp_path))
-    editor.set("entities.hero.animator.graph.root.start", "cheer")
+    editor.set("entities.hero.animator.graph.root.states.first", "idle")
     editor.save()
     with Simulation.load(editor.path) as fresh:
         assert editor.simulation.state_hash() == fresh.state_hash()
