@@ -26,7 +26,7 @@ from engine.navigation.mesh import (
 from engine.navigation.probes import BLOCKED, PLAIN, SKY, Site
 from engine.physics.body_kernels import POSTS, BodyView
 from engine.physics.bumping import SKIN, capsule_at, is_walkable
-from engine.physics.contact import TOUCHING, floor_under, level
+from engine.physics.contact import TOUCHING, floor_under, height_under, level
 from engine.physics.convex import TRIANGLE
 from engine.physics.footing import FLOOR, settle
 from engine.physics.layers import VOXELS
@@ -269,4 +269,4 @@ def find_floors(site: Site, view: BodyView | None, column: Column, leads: Record
     cost = probes.terrain_cost(site, x, z, column.cell)
     if cost == BLOCKED:
         return count
-    return _keep(floors, count, (x, floor_under(site.ground, (x, 0.0, z)).height, z), cost, ON_TERRAIN | ROOMY)
+    return _keep(floors, count, (x, height_under(site.ground, (x, 0.0, z)), z), cost, ON_TERRAIN | ROOMY)

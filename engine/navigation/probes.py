@@ -16,7 +16,7 @@ from engine.physics.convex import MAY_LEAVE, MAY_NOT_LEAVE, TRIANGLE, Capsule, P
 from engine.physics.footing import settle, stand
 from engine.physics.sweeps import Contact, in_own_space, piece_of, sweep
 from engine.physics.tree import DONE, START, next_leaf
-from engine.terrain.surface import Ground, ground_at
+from engine.terrain.surface import Ground, ground_level
 
 Box: TypeAlias = tuple[float, float, float, float]
 """Least x and z, then most."""
@@ -71,7 +71,7 @@ def floor_cost(site: Site, feet: Vec, rise: float) -> int:
 @kernel
 def terrain_cost(site: Site, x: float, z: float, cell: float) -> int:
     """Slopes are judged across footprints that touch, which leave no gap between nodes for a cliff to hide in."""
-    height, _, outside = ground_at(site.ground, x, z)
+    height, outside = ground_level(site.ground, x, z)
     if outside > 0.0:
         return BLOCKED
     slope = mean_slope(site.ground, (x, height, z), max(site.walker[0].radius, 0.51 * cell))

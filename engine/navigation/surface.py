@@ -18,6 +18,7 @@ from engine.navigation.survey import find_detail, survey
 from engine.physics.body_kernels import BodyView
 from engine.physics.layers import NOT_SOLID
 from engine.physics.tree import NO_ITEM
+from engine.physics.tree import NODE as TREE_NODE
 
 CELL, LEAST_CELL = 0.5, 0.125
 USUAL_COLUMNS, MAX_COLUMNS = 2052**2, 4100**2
@@ -86,8 +87,9 @@ class Surface:
         windows = self.mesh.tiles["window"][self.mesh.order]
         stale = self.mesh.order[(windows[:, :2] < windows[:, 2:]).all(axis=1)]
         leads, floors, done = np.empty(MAX_LEADS, LEAD), np.empty(MAX_FLOORS, LEAD), 0
+        tree = np.empty(0 if view is None else len(view.tree), TREE_NODE)
         while True:
-            done, layers = survey(self.mesh, site, view, stale, done, leads, floors)
+            done, layers = survey(self.mesh, site, view, stale, done, leads, floors, tree)
             if not layers:
                 break
             self._deepen(int(stale[done // PAGE]), layers)

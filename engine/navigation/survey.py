@@ -19,7 +19,7 @@ from engine.navigation.mesh import (
 )
 from engine.navigation.probes import SKY, Box, Site
 from engine.physics.body_kernels import POSTS, BodyView
-from engine.physics.tree import DONE
+from engine.physics.tree import DONE, tree_over
 
 GIRTH = 0.3
 """The least share of a cell that is kept clear: no wider circle fits in half a square."""
@@ -65,28 +65,52 @@ def _connect(mesh: Mesh, site: Site, view: BodyView | None, first: int) -> None:
             join(mesh, site, view, _column(mesh, a), a, b, way)
 
 
+@inline
+def _near(view: BodyView, site: Site, tile: Record, tree: Records) -> BodyView:
+    """With a broad phase, made in `tree`, of only the bodies that the survey of one tile may meet."""
+    walker, count, cursor = site.walker[0], 0, (DONE, DONE)
+    middle = (tile.column + 0.5 * SIDE) * tile.cell, (tile.row + 0.5 * SIDE) * tile.cell
+    half = (0.5 * SIDE + 4.0) * tile.cell + 5.0 * walker.radius
+    while True:
+        cursor = probes.next_piece(view, walker, (cursor[0], DONE), middle, half, (-SKY, SKY))
+        if cursor[0] == DONE:
+            return BodyView(view.bodies, tree[: tree_over(tree, count)], view.nodes, view.corners)
+        tree[count], count = view.tree[cursor[0]], count + 1
+
+
 @kernel
 def survey(
-    mesh: Mesh, site: Site, view: BodyView | None, stale: Ints, done: int, leads: Records, floors: Records
+    mesh: Mesh,
+    site: Site,
+    view: BodyView | None,
+    stale: Ints,
+    done: int,
+    leads: Records,
+    floors: Records,
+    tree: Records,
 ) -> tuple[int, int]:
     """Goes through the `stale` tiles' columns, from the one after the first `done`, and then through their edges.
 
     It stops at a column that needs more layers than its tile has. Returns how many are done, and those layers or 0.
+    `tree` is scratch, as long as the view's.
     """
     columns = len(stale) * PAGE
-    for index in range(done, 2 * columns):
-        tile = mesh.tiles[stale[index % columns >> 8]]
-        first = tile.first + (index & 255)
-        if not _is_stale(mesh, first):
-            continue
-        if index >= columns:
-            _connect(mesh, site, view, first)
-            continue
-        column = _column(mesh, first)
-        count = find_floors(site, view, column, leads, floors)
-        if count > tile.layers:
-            return index, count
-        _store(mesh, first, column, floors, count)
+    for page in range(done >> 8, 2 * len(stale)):
+        tile, near = mesh.tiles[stale[page % len(stale)]], view
+        if view is not None:
+            near = _near(view, site, tile, tree)
+        for index in range(max(done, page * PAGE), (page + 1) * PAGE):
+            first = tile.first + (index & 255)
+            if not _is_stale(mesh, first):
+                continue
+            if index >= columns:
+                _connect(mesh, site, near, first)
+                continue
+            column = _column(mesh, first)
+            count = find_floors(site, near, column, leads, floors)
+            if count > tile.layers:
+                return index, count
+            _store(mesh, first, column, floors, count)
     return columns, 0
 
 

@@ -10,7 +10,7 @@ from engine.core.arrays import Record, Records
 from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 from engine.physics.body_kernels import MESH, POSTS, BodyView, axes_of, is_chosen
-from engine.physics.convex import TRIANGLE, Capsule, Piece, Touch, sweep_piece
+from engine.physics.convex import CLOSE, TRIANGLE, Capsule, Piece, Touch, sweep_piece
 from engine.physics.layers import Filter
 from engine.physics.tree import DONE, START, next_leaf
 
@@ -55,6 +55,16 @@ def in_own_space(body: Record, axes: tuple[Vec, Vec, Vec], v: Vec) -> Vec:
 
 
 @inline
+def _stays_off_plane(triangle: Piece, capsule: Capsule, direction: Vec, reach: float) -> bool:
+    """That settles most of the triangles near a character, for far less than finding their nearest points."""
+    a, b, c, _, _ = triangle
+    normal = vec.cross(vec.sub(b, a), vec.sub(c, a))
+    side, rate = vec.dot(normal, vec.sub(capsule.center, a)), vec.dot(normal, direction)
+    least = abs(side) - (abs(rate) * reach if side * rate < 0.0 else 0.0)
+    return bool(least > (capsule.radius + 10.0 * CLOSE) * vec.length(normal) + capsule.half * abs(normal[1]))
+
+
+@inline
 def sweep_body(
     view: BodyView, row: int, capsule: Capsule, direction: Vec, reach: float, may_leave: np.bool_
 ) -> Contact:
@@ -72,12 +82,15 @@ def sweep_body(
     )
     best, leaf = Touch(math.inf, vec.Y, vec.ZERO), DONE
     while True:
+        within = min(reach, max(best.distance, 0.0))
         if body.kind == MESH or body.kind == POSTS:
-            within = min(reach, max(best.distance, 0.0))
             leaf = next_leaf(view.nodes, body.first, body.leaves, leaf, start, rate, pad, within)
             if leaf == DONE:
                 break
-        touch = sweep_piece(piece_of(view, body, axes, leaf), capsule, direction, reach, may_leave)
+        piece = piece_of(view, body, axes, leaf)
+        if piece.rounding == TRIANGLE and _stays_off_plane(piece, capsule, direction, within):
+            continue
+        touch = sweep_piece(piece, capsule, direction, reach, may_leave)
         if touch.distance < best.distance:
             best = touch
         if leaf == DONE:

@@ -71,6 +71,26 @@ def refit(nodes: Records, leaf: int, low: Vec, high: Vec) -> None:
 
 
 @inline
+def tree_over(nodes: Records, count: int) -> int:
+    """Makes a tree of the `count` leaves that `nodes` starts with, in their order. Returns how many nodes it has."""
+    leaves = 1
+    while leaves < count:
+        leaves *= 2
+    for index in range(leaves - 1, -1, -1):
+        if index < count:
+            nodes[leaves + index] = nodes[index]
+        else:
+            vec.store(nodes[leaves + index].low, (FAR, FAR, FAR))
+            vec.store(nodes[leaves + index].high, (-FAR, -FAR, -FAR))
+    for index in range(leaves - 1, 0, -1):
+        parent, left, right = nodes[index], nodes[2 * index], nodes[2 * index + 1]
+        for axis in range(3):
+            parent.low[axis] = min(left.low[axis], right.low[axis])
+            parent.high[axis] = max(left.high[axis], right.high[axis])
+    return 2 * leaves
+
+
+@inline
 def _after(node: int) -> int:
     """The next node, depth first, that is not under this one."""
     while node & 1:
