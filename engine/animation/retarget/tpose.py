@@ -10,6 +10,7 @@ import numpy as np
 from engine.animation.retarget.calibration import calibrated
 from engine.animation.retarget.fingers import find_fingers
 from engine.animation.retarget.posing import turns_of
+from engine.assets.cache import cached_by_assets
 from engine.assets.humanoid import limbs
 from engine.assets.humanoid.figure import arms_of, legs_of
 from engine.assets.humanoid.limbs import Limb, Pair
@@ -28,6 +29,7 @@ LOPSIDED = 0.25
 MOST_FRAMES = 400
 
 
+@cached_by_assets
 def find_t_pose(rig: Rig) -> Floats:
     """[nodes, 4]: each node's rotation in the entity's space."""
     legs, arms = legs_of(rig.roles), arms_of(rig.roles)

@@ -106,8 +106,11 @@ class Bones:
 
     def to_local(self, node: int, point: Floats) -> Floats:
         """A point of the rest pose as (x, y, z, 1) in a node's own space."""
-        rest = self.skeleton.rest_matrices[node]
-        return np.append(np.linalg.pinv(rest[:3, :3]) @ (point - rest[:3, 3]), 1)
+        return np.append(self._inverses[node] @ (point - self.points[node]), 1)
+
+    @cached_property
+    def _inverses(self) -> Floats:
+        return np.linalg.pinv(self.skeleton.rest_matrices[:, :3, :3])
 
     def _are_mirrored(self, a: list[int], b: list[int]) -> bool:
         if not math.isclose(self.reach[a[0]], self.reach[b[0]], rel_tol=2 * MIRROR_TOLERANCE):
