@@ -36,7 +36,8 @@ def in_cache_order(geometry: MeshData) -> MeshData:
     if len(geometry.indices) < FEWEST_TRIANGLES or geometry.material.alpha_mode == "blend":
         return geometry
     triangles = geometry.indices[z_order(geometry.rest[geometry.indices[:, 0]])]
-    used, first_uses = np.unique(triangles, return_index=True)
-    order, numbers = used[np.argsort(first_uses)], np.zeros(len(geometry.vertices), np.uint32)
+    corners, first_uses = triangles.ravel(), np.full(len(geometry.vertices), triangles.size)
+    np.minimum.at(first_uses, corners, uses := np.arange(len(corners)))
+    order, numbers = corners[first_uses[corners] == uses], np.zeros(len(geometry.vertices), np.uint32)
     numbers[order] = np.arange(len(order))
     return replace(geometry.of_vertices(order), indices=numbers[triangles])
