@@ -40,6 +40,7 @@ from engine.voxels.config import VoxelsConfig
 MAX_WORKERS = 4
 _COLD = 3
 """Kernels that compile before it is plain that the cache is empty, and not just short of one."""
+_FIRST_OF_A_TICK = "ecs.transform_kernels.remember_poses"
 _USED_BY: dict[str, list[type]] = {
     "animation.body.avoidance.": [modifiers.AvoidConfig],
     "animation.body.balancing.": [modifiers.BalanceConfig],
@@ -90,12 +91,21 @@ def sharing_the_start() -> Iterator[Callable[[], bool]]:
         nonlocal compiled
         compiled += 1
         if compiled == _COLD:
-            first = [each for each in reversed(declared()) if each.is_for_first_frame]
-            first.sort(key=lambda each: each.name.startswith("render."))  # so those are needed early
-            workers.enter_context(compiling(first, lambda each: is_expected(each) and not each.has_been_called))
+            workers.enter_context(
+                compiling(_from_far_ends(), lambda each: is_expected(each) and not each.has_been_called)
+            )
 
     with contextlib.ExitStack() as workers, on_compile(notice):
         yield lambda: compiled >= _COLD and spare_cores() > 0
+
+
+def _from_far_ends() -> list[Signature]:
+    """Those of loading, then of drawing, then of the first tick, and each stage's backward."""
+    first = [each for each in declared() if each.is_for_first_frame]
+    tick = [each.name for each in first].index(_FIRST_OF_A_TICK)
+    drawing = [each for each in first[tick:] if each.name.startswith("render.")]
+    stages = first[:tick], drawing, [each for each in first[tick:] if each not in drawing]
+    return [each for stage in stages for each in reversed(stage)]
 
 
 @contextlib.contextmanager

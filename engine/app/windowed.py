@@ -23,6 +23,7 @@ def play_in_window(
     *,
     icon: Path | None = None,
     is_shipped: bool = False,
+    on_start: Callable[[], None] = lambda: None,
 ) -> Simulation | None:
     """Open a window and play until it is closed. Ask `has_display` first: with none, nobody could close it.
 
@@ -43,6 +44,7 @@ def play_in_window(
                 loop.start(load_simulation, draws_first=is_shared)
             if not (is_shipped or loop.sim.observers):  # an edit would make a recording or a replay diverge
                 loop.watch()
+            on_start()
             with finishing_in_background():
                 loop.run()
         except Closed:

@@ -44,6 +44,10 @@ with on_compile(print):
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == ""
 
 
+def test_spare_cores_are_offered_all_that_a_first_frame_needs():
+    assert sorted(precompile._from_far_ends()) == sorted(each for each in declared() if each.is_for_first_frame)
+
+
 def test_only_the_kernels_of_what_a_scene_names_are_expected(monkeypatch):
     monkeypatch.setattr(schema, "classes_read", read := set())
     monkeypatch.setattr(precompile, "classes_read", read)

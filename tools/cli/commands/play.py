@@ -19,7 +19,7 @@ from tools.cli.warm_up import warming_up
 def run(arguments: Namespace) -> int:
     if arguments.quality:  # as an override, it lasts through a change of scene
         arguments.set.append(f"render.quality={arguments.quality}")
-    with warming_up(arguments.scene), ExitStack() as recordings:
+    with warming_up(arguments.scene) as play_begins, ExitStack() as recordings:
 
         def load() -> Simulation:
             simulation = load_scene(arguments)
@@ -31,7 +31,7 @@ def run(arguments: Namespace) -> int:
             if not (arguments.record or arguments.replay):
                 arguments.set.insert(0, "remember=true")  # first, so that the user's own `--set` wins
             game = project.current_project()
-            play_in_window(load, game.title, icon=game.icon, is_shipped=game is project.shipped)
+            play_in_window(load, game.title, icon=game.icon, is_shipped=game is project.shipped, on_start=play_begins)
         else:
             with sharing_the_start(), compile_progress(), scratch_user_data():
                 _draw_instead(load(), arguments)
