@@ -91,7 +91,7 @@ entities:
   jetty:
     transform: {position: [19.5, 8.05, -3.5], rotation: [0, 68, 0]}
     model: ../models/jetty.glb
-    collider: {}
+    collider: {box: [1.9, 2, 6], offset: [0, -0.5, 3]}  # down to the bed, or the fox wedges itself under the deck
   boat:
     transform: {position: [25, 8, -3.6], rotation: [0, 80, 0]}
     model: ../models/boat.glb
