@@ -21,7 +21,7 @@ from engine.animation.graph.program import Program
 from engine.animation.graph.schema import GraphConfig
 from engine.animation.graph.spaces import Topology
 from engine.animation.graph.values import Kind
-from engine.animation.targets import TargetRows
+from engine.animation.targets import NO_TARGETS, TargetRows
 from engine.animation.worker import Workers
 from engine.config.schema import Config
 from engine.core.arrays import Floats, Ints, Records
@@ -36,7 +36,6 @@ from engine.visuals.poses import PoseBuffer
 KEPT_EMPTY_CROWDS = 8
 """For what is spawned again and again. Spawns that each differ in graph would otherwise pile up."""
 _REMEMBERED_CONFIGS = 256
-_NO_TARGETS = np.zeros((0, 0), np.int64)
 _is_unposed = ContextVar("is_unposed", default=False)
 
 
@@ -151,7 +150,7 @@ class Crowd(Rows):
         if self._has_values:
             self.last_values[:] = values
         if program.root_motion:
-            targets = self.target_rows(program.motion_targets) if program.motion_targets else _NO_TARGETS
+            targets = self.target_rows(program.motion_targets) if program.motion_targets else NO_TARGETS
             arrays = (
                 instances,
                 states.nodes,

@@ -10,6 +10,9 @@ from engine.core.errors import Location, unknown
 from engine.ecs.transform import Transform, Transforms
 from engine.ecs.world import Entity, World
 
+NO_TARGETS = np.zeros((0, 0), np.int64)
+"""For a kernel that is to read none."""
+
 
 class TargetRows:
     """For one crowd: the transform that each instance means by each name, which may be local to its prefab."""

@@ -258,17 +258,20 @@ def _place_probes(body: Body, arm: Record, wanted: Wanted, correction: Correctio
         vec.store(body.probes[index].position, vec.add(pivot, quat.rotate(turn, vec.load(body.probes[index].offset))))
 
 
+@inline
+def _offset_and_room(body: Body, probe: int, capsule: int) -> tuple[Vec, float]:
+    """From a capsule's axis to a probe, and how long that must be for them to be clear."""
+    placed, own = body.placed[capsule], body.probes[probe]
+    return from_axis(placed, vec.load(own.position)), placed.radius + own.radius - body.sunk[probe, capsule]
+
+
 @kernel
 def _depth(body: Body, arm: Record, wanted: Wanted, correction: Correction) -> float:
     _place_probes(body, arm, wanted, correction)
     deepest = 0.0
     for index in range(arm.spheres[0], arm.spheres[1]):
-        position, radius = vec.load(body.probes[index].position), body.probes[index].radius
         for other in range(len(body.placed)):
-            offset, room = (
-                from_axis(body.placed[other], position),
-                body.placed[other].radius + radius - body.sunk[index, other],
-            )
+            offset, room = _offset_and_room(body, index, other)
             if vec.dot(offset, offset) < room * room:
                 deepest = max(deepest, room - vec.length(offset))
     return deepest
@@ -338,12 +341,9 @@ def _gather(
     _constrain(body.constraints[0], vec.ZERO, 1.0, min(wanted.angle, 0.0) - angle)
     _constrain(body.constraints[1], vec.ZERO, -1.0, angle - max(wanted.angle, _MOST_BEND))
     for index in range(arm.spheres[0], arm.spheres[1]):
-        position, radius = vec.load(body.probes[index].position), body.probes[index].radius
+        position = vec.load(body.probes[index].position)
         for other in range(len(body.placed)):
-            offset, room = (
-                from_axis(body.placed[other], position),
-                body.placed[other].radius + radius - body.sunk[index, other],
-            )
+            offset, room = _offset_and_room(body, index, other)
             if room > 0.0 and vec.dot(offset, offset) < (room + 1.5 * _STEP * wanted.length) ** 2:
                 normal = vec.scale(vec.unit(offset, vec.Z), scale)
                 turn = vec.cross(vec.sub(position, wanted.shoulder), normal)

@@ -19,13 +19,11 @@ from engine.animation.modifiers.modifier import Memory, Reach, Surroundings
 from engine.animation.modifiers.spaces import update_local, update_matrices
 from engine.animation.modifiers.step import IkStep
 from engine.animation.sockets import place_sockets_on
-from engine.animation.targets import check_targets
+from engine.animation.targets import NO_TARGETS, check_targets
 from engine.core.arrays import Floats, Ints, Records
 from engine.ecs.transform import Transform
 from engine.ecs.world import Entity, World
 from engine.physics.queries import Solids
-
-_NO_TARGETS = np.zeros((0, 0), np.int64)
 
 
 class _Job(NamedTuple):
@@ -105,7 +103,7 @@ def _jobs(crowd: Crowd, rows: slice | None, indices: Iterable[int]) -> list[_Job
         if rows:
             memory = {name: array[rows] for name, array in memory.items()}
         task = Task(crowd.data[rows or slice(None)], crowd.poses.matrices, memory["status"], memory["goals"])
-        targets = _NO_TARGETS if rows else crowd.target_rows(step.solver.targets)
+        targets = NO_TARGETS if rows else crowd.target_rows(step.solver.targets)
         jobs.append(_Job(step, task, memory, targets, Reach(step.solver.effectors, task.status, task.goals)))
     return sorted(jobs, key=lambda job: not job.step.solver.runs_first)
 
