@@ -20,6 +20,7 @@ MOTION = record(
 )
 
 _JUMP = 15.0  # metres a second, gained in one tick
+_JOLT = 3.0  # the same: a harder knock, such as a drop from a kerb, is spread over some ticks
 _SPIN = math.cos(math.radians(60) / 2)
 
 
@@ -34,7 +35,9 @@ def track_motion(motion: Record, transforms: Records, row: int, seconds: float) 
     if not motion.known:
         quat.store(motion.turn, quat.IDENTITY)
     elif transforms[row].has_previous and stride - motion.stride < jump and abs(w) > _SPIN:
-        vec.store(motion.shift, to_entity(placement, vec.load(motion.position)))
+        change = vec.sub(to_entity(placement, vec.load(motion.position)), vec.load(motion.shift))
+        felt = _JOLT * max(seconds, TICK_SECONDS) / max(vec.length(vec.mul(change, scale)), vec.TINY)
+        vec.store(motion.shift, vec.along(vec.load(motion.shift), change, min(felt, 1.0)))
         sx, sy, sz = math.copysign(1.0, scale[0]), math.copysign(1.0, scale[1]), math.copysign(1.0, scale[2])
         quat.store(motion.turn, (x * sy * sz, y * sx * sz, z * sx * sy, w))  # as seen in a mirror, if it is one
     motion.known, motion.stride = True, stride
