@@ -68,7 +68,7 @@ root:
           - {from: [dig, cheer], to: move, when: finished or time > 0.6 and speed > 1, fade: 0.25, curve: smoothstep}
           - {from: any, to: jump, when: jump, fade: 0.1, mode: inertial}
           - {from: [jump, fall], to: move, when: grounded and speed > 1, fade: 0.2, mode: inertial}
-          - {from: [jump, fall], to: land, when: grounded, fade: 0.08, curve: ease_out}
+          - {from: [jump, fall], to: land, when: grounded, fade: 0.12, mode: inertial}
           - {from: jump, to: fall, when: finished, fade: 0.25, curve: smoothstep}
           - {from: [move, strafe, land], to: fall, when: not grounded and not climbing, fade: 0.3, curve: ease_in}
           - {from: land, to: move, when: finished or speed > 1, fade: 0.2, curve: smoothstep}

@@ -185,4 +185,4 @@ class FeetConfig(SolverConfig):
     lock: Boolean = True
     """Whether a planted foot stays where it landed until it lifts."""
     stair_cadence: Annotated[Number, Field(ge=1, le=2), Needs("no lock: false")] = 1.7
-    """How many times faster a walk may play on stairs, so that each step is a whole number of treads. 1 for never."""
+    """How many times faster a walk or a run may play on stairs, so that its steps fit the treads. 1 for never."""

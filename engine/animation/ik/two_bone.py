@@ -27,28 +27,28 @@ def solve_limbs(task: Task, limbs: Records, pole_kind: int, pole: Vec, soft: flo
         joints, goal = task.matrices[task.instances[row].pose], vec.load(task.goals[row, 0])
         if status.weight > 0.0:
             root = origin_of(joints[limb.upper])
-            axis, bend, sureness = swung_bend(joints, limb, goal)
+            axis, bend, sureness = _swung_bend(joints, limb, goal)
             if pole_kind != KEEP_BEND:
                 towards = pole if pole_kind == POLE_DIRECTION else vec.sub(vec.load(task.goals[row, 1]), root)
                 sideways = vec.reject(vec.unit(towards, bend), axis)
                 bend, sureness = vec.unit(sideways, bend), vec.length(sideways)
             bend = _steadied(status, axis, bend, sureness)
-            bend_limb(joints, limb, goal, axis, bend, soft, status.weight)
+            _bend_limb(joints, limb, goal, axis, bend, soft, status.weight)
         status.limb_known = status.weight > 0.0
         status.miss = vec.distance(origin_of(joints[limb.tip]), goal)
 
 
 @kernel
-def swung_bend(joints: Floats, limb: Record, goal: Vec) -> tuple[Vec, Vec, float]:
+def _swung_bend(joints: Floats, limb: Record, goal: Vec) -> tuple[Vec, Vec, float]:
     """The direction to `goal`; the animated bend, swung round to it; and how well defined that is, from 0 to 1."""
-    animated_axis, animated_bend = _plane_of(joints, limb, goal)
+    animated_axis, animated_bend = plane_of(joints, limb, goal)
     axis = vec.unit(vec.sub(goal, origin_of(joints[limb.upper])), animated_axis)
     bend = quat.rotate(quat.between(animated_axis, axis), animated_bend)
     return axis, bend, vec.length(vec.add(axis, animated_axis)) / 2.0
 
 
 @kernel
-def bend_limb(joints: Floats, limb: Record, goal: Vec, axis: Vec, bend: Vec, soft: float, weight: float) -> None:
+def _bend_limb(joints: Floats, limb: Record, goal: Vec, axis: Vec, bend: Vec, soft: float, weight: float) -> None:
     root, middle, tip = origin_of(joints[limb.upper]), origin_of(joints[limb.middle]), origin_of(joints[limb.tip])
     upper, lower = vec.sub(middle, root), vec.sub(tip, middle)
     a, b = vec.length(upper), vec.length(lower)
@@ -57,12 +57,12 @@ def bend_limb(joints: Floats, limb: Record, goal: Vec, axis: Vec, bend: Vec, sof
     new_upper = vec.along(vec.scale(axis, along), bend, math.sqrt(max(a * a - along * along, 0.0)))
     new_lower = vec.sub(vec.scale(axis, span), new_upper)
 
-    animated_axis, animated_bend = _plane_of(joints, limb, goal)
+    animated_axis, animated_bend = plane_of(joints, limb, goal)
     normal, new_normal = vec.cross(animated_axis, animated_bend), vec.cross(axis, bend)
     if a < vec.TINY:
         upper, new_upper = animated_axis, axis
-    upper_turn = _turn_with_plane(upper, normal, new_upper, new_normal)
-    lower_turn = _turn_with_plane(lower, normal, new_lower, new_normal) if b > vec.TINY else upper_turn
+    upper_turn = turn_with_plane(upper, normal, new_upper, new_normal)
+    lower_turn = turn_with_plane(lower, normal, new_lower, new_normal) if b > vec.TINY else upper_turn
     middle_turn = quat.mul(quat.inverse(upper_turn), lower_turn)
     if weight < 1.0:
         middle_turn = quat.nlerp(quat.IDENTITY, middle_turn, weight)
@@ -72,7 +72,7 @@ def bend_limb(joints: Floats, limb: Record, goal: Vec, axis: Vec, bend: Vec, sof
 
 
 @kernel
-def _plane_of(joints: Floats, limb: Record, goal: Vec) -> tuple[Vec, Vec]:
+def plane_of(joints: Floats, limb: Record, goal: Vec) -> tuple[Vec, Vec]:
     """Unit vectors along the limb, and across it towards the middle joint.
 
     A nearly straight limb's middle joint wanders all round its line, or through it, and bending it for `goal` would
@@ -96,7 +96,7 @@ def _plane_of(joints: Floats, limb: Record, goal: Vec) -> tuple[Vec, Vec]:
 
 
 @kernel
-def _turn_with_plane(bone: Vec, normal: Vec, new_bone: Vec, new_normal: Vec) -> Quat:
+def turn_with_plane(bone: Vec, normal: Vec, new_bone: Vec, new_normal: Vec) -> Quat:
     """Takes a bone to its new direction, rolled so that its hinge stays square to the limb's plane."""
     swing, axis = quat.between(bone, new_bone), vec.unit(new_bone, vec.Y)
     swung = quat.rotate(swing, normal)

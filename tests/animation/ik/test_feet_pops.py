@@ -31,7 +31,7 @@ def figure(rig, speed, at, yaw=0, **feet):
     model, clips = RIGS[rig]
     borrowed = {} if clips else {clip: {"file": str(RIGS["hero"][0]), "clip": clip} for clip in RIGS["hero"][1]}
     root = {"blend1d": "speed", "points": [{"at": "auto", "play": clip} for clip in clips or borrowed]}
-    parameters = {"speed": 0} | ({feet["weight"]: 1} if feet else {})
+    parameters = {"speed": 0} | ({feet["weight"]: 1} if "weight" in feet else {})
     graph = {"parameters": parameters, "clips": borrowed, "root": root, "ik": [{"feet": "auto", **feet}]}
     placed = {"position": at, "rotation": [0, yaw, 0], "scale": SCALES.get(rig, 1)}
     character = {"walk_speed": speed, **BUILDS.get(rig, {})}
@@ -82,9 +82,7 @@ def test_stairs(rig, speed, rise, tread, way):
 @pytest.mark.parametrize(
     ("rig", "speed"), [("human-male", 1.4), ("CesiumMan", 1.1), ("CesiumMan", 3.2), ("Robot", 1.2)]
 )
-def test_other_figures_take_stairs_at_an_angle(request, rig, speed, rise, tread, angle, way):
-    if (rig, tread, way) == ("Robot", 0.25, -1):
-        request.applymarker(pytest.mark.xfail(reason="its knee pops by 0.098 m", strict=True, raises=AssertionError))
+def test_other_figures_take_stairs_at_an_angle(rig, speed, rise, tread, angle, way):
     sim, ticks = before_stairs(rig, speed, rise, tread, way, angle)
     with NoPops(sim, "hero"), FeetPlanted(sim, "hero") as feet:
         sim.step(ticks)
@@ -101,6 +99,33 @@ def test_a_fox_takes_household_stairs(speed, rise, tread, way):
         sim.step(ticks)
     assert sim["hero"][Transform].position[1] == pytest.approx(rise * STAIRS * (way > 0), abs=0.01)
     assert speed > 2 or min(feet.share_down.values()) > 0.1
+
+
+@needs_corpus
+def test_short_legs_take_quicker_steps_to_run_upstairs():
+    landings = []
+    for cadence in (1, 1.7):
+        sim, ticks = before_stairs("Knight", 3, 0.2, 0.26, 1, stair_cadence=cadence)
+        with NoPops(sim, "hero"), FeetPlanted(sim, "hero"):
+            knees = paths(sim, ticks, "left_lower_leg", "right_lower_leg")[..., 2]
+        landings.append(np.diff(np.flatnonzero(np.diff(knees[:, 0] > knees[:, 1]))).min())
+    assert landings[1] < 0.85 * landings[0]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_run_over_rubble_and_off_its_edges(seed):
+    random = np.random.default_rng(seed)
+    tops = np.cumsum(random.uniform(-0.55, 0.3, 12)) + 5
+    rubble = {f"block{i}": box([0, top - 0.5, 2 + 0.8 * i], [4, 1, 0.8]) for i, top in enumerate(tops)}
+    hero = figure("hero", 4.5, [0, 5, -2]) | {"animator": {"graph": str(DATA / "hero.graph.yaml")}}
+    sim = staged(
+        {"ground": {"terrain": {"size": [60, 60]}}, "top": box([0, 4.5, -1], [4, 1, 5.2]), **rubble, "hero": hero}
+    )
+    sim["hero"][Character].move((0, 1))
+    sim.step(20)
+    with NoPops(sim, "hero"):
+        sim.step(220)
+    assert sim["hero"][Transform].position[2] > 11
 
 
 @pytest.mark.parametrize("distance", [5.1, 5.5, 5.85, 6.2])

@@ -54,24 +54,27 @@ def follow_body(
         stance.known = stance.eases_in = False
     was_left = _left_in_the_air(stance.airborne) if stance.known else 0.0
     stance.airborne = 0.0 if grounded else stance.airborne + seconds
-    if not grounded and (was_left == 0.0 or stance.airborne >= _AIR_SECONDS):
+    if not grounded and (was_left == 0.0 or stance.airborne >= _AIR_SECONDS) and not (stance.known and stance.lags):
         return False
-    motion.kept = 1.0 if grounded else _left_in_the_air(stance.airborne) / was_left
+    motion.kept = 1.0 if grounded else _left_in_the_air(stance.airborne) / max(was_left, vec.TINY)
     motion.snaps = not (stance.known or stance.eases_in)
-    turned = math.acos(vec.clamp(vec.dot(facing, vec.load(stance.facing)), -1.0, 1.0))
+    least_facing = math.cos(min(max(_SNAP_TURN, _FASTEST_TURN * seconds), math.pi))
     motion.anchored = (
-        stance.known and grounded and stance.grounded and turned < max(_SNAP_TURN, _FASTEST_TURN * seconds)
+        stance.known and grounded and stance.grounded and vec.dot(facing, vec.load(stance.facing)) > least_facing
     )
     if not stance.known:
         stance.drop = stance.pitch = 0.0
     stance.grounded = grounded
+    vec.store(motion.position, position)
+    quat.store(motion.rotation, placement[1])
+    vec.store(motion.scale, placement[2])
     vec.store(stance.origin, position)
     vec.store(stance.facing, facing)
 
     x, y, z = to_entity(placement, vec.add(position, velocity))
     vec.store(motion.velocity, (x, y if motion.anchored else 0.0, z))
     vec.store(motion.carried, vec.along(moved, velocity, -seconds))
-    motion.speed = math.hypot(x, z)
+    motion.speed = math.sqrt(x * x + z * z)
     motion.running = vec.smoothstep((motion.speed / leg - _BRISK) / (_RUNNING - _BRISK))
     motion.gallops = len(feet) > 2 and motion.speed > _GALLOPING * leg
     motion.step_height = vec.clamp(step_height, _LEAST_STEP_HEIGHT * leg, _MOST_STEP_HEIGHT * leg)
@@ -90,6 +93,7 @@ def follow_body(
     motion.grade = vec.clamp(vec.dot(vec.load(stance.slope), way), -1.0, 1.0) * vec.smoothstep(
         motion.speed / (0.5 * leg)
     )
+    vec.store(motion.slope, vec.scale((x, 0.0, z), motion.grade / max(motion.speed, vec.TINY)))
     return True
 
 

@@ -4,7 +4,7 @@ import math
 
 from engine.animation.ik.feet.probes import (
     AT_LANDING,
-    FIRST_AT_LANDING,
+    EDGE,
     MOST_FIT,
     Extent,
     aimed_at,
@@ -12,18 +12,14 @@ from engine.animation.ik.feet.probes import (
     climb_line,
     extent_along,
     landing_spacing,
-    read_sample,
-    rise_along,
     sole_length,
 )
 from engine.animation.ik.goals import Placement, to_entity, to_world
-from engine.core import vec
+from engine.core import quat, vec
 from engine.core.arrays import Floats, Record, Records
-from engine.core.kernel import inline, kernel
+from engine.core.kernel import inline
 from engine.core.vec import Vec
 
-EDGE = 0.04
-"""Legs: the least break in the ground that counts as an edge."""
 _COMMIT_SECONDS = 0.1
 _UPHILL = 0.2  # legs for each unit of grade: on stairs, a leg reaches further up than down
 _SHEER = 1e3
@@ -44,19 +40,19 @@ def expected_fit(foot: Record, stride: Record, leg: Record, placement: Placement
     return vec.scale(fit, min(1.3 * MOST_FIT * sole_length(leg) / max(vec.length(fit), vec.TINY), 1.0))
 
 
-@kernel
+@inline
 def choose_foothold(
-    foot: Record, stride: Record, leg: Record, motion: Record, hits: Records, placement: Placement, levels: Floats
-) -> bool:
-    """Sets `foot.foothold` and `stride.ground` from a survey. Returns whether there is any edge around the landing.
+    foot: Record, stride: Record, leg: Record, motion: Record, probes: Records, levels: Floats
+) -> tuple[bool, float]:
+    """Sets `foot.foothold` and `stride.ground` from the `probes` across the landing place.
 
-    `hits` start with the foot's own. `levels` is scratch: the profile less its slopes, so that each tread is level.
+    Returns whether there is any edge among them, and the length of a tread, or 0.
+    `levels` is scratch: the profile less its slopes, so that each tread is level.
     """
     axis, spacing = vec.load(stride.axis), landing_spacing(leg)
-    extent, hits = extent_along(leg, axis), hits[FIRST_AT_LANDING:]
+    extent = extent_along(leg, axis)
     aimed = best = aimed_sample(foot, stride, extent, spacing)
-    has_edge = _find_levels(hits, placement, vec.scale(axis, spacing), EDGE * leg.length, levels)
-    stride.tread = _samples_between_edges(levels) * spacing
+    has_edge = _find_levels(probes, vec.scale(axis, spacing), EDGE * leg.length, levels)
 
     shift = foot.fit[0] * axis[0] + foot.fit[1] * axis[2]
     preferred = aimed + (_UPHILL * leg.length * motion.grade - stride.shortening - shift) / spacing
@@ -68,28 +64,27 @@ def choose_foothold(
 
     spot, stride.ground = vec.along(aimed_at(foot, stride), axis, (best - aimed) * spacing), -math.inf
     for index in (best, best + math.floor(extent.ball / spacing + 0.5)):
-        sample = read_sample(hits[min(max(index, 0), AT_LANDING - 1)], placement, 0.0)
-        if sample.found:
-            back_to_ankle = rise_along(sample.normal, vec.scale(axis, (best - index) * spacing))
-            stride.ground = max(stride.ground, sample.height + back_to_ankle)
+        probe = probes[min(max(index, 0), AT_LANDING - 1)]
+        if probe.found:
+            back_to_ankle = vec.dot(vec.load(probe.slope), axis) * (best - index) * spacing
+            stride.ground = max(stride.ground, probe.spot[1] + back_to_ankle)
     if stride.ground == -math.inf:
         stride.ground = climb_line(spot, motion)
-    foot.has_foothold = True
+    placement = vec.load(motion.position), quat.load(motion.rotation), vec.load(motion.scale)
     vec.store(foot.foothold, to_world(placement, (spot[0], stride.ground, spot[2])))
-    return has_edge
+    return has_edge, _samples_between_edges(levels) * spacing
 
 
 @inline
-def _find_levels(hits: Records, placement: Placement, space: Vec, edge: float, levels: Floats) -> bool:
-    level, has_edge, last, last_index = 0.0, False, read_sample(hits[0], placement, 0.0), 0
+def _find_levels(probes: Records, space: Vec, edge: float, levels: Floats) -> bool:
+    level, has_edge, last = 0.0, False, 0
     for index in range(AT_LANDING):
-        sample = read_sample(hits[index], placement, 0.0)
-        if sample.found:
-            slope = (rise_along(last.normal, space) + rise_along(sample.normal, space)) / 2.0
-            jump = sample.height - last.height - slope * (index - last_index)
-            level += jump if last.found and abs(jump) > edge else 0.0
-            last, last_index = sample, index
-        levels[index] = level if sample.found else _SHEER if hits[index].hit else -_SHEER
+        probe, before = probes[index], probes[last]
+        if probe.found:
+            slope = vec.dot(vec.add(vec.load(before.slope), vec.load(probe.slope)), space) / 2.0
+            jump = probe.spot[1] - before.spot[1] - slope * (index - last)
+            level, last = level + (jump if before.found and abs(jump) > edge else 0.0), index
+        levels[index] = level if probe.found else _SHEER if probe.is_wall else -_SHEER
         has_edge = has_edge or levels[index] != levels[0]
     return has_edge
 

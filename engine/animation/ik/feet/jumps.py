@@ -15,7 +15,7 @@ from engine.core.kernel import inline
 _NEAR_GROUND = 0.08
 _MOST_OFFSET, _LANDING_OFFSET = 0.26, 0.15
 _FASTEST_LANDING = 3.5  # legs a second
-_SHORTEST_PIN, _BRIEF, _FORESIGHT, _HEEL_SECONDS = 0.025, 0.06, 0.05, 0.15  # seconds
+_SHORTEST_PIN, _BRIEF, _FORESIGHT = 0.025, 0.06, 0.05  # seconds
 
 
 @inline
@@ -46,9 +46,3 @@ def _astray(foot: Record, seconds: float) -> float:
     """How far it will be from where it belongs."""
     x, z = foot.offset[0] - foot.fit[0], foot.offset[1] - foot.fit[1]
     return math.hypot(x + foot.offset_rate[0] * seconds, z + foot.offset_rate[1] * seconds)
-
-
-@inline
-def eased_trailing(trailing: float, foot: Record, seconds: float) -> float:
-    """A body that doubles back has its trailing foot ahead of it at once. The heel comes down more slowly."""
-    return float(max(trailing, foot.trailing - seconds / _HEEL_SECONDS))

@@ -22,8 +22,8 @@ _STILL_CLIP_SAY = 0.02
 _MID_STEP = 0.25
 _LEAST_RIM = 0.04
 """Legs by which a sole reaches past its joints, where no mesh says more."""
-_ALIKE = 0.15  # legs: bones that differ by half of this may fold as far as they like
-_QUADRUPED_FOLD = 0.45  # legs: there is no room under its trunk to swing a foot round the hip
+_ALIKE = 0.15  # legs: bones that differ by more than half of this fold shut short of the hip
+_FOLD, _QUADRUPED_FOLD = 0.25, 0.45  # legs: an ankle that passes nearer its hip whips the knee round
 
 
 def find_legs(config: FeetConfig, rig: Rig) -> list[tuple[int, int, int]]:
@@ -67,13 +67,13 @@ def _leg(rig: Rig, joints: list[int]) -> tuple[int, int, int]:
 def walk_tables(config: FeetConfig, rig: Rig, legs: list[tuple[int, int, int]], takes: dict[int, Take]) -> Walk:
     feet = tuple(foot for _, _, foot in legs)
     table = np.zeros(len(legs), LEG)
-    middle = np.mean([rig.rest_matrices[hip, 0, 3] for hip, _, _ in legs])
     for row, leg in zip(table, legs, strict=True):
         upper, lower = np.linalg.norm(np.diff(rig.rest_matrices[list(leg), :3, 3], axis=0), axis=1)
         row.length = max(upper + lower, 1e-6)
-        row.folded = max(2 * abs(upper - lower) - _ALIKE * row.length, _QUADRUPED_FOLD * row.length * (len(legs) > 2))
+        row.folded = max(
+            2 * abs(upper - lower) - _ALIKE * row.length, (_QUADRUPED_FOLD if len(legs) > 2 else _FOLD) * row.length
+        )
         row.toes, row.toes_end = _toes(rig, leg[2])
-        row.outward = np.sign(rig.rest_matrices[leg[0], 0, 3] - middle) or 1.0, 0.0, 0.0
         _measure_sole(row, rig, leg[2], feet)
     table["is_matched"] = any(take.footwork for take in takes.values())
     steps = {
@@ -87,7 +87,12 @@ def walk_tables(config: FeetConfig, rig: Rig, legs: list[tuple[int, int, int]], 
         [(node, starts[take], len(steps[take]) // 2, _may_hasten(take, feet)) for node, take in takes.items()], np.int64
     )
     moments = np.concatenate(list(steps.values())).view(STEP)
-    return Walk(limb_table(rig, legs), table, clips, moments, config.lock, config.stair_cadence if config.lock else 1.0)
+    top = rig.skeleton.common_ancestor(
+        *(hip for hip, _, _ in legs), *([rig.roles["head"]] if "head" in rig.roles else [])
+    )
+    body = (int(top), int(rig.skeleton.subtree_ends[top])) if top >= 0 else (0, len(rig.skeleton.names))
+    cadence = config.stair_cadence if config.lock else 1.0
+    return Walk(limb_table(rig, legs), table, clips, moments, body, config.lock, cadence)
 
 
 def _may_hasten(take: Take, feet: tuple[int, ...]) -> bool:

@@ -13,6 +13,7 @@ from engine.core.kernel import inline
 
 # Lengths are shares of the leg's.
 _MOST_DROP = 0.45
+_MOST_FORESEEN = (0.45, 0.22)  # at a walk and a run: for a lower foothold, the body will have come down itself
 _PASSING, _LEAST_CROUCH = 0.5, 0.15
 _LUNGE = (0.09, 0.07)  # at a walk and a run: a foot that is pushing off lifts, rather than pull the pelvis down further
 _PUSH_OFF = (0.18, 0.25)  # the length that it gains by raising its heel, and by lifting early
@@ -42,10 +43,9 @@ def lower_pelvis(
             needed = max(needed, min(coming, most + (lunge - most) * stride.trailing))
             pressing = max(pressing, stride.shortfall * (1.0 - stride.trailing * running))
         foot.shortfall, easy, limit = stride.shortfall, min(easy, stride.easy_drop), min(limit, stride.most_drop)
-        at_landing = climb * stride.to_landing + _lost_by_fit(foot, stride, length)
-        at_landing -= push_off * stride.trailing if foot.planted else 0.0
+        at_landing = climb * stride.to_landing - (push_off * stride.trailing if foot.planted else 0.0)
         at_lift = min(climb * stride.to_lift - push_off - stride.ground, lunge)
-        foreseen = max(at_landing - stride.ground, at_lift)
+        foreseen = min(max(at_landing - stride.ground, at_lift), _by_pace(_MOST_FORESEEN, running) * length)
         needed = max(needed, foreseen * vec.smoothstep(2.0 - 2.0 * stride.to_landing / _FORESIGHT))
     # On stairs, a swinging foot must get by between its hip and the edges.
     passing = strides[0].headroom - _PASSING * length - abs(motion.grade) * legs[0].to_ball
@@ -68,13 +68,3 @@ def lower_pelvis(
 @inline
 def _by_pace(pair: tuple[float, float], running: float) -> float:
     return pair[0] + (pair[1] - pair[0]) * running
-
-
-@inline
-def _lost_by_fit(foot: Record, stride: Record, length: float) -> float:
-    """The height that a leg loses at its landing because its foothold is shifted."""
-    if foot.planted:
-        return 0.0
-    lead = min(abs(stride.landing_lead), 0.8 * length)
-    shifted = min(abs(stride.landing_lead + foot.fit[0] * stride.axis[0] + foot.fit[1] * stride.axis[2]), 0.8 * length)
-    return math.sqrt(length * length - lead * lead) - math.sqrt(length * length - shifted * shifted)

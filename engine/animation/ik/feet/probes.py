@@ -8,9 +8,9 @@ import math
 from typing import NamedTuple
 
 from engine.animation.ik.feet.tables import Rays
-from engine.animation.ik.goals import Placement, to_entity, to_world
+from engine.animation.ik.goals import Placement, to_world
 from engine.core import quat, vec
-from engine.core.arrays import Record
+from engine.core.arrays import Record, Records
 from engine.core.kernel import inline, kernel
 from engine.core.vec import Vec
 
@@ -21,6 +21,8 @@ ON_PATH = ON_SOLE + AHEAD_ON_PATH
 FIRST_AT_LANDING, AT_LANDING = FIRST_ON_PATH + ON_PATH, 25
 PLAIN_RAYS, SURVEY_RAYS = FIRST_SCOUT + SCOUTS, FIRST_AT_LANDING + AT_LANDING
 
+EDGE = 0.04
+"""Legs: the least break in the ground that counts as an edge."""
 MOST_FIT = 0.8
 """Sole lengths by which a foothold may be shifted."""
 _SHORTEST_SOLE = 0.3  # legs: a paw is given the room of a foot
@@ -28,18 +30,9 @@ _LOOK_AHEAD = 0.4  # of the way that is left
 _OWN_GROUND = 0.8  # step heights around the body, beyond which the ground may slope
 _SLOPE = 0.6
 _HIGHEST = 2.2  # step heights over the line of the climb, to stay under ceilings
-_STEEPEST = math.cos(math.radians(50))
-
-
-class Sample(NamedTuple):
-    """What one ray found, in the entity's space."""
-
-    found: bool
-    """False over a drop, and inside a wall."""
-    height: float
-    """With nothing found, that of the line that the body climbs along."""
-    normal: Vec
-    """Upright, where the ground is too steep for a sole."""
+_STEEPEST = math.tan(math.radians(50))
+_STAIRS = 0.8  # the steepest: ground that rises or falls by a step's height more than this is a wall or a drop
+_ROLLING = 0.12  # the slope by which terrain may leave its tangent and still be even
 
 
 class Extent(NamedTuple):
@@ -83,13 +76,6 @@ def path_distance(index: int, extent: Extent, remaining: float) -> float:
 
 
 @inline
-def landing_spot(index: int, foot: Record, stride: Record, leg: Record) -> Vec:
-    """A sample across the landing place. They are a whole number of spaces from the foothold, so as to stay still."""
-    axis, spacing, extent = vec.load(stride.axis), landing_spacing(leg), extent_along(leg, vec.load(stride.axis))
-    return vec.along(aimed_at(foot, stride), axis, (index - aimed_sample(foot, stride, extent, spacing)) * spacing)
-
-
-@inline
 def aimed_sample(foot: Record, stride: Record, extent: Extent, spacing: float) -> int:
     """The sample across the landing place that the ankle is aimed at."""
     shift = foot.fit[0] * stride.axis[0] + foot.fit[1] * stride.axis[2]
@@ -97,65 +83,94 @@ def aimed_sample(foot: Record, stride: Record, extent: Extent, spacing: float) -
 
 
 @inline
-def aim_rays(
-    rays: Rays, first: int, foot: Record, stride: Record, leg: Record, motion: Record, placement: Placement
-) -> int:
-    """Writes one foot's rays from `first` on, and returns where they end."""
-    ankle, stride.first_ray, stride.surveyed = vec.load(foot.ankle), first, foot.uneven and not foot.planted
-    _aim(rays, first + UNDER_ANKLE, ankle, motion, placement)
-    _aim(rays, first + UNDER_BALL, vec.add(ankle, vec.load(stride.to_ball)), motion, placement)
+def place_probes(probes: Records, foot: Record, stride: Record, leg: Record) -> int:
+    """Sets where on the level one foot's probes are, and returns how many it has."""
+    ankle = vec.load(foot.ankle)
+    vec.store(probes[UNDER_ANKLE].spot, ankle)
+    vec.store(probes[UNDER_BALL].spot, vec.add(ankle, vec.load(stride.to_ball)))
     if foot.planted:
-        return first + FIRST_SCOUT
+        vec.store(stride.way, vec.ZERO)
+        return FIRST_SCOUT
     landing, axis = aimed_at(foot, stride), vec.load(stride.axis)
     path = landing[0] - ankle[0], 0.0, landing[2] - ankle[2]
     way = vec.unit(vec.along(path, axis, 0.05 * leg.length), axis)
     vec.store(stride.way, way)
     extent, remaining = extent_along(leg, way), max(vec.dot(path, way), 0.0)
     if not stride.surveyed:
-        room = sole_length(leg) * 0.5
-        _aim(
-            rays, first + FIRST_SCOUT, vec.along(ankle, way, extent.front + _LOOK_AHEAD * remaining), motion, placement
-        )
-        _aim(rays, first + FIRST_SCOUT + 1, vec.along(landing, way, extent.back - room), motion, placement)
-        _aim(rays, first + FIRST_SCOUT + 2, vec.along(landing, way, extent.front + room), motion, placement)
-        return first + PLAIN_RAYS
+        vec.store(probes[FIRST_SCOUT].spot, vec.along(ankle, way, extent.front + _LOOK_AHEAD * remaining))
+        vec.store(probes[FIRST_SCOUT + 1].spot, vec.along(landing, way, extent.back - sole_length(leg) / 2.0))
+        vec.store(probes[FIRST_SCOUT + 2].spot, vec.along(landing, way, extent.front + sole_length(leg) / 2.0))
+        return PLAIN_RAYS
     for index in range(ON_PATH):
-        spot = vec.along(ankle, way, path_distance(index, extent, remaining))
-        _aim(rays, first + FIRST_ON_PATH + index, spot, motion, placement)
-    start, spacing = landing_spot(0, foot, stride, leg), landing_spacing(leg)
+        vec.store(probes[FIRST_ON_PATH + index].spot, vec.along(ankle, way, path_distance(index, extent, remaining)))
+    # Those across the landing place are a whole number of spaces from the foothold, so as to stay still.
+    spacing = landing_spacing(leg)
+    aimed = aimed_sample(foot, stride, extent_along(leg, axis), spacing)
     for index in range(AT_LANDING):
-        _aim(rays, first + FIRST_AT_LANDING + index, vec.along(start, axis, index * spacing), motion, placement)
-    return first + SURVEY_RAYS
+        vec.store(probes[FIRST_AT_LANDING + index].spot, vec.along(landing, axis, (index - aimed) * spacing))
+    return SURVEY_RAYS
 
 
 @inline
-def read_sample(hit: Record, placement: Placement, missed: float) -> Sample:
-    if not (hit.hit and hit.distance > 0.0):
-        return Sample(False, missed, vec.Y)
-    normal = vec.unit(vec.mul(placement[2], quat.rotate(quat.inverse(placement[1]), vec.load(hit.normal))), vec.Y)
-    return Sample(True, to_entity(placement, vec.load(hit.point))[1], normal if normal[1] > _STEEPEST else vec.Y)
+def aim_rays(rays: Rays, probes: Records, first: int, end: int, motion: Record, placement: Placement) -> None:
+    """Through the heights at which the body could tread at each probe, which takes the highest of them."""
+    down = quat.rotate(placement[1], (0.0, -placement[2][1], 0.0))
+    for ray in range(first, end):
+        x, _, z = vec.load(probes[ray].spot)
+        sloping = _SLOPE * max(math.sqrt(x * x + z * z) - _OWN_GROUND * motion.step_height, 0.0)
+        line, leeway = climb_line((x, 0.0, z), motion), motion.step_height + sloping
+        high, low = max(line, 0.0) + min(leeway, _HIGHEST * motion.step_height), min(line, 0.0) - 1.25 * leeway
+        probes[ray].spot[1], rays.limits[ray] = high, (high - low) * abs(placement[2][1])
+        vec.store(rays.origins[ray], to_world(placement, (x, high, z)))
+        vec.store(rays.directions[ray], down)
 
 
-@inline
-def rise_along(normal: Vec, move: Vec) -> float:
-    """How far a plane rises over the level part of `move`."""
-    return -(normal[0] * move[0] + normal[2] * move[2]) / normal[1]
+@kernel
+def read_probes(probes: Records, hits: Records, stride: Record, motion: Record) -> None:
+    """Fills in one foot's probes. Ground that no stairs lead to, from the probes before, is none to stand on."""
+    undo, scale, way = quat.inverse(quat.load(motion.rotation)), vec.load(motion.scale), vec.load(stride.way)
+    highest, lowest, last = 0.0, 0.0, vec.dot(vec.load(probes[UNDER_ANKLE].spot), way)
+    for index in range(len(probes)):
+        probe, hit = probes[index], hits[index]
+        height, along = probe.spot[1] - hit.distance / abs(scale[1]), vec.dot(vec.load(probe.spot), way)
+        leeway = motion.step_height + _STAIRS * max(along - last, 0.0) if index >= FIRST_SCOUT else math.inf
+        probe.is_wall = hit.distance <= 0.0 or height > highest + leeway
+        probe.found, probe.entity, slope = (
+            hit.hit and not probe.is_wall and height > lowest - leeway,
+            hit.entity,
+            vec.ZERO,
+        )
+        if probe.found:
+            x, y, z = vec.mul(scale, quat.rotate(undo, vec.load(hit.normal)))
+            if x * x + z * z < (_STEEPEST * max(y, 0.0)) ** 2:
+                slope = -x / y, 0.0, -z / y
+            highest, lowest = max(highest, height), min(lowest, height)
+        probe.spot[1], last = height if probe.found else 0.0, along
+        vec.store(probe.slope, slope)
+    ankle, ball = probes[UNDER_ANKLE], probes[UNDER_BALL]
+    if not ball.found:
+        ball.spot[1] = ankle.spot[1]
+    elif not ankle.found:
+        ankle.spot[1] = ball.spot[1]
+        vec.store(ankle.slope, vec.load(ball.slope))
+
+
+@kernel
+def is_even(probes: Records, leg: Record) -> bool:
+    """Whether they all found the plane that is under the ankle. Terrain may roll away from it a little."""
+    under = probes[UNDER_ANKLE]
+    slope = vec.load(under.slope)
+    for index in range(UNDER_BALL, len(probes)):
+        probe = probes[index]
+        x, y, z = vec.sub(vec.load(probe.spot), vec.load(under.spot))
+        rolls = probe.entity == under.entity and vec.load(probe.slope) != slope
+        leeway = EDGE * leg.length + (_ROLLING * math.sqrt(x * x + z * z) if rolls else 0.0)
+        if probe.found != under.found or (under.found and abs(y - slope[0] * x - slope[2] * z) > leeway):
+            return False
+    return True
 
 
 @inline
 def climb_line(spot: Vec, motion: Record) -> float:
     """The height that the body will have at a spot, or had, if it keeps to its grade."""
-    ahead = (spot[0] * motion.velocity[0] + spot[2] * motion.velocity[2]) / max(motion.speed, vec.TINY)
-    return float(motion.grade * ahead)
-
-
-@kernel
-def _aim(rays: Rays, ray: int, spot: Vec, motion: Record, placement: Placement) -> None:
-    """Through the heights at which the body could tread there. What is higher is a wall, and what is lower a drop."""
-    sloping = _SLOPE * max(math.sqrt(spot[0] ** 2 + spot[2] ** 2) - _OWN_GROUND * motion.step_height, 0.0)
-    line, leeway = climb_line(spot, motion), motion.step_height + sloping
-    high, low = max(line, 0.0) + min(leeway, _HIGHEST * motion.step_height), min(line, 0.0) - 1.25 * leeway
-    down = quat.rotate(placement[1], (0.0, (low - high) * placement[2][1], 0.0))
-    vec.store(rays.origins[ray], to_world(placement, (spot[0], high, spot[2])))
-    vec.store(rays.directions[ray], down)
-    rays.limits[ray] = (high - low) * abs(placement[2][1])
+    return vec.dot(spot, vec.load(motion.slope))

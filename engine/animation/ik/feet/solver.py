@@ -10,6 +10,7 @@ from engine.animation.ik.feet.legs import find_legs, walk_tables
 from engine.animation.ik.feet.planting import plant_feet
 from engine.animation.ik.feet.probes import AT_LANDING, PLAIN_RAYS, SURVEY_RAYS
 from engine.animation.ik.feet.stepping import step_feet
+from engine.animation.ik.feet.survey import survey_ground
 from engine.animation.ik.feet.tables import Rays, Scene, Walkers
 from engine.animation.ik.schema import FeetConfig
 from engine.animation.ik.tables import Task
@@ -28,14 +29,14 @@ class _Scratch:
     def __init__(self, legs: int) -> None:
         self.motions, self.strides = np.zeros(0, tables.MOTION), np.zeros((0, legs), tables.STRIDE)
         self.rays, self.hits = Rays(np.zeros((0, 3)), np.zeros((0, 3)), np.zeros(0)), np.zeros(0, HIT)
-        self.levels = np.zeros(AT_LANDING)
+        self.probes, self.levels = np.zeros(0, tables.PROBE), np.zeros(AT_LANDING)
 
     def make_room(self, rows: int, rays: int) -> None:
         if rows > len(self.motions):
             self.motions, self.strides = with_room_for(self.motions, rows), with_room_for(self.strides, rows)
         if rays > len(self.hits):
             self.rays = Rays(*(with_room_for(array, rays) for array in self.rays))
-            self.hits = with_room_for(self.hits, rays)
+            self.probes, self.hits = with_room_for(self.probes, rays), with_room_for(self.hits, rays)
 
 
 class Feet(Modifier):
@@ -44,15 +45,17 @@ class Feet(Modifier):
     def __init__(self, config: FeetConfig, rig: Rig, takes: dict[int, Take]) -> None:
         legs = find_legs(config, rig)
         self.walk = walk_tables(config, rig, legs, takes)
-        top = rig.skeleton.common_ancestor(
-            *(hip for hip, _, _ in legs), *([rig.roles["head"]] if "head" in rig.roles else [])
-        )
-        self.body = (top, int(rig.skeleton.subtree_ends[top])) if top >= 0 else (0, len(rig.skeleton.names))
         self._is_shifted = self.walk.legs["is_matched"].any()
         self._scratch = defaultdict[int, _Scratch](lambda: _Scratch(len(legs)))
 
     def memory(self) -> Memory:
-        return {"stances": np.zeros(0, tables.STANCE), "feet": np.zeros((0, len(self.walk.legs)), tables.FOOT)}
+        legs = len(self.walk.legs)
+        return {
+            "stances": np.zeros(0, tables.STANCE),
+            "feet": np.zeros((0, legs), tables.FOOT),
+            "pelvises": np.zeros(0, tables.TRACK),
+            "tracks": np.zeros((0, legs, 2), tables.TRACK),
+        }
 
     def solve(self, task: Task, memory: Memory, surroundings: Surroundings) -> None:
         around, caster = surroundings, surroundings.solids.caster()
@@ -62,13 +65,15 @@ class Feet(Modifier):
         def solve_share(share: int, first: int, end: int) -> None:
             own, rows, feet = self._scratch[share], slice(first, end), memory["feet"][first:end]
             part = Task(task.instances[rows], task.matrices, task.status[rows], task.goals[rows])
-            own.make_room(len(feet), feet.size * PLAIN_RAYS + int(np.count_nonzero(feet["uneven"])) * SURVEY_RAYS)
-            walkers = Walkers(memory["stances"][rows], feet, own.motions, own.strides)
-            if count := step_feet(
-                part, self.walk, walkers, scene, around.nodes, around.node_states[rows], own.rays, seconds
-            ):
+            uneven = int(np.count_nonzero(feet["uneven"]))
+            own.make_room(len(feet), feet.size * PLAIN_RAYS + uneven * SURVEY_RAYS)
+            state = memory["stances"][rows], feet, memory["pelvises"][rows], memory["tracks"][rows]
+            walk, walkers, nodes = self.walk, Walkers(*state, own.motions, own.strides), around.node_states[rows]
+            if count := step_feet(part, walk, walkers, scene, around.nodes, nodes, own.probes, own.rays, seconds):
                 caster.cast(*own.rays, own.hits[:count])
-            plant_feet(part, self.walk, walkers, scene, own.hits, own.levels, self.body, seconds)
+            if uneven:
+                survey_ground(walk, walkers, own.probes, own.hits, own.levels, seconds)
+            plant_feet(part, walk, walkers, scene, own.probes, own.hits, seconds)
 
         if self._is_shifted:
             shift_poses(task.instances, around.transforms, task.matrices, False)

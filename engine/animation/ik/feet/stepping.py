@@ -12,10 +12,11 @@ from engine.animation.ik.feet.contacts import Contact, blended_contact
 from engine.animation.ik.feet.easing import arrival_rate, limited
 from engine.animation.ik.feet.fetching import prefetch_walker
 from engine.animation.ik.feet.footholds import expected_fit
-from engine.animation.ik.feet.jumps import eased_trailing, is_outrun, steadied
-from engine.animation.ik.feet.probes import aim_rays
+from engine.animation.ik.feet.jumps import is_outrun, steadied
+from engine.animation.ik.feet.limiter import jolt_for
+from engine.animation.ik.feet.probes import aim_rays, place_probes
 from engine.animation.ik.feet.supports import NO_SUPPORT, support_move
-from engine.animation.ik.feet.tables import Rays, Scene, Walk, Walkers
+from engine.animation.ik.feet.tables import ANKLE, KNEE, Rays, Scene, Walk, Walkers
 from engine.animation.ik.goals import Placement, to_entity
 from engine.animation.ik.tables import Task
 from engine.animation.ik.two_bone import softened
@@ -35,13 +36,9 @@ _LEFT_BEHIND = 0.25
 _STANDING, _STROLLING = 0.25, 1.0  # legs a second
 _OWN_STEP_HEIGHT = 0.06
 _SPREAD, _SOFT_SPREAD = 0.55, 0.25  # of the level reach that the animation leaves a leg
-_ROOMY, _SPLAY = 0.62, 0.5
-_SPLAY_AHEAD = 0.15
-_SPLAY_SECONDS, _SPLAY_ENDS = 0.04, 0.25
 _SWERVE = 150.0  # step heights a second squared
 _MOST_YAW = math.radians(50)
-_YAW_SECONDS = 0.07
-_STRAY_SECONDS = 0.04
+_YAW_SECONDS = 0.1
 _EARLY = 0.15
 _OFFSET_SECONDS = 0.3
 _OWN_STEP_SECONDS = 0.25
@@ -56,6 +53,7 @@ def step_feet(
     scene: Scene,
     nodes: Records,
     node_states: Records,
+    probes: Records,
     rays: Rays,
     seconds: float,
 ) -> int:
@@ -64,6 +62,7 @@ def step_feet(
     for row in range(len(task.instances)):
         instance, status = task.instances[row], task.status[row]
         stance, motion, feet = walkers.stances[row], walkers.motions[row], walkers.feet[row]
+        motion.has_survey = False
         if not instance.alive:
             continue
         placement = body_pose(scene.transforms, instance)
@@ -78,6 +77,7 @@ def step_feet(
         prefetch_walker(task, walk, walkers, row + 1)
         simd.prefetch(node_states, row + 1)
         joints, cycle = task.matrices[instance.pose], 0.0
+        first, motion.weight, motion.jolt = count, status.weight, jolt_for(walk.legs[0].length, seconds)
         for index in range(len(feet)):
             foot, stride, leg, limb = feet[index], walkers.strides[row, index], walk.legs[index], walk.limbs[index]
             contact = blended_contact(walk, nodes, node_states[row], index, motion.running > 0.0, seconds)
@@ -85,6 +85,9 @@ def step_feet(
             vec.store(stride.animated, origin_of(joint))
             if not stance.known:
                 _start(foot, contact)
+                if motion.snaps:
+                    tracks = walkers.tracks[row, index]
+                    tracks[ANKLE].known = tracks[KNEE].known = walkers.pelvises[row].known = False
             elif leg.is_matched:
                 contact = steadied(contact, foot, leg, joint, placement, seconds)
             if len(feet) > 2:
@@ -92,10 +95,13 @@ def step_feet(
             if motion.anchored:
                 _carry(foot, stride, motion, scene)
             _step(feet, index, stride, leg, stance, motion, contact, joint, hip, placement, walk.locks, seconds)
+            stride.surveyed, stride.least_rate = foot.uneven and not foot.planted, -math.inf
             if stance.grounded:
-                count = aim_rays(rays, count, foot, stride, leg, motion, placement)
+                stride.first_ray, count = count, count + place_probes(probes[count:], foot, stride, leg)
+                stride.end_ray, motion.has_survey = count, motion.has_survey or stride.surveyed
+        aim_rays(rays, probes, first, count, motion, placement)
         if stance.tread > 0.0 or stance.haste > 0.0:
-            ease_cadence(stance, motion, feet, cycle, walk.stair_cadence, seconds)
+            ease_cadence(stance, motion, feet, cycle, walk, seconds)
             hasten_clips(walk, nodes, node_states[row], stance.haste)
         stance.known = True
     return count
@@ -103,12 +109,12 @@ def step_feet(
 
 @inline
 def _start(foot: Record, contact: Contact) -> None:
-    foot.planted, foot.uneven, foot.has_foothold, foot.rolled = contact.is_down, False, False, False
-    foot.lift = foot.hoist = foot.hip_rise = foot.splay = foot.yaw = foot.step_left = foot.pinned = foot.trailing = 0.0
+    foot.planted, foot.uneven, foot.has_foothold, foot.roll = contact.is_down, False, False, 0.0
+    foot.lift = foot.hoist = foot.hip_rise = foot.yaw = foot.step_left = foot.pinned = 0.0
     for axis in range(2):
         foot.offset[axis] = foot.offset_rate[axis] = foot.fit[axis] = 0.0
     foot.support, foot.bounds, foot.carried = NO_SUPPORT, False, 0.0
-    vec.store(foot.normal, vec.Y)
+    vec.store(foot.slope, vec.ZERO)
 
 
 @inline
@@ -152,12 +158,12 @@ def _step(
     ankle_was, ball_was = to_entity(placement, vec.load(foot.ankle_at)), to_entity(placement, vec.load(foot.ball_at))
     slipped = vec.distance(ankle_was, vec.along(vec.load(foot.ankle), velocity, -seconds))
     anchored = motion.anchored and slipped < _NUDGE * leg.length * max(60.0 * seconds, 1.0)
-    stride.anchored, height_was = anchored, ankle_was[1] if anchored else foot.ankle[1]
+    stride.anchored = anchored
     if anchored:
         sunk = ankle_was[1] - foot.ankle[1]
         foot.sole, foot.wanted, foot.datum = foot.sole + sunk, foot.wanted + sunk, foot.datum + sunk
     else:
-        foot.offset_rate[0] = foot.offset_rate[1] = 0.0
+        foot.offset_rate[0] = foot.offset_rate[1] = foot.yaw_rate = 0.0
         foot.has_foothold = False
 
     was_planted = foot.planted
@@ -167,10 +173,12 @@ def _step(
     foot.pinned = foot.pinned + seconds if was_planted and foot.planted else 0.0
     if is_pinned:
         x, _, z = to_entity(placement, vec.add(placement[0], vec.load(foot.heading)))
-        foot.yaw = vec.clamp(math.atan2(x, z), -_MOST_YAW, _MOST_YAW)
+        yaw = math.atan2(x, z)
     else:
-        foot.yaw *= 1.0 - vec.approach(seconds, _YAW_SECONDS)
-    turn = quat.mul(quat.between(vec.Y, vec.load(foot.normal)), quat.about(vec.Y, foot.yaw))
+        yaw = foot.yaw + arrival_rate(-foot.yaw, foot.yaw_rate, _YAW_SECONDS, seconds) * seconds
+    yaw = vec.clamp(yaw, -_MOST_YAW, _MOST_YAW)
+    foot.yaw, foot.yaw_rate = yaw, (yaw - foot.yaw) / seconds
+    turn = quat.mul(quat.between(vec.Y, (-foot.slope[0], 1.0, -foot.slope[2])), quat.about(vec.Y, yaw))
     flat_to_ball = vec.sub(point_on(joint, leg.ball), animated)
     to_ball = quat.rotate(turn, flat_to_ball)
     quat.store(stride.turn, turn)
@@ -179,10 +187,13 @@ def _step(
     spread = _level_distance(animated, hip)
     spare = max(leg.length - spread, 0.0)
     if is_pinned:
-        on_ball = foot.rolled or leg.ball_height - leg.ankle_height - flat_to_ball[1] > _HEEL_LIFTED * leg.length
+        on_ball = foot.roll > 0.0 or leg.ball_height - leg.ankle_height - flat_to_ball[1] > _HEEL_LIFTED * leg.length
         pin = vec.sub(ball_was, to_ball) if on_ball else ankle_was
         _set_offset(foot, pin[0] - animated[0], pin[2] - animated[2], seconds)
-        if _level_distance(pin, hip) > spread + _SPREAD * spare or _needs_step(feet, index, leg, motion):
+        is_too_far = _level_distance(pin, hip) > max(
+            spread + _SPREAD * spare, _level_distance(vec.load(foot.ankle), hip)
+        )
+        if is_too_far or _needs_step(feet, index, leg, motion):
             foot.planted, foot.step_left = False, _OWN_STEP_SECONDS
             foot.datum_rate = 27.0 / 4.0 * _OWN_STEP_HEIGHT * leg.length / _OWN_STEP_SECONDS  # a cubic's highest point
 
@@ -191,8 +202,7 @@ def _step(
     stride.to_lift = stride.to_landing if is_own_step else contact.to_lift
     landing = vec.add(animated, contact.remaining) if not (is_own_step or foot.planted) else animated
     ahead = vec.unit((velocity[0], 0.0, velocity[2]), vec.load(leg.forward))
-    stride.landing_lead = vec.dot(vec.sub(landing, hip), ahead)
-    stride.shortening = stride.landing_lead * stance.haste / (1.0 + stance.haste)
+    stride.shortening = vec.dot(vec.sub(landing, hip), ahead) * stance.haste / (1.0 + stance.haste)
     x, _, z = vec.along(landing, velocity, stride.to_landing)
     vec.store(stride.landing, (x, 0.0, z))
     vec.store(stride.axis, ahead if motion.speed > _STANDING * leg.length else vec.load(leg.forward))
@@ -206,48 +216,37 @@ def _step(
     foot.offset[0], foot.offset[1] = foot.offset[0] * motion.kept, foot.offset[1] * motion.kept
     foot.has_foothold = foot.has_foothold and not foot.planted
 
-    from_hip = animated[0] + foot.offset[0] - hip[0], 0.0, animated[2] + foot.offset[1] - hip[2]
-    distance = vec.length(from_hip)
-    within = softened(distance, spread + (_SPREAD + _SOFT_SPREAD) * spare, _SOFT_SPREAD * spare)
-    x, _, z = vec.along(hip, from_hip, within / max(distance, vec.TINY))
-    cramped = 0.0
-    if not foot.planted and stance.known:
-        rising = foot.sole_rate * seconds if anchored else 0.0
-        level = _level_distance((x, 0.0, z), hip)
-        if vec.dot(from_hip, ahead) < 0.0:  # it must be out of the way before it gets there
-            level /= 1.0 + _SPLAY_AHEAD * motion.speed / leg.length
-        below = hip[1] + foot.hip_rise - stance.drop - height_was - rising
-        cramped = max(_cramp(level, max(below, 0.0), leg) - _cramp(level, hip[1] - animated[1], leg), 0.0)
-        cramped *= vec.smoothstep(stride.to_landing / _SPLAY_ENDS)
+    x, z = animated[0] + foot.offset[0], animated[2] + foot.offset[1]
+    if not (is_pinned and foot.planted):
+        distance = _level_distance((x, 0.0, z), hip)
+        within = softened(distance, spread + (_SPREAD + _SOFT_SPREAD) * spare, _SOFT_SPREAD * spare)
+        x, _, z = vec.lerp(hip, (x, 0.0, z), within / max(distance, vec.TINY))
     if foot.planted and not was_planted:  # or its pin would seem to cover the rest in a tick, and fling its next step
         foot.offset[0], foot.offset[1] = x - animated[0], z - animated[2]
-    foot.splay = 0.0 if is_pinned else foot.splay + (cramped - foot.splay) * vec.approach(seconds, _SPLAY_SECONDS)
-    ankle = vec.along((x, animated[1], z), vec.load(leg.outward), foot.splay)
+    if anchored and not foot.planted:
+        foot.sole += foot.hoist
+    ankle = x, animated[1], z
     vec.store(foot.ankle, ankle)
 
     moved = vec.sub(ankle, ankle_was), vec.sub(vec.add(ankle, to_ball), ball_was)
-    on_ankle = not foot.rolled and _level_distance(moved[0], vec.ZERO) < _level_distance(moved[1], vec.ZERO)
+    on_ankle = foot.roll == 0.0 and _level_distance(moved[0], vec.ZERO) < _level_distance(moved[1], vec.ZERO)
     least = moved[0] if on_ankle else moved[1]
     vec.store(stride.moved, (least[0], 0.0, least[2]) if anchored else vec.ZERO)
     behind = vec.dot(vec.sub(hip, ankle), ahead) / (_LEFT_BEHIND * leg.length)
     stride.headroom = hip[1] - leg.ankle_height
     stride.trailing = vec.smoothstep(behind) * vec.smoothstep(motion.speed / (_STROLLING * leg.length))
-    if leg.is_matched:
-        foot.trailing = stride.trailing = (
-            eased_trailing(stride.trailing, foot, seconds) if anchored else stride.trailing
-        )
 
 
 @inline
 def _swing(foot: Record, stride: Record, leg: Record, motion: Record, ankle_was: Vec, seconds: float) -> None:
     time_left, most = min(stride.to_landing, _OFFSET_SECONDS), _SWERVE * motion.step_height * seconds
-    straying, early = 1.0 - vec.approach(seconds, _STRAY_SECONDS), vec.ZERO
+    early = vec.ZERO
     if foot.has_foothold:  # going down, it must be past the last edge in time to drop
         descent = vec.smoothstep(foot.overhang / (_EARLY * leg.length))
         early = vec.scale(vec.load(stride.axis), _EARLY * leg.length * descent)
     for axis in range(2):
         gap, rate = foot.fit[axis] - foot.offset[axis], foot.offset_rate[axis]
-        wanted = arrival_rate(gap + early[2 * axis], rate * (straying if rate * gap < 0.0 else 1.0), time_left, seconds)
+        wanted = arrival_rate(gap + early[2 * axis], rate, time_left, seconds)
         foot.offset_rate[axis] = limited(wanted, foot.offset_rate[axis], most)
         foot.offset[axis] += foot.offset_rate[axis] * seconds
     if foot.has_foothold:  # some clips swing a foot past its landing and draw it back, which would kick the next riser
@@ -256,13 +255,6 @@ def _swing(foot: Record, stride: Record, leg: Record, motion: Record, ankle_was:
         past = vec.dot(vec.sub(ankle, vec.add(vec.load(stride.landing), (foot.fit[0], 0.0, foot.fit[1]))), ahead)
         held = max(min(past, vec.dot(vec.sub(ankle, ankle_was), ahead)), 0.0)
         foot.offset[0], _, foot.offset[1] = vec.along(offset, ahead, -held)
-
-
-@inline
-def _cramp(level: float, below: float, leg: Record) -> float:
-    return float(
-        _SPLAY * leg.length * max(1.0 - (level * level + below * below) / (_ROOMY * leg.length) ** 2, 0.0) ** 2
-    )
 
 
 @inline
@@ -277,7 +269,7 @@ def _needs_step(feet: Records, index: int, leg: Record, motion: Record) -> bool:
     foot = feet[index]
     if leg.is_matched and is_outrun(foot, leg):
         return True
-    astray = math.hypot(foot.offset[0] - foot.fit[0], foot.offset[1] - foot.fit[1]) / leg.length
+    astray = vec.length((foot.offset[0] - foot.fit[0], 0.0, foot.offset[1] - foot.fit[1])) / leg.length
     tidies = motion.speed < _STANDING * leg.length
     for other in range(len(feet)):
         tidies = tidies and feet[other].planted

@@ -9,13 +9,12 @@ from engine.core.arrays import Floats, Ints, Records, record
 
 LEG = record(
     length="f8",  # from the hip to the ankle, along its bones
-    folded="f8",  # the least height of the hip over an ankle that is right under it; 0 if it may fold shut
+    folded="f8",  # the least height of the hip over an ankle that is right under it
     ball="3f8",  # in the foot's own space
     # The foot at rest: the heights of two joints over its sole, and the sole's extent from under the ankle.
     ankle_height="f8",
     ball_height="f8",
     forward="3f8",  # level and unit
-    outward="3f8",  # level and unit, away from the other legs
     to_heel="f8",
     to_ball="f8",
     to_tip="f8",
@@ -51,22 +50,19 @@ FOOT = record(
     sole="f8",  # the height of the ground that it would just rest on
     sole_rate="f8",
     wanted="f8",  # the same, were nothing in its way
-    arc_rate="f8",
     hoist="f8",  # how far above all that its leg has it, for want of reach
     bulge="f8",  # how much further its knee was from the leg's line than the animation had it
     hip_rise="f8",  # by the pitch of the trunk
-    shortfall="f8",  # its stride's, on the previous tick, as is `trailing`
-    trailing="f8",
+    shortfall="f8",  # its stride's, on the previous tick
     datum="f8",  # the height that the clip's arc is measured from
     datum_rate="f8",
     overhang="f8",  # how far the ground under it is above its foothold
-    splay="f8",  # how far it swings out sideways, to get past its own hip
     step_left="f8",  # of a step of its own, which the clips do not have
     yaw="f8",  # from the animated foot
-    normal="3f8",  # that its sole is tilted to
-    rolled=bool,  # its heel was raised
+    yaw_rate="f8",
+    slope="3f8",  # that its sole is tilted to, as a probe has it
+    roll="f8",  # the angle by which its heel is raised
     ankle="3f8",  # before the heel is raised, and however far the leg reaches
-    thigh="3f8",  # from the hip to the knee, as it was posed
     ankle_at="3f8",  # in the world, as are the rest but `goal`
     ball_at="3f8",
     heading="3f8",  # the entity's +Z, turned by `yaw`
@@ -81,6 +77,7 @@ STANCE = record(
     eases_in=bool,  # the previous tick showed the bare animation, so the next may not jump to a solution
     origin="3f8",  # in the world, as is `facing`
     facing="3f8",
+    lags=bool,  # the limiter has a joint short of where it is wanted
     grounded=bool,
     airborne="f8",  # for how long
     tread="f8",  # the length of those of the stairs that it is on, or 0
@@ -92,8 +89,27 @@ STANCE = record(
     pelvis_rate="f8",  # its vertical speed over the ground
 )
 """The body over its feet, from tick to tick."""
+TRACK = record(
+    known=bool,
+    place="3f8",
+    step="3f8",  # from its place on the tick before
+    change="3f8",  # from the step before
+    lag="3f8",  # from where it was wanted
+    animated="3f8",  # as the first three, with no IK
+    animated_step="3f8",
+    animated_change="3f8",
+)
+"""How a joint has been moving."""
+ANKLE, KNEE = range(2)
 
 MOTION = record(
+    position="3f8",  # the body's frame, in the world
+    rotation="4f8",
+    scale="3f8",
+    weight="f8",  # the solver's
+    jolt="f8",  # the limiter's
+    drop="f8",  # of the pelvis, as it is shown: weighted, and limited
+    has_survey=bool,
     snaps=bool,  # there is no previous tick to be continuous with
     anchored=bool,  # the previous tick's places in the world still hold; else corrections stay with the body
     kept="f8",  # the share of every correction that is left after this tick: under 1 in the air
@@ -103,6 +119,7 @@ MOTION = record(
     running="f8",  # from 0 at a walk to 1 at a run
     gallops=bool,  # it covers a tread in less time than a foot needs to land on one
     grade="f8",  # rise for each unit along `velocity`
+    slope="3f8",  # the same, as a level vector
     step_height="f8",  # the most that the ground may be above or below it for a foot to use
     clearance="f8",  # under a foot that moves
 )
@@ -112,7 +129,6 @@ STRIDE = record(
     to_landing="f8",
     to_lift="f8",
     landing="3f8",  # where the clips will land the ankle, as the body then moves on
-    landing_lead="f8",  # how far ahead of its hip that will be
     animated="3f8",  # the ankle
     turn="4f8",  # of the foot, from its animated rotation
     to_ball="3f8",  # from the ankle, after that turn
@@ -120,12 +136,17 @@ STRIDE = record(
     way="3f8",  # level and unit, towards its foothold
     axis="3f8",  # level and unit: the line along which a foothold is sought
     first_ray="i8",
+    end_ray="i8",
     surveyed=bool,  # its rays take a profile of the ground
-    tread="f8",  # between two edges that its survey found, or 0
+    least_rate="f8",  # at which it must rise to clear that
     shortening="f8",  # how much nearer it lands for the body's haste
     ground="f8",  # the height that it stands on, or will
     headroom="f8",  # from its ankle, were that on the floor, up to its animated hip
     trailing="f8",  # from 0 for a foot under the body or ahead of it, to 1 for one that it has left behind
+    upper="f8",  # the lengths of its bones, and from its hip to its ankle, as they are animated
+    lower="f8",
+    span="f8",
+    spare="f8",  # how much further it may stretch
     roll="4f8",  # the turn over its ball that raises its heel
     shortfall="f8",  # the height by which its hip is then still too far above it for comfort
     hip_shift="f8",  # along Z, by the pitch of the trunk
@@ -135,6 +156,14 @@ STRIDE = record(
     cached_body="i8",
 )
 """One foot, within one tick."""
+PROBE = record(
+    spot="3f8",  # where its ray starts, and then where that met the ground
+    slope="3f8",  # the level vector of the ground's rise for each unit; none where it is too steep for a sole
+    entity="i8",
+    found=bool,  # not over a drop, nor at a wall
+    is_wall=bool,
+)
+"""One look at the ground."""
 
 
 class Walk(NamedTuple):
@@ -149,6 +178,8 @@ class Walk(NamedTuple):
     """
     steps: Records
     """[moments, legs]."""
+    body: tuple[int, int]
+    """The range of joints that goes with the pelvis."""
     locks: bool
     stair_cadence: float
 
@@ -158,6 +189,9 @@ class Walkers(NamedTuple):
 
     stances: Records
     feet: Records
+    pelvises: Records
+    tracks: Records
+    """[rows, legs, (`ANKLE`, `KNEE`)]."""
     motions: Records
     strides: Records
 
