@@ -75,7 +75,9 @@ class Rewind:
         self._keyframes: list[Keyframe] = []
         self._inputs: deque[Command] = deque()
         """From `first` on: the command that leads from each tick to the next."""
-        self._cost = self._spent = self._began = self._took = 0.0
+        self._costs = deque([0.0], 2)
+        """Seconds of the latest checkpoints. The lesser counts: the first copies everything, and any may be held up."""
+        self._spent = self._began = self._took = 0.0
         self._has_gone_back = self._is_seeking = False
         self._arrival: str | None = None
         """The hash that the last seek found, until the game runs on."""
@@ -208,7 +210,6 @@ class Rewind:
     def _start_over(self) -> None:
         self._keyframes, self._arrival, self._has_gone_back, self._is_behind = [], None, False, False
         self._keep(is_change=True)
-        self._cost = 0.0  # the first copies everything, and says little of the rest
         self._inputs.clear()
         self._take_note()
 
@@ -253,7 +254,7 @@ class Rewind:
     def _is_due(self, share: float) -> bool:
         tick = self.simulation.tick
         return (
-            self._spent * share >= self._cost + UNSEEN_COST
+            self._spent * share >= min(self._costs) + UNSEEN_COST
             and abs(tick - self._keyframe_for(tick).tick) >= MIN_INTERVAL
         )
 
@@ -264,7 +265,8 @@ class Rewind:
             keyframes.remove(same)
         insort(keyframes, keyframe := Keyframe(tick, self._checkpoints.take(), is_change), key=_TICK)
         self._measure(keyframes.index(keyframe), 2)
-        self._cost, self._spent = perf_counter() - began, 0.0
+        self._costs.append(perf_counter() - began)
+        self._spent = 0.0
 
     def _measure(self, at: int, count: int = 1) -> None:
         keyframes = self._keyframes

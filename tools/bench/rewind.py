@@ -11,22 +11,23 @@ from game.paths import MAIN_SCENE
 from tools.bench.game import start
 from tools.bench.measure import Inputs, Result, UnequalWorkError
 
-TURNS, TICKS_A_TURN, SEEKS = 120, 20, 11
+TICKS_A_TURN, SEEKS = 20, 11
 DRAGS, DRAG = 60, 6
 """A drag goes back so many times, by so many ticks: about three pixels of the editor's bar."""
-SCENES: dict[str, Callable[[], Simulation]] = {
-    "Sample game": start,
-    "One hero": partial(Simulation.load, MAIN_SCENE.parent / "examples/yard.scene.yaml"),
+SCENES: dict[str, tuple[Callable[[], Simulation], int]] = {
+    "Sample game": (start, 120),
+    "One hero": (partial(Simulation.load, MAIN_SCENE.parent / "examples/yard.scene.yaml"), 1200),
 }
+"""With how many turns each takes, to be timed for some seconds."""
 
 
 def run(_: Inputs) -> Iterator[Result]:
-    for name, load in SCENES.items():
+    for name, (load, turns) in SCENES.items():
         with load() as plain, load() as kept:
             for simulation in (plain, kept):
                 simulation.step(60)
             rewind, spent, chance = Rewind(kept), {plain: 0.0, kept: 0.0}, random.Random(0)
-            for turn in range(TURNS):
+            for turn in range(turns):
                 move = chance.uniform(-1, 1), chance.uniform(-1, 1)
                 for simulation in (plain, kept)[:: 1 if turn % 2 else -1]:
                     simulation.input.hold(move=move)
