@@ -1,22 +1,31 @@
 """Sharing the rows of a large table among threads. Kernels release the GIL.
 
-The work on one row must not depend on another's, so that the result is the same for any number of threads.
+The work on one row must not depend on another's, nor on where the shares part, so that the result is the same
+for any number of threads.
 """
 
 import os
 import threading
 from collections.abc import Callable
 from functools import partial
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 from engine.core.errors import DataError
 
 Result = TypeVar("Result")
+_Outcome = tuple[Any, BaseException | None]
 
 MAX_THREADS = 8
 LEAST_SHARE = 250
 """Rows for each thread. Fewer are done sooner than a thread wakes."""
+_STEP, _MOST_HEAD_START = 0.01, 0.9
+
+_head_starts: dict[object, float] = {}
+"""For each kind of work, the part of the helpers' rows that the caller takes over, so that it mostly ends last.
+
+A helper starts late, by the time that it takes to wake. If the caller had to sleep for it, that would be paid twice.
+"""
 
 
 def cores() -> int:
@@ -28,14 +37,18 @@ def in_shares(first: int, end: int, work: Callable[[int, int, int], Result]) -> 
     shares = min((end - first) // LEAST_SHARE, MAX_THREADS)
     if shares < 2 or (shares := min(shares, _allowed())) < 2:
         return [work(0, first, end)]
-    edges = [first + (end - first) * share // shares for share in range(shares + 1)]
+    head_start = _head_starts.get(work.__code__, 0.0)
+    rows = max(int((end - first) // shares * (1 - head_start)), 1)
+    edges = [first, *range(end - (shares - 1) * rows, end + 1, rows)]
     helpers = [_idle_helper() for _ in range(1, shares)]
     for share, helper in enumerate(helpers, 1):
         helper.jobs.put(partial(work, share, edges[share], edges[share + 1]))
     try:
         own = work(0, first, edges[1])
     finally:
-        outcomes = [helper.outcomes.get() for helper in helpers]  # even after an error: they write to the same arrays
+        change = _STEP * (-1 if all(helper.is_done() for helper in helpers) else 3)
+        _head_starts[work.__code__] = min(max(head_start + change, 0.0), _MOST_HEAD_START)
+        outcomes = [helper.finish() for helper in helpers]  # even after an error: they write to the same arrays
         _idle.extend(reversed(helpers))
     for _, error in outcomes:
         if error is not None:
@@ -56,15 +69,30 @@ class _Helper:
 
     def __init__(self) -> None:
         self.jobs: SimpleQueue[Callable[[], Any]] = SimpleQueue()
-        self.outcomes: SimpleQueue[tuple[Any, BaseException | None]] = SimpleQueue()
+        self._outcomes: SimpleQueue[_Outcome] = SimpleQueue()
         threading.Thread(target=self._serve, name="fellwalk", daemon=True).start()
+
+    def is_done(self) -> bool:
+        return not self._outcomes.empty()
+
+    def finish(self) -> _Outcome:
+        """A job that it has yet to start, as when other programs have the cores, is done by the caller."""
+        try:
+            job = self.jobs.get_nowait()
+        except Empty:
+            return self._outcomes.get()
+        return _attempt(job)
 
     def _serve(self) -> None:
         while True:
-            try:
-                self.outcomes.put((self.jobs.get()(), None))
-            except BaseException as error:
-                self.outcomes.put((None, error))
+            self._outcomes.put(_attempt(self.jobs.get()))
+
+
+def _attempt(job: Callable[[], Any]) -> _Outcome:
+    try:
+        return job(), None
+    except BaseException as error:
+        return None, error
 
 
 _idle: list[_Helper] = []

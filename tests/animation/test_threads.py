@@ -49,9 +49,25 @@ def test_the_hash_and_the_events_are_the_same_for_any_number(monkeypatch):
 @pytest.mark.parametrize("rows, shares", [(0, 1), (499, 1), (500, 2), (100_000, 3)])
 def test_shares_cover_the_rows_in_order_and_few_rows_use_no_thread(monkeypatch, rows, shares):
     monkeypatch.setenv("FELLWALK_THREADS", "3")
-    parts = threads.in_shares(7, 7 + rows, lambda _, first, end: (range(first, end), threading.current_thread()))
+    together = threading.Barrier(shares)
+
+    def work(_, first, end):
+        together.wait(60)
+        return range(first, end), threading.current_thread()
+
+    parts = threads.in_shares(7, 7 + rows, work)
     assert [row for part, _ in parts for row in part] == list(range(7, 7 + rows))
     assert [thread is threading.current_thread() for _, thread in parts] == [True] + [False] * (shares - 1)
+
+
+def test_a_share_whose_thread_never_runs_is_done_by_the_caller(monkeypatch):
+    monkeypatch.setenv("FELLWALK_THREADS", "3")
+    monkeypatch.setattr(threads, "_idle", [])
+    monkeypatch.setattr(threading.Thread, "start", lambda _: None)
+    calls = [threads.in_shares(0, 750, lambda *share: share) for _ in range(50)]
+    assert calls[0] == [(0, 0, 250), (1, 250, 500), (2, 500, 750)]
+    assert calls[-1][0][2] > 650  # and it has learnt to keep most of the rows
+    assert all(a[2] == b[1] < b[2] == c[1] < c[2] == 750 for a, b, c in calls)
 
 
 def test_a_count_that_is_no_number_is_named(monkeypatch):
@@ -63,9 +79,10 @@ def test_a_count_that_is_no_number_is_named(monkeypatch):
 @pytest.mark.parametrize("failing", [0, 2])
 def test_an_error_is_raised_once_every_share_has_ended_and_the_threads_go_on(monkeypatch, failing):
     monkeypatch.setenv("FELLWALK_THREADS", "3")
-    has_failed, ended = threading.Event(), []
+    together, has_failed, ended = threading.Barrier(3), threading.Event(), []
 
     def work(share, first, end):
+        together.wait(60)
         if share == failing:
             has_failed.set()
             raise KeyError(share)
