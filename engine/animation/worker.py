@@ -26,6 +26,7 @@ class Worker:
     def __init__(self) -> None:
         self._scratch = Scratch(np.zeros(0), np.zeros(0, tables.EMITTED), np.zeros(1, tables.CURSOR))
         self._for_posing: WeakKeyDictionary[Program, PoseScratch] = WeakKeyDictionary()
+        self._batches: dict[tuple[tuple[int, ...], int], Batch] = {}
         self._floats: Floats = np.zeros(0, np.float32)
 
     def scratch(self, program: Program, rows: int = 0) -> Scratch:
@@ -45,16 +46,18 @@ class Worker:
     def pose_scratch(self, program: Program) -> PoseScratch:
         if (scratch := self._for_posing.get(program)) is None:
             size, nodes = len(program.packing.slots), len(program.graph.nodes)
-            levels = int(program.pose_tables.hierarchy.depths.max(initial=0)) + 2
-            poses = aligned_poses(*program.packing.fixed.shape, WIDTH), aligned_poses(levels, 12, WIDTH)
-            scratch = self._for_posing[program] = PoseScratch(
-                aligned_poses(WIDTH + program.depth, size),
-                aligned_poses(size),
-                np.zeros(nodes),
-                np.zeros((WIDTH, nodes), PLAYHEAD),
-                Batch(np.zeros(WIDTH, np.int64), np.zeros(WIDTH, np.int64), *poses),
-            )
+            stack, playheads = aligned_poses(WIDTH + program.depth, size), np.zeros((WIDTH, nodes), PLAYHEAD)
+            scratch = PoseScratch(stack, aligned_poses(size), np.zeros(nodes), playheads, self._batch(program))
+            self._for_posing[program] = scratch
         return scratch
+
+    def _batch(self, program: Program) -> Batch:
+        """The large part, which graphs on like rigs share."""
+        shape, levels = program.packing.fixed.shape, int(program.pose_tables.hierarchy.depths.max(initial=0)) + 2
+        if (shape, levels) not in self._batches:
+            poses = aligned_poses(*shape, WIDTH), aligned_poses(levels, 12, WIDTH)
+            self._batches[shape, levels] = Batch(np.zeros(WIDTH, np.int64), np.zeros(WIDTH, np.int64), *poses)
+        return self._batches[shape, levels]
 
 
 class Workers(list[Worker]):
