@@ -144,7 +144,7 @@ class Crowd(Rows):
             count = advance(program.graph, instances, states, scratch, first, end, seconds)
             return scratch.events[:count] if count else None
 
-        for events in in_shares(0, len(instances), advance_share):
+        for events in in_shares(0, len(instances), advance_share, is_brief=True):
             if events is not None:
                 self._emit_events(events)
         if self._has_values:
@@ -199,7 +199,7 @@ class Crowd(Rows):
 
         if program.matching:
             program.matching.run(self, first, end, seconds)
-        sampled = sum(in_shares(first, end, pose_share))
+        sampled = sum(in_shares(first, end, pose_share, is_brief=True))
         if program.matching:
             program.matching.finish(self, first, end)
         return sampled

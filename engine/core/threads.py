@@ -1,7 +1,6 @@
 """Sharing the rows of a large table among threads. Kernels release the GIL.
 
-The work on one row must not depend on another's, nor on where the shares part, so that the result is the same
-for any number of threads.
+The work on one row must not depend on another's, so that the result is the same for any number of threads.
 """
 
 import os
@@ -22,7 +21,7 @@ LEAST_SHARE = 250
 _STEP, _MOST_HEAD_START = 0.01, 0.9
 
 _head_starts: dict[object, float] = {}
-"""For each kind of work, the part of the helpers' rows that the caller takes over, so that it mostly ends last.
+"""For each kind of brief work, the part of the helpers' rows that the caller takes over, so that it mostly ends last.
 
 A helper starts late, by the time that it takes to wake. If the caller had to sleep for it, that would be paid twice.
 """
@@ -32,12 +31,15 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def in_shares(first: int, end: int, work: Callable[[int, int, int], Result]) -> list[Result]:
-    """`work(share, first, end)` for consecutive parts of those rows, numbered from 0. The results are in that order."""
+def in_shares(first: int, end: int, work: Callable[[int, int, int], Result], is_brief: bool = False) -> list[Result]:
+    """`work(share, first, end)` for consecutive parts of those rows, numbered from 0. The results are in that order.
+
+    Brief work, beside which a thread is slow to wake, is parted by how the clock fell on earlier calls.
+    """
     shares = min((end - first) // LEAST_SHARE, MAX_THREADS)
     if shares < 2 or (shares := min(shares, _allowed())) < 2:
         return [work(0, first, end)]
-    head_start = _head_starts.get(work.__code__, 0.0)
+    head_start = _head_starts.get(work.__code__, 0.0) if is_brief else 0.0
     rows = max(int((end - first) // shares * (1 - head_start)), 1)
     edges = [first, *range(end - (shares - 1) * rows, end + 1, rows)]
     helpers = [_idle_helper() for _ in range(1, shares)]

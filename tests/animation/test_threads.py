@@ -64,7 +64,7 @@ def test_a_share_whose_thread_never_runs_is_done_by_the_caller(monkeypatch):
     monkeypatch.setenv("FELLWALK_THREADS", "3")
     monkeypatch.setattr(threads, "_idle", [])
     monkeypatch.setattr(threading.Thread, "start", lambda _: None)
-    calls = [threads.in_shares(0, 750, lambda *share: share) for _ in range(50)]
+    calls = [threads.in_shares(0, 750, lambda *share: share, is_brief=True) for _ in range(50)]
     assert calls[0] == [(0, 0, 250), (1, 250, 500), (2, 500, 750)]
     assert calls[-1][0][2] > 650  # and it has learnt to keep most of the rows
     assert all(a[2] == b[1] < b[2] == c[1] < c[2] == 750 for a, b, c in calls)
