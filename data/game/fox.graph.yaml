@@ -20,8 +20,6 @@ ik:
       - [front_right_upper, front_right_foot]
       - [hind_left_upper, hind_left_foot]
       - [hind_right_upper, hind_right_foot]
-    weight: not (indoors and speed > 1.7)  # a gallop is too quick for it to feel for each stair
-    damping: 0.1
   - {fabrik: [tail_1, tail_5], target: tail, weight: 0.5 * alert}
   - ccd: [neck_1, head]
     target: nose

@@ -15,6 +15,7 @@ from engine.core.kernel import inline
 
 _ANKLE_SPEED = 1.5  # jolts a tick, beyond the body's own speed
 _KNEE_SPEED = 30.0  # thighs a second
+_LONG_SHIN = 0.25  # a jolt at the knee turns a shorter one further, with all that it carries
 # A foot that is kept from its place would slide, so it is lifted: by this much for each unit, up to so many clearances.
 _DRAG_LIFT, _MOST_LIFT = 6.0, 2.0
 
@@ -50,7 +51,9 @@ def bend_leg(
     bend = vec.unit(vec.reject(bend, axis), bend)
     along = vec.clamp((a * a - b * b + span * span) / (2.0 * span), -a, a)
     wanted = vec.along(vec.along(hip, axis, along), bend, math.sqrt(max(a * a - along * along, 0.0)))
-    new_knee = steer(tracks[KNEE], wanted, vec.along(knee, vec.Y, motion.drop), jolt, _KNEE_SPEED * a * seconds)
+    is_free = not (foot.planted or foot.uneven or foot.bounds)  # with room for its foot to lag
+    gentler = jolt * min(b / _LONG_SHIN, 1.0) if is_free else jolt
+    new_knee = steer(tracks[KNEE], wanted, vec.along(knee, vec.Y, motion.drop), gentler, _KNEE_SPEED * a * seconds)
     knee_lag, new_thigh = vec.sub(new_knee, wanted), vec.scale(vec.unit(vec.sub(new_knee, hip), axis), a)
     new_knee = vec.add(hip, new_thigh)
     new_shin = vec.scale(vec.unit(vec.sub(goal, new_knee), axis), b)
