@@ -148,6 +148,12 @@ def test_a_foot_that_hangs_from_the_root_stays_at_the_end_of_its_shin():
     assert np.linalg.norm(ends[:, 0] - ends[:, 1], axis=1).max() < 0.03
 
 
+@needs_corpus
+def test_a_foot_that_is_held_back_does_not_drift_up_to_its_hip():
+    sim, ticks = before_stairs("Robot", 1.41, 0.196, 0.311, -1)
+    assert max(sim.step() or sim["hero"][Animator].ik[0].miss for _ in range(ticks)) < 0.15
+
+
 @pytest.mark.parametrize("way", [1, -1], ids=["up", "down"])
 def test_a_walk_takes_the_same_number_of_treads_in_each_stride(way):
     sim, ticks = before_stairs("hero", 1, 0.17, 0.32, way)

@@ -16,8 +16,8 @@ from engine.core.kernel import inline
 _ANKLE_SPEED = 1.5  # jolts a tick, beyond the body's own speed
 _KNEE_SPEED = 30.0  # thighs a second
 _LONG_SHIN = 0.25  # a jolt at the knee turns a shorter one further, with all that it carries
-# A foot that is kept from its place would slide, so it is lifted: by this much for each unit, up to so many clearances.
-_DRAG_LIFT, _MOST_LIFT = 6.0, 2.0
+# A foot that is kept from its place would slide, so it is lifted: by this much for each unit, up to so many jolts.
+_DRAG_LIFT, _MOST_LIFT = 6.0, 0.6
 
 
 @inline
@@ -40,7 +40,7 @@ def bend_leg(
     jolt, travel = motion.jolt, motion.speed * seconds
     x, y, z = vec.sub(steer(tracks[ANKLE], wanted, animated, jolt, travel + _ANKLE_SPEED * jolt), wanted)
     lag = x, min(y, max(stride.most_drop - foot.hoist - motion.drop, 0.0)), z  # it never overshoots into the hip
-    lift = min(_DRAG_LIFT * math.sqrt(x * x + z * z), _MOST_LIFT * motion.clearance)
+    lift = min(_DRAG_LIFT * math.sqrt(x * x + z * z), _MOST_LIFT * jolt)
     goal = vec.add(wanted, (x, lag[1] + lift, z))
 
     old_axis, old_bend = plane_of(joints, limb, goal)
@@ -58,7 +58,7 @@ def bend_leg(
     new_knee = vec.add(hip, new_thigh)
     new_shin = vec.scale(vec.unit(vec.sub(goal, new_knee), axis), b)
     arrive(tracks[KNEE], new_knee, knee_lag)
-    arrive(tracks[ANKLE], vec.add(new_knee, new_shin), lag)
+    arrive(tracks[ANKLE], vec.along(vec.add(new_knee, new_shin), vec.Y, -lift), lag)  # or lifts would add up
 
     normal, new_normal = vec.cross(old_axis, old_bend), vec.cross(axis, vec.along(new_thigh, bend, a / 2.0))
     upper = turn_with_plane(thigh, normal, new_thigh, new_normal)
