@@ -79,6 +79,8 @@ def pose(
                 _hold(states.machines[first], matrices[instance.pose], previous[instance.pose])
             elif instance.alive and not instance.unposed:
                 batch.rows[count], batch.poses[count] = first, instance.pose
+                simd.prefetch(states.nodes, first + WIDTH)  # for the next batch
+                simd.prefetch(instances, first + WIDTH)
                 count, has_prepass = count + 1, has_prepass or _starts_inertia(states.machines[first])
             first += 1
         # An inertial fade needs its target's velocity, so its first tick has a pre-pass at the clips' previous times.
@@ -89,6 +91,7 @@ def pose(
             for lane in range(count):
                 row = batch.rows[lane]
                 nodes, machines, played = states.nodes[row], states.machines[row], instances[row].playback_speed
+                simd.prefetch(matrices, batch.poses[lane])
                 if not is_prepass or _starts_inertia(machines):
                     sampled += _blend(
                         graph, pose_tables, nodes, machines, memory[row], scratch, lane, is_prepass, played * seconds
