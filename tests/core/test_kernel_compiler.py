@@ -54,6 +54,7 @@ def positive(number):
     return number if number > 0 else None
 
 
+@pytest.mark.skipif(numba.config.BOUNDSCHECK == 0, reason="NUMBA_BOUNDSCHECK=0 overrides the option")
 def test_what_is_inlined_may_raise_or_return_none():
     function = compiled(lambda values, index: positive(item(values, index)) is None)
     assert [function(np.array([-4, 7]), index) for index in (0, 1)] == [True, False]
