@@ -108,10 +108,11 @@ class Companion:
 
     def pose(self, entity: Entity, hero: Hero) -> None:
         velocity, turn, time = entity[Character].velocity, entity[Transform].quaternion, entity.world.time
-        feet = entity[Transform].position + velocity * entity.world.delta_time  # where it is about to move to
-        calm = self.calm = toward(self.calm, 1 / (1 + horizontal_length(velocity)), CALMING_SECONDS, entity.world.delta_time)
+        seconds = entity.world.delta_time
+        feet = entity[Transform].position + velocity * seconds  # where it is about to move to
+        calm = self.calm = toward(self.calm, 1 / (1 + horizontal_length(velocity)), CALMING_SECONDS, seconds)
         wag = (0.6 * calm * math.sin(7 * time), 0.25 * calm * math.sin(0.9 * time), 0)
-        self.tip += (rotate(turn, self.tail + wag) - self.tip) * min(14 * entity.world.delta_time, 1)
+        self.tip += (rotate(turn, self.tail + wag) - self.tip) * min(14 * seconds, 1)
         to_hero = hero.at - feet + (0, 1, 0)
         nose = rotate(turn, self.nose) + normalize(to_hero) * 0.09 * calm
         alert = min(3 * time, 1)  # solvers with a target start at the first tick
