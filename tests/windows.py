@@ -2,8 +2,10 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import time
+from functools import partial
 
 import numpy as np
 import pytest
@@ -39,7 +41,9 @@ class Windowed:
         given = environment or os.environ
         env = {key: value for key, value in given.items() if not key.startswith(("SDL_", "WAYLAND", "PYOPENGL"))}
         self.display, self.env = display, env | {"DISPLAY": display, "SDL_AUDIODRIVER": "dummy"}
-        self.process = subprocess.Popen(command, cwd=folder, env=self.env, stderr=subprocess.PIPE, text=True)
+        heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a shell's background jobs ignore it
+        options = {"cwd": folder, "env": self.env, "stderr": subprocess.PIPE, "preexec_fn": heed_ctrl_c}
+        self.process = subprocess.Popen(command, text=True, **options)
 
     def __enter__(self):
         return self
