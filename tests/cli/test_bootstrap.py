@@ -75,7 +75,8 @@ def test_on_windows_ctrl_c_is_left_to_the_program_in_the_venv(tmp_path):
         import time
         try:
             print("installing", flush=True)
-            time.sleep(60)
+            for _ in range(1000):  # a signal that comes just before a sleep is noticed only after it
+                time.sleep(0.05)
         except KeyboardInterrupt:
             time.sleep(0.6)
             print("playing")
